@@ -1,0 +1,88 @@
+//! Static exchange evaluation: the outcome of trading on one square, cheapest piece first.
+
+use super::piece::{arrival, mover, tag};
+use super::{Chess, Piece, attacks};
+use crate::SquareSet;
+use crate::cpu::Cpu;
+use crate::game::Move;
+
+impl Chess {
+    /// The piece that `mv` captures.
+    #[inline(always)]
+    pub(super) fn victim(&self, mv: Move) -> Option<Piece> {
+        let captures = self.army(!self.turn).contains(mv.to()) | (mv.tag() == tag::EN_PASSANT);
+        captures.then(|| self.kind_on(mv.to()))
+    }
+
+    /// Whether `mv` nets at least `threshold`, when either side may stop trading. Pins are ignored.
+    #[inline(always)]
+    pub(super) fn trade_reaches(&self, cpu: impl Cpu, mv: Move, threshold: i32) -> bool {
+        let gain = self.victim(mv).map_or(0, Piece::exchange_value) - mover(mv).exchange_value();
+        // `surplus` is what the side that captured last has to spare if it then loses that piece.
+        let mut surplus = gain - threshold;
+        if surplus >= 0 {
+            return true;
+        }
+        if surplus + arrival(mv).exchange_value() < 0 {
+            return false;
+        }
+
+        let square = mv.to();
+        let mut occupied = self.occupied() - mv.from() - square;
+        if mv.tag() == tag::EN_PASSANT {
+            occupied -= SquareSet::of(square).forward(!self.turn);
+        }
+        let mut attackers = self.attackers(cpu, self.turn, square, occupied)
+            | self.attackers(cpu, !self.turn, square, occupied);
+        let mut side = !self.turn;
+        loop {
+            attackers &= occupied;
+            let ours = attackers & self.army(side);
+            let Some(piece) = Piece::ALL.into_iter().find(|&piece| ours.meets(self.all(piece)))
+            else {
+                return side != self.turn;
+            };
+            if piece == Piece::King && attackers.meets(self.army(!side)) {
+                return side != self.turn;
+            }
+            surplus = -surplus - 1 - piece.exchange_value();
+            if surplus >= 0 {
+                return side == self.turn;
+            }
+            occupied -= (ours & self.all(piece)).first_or_a1();
+            attackers |= attacks::bishop(cpu, square, occupied) & self.diagonal_sliders()
+                | attacks::rook(cpu, square, occupied) & self.straight_sliders();
+            side = !side;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chess::Chess;
+    use crate::cpu::Portable;
+    use crate::game::Game;
+
+    #[test]
+    fn exchanges_have_their_worked_values() {
+        for (fen, text, value) in [
+            ("4k3/8/8/4p3/8/8/8/K3R3 w - -", "Rxe5", 100),
+            ("4k3/8/3p4/4p3/8/8/8/K3R3 w - -", "Rxe5", -400),
+            ("k3r3/8/8/4p3/8/8/4R3/K3R3 w - -", "Rxe5", 100),
+            ("k3r3/4r3/8/4p3/8/8/4R3/K3R3 w - -", "Rxe5", -400),
+            ("8/8/3k4/4p3/8/8/4R3/K3R3 w - -", "Rxe5", 100),
+            ("8/8/3k4/4p3/8/8/8/K3R3 w - -", "Rxe5", -400),
+            ("k7/8/3p4/4n3/3P4/5N2/8/K7 w - -", "dxe5", 300),
+            ("k7/8/3p4/8/8/5N2/8/K7 w - -", "Ne5", -300),
+            ("k2r4/8/8/3pP3/8/8/8/K2R4 w - d6", "exd6", 100),
+            ("k7/4P3/8/8/8/8/8/K7 w - -", "e8=Q", 800),
+            ("k6r/4P3/8/8/8/8/8/K7 w - -", "e8=Q", -100),
+            ("k7/8/8/8/8/8/8/4K2R w K -", "O-O", 0),
+        ] {
+            let position: Chess = fen.parse().unwrap();
+            let mv = position.parse_move(text).unwrap();
+            assert!(position.exchange_reaches(Portable, mv, value), "{fen} {text}");
+            assert!(!position.exchange_reaches(Portable, mv, value + 1), "{fen} {text}");
+        }
+    }
+}

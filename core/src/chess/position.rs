@@ -1,0 +1,274 @@
+//! The board, and making moves on it.
+
+use super::attacks::{self, table};
+use super::castling::{Wing, home_rank};
+use super::piece::{Piece, arrival, mover, tag};
+use crate::cpu::Cpu;
+use crate::game::{Move, PositionHash};
+use crate::{Seed, Side, Square, SquareSet};
+
+/// A legal chess position, ordinary or Chess960.
+///
+/// ```
+/// use broodmate_core::chess::Chess;
+/// use broodmate_core::game::{Game, Notation};
+///
+/// let position: Chess = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1".parse().unwrap();
+/// let mate = position.parse_move("a1a8").unwrap();
+/// assert_eq!(position.show_move(mate, Notation::Standard).to_string(), "Ra8#");
+/// assert!(position.play(mate).verdict().is_some());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chess {
+    by_piece: [SquareSet; 6],
+    by_side: [SquareSet; 2],
+    /// The Zobrist hash of the pieces alone.
+    placement: u64,
+    pub(super) checkers: SquareSet,
+    pub(super) castling_rooks: SquareSet,
+    pub(super) castled: [Option<Wing>; 2],
+    /// Set only when the capture is legal, so that positions with the same moves hash alike.
+    pub(super) en_passant: Option<Square>,
+    pub(super) turn: Side,
+    pub(super) reversible_plies: u8,
+    pub(super) ply: u16,
+}
+
+static ZOBRIST: [[[u64; 64]; 6]; 2] = table!(2, [[0; 64]; 6], |side| {
+    table!(6, [0; 64], |piece| {
+        table!(64, 0, |square| Seed(side as u64).branch((piece * 64 + square) as u64).0)
+    })
+});
+
+/// One piece arriving on a square or leaving it.
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    pub side: Side,
+    pub piece: Piece,
+    pub square: Square,
+    /// 1 for arriving, -1 for leaving.
+    pub count: i32,
+}
+
+impl Chess {
+    pub(super) const EMPTY: Self = Self {
+        by_piece: [SquareSet::EMPTY; 6],
+        by_side: [SquareSet::EMPTY; 2],
+        placement: 0,
+        checkers: SquareSet::EMPTY,
+        castling_rooks: SquareSet::EMPTY,
+        castled: [None; 2],
+        en_passant: None,
+        turn: Side::First,
+        reversible_plies: 0,
+        ply: 0,
+    };
+
+    /// The squares that hold a piece.
+    #[inline(always)]
+    pub fn occupied(&self) -> SquareSet {
+        self.by_side[0] | self.by_side[1]
+    }
+
+    /// The squares that hold a piece of `side`.
+    #[inline(always)]
+    pub fn army(&self, side: Side) -> SquareSet {
+        self.by_side[side.index()]
+    }
+
+    /// The squares that hold `piece`, of either side.
+    #[inline(always)]
+    pub fn all(&self, piece: Piece) -> SquareSet {
+        self.by_piece[piece.index()]
+    }
+
+    /// The squares where `side` has `piece`.
+    #[inline(always)]
+    pub fn pieces(&self, side: Side, piece: Piece) -> SquareSet {
+        self.army(side) & self.all(piece)
+    }
+
+    /// Where the king of `side` stands.
+    #[inline(always)]
+    pub fn king(&self, side: Side) -> Square {
+        self.pieces(side, Piece::King).first_or_a1()
+    }
+
+    /// What stands on `square`.
+    pub fn piece_on(&self, square: Square) -> Option<(Side, Piece)> {
+        let side = Side::BOTH.into_iter().find(|&side| self.army(side).contains(square))?;
+        Some((side, self.kind_on(square)))
+    }
+
+    /// The kind of piece on `square`; a pawn if it is empty, as suits en passant.
+    #[inline(always)]
+    pub(crate) fn kind_on(&self, square: Square) -> Piece {
+        // Spelling out the index bit by bit avoids a chain of unpredictable branches.
+        let [_, knights, bishops, rooks, queens, kings] = self.by_piece;
+        let bit = |set: SquareSet| usize::from(set.contains(square));
+        match bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2 {
+            0 => Piece::Pawn,
+            1 => Piece::Knight,
+            2 => Piece::Bishop,
+            3 => Piece::Rook,
+            4 => Piece::Queen,
+            _ => Piece::King,
+        }
+    }
+
+    /// Bishops and queens.
+    #[inline(always)]
+    pub(super) fn diagonal_sliders(&self) -> SquareSet {
+        self.all(Piece::Bishop) | self.all(Piece::Queen)
+    }
+
+    /// Rooks and queens.
+    #[inline(always)]
+    pub(super) fn straight_sliders(&self) -> SquareSet {
+        self.all(Piece::Rook) | self.all(Piece::Queen)
+    }
+
+    /// The pieces of `side` that attack `square`, were only `occupied` in the way.
+    #[inline(always)]
+    pub(super) fn attackers(
+        &self,
+        cpu: impl Cpu,
+        side: Side,
+        square: Square,
+        occupied: SquareSet,
+    ) -> SquareSet {
+        let pawns = attacks::pawns(!side, square.into()) & self.all(Piece::Pawn);
+        let knights = attacks::knight(square) & self.all(Piece::Knight);
+        let king = attacks::king(square) & self.all(Piece::King);
+        let diagonal = attacks::bishop(cpu, square, occupied) & self.diagonal_sliders();
+        let straight = attacks::rook(cpu, square, occupied) & self.straight_sliders();
+        (pawns | knights | king | diagonal | straight) & self.army(side)
+    }
+
+    /// The squares of `zone` that `side` attacks, were only `occupied` in the way.
+    #[inline(always)]
+    pub(super) fn guarded(
+        &self,
+        cpu: impl Cpu,
+        side: Side,
+        zone: SquareSet,
+        occupied: SquareSet,
+    ) -> SquareSet {
+        let army = self.army(side);
+        let mut guarded = attacks::pawns(side, army & self.all(Piece::Pawn));
+        guarded |= attacks::king(self.king(side));
+        for knight in army & self.all(Piece::Knight) {
+            guarded |= attacks::knight(knight);
+        }
+        for slider in army & self.diagonal_sliders() {
+            guarded |= attacks::bishop(cpu, slider, occupied);
+        }
+        for slider in army & self.straight_sliders() {
+            guarded |= attacks::rook(cpu, slider, occupied);
+        }
+        guarded & zone
+    }
+
+    #[inline(always)]
+    pub(super) fn full_hash(&self) -> PositionHash {
+        // The rest of the state fits one word, and an odd multiplier keeps different words apart.
+        let wing = |side: usize| self.castled[side].map_or(2, |wing| wing as u64);
+        let state = self.castling_rooks.bits().rotate_left(8)
+            | self.en_passant.map_or(0, |square| square.index() as u64) << 16
+            | (self.turn as u64) << 24
+            | wing(0) << 25
+            | wing(1) << 27;
+        let spread = state.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        PositionHash(self.placement ^ spread ^ spread >> 32)
+    }
+
+    /// Puts a piece on a square, or takes it off.
+    #[inline(always)]
+    pub(super) fn toggle(&mut self, side: Side, piece: Piece, square: Square) {
+        self.by_piece[piece.index()] ^= square;
+        self.by_side[side.index()] ^= square;
+        self.placement ^= ZOBRIST[side.index()][piece.index()][square.index()];
+    }
+
+    /// Reports each piece that a legal move lifts or puts down.
+    #[inline(always)]
+    pub(crate) fn changes(&self, mv: Move, mut report: impl FnMut(Change)) {
+        let (us, from, to) = (self.turn, mv.from(), mv.to());
+        report(Change { side: us, piece: mover(mv), square: from, count: -1 });
+        if mv.tag() == tag::CASTLING {
+            let (king_to, rook_to) = Wing::of(from, to).destinations(from.rank());
+            report(Change { side: us, piece: Piece::Rook, square: to, count: -1 });
+            report(Change { side: us, piece: Piece::King, square: king_to, count: 1 });
+            report(Change { side: us, piece: Piece::Rook, square: rook_to, count: 1 });
+            return;
+        }
+        if self.army(!us).contains(to) {
+            report(Change { side: !us, piece: self.kind_on(to), square: to, count: -1 });
+        } else if mv.tag() == tag::EN_PASSANT {
+            let square = Square::new(to.file(), from.rank());
+            report(Change { side: !us, piece: Piece::Pawn, square, count: -1 });
+        }
+        report(Change { side: us, piece: arrival(mv), square: to, count: 1 });
+    }
+
+    /// The position after a legal move.
+    #[inline(always)]
+    pub(super) fn after(&self, cpu: impl Cpu, mv: Move) -> Self {
+        let (us, from, to) = (self.turn, mv.from(), mv.to());
+        let mut next = self.with_turn_passed();
+        self.changes(
+            mv,
+            #[inline(always)]
+            |change| next.toggle(change.side, change.piece, change.square),
+        );
+
+        let reversible = (mover(mv) != Piece::Pawn) & !self.army(!us).contains(to);
+        next.reversible_plies = self.reversible_plies.saturating_add(1) * u8::from(reversible);
+        let king_moved = if mover(mv) == Piece::King { home_rank(us) } else { SquareSet::EMPTY };
+        next.castling_rooks -= king_moved | from | to;
+        next.checkers = next.attackers(cpu, us, self.king(!us), next.occupied());
+
+        if mv.tag() == tag::CASTLING {
+            next.castled[us.index()] = Some(Wing::of(from, to));
+        } else if mv.tag() == tag::DOUBLE_STEP {
+            next.offer_en_passant(cpu, Square::from_index((from.index() + to.index()) / 2));
+        }
+        next
+    }
+
+    /// The same pieces with the other side to move.
+    #[inline(always)]
+    pub(super) fn with_turn_passed(&self) -> Self {
+        Self {
+            turn: !self.turn,
+            en_passant: None,
+            reversible_plies: 0,
+            ply: self.ply.wrapping_add(1),
+            ..*self
+        }
+    }
+
+    /// Records that a pawn has just passed over `target`, if it can be taken there.
+    #[inline(always)]
+    pub(super) fn offer_en_passant(&mut self, cpu: impl Cpu, target: Square) {
+        if !self.en_passant_capturers(cpu, target).is_empty() {
+            self.en_passant = Some(target);
+        }
+    }
+
+    /// The pawns that may legally capture en passant on `target`.
+    #[inline(always)]
+    pub(super) fn en_passant_capturers(&self, cpu: impl Cpu, target: Square) -> SquareSet {
+        let us = self.turn;
+        let victim = SquareSet::of(target).forward(!us);
+        let mut capturers = victim.beside() & self.pieces(us, Piece::Pawn);
+        for pawn in capturers {
+            // Two pawns leave one rank at once, which no pin mask describes: play it out.
+            let occupied = (self.occupied() - pawn - victim) | target;
+            if self.attackers(cpu, !us, self.king(us), occupied).meets(!victim) {
+                capturers -= pawn;
+            }
+        }
+        capturers
+    }
+}

@@ -1,0 +1,197 @@
+//! What search and breeding need to know of a game.
+
+mod moves;
+mod perft;
+mod record;
+mod verdict;
+
+use core::fmt;
+use core::str::FromStr;
+
+pub(crate) use moves::MoveCount;
+pub use moves::{MAX_MOVES, Move, MoveList, MoveSink, Selection};
+pub use perft::perft;
+pub use record::Record;
+pub use verdict::{Reason, Verdict};
+
+use crate::Side;
+use crate::cpu::{Cpu, Portable};
+
+/// The number of reversible plies in a row that draws a game.
+pub const MOVE_LIMIT: usize = 100;
+
+/// Tells positions apart, all but certainly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct PositionHash(pub u64);
+
+/// A way to write moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Notation {
+    /// For people and game records: SAN in chess.
+    Standard,
+    /// For engines: `e2e4`, and `e1g1` to castle from the usual squares.
+    Coordinates,
+    /// As coordinates, but castling is the king taking its own rook: `e1h1`.
+    Chess960,
+}
+
+/// Why a text is not a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum MoveError {
+    /// It is in no known notation.
+    Unreadable,
+    /// The rules do not allow it here.
+    Illegal,
+    /// It fits several moves.
+    Ambiguous,
+}
+
+impl fmt::Display for MoveError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Unreadable => "is not written as a move; write it like e2e4 or Nf3",
+            Self::Illegal => "is not legal in this position",
+            Self::Ambiguous => "fits several moves; add the starting square or the promotion piece",
+        })
+    }
+}
+
+impl core::error::Error for MoveError {}
+
+/// A position of a two-sided game on an 8×8 board, with the rules that apply to it.
+///
+/// Positions are small values with no history: playing a move makes a new one. `FromStr` and
+/// `Display` read and write the game's FEN. Methods that take a [`Cpu`] are the search's hot path
+/// and should be `#[inline(always)]`.
+pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::Display> {
+    /// The game's name on the command line.
+    const NAME: &'static str;
+
+    /// The usual starting position.
+    fn start() -> Self;
+
+    /// Whose turn it is.
+    fn side_to_move(&self) -> Side;
+
+    /// A hash of everything that the rules or an evaluation look at, bar the move counters.
+    fn hash(&self) -> PositionHash;
+
+    /// Plies since the start of the game.
+    fn ply(&self) -> usize;
+
+    /// Plies since the last move that can never be undone.
+    fn reversible_plies(&self) -> usize;
+
+    /// Hands the selected legal moves to `sink`. A forced pass is a move.
+    fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink);
+
+    /// The position after a legal move.
+    #[must_use]
+    fn play_on(&self, cpu: impl Cpu, mv: Move) -> Self;
+
+    /// The result, given that there is no legal move.
+    fn verdict_without_moves(&self) -> Verdict;
+
+    /// The result, if the game has ended although moves may remain.
+    fn verdict_by_rule(&self) -> Option<Verdict>;
+
+    /// The first side's lead in plain material, 100 to a pawn or a stone.
+    fn material_lead(&self) -> i32;
+
+    /// Reads a legal move in any [`Notation`].
+    fn parse_move(&self, text: &str) -> Result<Move, MoveError>;
+
+    /// Writes a legal move.
+    fn write_move(&self, mv: Move, notation: Notation, out: &mut dyn fmt::Write) -> fmt::Result;
+
+    /// Reads a FEN that is known to go with moves in `notation`.
+    fn parse_position(fen: &str, _notation: Notation) -> Result<Self, Self::Err> {
+        fen.parse()
+    }
+
+    /// Whether `mv`, which may be any 16 bits, is legal here.
+    #[inline(always)]
+    fn is_legal_on(&self, cpu: impl Cpu, mv: Move) -> bool {
+        self.legal_moves_on(cpu).contains(&mv)
+    }
+
+    /// Whether the side to move must answer a threat, so that the position cannot be judged yet.
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        false
+    }
+
+    /// For a [noisy](Selection::Noisy) move, a rank below 256: higher ones are searched earlier.
+    #[inline(always)]
+    fn noise(&self, _mv: Move) -> Option<u8> {
+        None
+    }
+
+    /// Whether `mv` gains at least `threshold` in material once the trades it invites are over.
+    #[inline(always)]
+    fn exchange_reaches(&self, _cpu: impl Cpu, _mv: Move, threshold: i32) -> bool {
+        threshold <= 0
+    }
+
+    /// The position with the turn given away, where it is sound to assume that some move would be
+    /// better than that.
+    #[inline(always)]
+    fn null_move(&self) -> Option<Self> {
+        None
+    }
+
+    /// Whether `side` could still win, so that its opponent loses by running out of time.
+    fn can_win(&self, _side: Side) -> bool {
+        true
+    }
+
+    /// The notation that an outside engine needs for a game from this position.
+    fn engine_notation(&self) -> Notation {
+        Notation::Coordinates
+    }
+
+    /// All legal moves.
+    #[inline(always)]
+    fn legal_moves_on(&self, cpu: impl Cpu) -> MoveList {
+        let mut moves = MoveList::new();
+        self.generate(cpu, Selection::All, &mut |mv| {
+            let pushed = moves.push(mv);
+            debug_assert!(pushed.is_ok(), "a game may offer at most MAX_MOVES moves");
+        });
+        moves
+    }
+
+    /// [`legal_moves_on`](Self::legal_moves_on), for code that is not in a hurry.
+    fn legal_moves(&self) -> MoveList {
+        self.legal_moves_on(Portable)
+    }
+
+    /// [`is_legal_on`](Self::is_legal_on), for code that is not in a hurry.
+    fn is_legal(&self, mv: Move) -> bool {
+        self.is_legal_on(Portable, mv)
+    }
+
+    /// [`play_on`](Self::play_on), for code that is not in a hurry.
+    #[must_use]
+    fn play(&self, mv: Move) -> Self {
+        self.play_on(Portable, mv)
+    }
+
+    /// The result, if the game is over. Only a [`Record`] can see a repetition.
+    fn verdict(&self) -> Option<Verdict> {
+        let mut moves = MoveCount::default();
+        self.generate(Portable, Selection::All, &mut moves);
+        if moves.0 == 0 { Some(self.verdict_without_moves()) } else { self.verdict_by_rule() }
+    }
+
+    /// A legal move, ready for `write!`.
+    fn show_move(&self, mv: Move, notation: Notation) -> impl fmt::Display {
+        fmt::from_fn(move |out| self.write_move(mv, notation, out))
+    }
+}

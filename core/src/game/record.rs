@@ -1,0 +1,58 @@
+//! A game in progress: the position, and as much of its past as the rules look at.
+
+use super::{Game, MOVE_LIMIT, Move, PositionHash, Reason, Verdict};
+
+/// A position with the hashes of those it could still repeat, in a fixed size however long the
+/// game lasts.
+///
+/// ```
+/// use broodmate_core::chess::Chess;
+/// use broodmate_core::game::{Game, Reason, Record};
+///
+/// let mut record = Record::new(Chess::start());
+/// for text in ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(2) {
+///     record.play(record.position().parse_move(text).unwrap());
+/// }
+/// assert_eq!(record.verdict().unwrap().reason, Reason::Repetition);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Record<G> {
+    position: G,
+    past: heapless::Vec<PositionHash, MOVE_LIMIT>,
+}
+
+impl<G: Game> Record<G> {
+    /// A game that starts at `position`.
+    pub fn new(position: G) -> Self {
+        Self { position, past: heapless::Vec::new() }
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &G {
+        &self.position
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, mv: Move) {
+        if self.past.is_full() {
+            self.past.remove(0);
+        }
+        self.past.extend([self.position.hash()]);
+        self.position = self.position.play(mv);
+        if self.position.reversible_plies() == 0 {
+            self.past.clear();
+        }
+    }
+
+    /// The result, if the game is over.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let hash = self.position.hash();
+        let repeated = self.past.iter().filter(|&&earlier| earlier == hash).count() >= 2;
+        self.position.verdict().or(repeated.then_some(Verdict::draw(Reason::Repetition)))
+    }
+
+    /// Earlier positions since the last irreversible move, oldest first.
+    pub(crate) fn past(&self) -> &[PositionHash] {
+        &self.past
+    }
+}

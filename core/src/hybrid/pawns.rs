@@ -1,0 +1,79 @@
+//! The features of pawns and kings alone, which change rarely and so are cached.
+
+use super::genes as slots;
+use super::tally::Tally;
+use crate::chess::{BLACK, Chess, Piece, WHITE, attacks};
+use crate::{File, Side, SquareSet};
+
+/// Hashes all that [`tally`] looks at.
+#[inline(always)]
+pub fn key(position: &Chess) -> u64 {
+    // Pawns never stand on the first rank, which leaves a byte for the king's square.
+    let mixed = |side: Side, multiplier: u64| {
+        let bits = position.pieces(side, Piece::Pawn).bits() | position.king(side).index() as u64;
+        let product = (bits ^ bits >> 29).wrapping_mul(multiplier);
+        product ^ product >> 32
+    };
+    mixed(WHITE, 0xBF58_476D_1CE4_E5B9).wrapping_add(mixed(BLACK, 0x94D0_49BB_1331_11EB))
+}
+
+/// The pawns of `us` that no pawn can stop.
+#[inline(always)]
+pub fn passed(position: &Chess, us: Side) -> SquareSet {
+    let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));
+    ours - (position.all(Piece::Pawn) | theirs.beside()).ahead(!us)
+}
+
+#[inline(always)]
+pub fn tally(position: &Chess, tally: &mut impl Tally) {
+    structure(position, WHITE, tally);
+    structure(position, BLACK, tally);
+    king(position, WHITE, tally);
+    king(position, BLACK, tally);
+}
+
+#[inline(always)]
+fn structure(position: &Chess, us: Side, tally: &mut impl Tally) {
+    let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));
+    let supportable = (ours | ours.ahead(us)).beside();
+    let isolated = ours - supportable - ours.ahead(!us).beside();
+    let backward = (ours - supportable - isolated) & attacks::pawns(!us, theirs).forward(!us);
+    tally.add(us, slots::ISOLATED, isolated.len());
+    tally.add(us, slots::BACKWARD, backward.len());
+    tally.add(us, slots::EXPOSED, ((isolated | backward) - theirs.ahead(!us)).len());
+    tally.add(us, slots::DOUBLED, (ours & ours.ahead(us)).len());
+
+    for pawn in ours & attacks::pawns(us, ours) {
+        tally.add(us, slots::DEFENDED.at(pawn.seen_by(us).rank().index()), 1);
+    }
+    for pawn in ours & ours.east() {
+        tally.add(us, slots::ABREAST.at(pawn.seen_by(us).rank().index()), 1);
+    }
+    for pawn in passed(position, us) {
+        let (rank, stop) = (pawn.seen_by(us).rank().index(), pawn.offset(8 * us.sign() as i8));
+        tally.add(us, slots::PASSED.at(rank), 1);
+        tally.add(us, slots::OWN_KING_DISTANCE.at(rank), position.king(us).distance(stop));
+        tally.add(us, slots::ENEMY_KING_DISTANCE.at(rank), position.king(!us).distance(stop));
+    }
+}
+
+#[inline(always)]
+fn king(position: &Chess, us: Side, tally: &mut impl Tally) {
+    let king = position.king(us).seen_by(us);
+    let not_behind = SquareSet::from_bits(u64::MAX << (8 * king.rank().index()));
+    let ours = position.pieces(us, Piece::Pawn).seen_by(us) & not_behind;
+    let theirs = position.pieces(!us, Piece::Pawn).seen_by(us) & not_behind;
+
+    let own = king.file().index().clamp(1, 6);
+    let inner_to_outer = if own < 4 { [own + 1, own, own - 1] } else { [own - 1, own, own + 1] };
+    for (place, file) in inner_to_outer.into_iter().enumerate() {
+        let file = SquareSet::file(File::from_index(file));
+        let nearest_rank = |pawns: SquareSet| (pawns & file).first_or_a1().rank().index();
+        tally.add(us, slots::SHIELD.at(8 * place + nearest_rank(ours)), 1);
+        tally.add(us, slots::STORM.at(8 * place + nearest_rank(theirs)), 1);
+    }
+
+    if position.pieces(us, Piece::Pawn).is_empty() {
+        tally.add(us, slots::NO_PAWNS, 1);
+    }
+}

@@ -1,0 +1,113 @@
+//! What every player is asked and answers, and the two simplest players.
+
+use core::marker::PhantomData;
+
+use crate::cpu::{Cpu, CpuPath};
+use crate::game::{Game, Move, MoveList, Record};
+use crate::search::{Cache, Evaluator, Limits, Memory, Monitor, Score, Ticks, Timer, Tuning};
+use crate::{Random, Seed};
+
+/// Anything that chooses moves.
+pub trait Player<G> {
+    /// Chooses a move. On the work clock, equal requests and equal memory give equal choices.
+    fn choose(
+        &self,
+        request: &Request<'_, G>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice;
+}
+
+/// The question put to a player.
+#[non_exhaustive]
+pub struct Request<'a, G> {
+    /// The game so far.
+    pub record: &'a Record<G>,
+    /// How long to think.
+    pub limits: Limits,
+    /// How time is measured; by work, at first.
+    pub timer: Timer,
+    /// Breaks ties between moves.
+    pub seed: Seed,
+    /// The moves to choose among; all of them if this holds no legal one.
+    pub candidates: &'a [Move],
+    /// The instructions to use; the best, at first.
+    pub cpu: CpuPath,
+}
+
+impl<'a, G: Game> Request<'a, G> {
+    /// A request for the next move of `record`.
+    pub fn new(record: &'a Record<G>, limits: Limits) -> Self {
+        let (timer, seed) = (Timer::default(), Seed::default());
+        Self { record, limits, timer, seed, candidates: &[], cpu: CpuPath::best() }
+    }
+
+    /// The legal moves to choose among, in the random order that breaks ties.
+    pub fn shuffled_moves(&self) -> MoveList {
+        let mut moves = self.record.position().legal_moves();
+        if self.candidates.iter().any(|mv| moves.contains(mv)) {
+            moves.retain(|mv| self.candidates.contains(mv));
+        }
+        Random::new(self.seed.branch(self.record.position().hash().0)).shuffle(&mut moves);
+        moves
+    }
+}
+
+/// A player's answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move; none only if there is no legal one.
+    pub best: Option<Move>,
+    /// What the player makes of its position, if it got that far.
+    pub score: Option<Score>,
+    /// The deepest iteration that scored a move.
+    pub depth: u8,
+    /// The moves it made while thinking.
+    pub nodes: u64,
+    /// The work it did.
+    pub ticks: Ticks,
+}
+
+/// `random`: plays any legal move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RandomMover;
+
+impl<G: Game> Player<G> for RandomMover {
+    fn choose(&self, request: &Request<'_, G>, _: Memory<'_>, _: &mut dyn Monitor) -> Choice {
+        Choice { best: request.shuffled_moves().first().copied(), ..Choice::default() }
+    }
+}
+
+/// `greedy`: the full search, with nothing to guide it but [material](Game::material_lead).
+#[derive(Clone, Copy, Debug)]
+pub struct Greedy<G>(PhantomData<G>);
+
+impl<G> Default for Greedy<G> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<G: Game> Evaluator for Greedy<G> {
+    type Game = G;
+    type State = ();
+
+    const TICKS: Ticks = Ticks(10);
+
+    #[inline(always)]
+    fn tuning(&self) -> &Tuning {
+        &Tuning::DEFAULT
+    }
+
+    fn state(&self, _: &G) {}
+
+    #[inline(always)]
+    fn advance(&self, _: &(), _: &G, _: Move, _: &G) {}
+
+    #[inline(always)]
+    fn evaluate(&self, _: impl Cpu, position: &G, _: &(), _: &mut Cache<'_>) -> Score {
+        Score::of_position(position.material_lead() * position.side_to_move().sign())
+    }
+}

@@ -1,0 +1,126 @@
+//! How long a search may take, and the two ways of telling the time.
+
+use core::num::NonZeroU32;
+use core::time::Duration;
+
+use super::Tuning;
+
+/// A count of work. Each move made and each position scored has a fixed price in ticks, which is
+/// roughly the nanoseconds it takes on a desktop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Ticks(pub u64);
+
+const NANOS_PER_SECOND: u64 = 1_000_000_000;
+
+/// Ticks a second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TickRate(pub NonZeroU32);
+
+impl TickRate {
+    /// One tick a nanosecond: the rate at which seconds in a config become work.
+    pub const DESKTOP: Self = Self(NonZeroU32::new(NANOS_PER_SECOND as u32).unwrap());
+
+    /// The work done in `time`.
+    pub fn ticks(self, time: Duration) -> Ticks {
+        let rate = u64::from(self.0.get());
+        let fraction = u64::from(time.subsec_nanos()) * rate / NANOS_PER_SECOND;
+        Ticks(time.as_secs().saturating_mul(rate).saturating_add(fraction))
+    }
+
+    /// The time that `ticks` take.
+    pub fn time(self, ticks: Ticks) -> Duration {
+        let rate = u64::from(self.0.get());
+        Duration::new(ticks.0 / rate, (ticks.0 % rate * NANOS_PER_SECOND / rate) as u32)
+    }
+}
+
+/// How a search tells the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Timer {
+    /// By the work it has done, which is the same on any machine under any load.
+    Work(TickRate),
+    /// By asking its [`Monitor`](super::Monitor).
+    Real,
+}
+
+impl Default for Timer {
+    fn default() -> Self {
+        Self::Work(TickRate::DESKTOP)
+    }
+}
+
+/// One side's game clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// What each move adds.
+    pub increment: Duration,
+    /// The moves until more time is given, if it ever is.
+    pub moves_to_go: Option<NonZeroU32>,
+}
+
+impl Clock {
+    /// A clock for the whole game.
+    pub const fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
+    }
+}
+
+/// When a search ends: at the first limit it reaches, or with none, when it is interrupted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last iteration.
+    pub depth: Option<u8>,
+    /// The most moves to make.
+    pub nodes: Option<u64>,
+    /// The time for this move.
+    pub move_time: Option<Duration>,
+    /// The clock to take a fair share from.
+    pub clock: Option<Clock>,
+}
+
+impl Limits {
+    /// A limit of depth alone.
+    pub fn depth(depth: u8) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// A limit of nodes alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+}
+
+/// The time for one move, in the ticks of its timer; a real clock ticks in nanoseconds.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// No iteration starts after this.
+    pub soft: u64,
+    /// The search is cut off at this.
+    pub hard: u64,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, timer: Timer, tuning: &Tuning) -> Self {
+        let rate = match timer {
+            Timer::Work(rate) => rate,
+            Timer::Real => TickRate::DESKTOP,
+        };
+        // Days of thought are as good as forever, and leave room to multiply.
+        let ticks = |time| rate.ticks(time).0.min(1 << 50);
+        let fixed = limits.move_time.map_or(u64::MAX, ticks);
+        let Some(clock) = limits.clock else { return Self { soft: u64::MAX, hard: fixed } };
+
+        let remaining = ticks(clock.remaining);
+        let ahead = clock.moves_to_go.map_or(u32::MAX, |moves| moves.get().saturating_add(1));
+        let share = remaining / u64::from(ahead.min(tuning.moves_ahead as u32))
+            + ticks(clock.increment) * tuning.increment_percent as u64 / 100;
+        let hard = (share * tuning.overrun_percent as u64 / 100).min(remaining / 2).min(fixed);
+        Self { soft: share.min(hard), hard }
+    }
+}

@@ -1,0 +1,98 @@
+//! Counting nodes and ticks, and deciding when to stop.
+
+use super::limits::Budget;
+use super::{Limits, Monitor, TickRate, Ticks, Timer, Tuning};
+
+/// The price of making a move, with its share of generating and ordering.
+const NODE_TICKS: u64 = 110;
+/// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
+const POLL_TICKS: u64 = 100_000;
+
+pub(super) struct Meter<'a> {
+    pub nodes: u64,
+    pub ticks: u64,
+    /// Once set, every score still to be returned is meaningless.
+    pub stopped: bool,
+    pub monitor: &'a mut dyn Monitor,
+    /// No limit can be reached before this tick, so a node pays for one comparison only.
+    next_check: u64,
+    max_nodes: u64,
+    budget: Budget,
+    timer: Timer,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(
+        limits: &Limits,
+        timer: Timer,
+        tuning: &Tuning,
+        monitor: &'a mut dyn Monitor,
+    ) -> Self {
+        let (budget, max_nodes) =
+            (Budget::new(limits, timer, tuning), limits.nodes.unwrap_or(u64::MAX));
+        let mut meter = Self {
+            nodes: 0,
+            ticks: 0,
+            stopped: false,
+            monitor,
+            next_check: 0,
+            max_nodes,
+            budget,
+            timer,
+        };
+        meter.schedule_check();
+        meter
+    }
+
+    /// Pays for a move about to be made. Returns false if the search must stop instead.
+    #[inline(always)]
+    pub fn admit_node(&mut self) -> bool {
+        if self.ticks >= self.next_check && self.must_stop() {
+            return false;
+        }
+        self.nodes += 1;
+        self.ticks += NODE_TICKS;
+        true
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, price: Ticks) {
+        self.ticks += price.0;
+    }
+
+    /// Whether `percent` of the move's share of the clock is used up.
+    pub fn has_used(&mut self, percent: i32) -> bool {
+        self.is_on_a_clock() && self.now() >= self.budget.soft * percent as u64 / 100
+    }
+
+    pub fn is_on_a_clock(&self) -> bool {
+        self.budget.soft != u64::MAX
+    }
+
+    fn now(&mut self) -> u64 {
+        match self.timer {
+            Timer::Work(_) => self.ticks,
+            Timer::Real => TickRate::DESKTOP.ticks(self.monitor.elapsed()).0,
+        }
+    }
+
+    #[cold]
+    fn must_stop(&mut self) -> bool {
+        self.stopped = self.stopped
+            || self.nodes >= self.max_nodes
+            || self.monitor.interrupted()
+            || self.now() >= self.budget.hard;
+        if !self.stopped {
+            self.schedule_check();
+        }
+        self.stopped
+    }
+
+    fn schedule_check(&mut self) {
+        let to_node_limit = (self.max_nodes - self.nodes).saturating_mul(NODE_TICKS);
+        self.next_check = self.ticks + to_node_limit.min(POLL_TICKS);
+        if self.timer != Timer::Real {
+            self.next_check = self.next_check.min(self.budget.hard);
+        }
+    }
+}

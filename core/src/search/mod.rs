@@ -1,0 +1,120 @@
+//! The deepening search: alpha-beta, one ply deeper each time, for any game and any evaluator.
+//!
+//! ```
+//! use broodmate_core::chess::Chess;
+//! use broodmate_core::game::{Game, Record};
+//! use broodmate_core::player::{Greedy, Player, Request};
+//! use broodmate_core::search::{Limits, Memory, Unwatched};
+//!
+//! let position: Chess = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1".parse().unwrap();
+//! let (record, mut words) = (Record::new(position), [0; Memory::MIN_WORDS]);
+//! let request = Request::new(&record, Limits::depth(2));
+//! let choice = Greedy::default().choose(&request, Memory::new(&mut words), &mut Unwatched);
+//! assert_eq!(choice.best, position.parse_move("Ra8#").ok());
+//! ```
+
+mod history;
+mod limits;
+mod memory;
+mod meter;
+mod picker;
+mod quiescence;
+mod root;
+mod score;
+mod table;
+mod tree;
+mod tuning;
+
+use core::time::Duration;
+
+pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
+pub use memory::{Cache, Memory};
+pub use score::Score;
+pub use tuning::Tuning;
+
+use crate::cpu::Cpu;
+use crate::game::{Game, Move};
+
+/// The longest line that is searched; a small [`Memory`] allows less.
+const MAX_PLIES: usize = 128;
+
+/// Scores positions. Every evaluator is a [`Player`](crate::player::Player), through this search.
+pub trait Evaluator {
+    /// The game it scores.
+    type Game: Game;
+
+    /// What it keeps beside the board, and updates move by move.
+    type State: Copy;
+
+    /// The price of one [`evaluate`](Self::evaluate) on the work clock.
+    const TICKS: Ticks;
+
+    /// The constants to search with.
+    fn tuning(&self) -> &Tuning;
+
+    /// The state for `position`, from nothing.
+    fn state(&self, position: &Self::Game) -> Self::State;
+
+    /// The state for `after`, which `mv` led to from `before`.
+    fn advance(
+        &self,
+        state: &Self::State,
+        before: &Self::Game,
+        mv: Move,
+        after: &Self::Game,
+    ) -> Self::State;
+
+    /// The score for the side to move, which is not in check.
+    fn evaluate(
+        &self,
+        cpu: impl Cpu,
+        position: &Self::Game,
+        state: &Self::State,
+        cache: &mut Cache<'_>,
+    ) -> Score;
+}
+
+/// The search's only window on the outside world.
+pub trait Monitor {
+    /// The real time spent on this move. Asked only under [`Timer::Real`].
+    fn elapsed(&mut self) -> Duration;
+
+    /// Whether to stop now. Asked every few hundred nodes.
+    fn interrupted(&mut self) -> bool {
+        false
+    }
+
+    /// Whether [`report`](Self::report) is worth calling.
+    fn wants_reports(&self) -> bool {
+        false
+    }
+
+    /// Hears of each iteration.
+    fn report(&mut self, _iteration: &Iteration<'_>) {}
+}
+
+/// The monitor of a search on the work clock that nobody watches.
+#[derive(Clone, Copy, Debug)]
+pub struct Unwatched;
+
+impl Monitor for Unwatched {
+    fn elapsed(&mut self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// What the search believes after an iteration.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Iteration<'a> {
+    /// Its depth, in plies.
+    pub depth: u8,
+    /// The score for the side to move.
+    pub score: Score,
+    /// That score in hundredths of a pawn, whatever the evaluator's own scale.
+    pub centipawns: i32,
+    /// The moves made so far.
+    pub nodes: u64,
+    /// The line it expects.
+    pub line: &'a [Move],
+}

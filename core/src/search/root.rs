@@ -1,0 +1,189 @@
+//! The root: iterative deepening, aspiration windows, and the decision to move.
+
+use super::meter::Meter;
+use super::picker::Ranked;
+use super::score::Window;
+use super::tree::{Node, Search};
+use super::{Evaluator, Iteration, Memory, Monitor, Score, Ticks};
+use crate::cpu::{Cpu, Task};
+use crate::game::{Game, Move};
+use crate::player::{Choice, Player, Request};
+
+/// Shallower scores swing too widely to aim a window at.
+const FIRST_ASPIRING_DEPTH: u8 = 5;
+/// The longest line that is reported.
+const REPORTED_PLIES: usize = 24;
+
+impl<E: Evaluator> Player<E::Game> for E {
+    fn choose(
+        &self,
+        request: &Request<'_, E::Game>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice {
+        request.cpu.run(Think { evaluator: self, request, memory, monitor })
+    }
+}
+
+struct Think<'a, 'm, E: Evaluator> {
+    evaluator: &'a E,
+    request: &'a Request<'a, E::Game>,
+    memory: Memory<'m>,
+    monitor: &'a mut dyn Monitor,
+}
+
+impl<E: Evaluator> Task for Think<'_, '_, E> {
+    type Output = Choice;
+
+    fn run<C: Cpu>(self, cpu: C) -> Choice {
+        let Self { evaluator, request, memory, monitor } = self;
+        let (position, tuning) = (*request.record.position(), *evaluator.tuning());
+        let mut search = Search {
+            cpu,
+            evaluator,
+            tuning,
+            memory: memory.divide(position.ply()),
+            meter: Meter::new(&request.limits, request.timer, &tuning, monitor),
+            past: request.record.past(),
+        };
+        let moves = search.lay_out_root(request);
+        let root = Node { position, state: evaluator.state(&position), ply: 0, stack: moves };
+        let mut choice = Choice::default();
+        if moves > 0 {
+            search.deepen(&root, request.limits.depth.unwrap_or(u8::MAX), &mut choice);
+        }
+        Choice { nodes: search.meter.nodes, ticks: Ticks(search.meter.ticks), ..choice }
+    }
+}
+
+impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+    /// Puts the root's moves at the bottom of the move stack, best guess first, and counts them.
+    fn lay_out_root(&mut self, request: &Request<'_, E::Game>) -> usize {
+        let (position, moves) = (request.record.position(), request.shuffled_moves());
+        let remembered = self.memory.table.probe(position.hash()).map(|entry| entry.best());
+        let stack = &mut self.memory.moves[..moves.len()];
+        for (place, (entry, &mv)) in stack.iter_mut().zip(&moves).enumerate() {
+            let promise =
+                if Some(mv) == remembered { u8::MAX } else { position.noise(mv).unwrap_or(0) };
+            *entry = Ranked::new(mv, u16::from_be_bytes([promise, place as u8]));
+        }
+        stack.sort_unstable_by(|a, b| b.cmp(a));
+
+        self.memory.plies[0].hash = position.hash();
+        self.memory.plies[0].evaluation = i32::MAX;
+        self.memory.plies[1].killers = [Move::NONE; 2];
+        moves.len()
+    }
+
+    fn deepen(&mut self, root: &Node<E>, max_depth: u8, choice: &mut Choice) {
+        choice.best = Some(self.memory.moves[0].mv());
+        if !root.position.in_check() {
+            self.memory.plies[0].evaluation = self.evaluate(root).above(Score::DRAW);
+        }
+        for depth in 1..=max_depth.clamp(1, self.memory.plies.len() as u8 - 2) {
+            let earlier = choice.best;
+            self.aspire(root, depth, choice);
+            self.report(root, choice);
+
+            let doubt = if choice.best == earlier { 100 } else { self.tuning.doubt_percent };
+            let mate = choice.score.and_then(Score::mate_in);
+            let settled =
+                root.stack == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
+            if self.meter.stopped
+                || self.meter.has_used(doubt)
+                || settled && self.meter.is_on_a_clock()
+            {
+                break;
+            }
+        }
+    }
+
+    /// Searches in a narrow window around the last score, and widens it until the score is inside.
+    fn aspire(&mut self, root: &Node<E>, depth: u8, choice: &mut Choice) {
+        let mut width = self.tuning.aspiration;
+        let mut window = match choice.score {
+            Some(last) if depth >= FIRST_ASPIRING_DEPTH && !last.is_decided() => {
+                Window { alpha: last - width, beta: last + width }
+            }
+            _ => Window::FULL,
+        };
+        loop {
+            window.alpha = window.alpha.max(Window::FULL.alpha);
+            window.beta = window.beta.min(Window::FULL.beta);
+            let score = self.cpu.enable(
+                #[inline(always)]
+                || self.try_root_moves(root, window, depth, choice),
+            );
+            width *= 2;
+            if self.meter.stopped {
+                return;
+            } else if score <= window.alpha {
+                window.alpha = score - width;
+            } else if score >= window.beta {
+                window.beta = score + width;
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Each move that beats the window becomes the choice at once and moves to the front, so an
+    /// iteration that is cut off still counts as far as it got.
+    #[inline(always)]
+    fn try_root_moves(
+        &mut self,
+        root: &Node<E>,
+        mut window: Window,
+        depth: u8,
+        choice: &mut Choice,
+    ) -> Score {
+        let (mut best, plies) = (-Score::INFINITE, i32::from(depth));
+        for tried in 0..root.stack {
+            let mv = self.memory.moves[tried].mv();
+            let Some(child) = self.child(root, mv, root.stack) else { break };
+            let late = plies >= 3 && tried >= 3 && root.position.noise(mv).is_none();
+            let reduction = if late && !child.position.in_check() {
+                (self.late_move_reduction(plies, tried as i32) / 100 - 1).clamp(0, plies - 2)
+            } else {
+                0
+            };
+            let score = self.score_move(&child, window, plies - 1, reduction, tried == 0);
+            if self.meter.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                window.alpha = score;
+                (choice.best, choice.score, choice.depth) = (Some(mv), Some(score), depth);
+                self.memory.moves[..=tried].rotate_right(1);
+            }
+            if score >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Tells the monitor of the choice, with the line that the table expects to follow it.
+    fn report(&mut self, root: &Node<E>, choice: &Choice) {
+        let Some(score) = choice.score.filter(|_| self.meter.monitor.wants_reports()) else {
+            return;
+        };
+        let mut line = heapless::Vec::<Move, REPORTED_PLIES>::new();
+        let (mut position, mut next) = (root.position, choice.best);
+        while let Some(mv) = next.filter(|&mv| position.is_legal(mv))
+            && line.len() <= choice.depth.into()
+            && line.push(mv).is_ok()
+        {
+            position = position.play(mv);
+            let hash = position.hash();
+            self.memory.plies[line.len()].hash = hash;
+            let drawn = position.verdict_by_rule().is_some()
+                || self.repeats(hash, line.len(), position.reversible_plies());
+            next = self.memory.table.probe(hash).map(|entry| entry.best()).filter(|_| !drawn);
+        }
+        let centipawns = score.above(Score::DRAW) * 100 / self.tuning.pawn;
+        let (depth, nodes) = (choice.depth, self.meter.nodes);
+        self.meter.monitor.report(&Iteration { depth, score, centipawns, nodes, line: &line });
+    }
+}

@@ -1,0 +1,140 @@
+//! How good a position is for the side to move.
+
+use core::ops::{Add, Neg, Sub};
+
+use super::MAX_PLIES;
+use crate::Side;
+use crate::game::Verdict;
+
+/// A score in the evaluator's own units, or a forced result and its distance. It fits 16 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Score(i32);
+
+impl Score {
+    /// A draw, or a level position.
+    pub const DRAW: Self = Self(0);
+    pub(super) const INFINITE: Self = Self(32_001);
+    const WIN: Self = Self(32_000);
+    /// Every score beyond this one is a forced result.
+    const UNDECIDED: i32 = Self::WIN.0 - 2 * MAX_PLIES as i32;
+
+    /// An evaluation, held short of the scores that mean a forced result.
+    #[inline(always)]
+    pub fn of_position(value: i32) -> Self {
+        Self(value.clamp(-Self::UNDECIDED, Self::UNDECIDED))
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits).
+    #[inline(always)]
+    pub const fn from_bits(bits: i16) -> Self {
+        Self(bits as i32)
+    }
+
+    /// The score as a number. A win in *n* plies is 32,000 - *n*.
+    #[inline(always)]
+    pub const fn to_bits(self) -> i16 {
+        self.0 as i16
+    }
+
+    /// The moves to a forced result: positive for a win, negative for a loss.
+    pub const fn mate_in(self) -> Option<i32> {
+        let plies = Self::WIN.0 - self.0.abs();
+        if self.is_decided() { Some((plies + 1) / 2 * self.0.signum()) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) const fn win_at(ply: usize) -> Self {
+        Self(Self::WIN.0 - ply as i32)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_verdict(verdict: Verdict, side: Side, ply: usize) -> Self {
+        match verdict.winner {
+            None => Self::DRAW,
+            Some(winner) if winner == side => Self::win_at(ply),
+            Some(_) => -Self::win_at(ply),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_decided(self) -> bool {
+        self.0.abs() > Self::UNDECIDED
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_loss(self) -> bool {
+        self.0 < -Self::UNDECIDED
+    }
+
+    /// The same result, with its distance counted from `plies` further down the tree.
+    #[inline(always)]
+    pub(super) const fn rebased(self, plies: i32) -> Self {
+        if self.is_decided() { Self(self.0 + plies * self.0.signum()) } else { self }
+    }
+
+    /// How far this score lies above `other`.
+    #[inline(always)]
+    pub(super) const fn above(self, other: Self) -> i32 {
+        self.0 - other.0
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, margin: i32) -> Self {
+        Self(self.0 + margin)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, margin: i32) -> Self {
+        Self(self.0 - margin)
+    }
+}
+
+/// The scores that still matter: those above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The narrowest window, which asks only whether a score beats `alpha`.
+    #[inline(always)]
+    pub fn just_above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// Whether an exact score is wanted, as it is on the principal variation.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.beta.above(self.alpha) > 1
+    }
+}
+
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

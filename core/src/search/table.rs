@@ -1,0 +1,112 @@
+//! The transposition table.
+
+use super::Score;
+use super::score::Window;
+use crate::cpu::Cpu;
+use crate::game::{Move, PositionHash};
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+/// One searched position. From the low end: 16 bits of its hash, 16 of move, 16 of score, 8 of
+/// depth, 2 of bound (zero in an empty entry) and 6 of age.
+#[derive(Clone, Copy)]
+pub(super) struct Entry(u64);
+
+impl Entry {
+    #[inline(always)]
+    pub fn best(self) -> Move {
+        Move::from_bits((self.0 >> 16) as u16)
+    }
+
+    #[inline(always)]
+    pub fn score(self, ply: usize) -> Score {
+        Score::from_bits((self.0 >> 32) as i16).rebased(-(ply as i32))
+    }
+
+    #[inline(always)]
+    pub fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8)
+    }
+
+    /// Whether the stored score is known to be nearer the truth than `guess`.
+    #[inline(always)]
+    pub fn improves_on(self, guess: Score, ply: usize) -> bool {
+        self.has(if self.score(ply) > guess { Bound::Lower } else { Bound::Upper })
+    }
+
+    /// Whether the stored score answers a closed window.
+    #[inline(always)]
+    pub fn settles(self, window: Window, ply: usize) -> bool {
+        self.improves_on(window.alpha, ply)
+    }
+
+    #[inline(always)]
+    fn has(self, bound: Bound) -> bool {
+        (self.0 >> 56) as u8 & bound as u8 != 0
+    }
+
+    #[inline(always)]
+    fn is_of(self, hash: PositionHash) -> bool {
+        self.0 as u16 == hash.0 as u16 && self.has(Bound::Exact)
+    }
+
+    #[inline(always)]
+    fn age(self) -> u64 {
+        self.0 >> 58
+    }
+}
+
+/// Buckets of two entries: the first keeps the deepest of this move's search, the second the latest.
+pub(super) struct Table<'a> {
+    buckets: &'a mut [[u64; 2]],
+    age: u64,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(words: &'a mut [u64], game_ply: usize) -> Self {
+        Self { buckets: words.as_chunks_mut().0, age: game_ply as u64 % 64 }
+    }
+
+    #[inline(always)]
+    fn index(&self, hash: PositionHash) -> usize {
+        ((hash.0 >> 32).wrapping_mul(self.buckets.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, hash: PositionHash) {
+        cpu.prefetch(&self.buckets[self.index(hash)][0]);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, hash: PositionHash) -> Option<Entry> {
+        let [deep, latest] = self.buckets[self.index(hash)].map(Entry);
+        let entry = if latest.is_of(hash) { latest } else { deep };
+        entry.is_of(hash).then_some(entry)
+    }
+
+    #[inline(always)]
+    pub fn store(
+        &mut self,
+        hash: PositionHash,
+        best: Move,
+        score: Score,
+        depth: i32,
+        bound: Bound,
+    ) {
+        let bucket = &mut self.buckets[self.index(hash)];
+        let [deep, latest] = bucket.map(Entry);
+        let displaces = deep.is_of(hash) || deep.age() != self.age || depth >= deep.depth();
+        bucket[usize::from(latest.is_of(hash) || !displaces)] = u64::from(hash.0 as u16)
+            | u64::from(best.bits()) << 16
+            | u64::from(score.to_bits().cast_unsigned()) << 32
+            | u64::from(depth as u8) << 48
+            | (bound as u64) << 56
+            | self.age << 58;
+    }
+}

@@ -1,0 +1,95 @@
+//! The constants of the search, which are genes like any other.
+
+use crate::species::{Gene, Mutation, Parameter};
+
+/// Whether a constant is measured in score, and so must follow the genome's own scale.
+#[derive(PartialEq)]
+enum Unit {
+    Centipawns,
+    Plain,
+}
+
+/// Declares each constant once, as a field of [`Tuning`] and as a parameter of its gene.
+macro_rules! tunables {
+    ($($(#[doc = $gene_doc:literal])+ $gene:ident $gene_name:literal {
+        $($(#[doc = $doc:literal])+
+        $field:ident $name:literal = $default:literal $unit:ident in $min:literal..=$max:literal, step $step:literal;)+
+    })+) => {
+        /// The constants of the search and of its use of time.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(C)]
+        pub struct Tuning {
+            /// The evaluator's units in 100 centipawns.
+            pub(super) pawn: i32,
+            $($($(#[doc = $doc])+ pub(super) $field: i32,)+)+
+        }
+
+        impl Tuning {
+            $($(#[doc = $gene_doc])+
+            pub const $gene: Gene = Gene::new($gene_name, &[$(
+                Parameter::real($name, $default as f32, $step as f32)
+                    .within($min as f32, $max as f32)
+                    .mutating(Mutation::Pick),
+            )+]);)+
+
+            /// What a blank genome has, for an evaluator that counts in centipawns.
+            pub const DEFAULT: Self = Self { pawn: 100, $($($field: $default,)+)+ };
+
+            /// Expresses the values of the search gene followed by those of the time gene, for an
+            /// evaluator that counts `pawn` for 100 centipawns.
+            pub fn express(values: &[f32], pawn: f32) -> Self {
+                // Evolution is free to choose its scale, but not one that makes margins absurd.
+                let pawn = (pawn as i32).clamp(10, 1000);
+                let loci = [$(Self::$gene),+].into_iter().flat_map(|gene| gene.loci());
+                let mut settled = loci.zip(values).map(|(locus, &value)| locus.settle(value));
+                let mut next = |default: i32, unit: Unit| {
+                    let scale = if unit == Unit::Centipawns { pawn as f32 / 100.0 } else { 1.0 };
+                    libm::roundf(settled.next().unwrap_or(default as f32) * scale) as i32
+                };
+                Self { pawn, $($($field: next($default, Unit::$unit),)+)+ }
+            }
+        }
+    };
+}
+
+tunables! {
+    /// The gene that prunes and reduces.
+    SEARCH_GENE "Search Gene" {
+        /// Half the width of the first window around the last iteration's score.
+        aspiration "Aspiration Window" = 20 Centipawns in 8..=80, step 4;
+        /// The lead, for each ply of depth, at which a node is not searched at all.
+        reverse_futility "Reverse Futility Margin" = 75 Centipawns in 40..=200, step 10;
+        /// The deficit at which quiet moves are skipped at the horizon.
+        futility "Futility Margin" = 90 Centipawns in 30..=300, step 15;
+        /// What each further ply adds to that.
+        futility_per_ply "Futility Margin Per Ply" = 90 Centipawns in 40..=200, step 10;
+        /// The deficit at which quiescence skips captures that win nothing.
+        capture_futility "Capture Futility Margin" = 100 Centipawns in 30..=300, step 15;
+        /// The reduction after a null move, in sixteenths of a ply.
+        null_reduction "Null Move Reduction" = 60 Plain in 32..=80, step 4;
+        /// The lead that earns that reduction another ply.
+        null_lead "Null Move Lead" = 180 Centipawns in 80..=400, step 20;
+        /// The reduction of every late move, in hundredths of a ply.
+        reduction_base "Reduction Base" = 80 Plain in 0..=150, step 10;
+        /// Its growth with ln(depth) × ln(moves tried), in hundredths of a ply.
+        reduction_growth "Reduction Growth" = 42 Plain in 25..=70, step 3;
+        /// The moves tried, beyond the square of the depth, before quiet ones are dropped.
+        late_moves "Late Move Count" = 4 Plain in 2..=12, step 1;
+        /// The material, for each ply of depth, that a quiet move may hang and still be searched.
+        quiet_loss "Quiet Exchange Margin" = 50 Plain in 10..=150, step 8;
+        /// The same for a capture.
+        noisy_loss "Capture Exchange Margin" = 95 Plain in 40..=200, step 10;
+    }
+
+    /// The gene that shares out the clock.
+    TIME_GENE "Time Gene" {
+        /// The number of moves that the time left is divided among.
+        moves_ahead "Moves Ahead" = 32 Plain in 20..=60, step 2;
+        /// The share of the increment that is added, in percent.
+        increment_percent "Increment Percent" = 55 Plain in 30..=90, step 5;
+        /// How far a running iteration may overrun, in percent of the move's share.
+        overrun_percent "Overrun Percent" = 400 Plain in 200..=600, step 30;
+        /// How much longer to think when the best move has just changed, in percent.
+        doubt_percent "Doubt Percent" = 150 Plain in 100..=250, step 15;
+    }
+}

@@ -1,0 +1,58 @@
+//! Species: sets of genes for a game, described by data.
+
+mod blueprint;
+mod linear;
+mod parameter;
+
+pub use blueprint::{Blueprint, Gene};
+pub use linear::{Feature, Linear, Link, Slot};
+pub(crate) use parameter::same_words;
+pub use parameter::{Axis, Kind, Mutation, Parameter};
+
+use crate::game::Game;
+use crate::player::Player;
+
+/// A kind of genome, and the way it becomes a player.
+///
+/// Every method takes the [`size`](Blueprint::size) values of a genome of this species.
+pub trait Species: 'static {
+    /// The game it plays.
+    type Game: Game;
+
+    /// A genome made ready to play: integers only, and free of pointers.
+    type Phenotype: Player<Self::Game> + Send + Sync;
+
+    /// Its genes.
+    const BLUEPRINT: &'static Blueprint;
+
+    /// The form of its score, if that has a gradient.
+    const LINEAR: Option<&'static dyn Linear<Self::Game>> = None;
+
+    /// Turns a genome into a player. Any values at all must give one that plays legal moves.
+    fn express(values: &[f32]) -> Self::Phenotype;
+
+    /// Reports what each gene that scores makes of `position`, in reals.
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading));
+
+    /// Reports a few labelled numbers that show at a glance what the genome has learned.
+    fn summarise(_values: &[f32], _report: &mut dyn FnMut(&'static str, f32)) {}
+}
+
+/// One gene's say on a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The gene's name.
+    pub gene: &'static str,
+    /// Its score for each side.
+    pub raw: [f32; 2],
+    /// What it adds to the first side's total.
+    pub contribution: f32,
+}
+
+impl Reading {
+    /// A reading with these fields.
+    pub const fn new(gene: &'static str, raw: [f32; 2], contribution: f32) -> Self {
+        Self { gene, raw, contribution }
+    }
+}

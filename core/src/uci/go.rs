@@ -1,0 +1,77 @@
+//! The arguments of `go`.
+
+use core::num::NonZeroU32;
+use core::time::Duration;
+
+use super::Complaint;
+use crate::game::{Game, MoveList};
+use crate::search::{Clock, Limits};
+
+/// A request to search, for [`Session::think`](super::Session::think).
+#[derive(Clone, Debug, Default)]
+pub struct Go {
+    pub(super) limits: Limits,
+    pub(super) candidates: MoveList,
+    pub(super) infinite: bool,
+    pub(super) ponder: bool,
+}
+
+impl Go {
+    /// Reads what it can and complains of the rest, because a GUI that sent `go` is owed a move.
+    pub(super) fn parse<'a, G: Game>(
+        arguments: &'a str,
+        position: &G,
+        overhead: Duration,
+        mut complain: impl FnMut(Complaint<'a, G>),
+    ) -> Self {
+        let mut go = Self::default();
+        let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
+        let mut words = arguments.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            // An overdrawn clock is an empty one, and an unreadable limit the tightest.
+            let mut number = || match words.next_if(|next| next.parse::<i128>().is_ok()) {
+                Some(digits) if digits.starts_with('-') => 0,
+                Some(digits) => digits.parse().unwrap_or(u64::MAX),
+                None => {
+                    complain(Complaint::NeedsNumber(word));
+                    0
+                }
+            };
+            let mut time = || Duration::from_millis(number());
+            match word {
+                "wtime" => times[0] = Some(time()),
+                "btime" => times[1] = Some(time()),
+                "winc" => increments[0] = time(),
+                "binc" => increments[1] = time(),
+                "movetime" => go.limits.move_time = Some(time()),
+                "movestogo" => {
+                    moves_to_go = NonZeroU32::new(number().try_into().unwrap_or(u32::MAX))
+                }
+                "nodes" => go.limits.nodes = Some(number()),
+                "depth" => go.limits.depth = Some(number().try_into().unwrap_or(u8::MAX)),
+                // Reductions hide a mate in n for a while beyond its 2n - 1 plies.
+                "mate" => go.limits.depth = Some((number().min(50) * 4 + 2) as u8),
+                "infinite" => go.infinite = true,
+                "ponder" => go.ponder = true,
+                "searchmoves" => {
+                    while let Some(text) = words.next_if(|next| next.contains(char::is_numeric)) {
+                        match position.parse_move(text) {
+                            Ok(mv) if go.candidates.contains(&mv) => {}
+                            Ok(mv) => go.candidates.extend([mv]),
+                            Err(error) => complain(Complaint::Move(text, error)),
+                        }
+                    }
+                }
+                _ => complain(Complaint::UnknownWord(word)),
+            }
+        }
+
+        let us = position.side_to_move().index();
+        go.limits.clock = times[us].or(times[1 - us]).map(|time| {
+            let remaining = time.saturating_sub(overhead);
+            Clock { remaining, increment: increments[us], moves_to_go }
+        });
+        go.infinite |= go.limits == Limits::default();
+        go
+    }
+}

@@ -1,0 +1,255 @@
+//! The Universal Chess Interface, as a session that does no input or output of its own.
+//!
+//! The caller reads lines and hands them to [`Session::handle`]; everything the session needs from
+//! the world, it gets through a [`Port`].
+
+mod go;
+mod watch;
+
+use core::fmt;
+use core::time::Duration;
+
+pub use go::Go;
+
+use crate::game::{Game, MoveError, Notation, Record};
+use crate::player::{Player, Request};
+use crate::search::{Memory, Timer};
+use crate::species::same_words;
+use watch::Watch;
+
+/// The time held back from the clock for the GUI and the operating system, until told otherwise.
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
+const MAX_OVERHEAD_MILLIS: u64 = 10_000;
+
+/// The session's connection to the world.
+pub trait Port {
+    /// Sends one line, which comes without its line ending.
+    fn send(&mut self, line: fmt::Arguments<'_>);
+
+    /// The time since any fixed moment.
+    fn now(&mut self) -> Duration;
+
+    /// The first waiting line that is an [`Interrupt`], without blocking. The line is taken out of
+    /// the queue if the interrupt [is spent](Interrupt::is_spent); all others keep their order.
+    fn interrupt(&mut self) -> Option<Interrupt>;
+
+    /// Rests until more input may have arrived.
+    fn idle(&mut self);
+}
+
+/// Input that concerns a running search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Interrupt {
+    /// `isready`.
+    IsReady,
+    /// `ponderhit`.
+    PonderHit,
+    /// `stop`.
+    Stop,
+    /// `quit`.
+    Quit,
+    /// Another `go`, or the end of input: no `stop` will ever come for this search.
+    Superseded,
+}
+
+impl Interrupt {
+    /// The interrupt that `line` is, if any.
+    pub fn parse(line: &str) -> Option<Self> {
+        match first_word(line).0 {
+            "isready" => Some(Self::IsReady),
+            "ponderhit" => Some(Self::PonderHit),
+            "stop" => Some(Self::Stop),
+            "quit" => Some(Self::Quit),
+            "go" => Some(Self::Superseded),
+            _ => None,
+        }
+    }
+
+    /// Whether the search deals with the line completely, so that it need not be handled again.
+    pub fn is_spent(self) -> bool {
+        !matches!(self, Self::Quit | Self::Superseded)
+    }
+}
+
+/// What a line asks of the session's caller.
+#[derive(Debug)]
+#[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "there is no heap to box it on")]
+pub enum Action<'a> {
+    /// Call [`Session::think`].
+    Go(Go),
+    /// Zero the search's memory.
+    NewGame,
+    /// Set an option that is not the session's own, or say that there is none of that name.
+    SetOption(Setting<'a>),
+    /// End the program.
+    Quit,
+}
+
+/// The arguments of `setoption`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Setting<'a> {
+    /// The option's name, as it was sent.
+    pub name: &'a str,
+    /// Everything after the first word `value`.
+    pub value: &'a str,
+}
+
+impl Setting<'_> {
+    /// Whether this is the option called `name`, whatever the letter case and spacing.
+    pub fn is(&self, name: &str) -> bool {
+        same_words(name, self.name.split_whitespace())
+    }
+}
+
+/// What was wrong with a line.
+enum Complaint<'a, G: Game> {
+    UnknownWord(&'a str),
+    NeedsNumber(&'a str),
+    Move(&'a str, MoveError),
+    Fen(G::Err),
+    Usage(&'static str),
+}
+
+impl<G: Game> Complaint<'_, G> {
+    fn send(&self, port: &mut impl Port) {
+        let text = fmt::from_fn(|out| match self {
+            Self::UnknownWord(word) => write!(out, "`{word}` is not understood, and is ignored"),
+            Self::NeedsNumber(word) => write!(out, "`{word}` needs a whole number; 0 is assumed"),
+            Self::Move(text, error) => write!(out, "`{text}` {error}"),
+            Self::Fen(error) => write!(out, "bad FEN: {error}"),
+            Self::Usage(usage) => write!(out, "expected `{usage}`"),
+        });
+        port.send(format_args!("info string error: {text}"));
+    }
+}
+
+/// One conversation with a GUI. A bad line is answered with `info string error: …`, and a bad
+/// `position` leaves the last good one in place.
+pub struct Session<G> {
+    record: Record<G>,
+    notation: Notation,
+    overhead: Duration,
+    options: &'static [&'static str],
+}
+
+impl<G: Game> Session<G> {
+    /// A session that also declares the caller's `options`, each as the words after `option name`.
+    pub fn new(options: &'static [&'static str]) -> Self {
+        let (notation, overhead) = (Notation::Coordinates, DEFAULT_OVERHEAD);
+        Self { record: Record::new(G::start()), notation, overhead, options }
+    }
+
+    /// Deals with one line, or says what the caller must do about it.
+    pub fn handle<'a>(&mut self, line: &'a str, port: &mut impl Port) -> Option<Action<'a>> {
+        let (command, arguments) = first_word(line);
+        let mut outcome = Ok(None);
+        match command {
+            "uci" => self.introduce(port),
+            "isready" => port.send(format_args!("readyok")),
+            "position" => outcome = self.set_position(arguments).map(|()| None),
+            "setoption" => outcome = self.set_option(arguments),
+            "ucinewgame" => {
+                self.record = Record::new(G::start());
+                return Some(Action::NewGame);
+            }
+            "go" => {
+                let position = self.record.position();
+                let go = Go::parse(arguments, position, self.overhead, |fault| fault.send(port));
+                return Some(Action::Go(go));
+            }
+            "quit" => return Some(Action::Quit),
+            "" | "stop" | "ponderhit" | "debug" | "register" => {}
+            unknown => outcome = Err(Complaint::UnknownWord(unknown)),
+        }
+        outcome.unwrap_or_else(|complaint| {
+            complaint.send(port);
+            None
+        })
+    }
+
+    /// Searches as `go` asked, on the port's clock, and sends `bestmove`.
+    pub fn think(&self, go: &Go, player: &dyn Player<G>, memory: Memory<'_>, port: &mut impl Port) {
+        let mut request = Request::new(&self.record, go.limits);
+        (request.timer, request.candidates) = (Timer::Real, &go.candidates);
+        let mut watch = Watch::start(port, *self.record.position(), self.notation, go);
+        let choice = player.choose(&request, memory, &mut watch);
+        watch.announce(choice.best);
+    }
+
+    fn introduce(&self, port: &mut impl Port) {
+        port.send(format_args!("id name Broodmate {}", env!("CARGO_PKG_VERSION")));
+        port.send(format_args!("id author the Broodmate developers"));
+        for option in self.options {
+            port.send(format_args!("option name {option}"));
+        }
+        port.send(format_args!(
+            "option name Move Overhead type spin default {} min 0 max {MAX_OVERHEAD_MILLIS}",
+            DEFAULT_OVERHEAD.as_millis() as u64
+        ));
+        port.send(format_args!("option name Ponder type check default false"));
+        port.send(format_args!("option name UCI_Chess960 type check default false"));
+        port.send(format_args!("uciok"));
+    }
+
+    fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {
+        let (start, moves) = split_at_word(arguments, "moves");
+        let mut record = Record::new(match first_word(start) {
+            ("startpos", "") => G::start(),
+            ("fen", fen) => G::parse_position(fen, self.notation).map_err(Complaint::Fen)?,
+            _ => return Err(Complaint::Usage("position startpos|fen FEN [moves MOVE...]")),
+        });
+        for text in moves.split_whitespace() {
+            let mv = record.position().parse_move(text);
+            record.play(mv.map_err(|error| Complaint::Move(text, error))?);
+        }
+        self.record = record;
+        Ok(())
+    }
+
+    fn set_option<'a>(
+        &mut self,
+        arguments: &'a str,
+    ) -> Result<Option<Action<'a>>, Complaint<'a, G>> {
+        let ("name", rest) = first_word(arguments) else {
+            return Err(Complaint::Usage("setoption name NAME value VALUE"));
+        };
+        let (name, value) = split_at_word(rest, "value");
+        let setting = Setting { name, value };
+        if setting.is("Move Overhead") {
+            let millis = value.parse().ok().filter(|&millis| millis <= MAX_OVERHEAD_MILLIS);
+            self.overhead =
+                Duration::from_millis(millis.ok_or(Complaint::Usage("value 0 to 10000"))?);
+        } else if setting.is("UCI_Chess960") {
+            let choices = [("true", Notation::Chess960), ("false", Notation::Coordinates)];
+            let chosen = choices.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
+            self.notation = chosen.ok_or(Complaint::Usage("value true|false"))?.1;
+        } else if !setting.is("Ponder") {
+            return Ok(Some(Action::SetOption(setting)));
+        }
+        Ok(None)
+    }
+}
+
+/// The first word of `text`, and the rest, trimmed.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// The text before and after the first whole `word`, trimmed.
+fn split_at_word<'a>(text: &'a str, word: &str) -> (&'a str, &'a str) {
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (next, after) = first_word(rest);
+        if next == word {
+            return (text[..text.len() - rest.len()].trim_end(), after);
+        }
+        rest = after;
+    }
+    (text, "")
+}

@@ -1,0 +1,110 @@
+//! What the session does while it searches: keeps time, listens, and reports.
+
+use core::time::Duration;
+
+use super::{Go, Interrupt, Port};
+use crate::game::{Game, Move, Notation};
+use crate::search::{Iteration, Monitor};
+
+pub(super) struct Watch<'a, G, P> {
+    port: &'a mut P,
+    position: G,
+    notation: Notation,
+    started: Duration,
+    /// When our own clock began to run; not yet, while pondering.
+    on_clock_since: Option<Duration>,
+    infinite: bool,
+    stopped: bool,
+    /// The first two moves of the last line reported.
+    expected: Option<[Move; 2]>,
+}
+
+impl<'a, G: Game, P: Port> Watch<'a, G, P> {
+    pub fn start(port: &'a mut P, position: G, notation: Notation, go: &Go) -> Self {
+        let started = port.now();
+        let on_clock_since = (!go.ponder).then_some(started);
+        let infinite = go.infinite;
+        Self {
+            port,
+            position,
+            notation,
+            started,
+            on_clock_since,
+            infinite,
+            stopped: false,
+            expected: None,
+        }
+    }
+
+    /// Gives the move, as soon as the protocol allows.
+    pub fn announce(mut self, best: Option<Move>) {
+        while self.awaits_gui() && !self.interrupted() {
+            self.port.idle();
+        }
+        let Some(best) = best else { return self.port.send(format_args!("bestmove 0000")) };
+        let shown = self.position.show_move(best, self.notation);
+        match self.expected {
+            Some([first, reply]) if first == best => {
+                let next = self.position.play(best);
+                let reply = next.show_move(reply, self.notation);
+                self.port.send(format_args!("bestmove {shown} ponder {reply}"));
+            }
+            _ => self.port.send(format_args!("bestmove {shown}")),
+        }
+    }
+
+    /// Whether only the GUI can end this search.
+    fn awaits_gui(&self) -> bool {
+        self.infinite || self.on_clock_since.is_none()
+    }
+}
+
+impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
+    fn elapsed(&mut self) -> Duration {
+        self.on_clock_since.map_or(Duration::ZERO, |since| self.port.now().saturating_sub(since))
+    }
+
+    fn interrupted(&mut self) -> bool {
+        while !self.stopped
+            && let Some(interrupt) = self.port.interrupt()
+        {
+            match interrupt {
+                Interrupt::IsReady => self.port.send(format_args!("readyok")),
+                Interrupt::PonderHit => self.on_clock_since = Some(self.port.now()),
+                Interrupt::Stop | Interrupt::Quit => self.stopped = true,
+                Interrupt::Superseded => {
+                    self.stopped = self.awaits_gui();
+                    break;
+                }
+            }
+        }
+        self.stopped
+    }
+
+    fn wants_reports(&self) -> bool {
+        true
+    }
+
+    fn report(&mut self, iteration: &Iteration<'_>) {
+        let Iteration { depth, nodes, line, .. } = *iteration;
+        self.expected = line.first_chunk().copied();
+        let micros = self.port.now().saturating_sub(self.started).as_micros() as u64;
+        let (time, speed) = (micros / 1000, nodes.saturating_mul(1_000_000) / micros.max(1));
+        let (unit, score) = match iteration.score.mate_in() {
+            Some(moves) => ("mate", moves),
+            None => ("cp", iteration.centipawns),
+        };
+        let (start, notation) = (self.position, self.notation);
+        let line = core::fmt::from_fn(|out| {
+            let mut position = start;
+            line.iter().try_for_each(|&mv| {
+                let before = position;
+                position = before.play(mv);
+                write!(out, " {}", before.show_move(mv, notation))
+            })
+        });
+        self.port.send(format_args!(
+            "info depth {depth} score {unit} {score} nodes {nodes} nps {speed} time {time} pv{line}"
+        ));
+    }
+}

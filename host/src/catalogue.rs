@@ -1,0 +1,75 @@
+//! The species and schemes that settings and files can name.
+
+use broodmate_core::hybrid::Hybrid;
+use broodmate_core::species::Species;
+
+use crate::scheme::{Lamarck, Pool, Scheme, Setup};
+use crate::{AnySpecies, Error, Result};
+
+type Constructor = fn(Setup<'_>) -> Result<Box<dyn Scheme>>;
+
+/// The known species and schemes. The default holds those built in; add your own to breed them.
+#[derive(Clone)]
+pub struct Catalogue {
+    species: Vec<AnySpecies>,
+    schemes: Vec<(&'static str, Constructor)>,
+}
+
+impl Default for Catalogue {
+    /// The first species of each game, and the first scheme, are the defaults.
+    fn default() -> Self {
+        let empty = Self { species: Vec::new(), schemes: Vec::new() };
+        empty.with_species::<Hybrid>().with_scheme::<Lamarck>("lamarck").with_scheme::<Pool>("pool")
+    }
+}
+
+impl Catalogue {
+    /// Adds a species, and with it its game.
+    #[must_use]
+    pub fn with_species<S: Species>(mut self) -> Self {
+        self.species.push(AnySpecies::of::<S>());
+        self
+    }
+
+    /// Adds a scheme.
+    #[must_use]
+    pub fn with_scheme<S: Scheme + 'static>(mut self, name: &'static str) -> Self {
+        self.schemes.push((name, |setup| Ok(Box::new(S::new(setup)?))));
+        self
+    }
+
+    /// The species called `name`.
+    pub fn species(&self, name: &str) -> Result<AnySpecies> {
+        find("species", name, self.species.iter().map(|&each| (each.blueprint().name, each)))
+    }
+
+    pub(crate) fn species_with_gene(&self, name: &str) -> Result<AnySpecies> {
+        let genes =
+            |&each: &AnySpecies| each.blueprint().genes.iter().map(move |gene| (gene.name, each));
+        find("gene", name, self.species.iter().flat_map(genes))
+    }
+
+    pub(crate) fn default_species(&self, game: &str) -> Result<AnySpecies> {
+        find("game", game, self.species.iter().map(|&each| (each.game(), each)))
+    }
+
+    pub(crate) fn default_scheme(&self) -> &'static str {
+        self.schemes[0].0
+    }
+
+    pub(crate) fn scheme(&self, name: &str) -> Result<Constructor> {
+        find("scheme", name, self.schemes.iter().copied())
+    }
+}
+
+fn find<T>(
+    kind: &str,
+    name: &str,
+    known: impl Iterator<Item = (&'static str, T)> + Clone,
+) -> Result<T> {
+    let found = known.clone().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    found.map(|(_, item)| item).ok_or_else(|| {
+        Error::new(format!("there is no {kind} called `{name}`"))
+            .suggest(name, known.map(|(own, _)| own))
+    })
+}

@@ -1,0 +1,103 @@
+//! Arguments that several subcommands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use broodmate_core::game::Game;
+use clap::{Args, ValueEnum};
+
+use crate::{Effort, Error, Result, Stop};
+
+/// The games that the command line can play.
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum GameName {
+    #[default]
+    Chess,
+}
+
+/// Evaluates `$body` with the type `$G` set to the game that `$name` names.
+macro_rules! for_game {
+    ($name:expr, |$G:ident| $body:expr) => {
+        match $name {
+            $crate::cli::common::GameName::Chess => {
+                type $G = broodmate_core::chess::Chess;
+                $body
+            }
+        }
+    };
+}
+pub(super) use for_game;
+
+#[derive(Args)]
+pub struct Position {
+    /// The game
+    #[arg(long, value_enum, default_value_t)]
+    pub game: GameName,
+    /// The position to start from [default: the usual one]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves to play from there, like "e2e4 e7e5" or "e4 e5"
+    #[arg(long)]
+    moves: Option<String>,
+}
+
+impl Position {
+    pub fn read<G: Game>(&self) -> Result<G> {
+        let mut position =
+            self.fen.as_deref().map_or(Ok(G::start()), str::parse).map_err(|error| {
+                Error::new(error)
+                    .at("--fen")
+                    .mend(format!("a FEN is quoted whole, like \"{}\"", G::start()))
+            })?;
+        for (number, text) in
+            (1..).zip(self.moves.iter().flat_map(|moves| moves.split_whitespace()))
+        {
+            let mv = position.parse_move(text).map_err(|error| {
+                let error = Error::new(format!("move {number}, `{text}`, {error}")).at("--moves");
+                error.mend(format!("give a legal move for the position before it, {position}"))
+            })?;
+            position = position.play(mv);
+        }
+        Ok(position)
+    }
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many games to play at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> NonZeroUsize {
+        let given = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        given.unwrap_or_else(|| Effort::default().threads)
+    }
+}
+
+/// Reads `90`, `1.5`, `60s`, `10m` or `1h30m`.
+pub fn duration(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let year = Duration::from_secs(366 * 24 * 60 * 60);
+    let time =
+        seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= year);
+    time.ok_or_else(|| Error::new("write a time of up to a year, like 500ms, 60s, 10m or 2h"))
+}
+
+/// A flag that Ctrl-C raises. A second Ctrl-C ends the process on the spot.
+pub fn stop_on_interrupt() -> Result<Stop> {
+    let stop = Stop::default();
+    let raised = stop.clone();
+    let handler = move || if raised.is_raised() { std::process::exit(130) } else { raised.raise() };
+    ctrlc::set_handler(handler).map_err(Error::new)?;
+    Ok(stop)
+}
+
+/// The most search memory that may be asked for, in MiB.
+pub const MAX_HASH: u32 = 16_384;
+
+/// The words in so many MiB.
+pub fn words_in(mebibytes: u32) -> usize {
+    (mebibytes as usize).saturating_mul((1 << 20) / size_of::<u64>())
+}

@@ -1,0 +1,125 @@
+//! `broodmate export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use broodmate_core::Side;
+use broodmate_core::game::Game;
+use clap::{Args, ValueEnum};
+
+use super::common::{GameName, for_game};
+use crate::files::{genomes, pgn};
+use crate::scheme::Step;
+use crate::store::{self, Store};
+use crate::{Catalogue, Error, Individual, Result};
+
+/// Write part of a run to standard output
+#[derive(Args)]
+pub struct Arguments {
+    /// The run's folder
+    run: PathBuf,
+    #[command(flatten)]
+    part: Part,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct Part {
+    /// Every game
+    #[arg(long)]
+    pgn: bool,
+    /// The living genomes, as a pool file
+    #[arg(long)]
+    pool: bool,
+    /// A row of statistics for each step
+    #[arg(long)]
+    csv: bool,
+    /// The champion's genome
+    #[arg(long)]
+    champion: bool,
+    /// Every setting, as a config file that breeds the run again
+    #[arg(long)]
+    settings: bool,
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let written =
+            Store::read(&self.run, catalogue).and_then(|store| self.part.write(&store, out));
+        written.map_err(|error| error.at(store::path_in(&self.run).display()))
+    }
+}
+
+impl Part {
+    fn write(&self, store: &Store, out: &mut dyn Write) -> Result<()> {
+        if self.pgn {
+            let game = GameName::from_str(store.species().game(), true).map_err(Error::new)?;
+            for_game!(game, |G| write_games::<G>(store, out))?;
+        } else if self.pool {
+            genomes::write_pools(&store.population()?, out)?;
+        } else if self.csv {
+            write_statistics(store, out)?;
+        } else if self.champion {
+            out.write_all(store.champion_text()?.as_bytes())?;
+        } else {
+            store
+                .settings()?
+                .iter()
+                .try_for_each(|(name, value)| writeln!(out, "{name} = {value}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn steps(store: &Store) -> Result<impl Iterator<Item = Step>> {
+    Ok((0..store.standing()?.next_step.0).map(Step))
+}
+
+fn write_games<G: Game>(store: &Store, out: &mut dyn Write) -> Result<()> {
+    let species = store.species().blueprint().name;
+    for step in steps(store)? {
+        let (event, finished) = (format!("Broodmate run, step {step}"), store.step(step)?.finished);
+        for game in store.archive().games(step)? {
+            let names =
+                game.players.map(|id| id.map_or("greedy".into(), |id| format!("{species} {id}")));
+            let players = names.each_ref().map(String::as_str);
+            let tags = pgn::Tags {
+                event: &event,
+                round: game.number + 1,
+                players,
+                finished,
+                clock: game.clock,
+            };
+            pgn::write(&tags, &G::start(), &game.outcome, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_statistics(store: &Store, out: &mut dyn Write) -> Result<()> {
+    let blank = Individual::new(Default::default(), store.species(), store.species().blank());
+    let labels: String = blank.summary().iter().map(|(label, _)| format!(",{label}")).collect();
+    writeln!(
+        out,
+        "step,games,first_wins,draws,second_wins,plies,nodes,champion,points_against_greedy{labels}"
+    )?;
+    let mut total = 0;
+    for step in steps(store)? {
+        let (record, outcomes) = (store.step(step)?, store.archive().outcomes(step)?);
+        total += outcomes.len();
+        write!(out, "{step},{total}")?;
+        for winner in [Some(Side::First), None, Some(Side::Second)] {
+            write!(
+                out,
+                ",{}",
+                outcomes.iter().filter(|game| game.verdict.winner == winner).count()
+            )?;
+        }
+        let plies: usize = outcomes.iter().map(|game| game.moves.len()).sum();
+        let nodes: u64 = outcomes.iter().map(|game| game.nodes).sum();
+        let points = record.gauge.map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
+        let summary: String = record.summary.iter().map(|value| format!(",{value:.1}")).collect();
+        writeln!(out, ",{plies},{nodes},{},{points}{summary}", record.champion)?;
+    }
+    Ok(())
+}

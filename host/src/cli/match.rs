@@ -1,0 +1,263 @@
+//! `broodmate match`.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use broodmate_core::game::Game;
+use broodmate_core::search::{Limits, Timer};
+use broodmate_core::{Seed, Side};
+use clap::{Args, value_parser};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::common::{GameName, MAX_HASH, Threads, duration, for_game, stop_on_interrupt, words_in};
+use super::progress::Progress;
+use crate::files::{Text, openings, pgn};
+use crate::matches::{Competitor, EngineOption, Match, Openings, Played, Standings};
+use crate::players::AnyPlayer;
+use crate::stats::{Hypothesis, Sprt};
+use crate::{Catalogue, Control, Error, Result, TimeControl};
+
+const DEFAULT_GAMES: u64 = 100;
+const DEFAULT_SPRT_GAMES: u64 = 20_000;
+const DEFAULT_CLOCK: TimeControl =
+    TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
+
+/// Play two players against each other, and measure the difference
+#[derive(Args)]
+pub struct Arguments {
+    /// The player that the result is given for
+    a: String,
+    /// Its opponent
+    b: String,
+    /// How many games, rounded up to whole pairs [default: 100, or 20000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    games: Option<u64>,
+    /// Each side's clock, as [moves/]seconds[+increment] [default: 0.5+0.005, with no other limit]
+    #[arg(long, value_name = "CLOCK")]
+    tc: Option<TimeControl>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Plies for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    depth: Option<u8>,
+    /// Time for each move, like 100ms
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    movetime: Option<Duration>,
+    /// Time our own players by their work, so that a timed match repeats exactly
+    #[arg(long)]
+    work_clock: bool,
+    /// A file of FEN or EPD positions to start from [default: level random openings]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Stop as soon as the games show which Elo difference is nearer the truth [default: 0,10]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = sprt)]
+    sprt: Option<Sprt>,
+    /// Add the games to this file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// A UCI option for the outside engines; Threads is 1 and OwnBook false unless set
+    #[arg(long, value_name = "NAME=VALUE", value_parser = engine_option)]
+    option: Vec<EngineOption>,
+    /// The search memory of each of our own players, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u32).range(1..=i64::from(MAX_HASH)))]
+    hash: u32,
+    /// Fixes the openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The game
+    #[arg(long, value_enum, default_value_t)]
+    game: GameName,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn sprt(text: &str) -> Result<Sprt> {
+    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 1000.0);
+    let bounds = text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high)));
+    let sprt = bounds.filter(|(low, high)| low < high).map(|(elo0, elo1)| Sprt { elo0, elo1 });
+    sprt.ok_or_else(|| {
+        Error::new("write two Elo differences within ±1000, the lower first, like 0,10")
+    })
+}
+
+fn engine_option(text: &str) -> Result<EngineOption> {
+    let parts = text.split_once('=').filter(|_| !text.contains(char::is_control));
+    let option = parts
+        .map(|(name, value)| EngineOption { name: name.trim().into(), value: value.trim().into() });
+    option.ok_or_else(|| Error::new("write NAME=VALUE on one line, like Hash=64"))
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let standings = for_game!(self.game, |G| self.play(&self.prepare::<G>(catalogue)?))?;
+        if self.json { self.write_json(&standings, out) } else { self.write_text(&standings, out) }
+    }
+
+    fn prepare<G: Game>(&self, catalogue: &Catalogue) -> Result<Match<G>> {
+        let competitor = |name| {
+            Competitor::new(AnyPlayer::find(name, catalogue)?).map_err(|error| error.at(name))
+        };
+        let (seed, default_games) =
+            (Seed(self.seed), self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES));
+        let contest = Match {
+            players: [competitor(&self.a)?, competitor(&self.b)?],
+            pairs: self.games.unwrap_or(default_games).div_ceil(2),
+            control: self.control(),
+            openings: match &self.openings {
+                Some(path) => Openings::shuffled(openings::read(&Text::read(path)?)?, seed),
+                None => Openings::Random,
+            },
+            seed,
+            threads: self.threads.count(),
+            memory_words: words_in(self.hash),
+            options: self.option.clone(),
+            stop: stop_on_interrupt()?,
+        };
+        contest.check()?;
+        Ok(contest)
+    }
+
+    fn control(&self) -> Control {
+        let mut each_move = Limits::default();
+        (each_move.nodes, each_move.depth, each_move.move_time) =
+            (self.nodes, self.depth, self.movetime);
+        let clock = self.tc.or((each_move == Limits::default()).then_some(DEFAULT_CLOCK));
+        Control {
+            clock,
+            each_move,
+            timer: if self.work_clock { Timer::default() } else { Timer::Real },
+        }
+    }
+
+    fn play<G: Game>(&self, contest: &Match<G>) -> Result<Standings> {
+        let open = |path| {
+            File::options()
+                .append(true)
+                .create(true)
+                .open(path)
+                .map_err(|error| Error::file(path, error))
+        };
+        let mut file = self.pgn.as_deref().map(open).transpose()?;
+        let (mut standings, mut progress) = (Standings::default(), Progress::start());
+        contest.play(|pair| {
+            for game in pair {
+                if let (Some(remark), Some(winner)) =
+                    (&game.outcome.remark, game.outcome.verdict.winner)
+                {
+                    let loser = self.name(game.player(!winner));
+                    progress.note(format_args!(
+                        "game {}: {loser} forfeits: it {remark}",
+                        game.number + 1
+                    ));
+                }
+            }
+            if let (Some(file), Some(path)) = (&mut file, &self.pgn) {
+                // One write for the pair, so that a kill leaves no half game.
+                file.write_all(&self.pgn_of(pair)?).map_err(|error| Error::file(path, error))?;
+            }
+            standings.add(pair);
+            progress.update(standings.pairs.count() as f64 / contest.pairs as f64, || {
+                self.facts(&standings)
+            });
+            let decided = self.sprt.and_then(|sprt| sprt.decision(&standings.pairs)).is_some();
+            Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(standings)
+    }
+
+    fn name(&self, player: usize) -> &str {
+        [&self.a, &self.b][player]
+    }
+
+    fn pgn_of<G: Game>(&self, pair: &[Played<G>]) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        for game in pair {
+            let tags = pgn::Tags {
+                event: "Broodmate match",
+                round: game.number + 1,
+                players: Side::BOTH.map(|side| self.name(game.player(side))),
+                finished: Timestamp::now(),
+                clock: self.control().clock,
+            };
+            pgn::write(&tags, &game.start, &game.outcome, &mut text)?;
+        }
+        Ok(text)
+    }
+
+    fn facts(&self, standings: &Standings) -> Vec<String> {
+        let Standings { wins, draws, losses, pairs, .. } = standings;
+        let mut facts =
+            vec![format!("{} games: {wins} won, {draws} drawn, {losses} lost", standings.games())];
+        if let Some((score, elo)) = pairs.score().zip(pairs.elo()) {
+            facts.push(format!("{:.1}%, {elo}", 100.0 * score));
+        }
+        if let Some(sprt @ Sprt { elo0, elo1 }) = self.sprt {
+            let state = match sprt.decision(pairs) {
+                Some(Hypothesis::H0) => format!("{elo0:+} Elo accepted"),
+                Some(Hypothesis::H1) => format!("{elo1:+} Elo accepted"),
+                None => "undecided".into(),
+            };
+            facts.push(format!(
+                "SPRT of {elo0:+} against {elo1:+}: LLR {:.2} of ±{:.2}, {state}",
+                sprt.llr(pairs),
+                Sprt::BOUND
+            ));
+        }
+        facts
+    }
+
+    fn write_text(&self, standings: &Standings, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, "{} against {}\n{}", self.a, self.b, self.facts(standings).join("\n"))?;
+        writeln!(
+            out,
+            "Pairs by points, 0 to 2: {:?}; brackets are a 95% interval",
+            standings.pairs.0
+        )?;
+        if standings.games() > 0 && [standings.wins, standings.losses].contains(&standings.games())
+        {
+            writeln!(
+                out,
+                "A clean sweep gives only a bound: the true gap may be any amount wider"
+            )?;
+        }
+        for (counts, what) in
+            [(standings.time_losses, "ran out of time"), (standings.forfeits, "forfeited")]
+        {
+            for (player, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+                writeln!(out, "{} {what} in {count} of the games", self.name(player))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_json(&self, standings: &Standings, out: &mut dyn Write) -> Result<()> {
+        let (pairs, elo) = (&standings.pairs, standings.pairs.elo());
+        let sprt = self.sprt.map(|sprt| {
+            let accepted = sprt.decision(pairs).map(|hypothesis| format!("{hypothesis:?}"));
+            json!({ "elo0": sprt.elo0, "elo1": sprt.elo1, "llr": sprt.llr(pairs), "accepted": accepted })
+        });
+        let result = json!({
+            "games": standings.games(),
+            "wins": standings.wins,
+            "draws": standings.draws,
+            "losses": standings.losses,
+            "score": pairs.score(),
+            "elo": elo.map(|elo| elo.value),
+            "elo_low": elo.map(|elo| elo.low),
+            "elo_high": elo.map(|elo| elo.high),
+            "pairs": pairs.0,
+            "time_losses": standings.time_losses,
+            "forfeits": standings.forfeits,
+            "sprt": sprt,
+        });
+        Ok(writeln!(out, "{result}")?)
+    }
+}

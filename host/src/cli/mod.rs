@@ -1,0 +1,72 @@
+//! The command line. Each subcommand is a thin file over the library.
+
+mod bench;
+mod common;
+mod engine;
+mod eval;
+mod evolve;
+mod export;
+mod r#match;
+mod perft;
+mod progress;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{Catalogue, Result};
+
+/// Breeds chess players by self-play, from a blank genome
+#[derive(Parser)]
+#[command(name = "broodmate", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+A PLAYER is a run folder, a genome or pool file (FILE or FILE#ID), champion (the shipped one),
+greedy, random or, in a match, uci:COMMAND.
+
+Start with `broodmate evolve`. With no command and no terminal, this program is a UCI engine.";
+
+#[derive(Subcommand)]
+enum Command {
+    Evolve(evolve::Arguments),
+    Engine(engine::Arguments),
+    Match(r#match::Arguments),
+    Export(export::Arguments),
+    Eval(eval::Arguments),
+    Perft(perft::Arguments),
+    Bench(bench::Arguments),
+}
+
+/// Runs the `broodmate` program with the species and schemes of `catalogue`.
+pub fn main(catalogue: &Catalogue) -> ExitCode {
+    match run(Arguments::parse().command, catalogue) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            if !error.is_closed_pipe() {
+                progress::say(format_args!("error: {error}"));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
+    let out = &mut BufWriter::new(io::stdout());
+    match command {
+        None if io::stdin().is_terminal() => Arguments::command().print_help()?,
+        None => engine::Arguments::default().run(catalogue)?,
+        Some(Command::Evolve(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
+        Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Perft(arguments)) => arguments.run(out)?,
+        Some(Command::Bench(arguments)) => arguments.run(catalogue, out)?,
+    }
+    Ok(out.flush()?)
+}

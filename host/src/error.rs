@@ -1,0 +1,98 @@
+//! The one error type: where it went wrong, why, and how to mend it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+/// The result of anything that can fail here.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, worded for the person who has to fix it.
+///
+/// ```
+/// let error = broodmate::Error::new("the seed is not a number").at("pool.cfg:3").mend("write 1");
+/// assert_eq!(error.to_string(), "pool.cfg:3: the seed is not a number\n  help: write 1");
+/// ```
+#[derive(Debug)]
+pub struct Error {
+    place: Option<String>,
+    cause: String,
+    mend: Option<String>,
+    io_kind: Option<io::ErrorKind>,
+}
+
+impl Error {
+    /// An error with this cause.
+    pub fn new(cause: impl Display) -> Self {
+        Self { place: None, cause: cause.to_string(), mend: None, io_kind: None }
+    }
+
+    /// Names the file, line or argument at fault, unless a more exact place is already named.
+    #[must_use]
+    pub fn at(mut self, place: impl Display) -> Self {
+        self.place.get_or_insert_with(|| place.to_string());
+        self
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn mend(self, advice: impl Display) -> Self {
+        Self { mend: Some(advice.to_string()), ..self }
+    }
+
+    /// Suggests the one of `known` that `given` was probably meant to be, or else lists them.
+    pub(crate) fn suggest(self, given: &str, known: impl IntoIterator<Item: Display>) -> Self {
+        const MOST_LISTED: usize = 24;
+        let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
+        let likeness = |name: &str| {
+            strsim::normalized_damerau_levenshtein(&given.to_lowercase(), &name.to_lowercase())
+        };
+        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(near) if likeness(near) >= 0.6 || known.len() > MOST_LISTED => {
+                self.mend(format!("did you mean `{near}`?"))
+            }
+            _ => self.mend(format!("choose from: {}", known.join(", "))),
+        }
+    }
+
+    /// A failure to read or write `path`.
+    pub(crate) fn file(path: &Path, error: io::Error) -> Self {
+        Self::from(error).at(path.display())
+    }
+
+    /// Whether the reader of our output has gone away, which needs no message.
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.io_kind == Some(io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind as Kind;
+        let (cause, mend) = match error.kind() {
+            Kind::NotFound => ("no such file or folder", "check the path and its spelling"),
+            Kind::IsADirectory => ("this is a folder", "name a file instead"),
+            Kind::NotADirectory | Kind::AlreadyExists => {
+                ("a file stands where a folder should be", "choose another path")
+            }
+            Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+                ("permission denied", "change its permissions, or choose another path")
+            }
+            Kind::StorageFull => ("the disk is full", "free some space and run the command again"),
+            kind => return Self { io_kind: Some(kind), ..Self::new(error) },
+        };
+        Self::new(cause).mend(mend)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(out, "{place}: ")?;
+        }
+        out.write_str(&self.cause)?;
+        self.mend.iter().try_for_each(|mend| write!(out, "\n  help: {mend}"))
+    }
+}
+
+impl std::error::Error for Error {}

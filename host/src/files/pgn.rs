@@ -1,0 +1,92 @@
+//! Writing games in Portable Game Notation.
+
+use std::io::{self, Write};
+
+use broodmate_core::Side;
+use broodmate_core::game::{Game, Notation, Reason};
+use jiff::Timestamp;
+
+use crate::{Outcome, TimeControl};
+
+const LINE_WIDTH: usize = 79;
+
+/// What a game's tags say besides its moves and result.
+pub struct Tags<'a> {
+    pub event: &'a str,
+    pub round: u64,
+    pub players: [&'a str; 2],
+    pub finished: Timestamp,
+    pub clock: Option<TimeControl>,
+}
+
+/// Writes one game, whose moves must be legal from `start`.
+pub fn write<G: Game>(
+    tags: &Tags<'_>,
+    start: &G,
+    outcome: &Outcome,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let result = match outcome.verdict.winner {
+        Some(Side::First) => "1-0",
+        Some(Side::Second) => "0-1",
+        None => "1/2-1/2",
+    };
+    let mut tag = |name: &str, value: &str| writeln!(out, "[{name} \"{}\"]", escaped(value));
+    tag("Event", tags.event)?;
+    tag("Site", "?")?;
+    tag("Date", &tags.finished.strftime("%Y.%m.%d").to_string())?;
+    tag("Round", &tags.round.to_string())?;
+    tag("White", tags.players[0])?;
+    tag("Black", tags.players[1])?;
+    tag("Result", result)?;
+    tag("Time", &tags.finished.strftime("%H:%M:%S").to_string())?;
+    tag("TimeControl", &tags.clock.map_or("-".into(), |clock| clock.to_string()))?;
+    tag("Termination", termination(outcome.verdict.reason))?;
+    if start.engine_notation() == Notation::Chess960 {
+        tag("Variant", "Chess960")?;
+    }
+    if start.to_string() != G::start().to_string() {
+        tag("SetUp", "1")?;
+        tag("FEN", &start.to_string())?;
+    }
+
+    let mut words = movetext(start, outcome);
+    let remark = outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name());
+    let comment = format!("{{{}}}", remark.replace(['{', '}', '%'], "?"));
+    words.extend(comment.split_whitespace().chain([result]).map(String::from));
+    let mut column = LINE_WIDTH;
+    for word in words {
+        let fits = column + 1 + word.len() <= LINE_WIDTH;
+        column = if fits { column + 1 + word.len() } else { word.len() };
+        write!(out, "{}{word}", if fits { ' ' } else { '\n' })?;
+    }
+    write!(out, "\n\n")
+}
+
+fn movetext<G: Game>(start: &G, outcome: &Outcome) -> Vec<String> {
+    let (mut words, mut position) = (Vec::new(), *start);
+    for &mv in &outcome.moves {
+        let number = position.ply() / 2 + 1;
+        let number = match position.side_to_move() {
+            Side::First => format!("{number}. "),
+            Side::Second if words.is_empty() => format!("{number}... "),
+            Side::Second => String::new(),
+        };
+        words.push(format!("{number}{}", position.show_move(mv, Notation::Standard)));
+        position = position.play(mv);
+    }
+    words
+}
+
+/// The standard allows only a few words here, so the exact reason goes in a comment.
+fn termination(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Time => "time forfeit",
+        Reason::Forfeit => "rules infraction",
+        _ => "normal",
+    }
+}
+
+fn escaped(value: &str) -> String {
+    value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+}

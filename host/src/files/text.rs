@@ -1,0 +1,91 @@
+//! The one way in for text, and a safe way out.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Error, Result};
+
+/// The content of a text file, whatever encoding and line endings it was saved with.
+pub struct Text {
+    name: String,
+    content: String,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).map_err(|error| Error::file(path, error))?;
+        let guess = match bytes[..] {
+            [1..=0x7F, 0, ..] => UTF_16LE,
+            [0, 1..=0x7F, ..] => UTF_16BE,
+            _ if Encoding::utf8_valid_up_to(&bytes) == bytes.len() => UTF_8,
+            _ => WINDOWS_1252,
+        };
+        // A byte-order mark overrules the guess.
+        let (content, _, _) = guess.decode(&bytes);
+        if content.contains('\0') {
+            let error = Error::new("this is not a text file").at(path.display());
+            return Err(error.mend("check that it is the file you meant"));
+        }
+        Ok(Self::new(path.display().to_string(), &content))
+    }
+
+    /// Text from elsewhere, called `name` in messages.
+    pub fn new(name: impl Into<String>, content: &str) -> Self {
+        Self { name: name.into(), content: content.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Each line with its number, from 1.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (1..).zip(self.content.lines())
+    }
+
+    /// A line's place, for messages.
+    pub fn place(&self, line: usize) -> String {
+        format!("{}:{line}", self.name)
+    }
+}
+
+/// A number as Rust reads it, from one with a typographic minus or a decimal comma. A comma that
+/// could also separate thousands is left for the parser to refuse.
+pub fn plain_number(text: &str) -> Cow<'_, str> {
+    let groups_thousands = text.split_once(',').is_some_and(|(whole, fraction)| {
+        fraction.len() == 3 && whole.contains(|digit| ('1'..='9').contains(&digit))
+    });
+    match (text.contains(['−', '–', ',']), groups_thousands) {
+        (false, _) | (_, true) => text.into(),
+        _ => text.replace(['−', '–'], "-").replace(',', ".").into(),
+    }
+}
+
+/// Writes a file so that a reader, or a crash, finds either all the old content or all the new.
+pub fn replace(path: &Path, content: &str) -> Result<()> {
+    let draft = path.with_extension("draft");
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(content.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    write().map_err(|error| Error::file(path, error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_number;
+
+    #[test]
+    fn numbers_are_made_plain_unless_a_comma_is_ambiguous() {
+        for (typed, plain) in [("−1,5", "-1.5"), ("0,125", "0.125"), ("1,000", "1,000"), ("7", "7")]
+        {
+            assert_eq!(plain_number(typed), plain);
+        }
+    }
+}

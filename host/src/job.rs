@@ -1,0 +1,147 @@
+//! A game as a pure function: a job goes in, an outcome comes out.
+
+use broodmate_core::game::{Game, Move, Reason, Verdict};
+use broodmate_core::genome::GenomeId;
+use broodmate_core::player::{Greedy, Player};
+use broodmate_core::search::Score;
+use broodmate_core::species::Species;
+use broodmate_core::{Seed, Side};
+
+use crate::referee::{Fixture, Local, random_opening};
+use crate::{Control, Individual, Stop};
+
+/// One game to be played. On the work clock, its fields alone fix the outcome.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The first side and the second.
+    pub players: [Entrant; 2],
+    /// Their limits.
+    pub control: Control,
+    /// Fixes the opening and breaks ties between moves.
+    pub seed: Seed,
+    /// How many random moves start the game; none, at first.
+    pub opening_plies: usize,
+    /// Whether the outcome should keep each move's score; not, at first.
+    pub wants_scores: bool,
+}
+
+impl Job {
+    /// A game between two members of the run's species.
+    pub fn new(players: [Individual; 2], control: Control, seed: Seed) -> Self {
+        let players = players.map(Entrant::Member);
+        Self { players, control, seed, opening_plies: 0, wants_scores: false }
+    }
+
+    /// The same game with the sides exchanged.
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        let mut job = self.clone();
+        job.players.reverse();
+        job
+    }
+}
+
+/// A player in a job.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Entrant {
+    /// A member of the run.
+    Member(Individual),
+    /// The fixed reference that counts material.
+    Greedy,
+}
+
+impl Entrant {
+    pub(crate) fn id(&self) -> Option<GenomeId> {
+        match self {
+            Self::Member(member) => Some(member.id),
+            Self::Greedy => None,
+        }
+    }
+}
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Every move, those of the opening included.
+    pub moves: Vec<Move>,
+    /// For each move, the score of the search that chose it, from the first side's view. Empty
+    /// unless the job asked.
+    pub scores: Vec<Option<Score>>,
+    /// How it ended.
+    pub verdict: Verdict,
+    /// The nodes that both players searched.
+    pub nodes: u64,
+    /// Who ran out of time, which a drawn verdict does not tell.
+    pub(crate) flagged: Option<Side>,
+    /// What a player did to forfeit.
+    pub(crate) remark: Option<String>,
+}
+
+impl Outcome {
+    pub(crate) fn new(
+        moves: Vec<Move>,
+        scores: Vec<Option<Score>>,
+        verdict: Verdict,
+        nodes: u64,
+    ) -> Self {
+        Self { moves, scores, verdict, nodes, flagged: None, remark: None }
+    }
+
+    /// The record of a game so far, whose verdict the referee has yet to fill in.
+    pub(crate) fn after_opening(opening: &[Move]) -> Self {
+        Self::new(opening.into(), vec![None; opening.len()], Verdict::draw(Reason::Forfeit), 0)
+    }
+}
+
+/// One thread's means to play jobs, kept from game to game.
+pub(crate) struct Workbench {
+    memory: Vec<u64>,
+    stop: Stop,
+}
+
+impl Workbench {
+    /// 64 KiB stay in the processor's cache and hold a short game's whole tree.
+    const MIN_WORDS: usize = 1 << 13;
+    /// 16 MiB.
+    const MAX_WORDS: usize = 1 << 21;
+
+    pub fn new(stop: Stop) -> Self {
+        Self { memory: Vec::new(), stop }
+    }
+
+    /// Plays `job`, unless it is stopped.
+    pub fn play<S: Species>(&mut self, job: &Job) -> Option<Outcome> {
+        let players = job.players.each_ref().map(|entrant| -> Box<dyn Player<S::Game>> {
+            match entrant {
+                Entrant::Member(member) => Box::new(S::express(member.genome().values())),
+                Entrant::Greedy => Box::new(Greedy::default()),
+            }
+        });
+        let words = Self::words_for(&job.control);
+        self.memory.resize(2 * words, 0);
+        let (first, second) = self.memory.split_at_mut(words);
+
+        let opening = random_opening::<S::Game>(job.opening_plies, job.seed);
+        let (control, seed, stop) = (job.control, job.seed, &self.stop);
+        let fixture = Fixture { start: S::Game::start(), opening: &opening, control, seed, stop };
+        let mut outcome = fixture.play([
+            &mut Local { player: &*players[0], memory: first },
+            &mut Local { player: &*players[1], memory: second },
+        ])?;
+        if !job.wants_scores {
+            outcome.scores = Vec::new();
+        }
+        Some(outcome)
+    }
+
+    /// About a word for each microsecond of a game's clock. It depends on the job alone, because
+    /// the size of a search's memory changes its moves.
+    fn words_for(control: &Control) -> usize {
+        let from_clock = control.clock.map(|clock| (clock.time + 40 * clock.increment).as_micros());
+        let wanted = from_clock.or(control.each_move.nodes.map(|nodes| 8 * u128::from(nodes)));
+        wanted.unwrap_or(u128::MAX).clamp(Self::MIN_WORDS as u128, Self::MAX_WORDS as u128) as usize
+    }
+}

@@ -1,0 +1,34 @@
+//! Breeds game players by self-play.
+//!
+//! Work flows one way. [`Settings`] name a species and a [`Scheme`](scheme::Scheme) from a
+//! [`Catalogue`]. The scheme proposes [`Job`]s, threads play them, their [`Outcome`]s come back in
+//! order, the scheme breeds, and the [`Run`] commits it all to its folder. Games, genomes and the
+//! search are in [`broodmate_core`].
+
+mod catalogue;
+pub mod cli;
+mod control;
+mod error;
+mod executor;
+mod files;
+mod job;
+mod matches;
+mod players;
+mod referee;
+mod run;
+pub mod scheme;
+mod settings;
+mod species;
+mod stats;
+mod stop;
+mod store;
+
+pub use catalogue::Catalogue;
+pub use control::{Control, TimeControl};
+pub use error::{Error, Result};
+pub use job::{Entrant, Job, Outcome};
+pub use run::{Effort, Run};
+pub use settings::Settings;
+pub use species::{AnySpecies, Genome, Individual, SharedPlayer};
+pub use stats::Elo;
+pub use stop::Stop;

@@ -1,0 +1,5 @@
+//! The `broodmate` program.
+
+fn main() -> std::process::ExitCode {
+    broodmate::cli::main(&broodmate::Catalogue::default())
+}

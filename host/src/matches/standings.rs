@@ -1,0 +1,43 @@
+//! The score of a match so far.
+
+use broodmate_core::Side;
+use broodmate_core::game::Reason;
+
+use super::Played;
+use crate::stats::Pairs;
+
+/// The results of whole pairs, from the first player's view.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standings {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub pairs: Pairs,
+    /// For each player, the games in which its flag fell.
+    pub time_losses: [u64; 2],
+    /// For each player, the games it gave up by crashing, hanging or moving illegally.
+    pub forfeits: [u64; 2],
+}
+
+impl Standings {
+    pub fn add<G>(&mut self, pair: &[Played<G>; 2]) {
+        let mut half_points = 0;
+        for game in pair {
+            let verdict = game.outcome.verdict;
+            let earned = verdict.half_points(Side::BOTH[game.player(Side::First)]);
+            half_points += earned;
+            *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(earned)] += 1;
+            if let Some(side) = game.outcome.flagged {
+                self.time_losses[game.player(side)] += 1;
+            }
+            if let (Reason::Forfeit, Some(winner)) = (verdict.reason, verdict.winner) {
+                self.forfeits[game.player(!winner)] += 1;
+            }
+        }
+        self.pairs.add(half_points);
+    }
+
+    pub fn games(&self) -> u64 {
+        2 * self.pairs.count()
+    }
+}

@@ -1,0 +1,181 @@
+//! Playing one game between two contestants, by the rules and the clock.
+
+use std::time::{Duration, Instant};
+
+use broodmate_core::game::{Game, Move, Reason, Record, Verdict};
+use broodmate_core::player::{Player, Request};
+use broodmate_core::search::{Clock, Memory, Monitor, Score, Timer};
+use broodmate_core::uci::DEFAULT_OVERHEAD;
+use broodmate_core::{Random, Seed, Side};
+
+use crate::{Control, Outcome, Stop};
+
+/// One seat at the board.
+pub trait Contestant<G> {
+    /// Gets ready for a game from `start`. This is off the clock.
+    fn new_game(&mut self, start: &G) -> Result<(), Forfeit>;
+
+    /// Returns a legal move.
+    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit>;
+}
+
+/// What a contestant is told when it is to move.
+pub struct Turn<'a, G> {
+    pub fixture: &'a Fixture<'a, G>,
+    /// Every move since the fixture's start.
+    pub moves: &'a [Move],
+    pub record: &'a Record<G>,
+    pub clocks: Option<[Clock; 2]>,
+}
+
+pub struct Reply {
+    pub mv: Move,
+    pub score: Option<Score>,
+    pub nodes: u64,
+    pub spent: Duration,
+}
+
+/// Why a contestant gave no move.
+pub enum Forfeit {
+    OutOfTime,
+    Fault(String),
+}
+
+/// A game that is to be played.
+pub struct Fixture<'a, G> {
+    pub start: G,
+    /// Moves that are played for the contestants.
+    pub opening: &'a [Move],
+    pub control: Control,
+    pub seed: Seed,
+    pub stop: &'a Stop,
+}
+
+impl<G: Game> Fixture<'_, G> {
+    /// Plays the game to its end, unless it is stopped.
+    pub fn play(&self, mut seats: [&mut dyn Contestant<G>; 2]) -> Option<Outcome> {
+        let mut record = Record::new(self.start);
+        self.opening.iter().for_each(|&mv| record.play(mv));
+        let mut outcome = Outcome::after_opening(self.opening);
+        let ending = self.play_out(&mut seats, &mut record, &mut outcome);
+        outcome.verdict = match ending {
+            _ if self.stop.is_raised() => return None,
+            Ok(verdict) => verdict,
+            Err((loser, Forfeit::Fault(remark))) => {
+                outcome.remark = Some(remark);
+                Verdict::win(!loser, Reason::Forfeit)
+            }
+            Err((loser, Forfeit::OutOfTime)) => {
+                outcome.flagged = Some(loser);
+                let could_win = record.position().can_win(!loser);
+                if could_win {
+                    Verdict::win(!loser, Reason::Time)
+                } else {
+                    Verdict::draw(Reason::Time)
+                }
+            }
+        };
+        Some(outcome)
+    }
+
+    fn play_out(
+        &self,
+        seats: &mut [&mut dyn Contestant<G>; 2],
+        record: &mut Record<G>,
+        outcome: &mut Outcome,
+    ) -> Result<Verdict, (Side, Forfeit)> {
+        for side in Side::BOTH {
+            seats[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
+        }
+        let mut clocks = self.control.clock.map(|control| [control.start(); 2]);
+        loop {
+            let side = record.position().side_to_move();
+            if let Some(verdict) = record.verdict() {
+                return Ok(verdict);
+            } else if self.stop.is_raised() {
+                return Err((side, Forfeit::OutOfTime));
+            }
+            let turn = Turn { fixture: self, moves: &outcome.moves, record, clocks };
+            let reply = seats[side.index()].reply(&turn).map_err(|forfeit| (side, forfeit))?;
+            if let (Some(control), Some(clocks)) = (self.control.clock, &mut clocks) {
+                let clock = &mut clocks[side.index()];
+                *clock =
+                    control.after_move(*clock, reply.spent).ok_or((side, Forfeit::OutOfTime))?;
+            }
+            record.play(reply.mv);
+            outcome.moves.push(reply.mv);
+            outcome
+                .scores
+                .push(reply.score.map(|own| if side == Side::First { own } else { -own }));
+            outcome.nodes += reply.nodes;
+        }
+    }
+}
+
+/// Up to `plies` random moves from the start, which never end the game.
+pub fn random_opening<G: Game>(plies: usize, seed: Seed) -> Vec<Move> {
+    let (mut random, mut record) = (Random::new(seed), Record::new(G::start()));
+    let mut moves = Vec::new();
+    while moves.len() < plies
+        && let Some(&mv) = random.pick(&record.position().legal_moves())
+    {
+        record.play(mv);
+        if record.verdict().is_some() {
+            break;
+        }
+        moves.push(mv);
+    }
+    moves
+}
+
+/// A contestant that thinks in this process.
+pub struct Local<'a, G> {
+    pub player: &'a dyn Player<G>,
+    pub memory: &'a mut [u64],
+}
+
+impl<G: Game> Contestant<G> for Local<'_, G> {
+    fn new_game(&mut self, _: &G) -> Result<(), Forfeit> {
+        self.memory.fill(0);
+        Ok(())
+    }
+
+    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
+        let Fixture { control, seed, stop, .. } = *turn.fixture;
+        let mut request = Request::new(turn.record, control.each_move);
+        (request.timer, request.seed) = (control.timer, seed);
+        request.limits.clock = turn.clocks.map(|clocks| {
+            let mut clock = clocks[turn.record.position().side_to_move().index()];
+            if control.timer == Timer::Real {
+                // The operating system may stall any move. A tiny clock cannot spare as much.
+                let spare = control.clock.map_or(Duration::ZERO, |whole| whole.time / 4);
+                clock.remaining = clock.remaining.saturating_sub(DEFAULT_OVERHEAD.min(spare));
+            }
+            clock
+        });
+
+        let mut stopwatch = Stopwatch { started: Instant::now(), stop };
+        let choice = self.player.choose(&request, Memory::new(self.memory), &mut stopwatch);
+        let spent = match control.timer {
+            Timer::Work(rate) => rate.time(choice.ticks),
+            _ => stopwatch.elapsed(),
+        };
+        let mv = choice.best.ok_or_else(|| Forfeit::Fault("gave no move".into()))?;
+        Ok(Reply { mv, score: choice.score, nodes: choice.nodes, spent })
+    }
+}
+
+struct Stopwatch<'a> {
+    started: Instant,
+    stop: &'a Stop,
+}
+
+impl Monitor for Stopwatch<'_> {
+    fn elapsed(&mut self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.stop.is_raised()
+    }
+}

@@ -1,0 +1,230 @@
+//! A run: a folder, and the loop that breeds into it.
+
+mod gauge;
+mod plan;
+
+use std::fs::{self, File, TryLockError};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+use crate::executor::{Executor, Threads};
+use crate::scheme::{Scheme, Step};
+use crate::store::{self, Standing, StepRecord, Store};
+use crate::{Catalogue, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files};
+use gauge::Gauge;
+use plan::Plan;
+
+/// The most work that a kill loses, besides the steps in play.
+const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
+
+/// The champion's file in a run's folder.
+pub(crate) fn champion_in(folder: &Path) -> PathBuf {
+    folder.join("champion.txt")
+}
+
+/// How long one call of [`Run::evolve`] lasts, and on how many threads. None of this is stored,
+/// and none of it changes what is bred.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Effort {
+    /// End with the step in which the whole run reaches this many games.
+    pub games: Option<u64>,
+    /// End with the step in which this call has lasted this long.
+    pub time: Option<Duration>,
+    /// End at once, dropping the step in play, when this is raised.
+    pub stop: Stop,
+    /// All the machine's, by default.
+    pub threads: NonZeroUsize,
+}
+
+impl Default for Effort {
+    /// No limit but [`stop`](Self::stop).
+    fn default() -> Self {
+        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Self { games: None, time: None, stop: Stop::default(), threads }
+    }
+}
+
+/// A run that is open for breeding. It holds its folder's lock.
+///
+/// ```
+/// use broodmate::{Catalogue, Effort, Run, Settings};
+///
+/// # let folder = std::env::temp_dir().join(format!("broodmate-doc-{}", std::process::id()));
+/// let mut settings = Settings::default();
+/// settings.set("seed", 7);
+/// let mut effort = Effort::default();
+/// effort.games = Some(64);
+///
+/// let run = Run::open(&folder, settings, &Catalogue::default())?;
+/// let run = run.evolve(&effort, |run| println!("{} games", run.games()))?;
+/// assert_eq!(run.games(), 64);
+/// println!("{}", run.champion().text());
+/// # drop(run);
+/// # std::fs::remove_dir_all(folder)?;
+/// # Ok::<(), broodmate::Error>(())
+/// ```
+pub struct Run {
+    folder: PathBuf,
+    command: String,
+    scheme: Box<dyn Scheme>,
+    gauge: Gauge,
+    standing: Standing,
+    store: Store,
+    /// Declared last, so that it is released only after the store has closed.
+    _lock: File,
+}
+
+impl Run {
+    /// Resumes the run in `folder`, or starts one. If the settings are refused, nothing is written.
+    pub fn open(folder: &Path, settings: Settings, catalogue: &Catalogue) -> Result<Self> {
+        let path = store::path_in(folder);
+        if !path.exists() {
+            Plan::new(settings.clone(), catalogue)?;
+            fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+        }
+        Self::load(folder, settings, catalogue).map_err(|error| error.at(path.display()))
+    }
+
+    fn load(folder: &Path, mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
+        let _lock = lock(folder)?;
+        let existing = Store::resume(folder, catalogue)?;
+        if let Some(store) = &existing {
+            settings.resume(store.settings()?);
+        }
+        let mut plan = Plan::new(settings, catalogue)?;
+        let store = if let Some(store) = existing {
+            plan.scheme.restore(
+                &store.checkpoint()?,
+                store.standing()?.next_step,
+                store.archive(),
+            )?;
+            store
+        } else {
+            let store = Store::create(folder, plan.species, &plan.settings)?;
+            plan.scheme.found(store.archive())?;
+            store
+        };
+        let (command, gauge) = (plan.command(), Gauge::new(plan.gauge_seed, store.gauges()?));
+        let standing = store.standing()?;
+        let run = Self {
+            folder: folder.into(),
+            command,
+            scheme: plan.scheme,
+            gauge,
+            standing,
+            store,
+            _lock,
+        };
+        run.commit()?;
+        Ok(run)
+    }
+
+    /// Breeds, calling `on_step` after each step.
+    ///
+    /// An error leaves a step half bred, so it takes the run with it; open the folder again to go
+    /// on from the last commit.
+    pub fn evolve(mut self, effort: &Effort, on_step: impl FnMut(&Self)) -> Result<Self> {
+        let mut executor =
+            Threads::start(self.store.species(), effort.threads, effort.stop.clone())?;
+        let bred = self.breed(&mut executor, effort, on_step).and_then(|()| self.commit());
+        bred.map_err(|error| error.at(store::path_in(&self.folder).display()))?;
+        Ok(self)
+    }
+
+    /// The games of the whole run.
+    pub fn games(&self) -> u64 {
+        self.standing.games
+    }
+
+    /// The best player so far.
+    pub fn champion(&self) -> Individual {
+        self.scheme.champion()
+    }
+
+    /// The lead of recent champions over `greedy` at 200 nodes a move, once it has been measured.
+    pub fn strength(&self) -> Option<Elo> {
+        self.gauge.strength()
+    }
+
+    fn breed(
+        &mut self,
+        executor: &mut dyn Executor,
+        effort: &Effort,
+        mut on_step: impl FnMut(&Self),
+    ) -> Result<()> {
+        let started = Instant::now();
+        let (mut last_step, mut last_commit, mut submitted) = (started, started, self.standing);
+        self.submit(executor, &mut submitted, effort);
+        while effort.time.is_none_or(|time| started.elapsed() < time)
+            && let Some(games) = executor.collect()
+        {
+            let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) = games.into_iter().unzip();
+            let before = self.standing;
+            self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
+            self.standing = before.after(jobs.len());
+            // The other threads get their work before this one turns to the books.
+            self.submit(executor, &mut submitted, effort);
+
+            let elapsed = std::mem::replace(&mut last_step, Instant::now()).elapsed();
+            let record =
+                self.assess(before.next_step, elapsed.mul_f64(effort.threads.get() as f64));
+            self.store.add_step(&record, before.games, &jobs, &outcomes)?;
+            if last_commit.elapsed() >= COMMIT_INTERVAL {
+                self.commit()?;
+                last_commit = Instant::now();
+            }
+            on_step(self);
+        }
+        Ok(())
+    }
+
+    /// Submits every step that the scheme's lag allows and the effort wants.
+    fn submit(&self, executor: &mut dyn Executor, submitted: &mut Standing, effort: &Effort) {
+        while submitted.next_step.0 <= self.standing.next_step.0 + self.scheme.lag()
+            && effort.games.is_none_or(|games| submitted.games < games)
+        {
+            let jobs = self.scheme.jobs(submitted.next_step);
+            *submitted = submitted.after(jobs.len());
+            executor.submit(jobs);
+        }
+    }
+
+    fn assess(&mut self, step: Step, thread_time: Duration) -> StepRecord {
+        let champion = self.champion();
+        StepRecord {
+            step,
+            champion: champion.id,
+            summary: champion.summary().into_iter().map(|(_, value)| value).collect(),
+            gauge: self.gauge.measure(&champion, self.standing.games),
+            finished: Timestamp::now(),
+            thread_time,
+        }
+    }
+
+    /// Commits the store, and then brings the champion's file into line with it.
+    fn commit(&self) -> Result<()> {
+        let (command, games, champion) = (&self.command, self.games(), self.champion());
+        let text = format!("# Bred by: {command} --games {games}\n{}", champion.text());
+        self.store.commit(&*self.scheme, &text)?;
+        files::replace(&champion_in(&self.folder), &text)
+    }
+}
+
+/// The operating system releases this lock however the process ends, so it is never stale.
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join("lock");
+    let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::Error(error)) => Err(Error::file(&path, error)),
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::new("another `evolve` is breeding in this folder")
+                .at(folder.display())
+                .mend("stop it first, or choose another --out"))
+        }
+    }
+}

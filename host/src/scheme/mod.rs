@@ -1,0 +1,89 @@
+//! Breeding schemes: who plays whom, and what is bred from the results.
+
+mod lamarck;
+mod pool;
+mod recipe;
+
+use std::fmt;
+
+use broodmate_core::Seed;
+use broodmate_core::search::Timer;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use lamarck::Lamarck;
+pub(crate) use pool::Pool;
+pub use recipe::Recipe;
+
+pub use crate::store::Archive;
+use crate::{AnySpecies, Error, Individual, Job, Outcome, Result, Settings};
+
+/// The number of a step of a run, from 0: one batch of games and the breeding that follows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step(pub u64);
+
+impl fmt::Display for Step {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// What a scheme is made from.
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// The species to breed.
+    pub species: AnySpecies,
+    /// The root of all the scheme's randomness.
+    pub seed: Seed,
+    /// How its games should measure time.
+    pub timer: Timer,
+    /// Where to ask for its own settings.
+    pub settings: &'a mut Settings,
+}
+
+/// A way of breeding.
+///
+/// A scheme must be a pure function of its setup and of the outcomes it is given. That is what
+/// makes a run the same on any number of threads, and a resumed run equal to an unbroken one.
+pub trait Scheme {
+    /// Reads the scheme's settings. Either [`found`](Self::found) or [`restore`](Self::restore) is
+    /// called next.
+    fn new(setup: Setup<'_>) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Makes the first population of a new run.
+    fn found(&mut self, archive: &Archive) -> Result<()>;
+
+    /// How many steps may be playing while an earlier one is bred.
+    fn lag(&self) -> u64 {
+        0
+    }
+
+    /// The games of `step`, which is the next to be bred or up to [`lag`](Self::lag) after it. The
+    /// answer must not depend on which of those it is.
+    fn jobs(&self, step: Step) -> Vec<Job>;
+
+    /// Breeds from the outcomes of `step`, which are in the order of its jobs.
+    fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()>;
+
+    /// The best player so far.
+    fn champion(&self) -> Individual;
+
+    /// The living, pool by pool. Each must be in the archive.
+    fn population(&self) -> Vec<Vec<Individual>>;
+
+    /// All the state that [`restore`](Self::restore) cannot get from the archive.
+    fn checkpoint(&self) -> Result<Vec<u8>>;
+
+    /// Returns to the state of a checkpoint, taken when `next` was the step to be bred.
+    fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()>;
+}
+
+fn encode(state: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(state).map_err(Error::new)
+}
+
+fn decode<T: DeserializeOwned>(checkpoint: &[u8]) -> Result<T> {
+    postcard::from_bytes(checkpoint).map_err(|_| crate::store::damaged("its checkpoint"))
+}

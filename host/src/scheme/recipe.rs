@@ -1,0 +1,112 @@
+//! Genomes as a few numbers that say how to make them again.
+
+use broodmate_core::genome::GenomeId;
+use broodmate_core::species::Parameter;
+use broodmate_core::{Random, Seed};
+
+use crate::{AnySpecies, Genome};
+
+/// The mutations that make a random genome from a blank one.
+const SCRAMBLING: usize = 100;
+
+/// How a genome is made from earlier ones. A run stores this instead of the genome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recipe {
+    /// A blank genome after 100 mutations.
+    Scrambled(Seed),
+    /// The crossover of two parents, mutated once.
+    Child {
+        /// The first parent.
+        mother: GenomeId,
+        /// The second; without one, a scrambled stranger takes its place.
+        father: Option<GenomeId>,
+        /// Fixes the crossover and the mutation.
+        seed: Seed,
+    },
+    /// A genome with each value that has no gradient moved one step, up or down at random.
+    Variant {
+        /// The genome that is varied.
+        base: GenomeId,
+        /// Fixes the directions.
+        seed: Seed,
+        /// Whether each direction is reversed.
+        mirrored: bool,
+    },
+}
+
+impl Recipe {
+    /// The genomes it is made from.
+    pub fn parents(self) -> impl Iterator<Item = GenomeId> {
+        let parents = match self {
+            Self::Scrambled(_) => [None, None],
+            Self::Child { mother, father, .. } => [Some(mother), father],
+            Self::Variant { base, .. } => [Some(base), None],
+        };
+        parents.into_iter().flatten()
+    }
+
+    /// Makes the genome, given those of its [`parents`](Self::parents) in order.
+    ///
+    /// # Panics
+    ///
+    /// If a parent is missing.
+    pub fn make(self, species: AnySpecies, parents: &[&Genome]) -> Genome {
+        match self {
+            Self::Scrambled(seed) => {
+                let mut genome = species.blank();
+                genome.scramble(SCRAMBLING, &mut Random::new(seed));
+                genome
+            }
+            Self::Child { father, seed, .. } => {
+                let (mut child, mut random) = (parents[0].clone(), Random::new(seed));
+                match father {
+                    Some(_) => child.cross(parents[1], &mut random),
+                    None => {
+                        child.cross(&Self::Scrambled(random.seed()).make(species, &[]), &mut random)
+                    }
+                }
+                child.mutate(&mut random);
+                child
+            }
+            Self::Variant { seed, mirrored, .. } => {
+                Variation::of(species).apply(parents[0], seed, mirrored)
+            }
+        }
+    }
+}
+
+/// The values of a species that have no gradient, and so are left to selection.
+pub(super) struct Variation {
+    /// Each one's place in a genome, and its parameter.
+    loci: Vec<(usize, &'static Parameter)>,
+}
+
+impl Variation {
+    pub fn of(species: AnySpecies) -> Self {
+        let has_gradient = species.has_gradient();
+        let loci =
+            species.blueprint().loci().enumerate().filter(|&(place, _)| !has_gradient[place]);
+        Self { loci: loci.collect() }
+    }
+
+    /// Makes a [`Recipe::Variant`].
+    pub fn apply(&self, base: &Genome, seed: Seed, mirrored: bool) -> Genome {
+        let mut variant = base.clone();
+        self.shift(variant.values_mut(), seed, if mirrored { -1.0 } else { 1.0 });
+        for &(place, parameter) in &self.loci {
+            variant.values_mut()[place] = parameter.settle(variant.values()[place]);
+        }
+        variant
+    }
+
+    /// Moves `values` by `steps` in the directions of `seed`. They stay within their bounds but are
+    /// not rounded, so that small moves of an integer add up.
+    pub fn shift(&self, values: &mut [f32], seed: Seed, steps: f32) {
+        let mut random = Random::new(seed);
+        for &(place, parameter) in &self.loci {
+            let step = if random.coin() { parameter.step } else { -parameter.step };
+            values[place] = (values[place] + steps * step).clamp(parameter.min, parameter.max);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The settings of a run, in `name = value` form.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::files::{Text, plain_number};
+use crate::{Error, Result};
+
+/// The settings that a user gave, and the means to ask for them.
+///
+/// Each part of a run asks for its own settings, with their defaults and ranges. The answers are
+/// stored with the run. On a resume the stored answers stand, and a setting given otherwise is an
+/// error; so is one that nothing asked for.
+///
+/// ```
+/// let mut settings = broodmate::Settings::default();
+/// settings.set("games per step", 16);
+/// assert_eq!(settings.number("games per step", 32, 2..=1000)?, 16);
+/// assert_eq!(settings.number("opening plies", 8, 0..=40)?, 8);
+/// # Ok::<(), broodmate::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    given: Vec<Given>,
+    stored: Vec<(String, String)>,
+    answers: Vec<Answer>,
+}
+
+#[derive(Clone, Debug)]
+struct Given {
+    name: String,
+    value: String,
+    place: String,
+}
+
+/// The value that a setting took.
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub name: &'static str,
+    pub value: String,
+    pub is_default: bool,
+}
+
+impl Settings {
+    /// Reads a config file: one `name = value` a line, with `#` for comments.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (text, mut settings) = (Text::read(path)?, Self::default());
+        for (number, line) in text.lines() {
+            let line = line.split('#').next().unwrap_or_default().trim();
+            if line.is_empty() {
+                continue;
+            }
+            let given = Given::parse(line, text.place(number))?;
+            if let Some(earlier) = settings.given(&given.name) {
+                let error =
+                    Error::new(format!("`{}` is already set at {}", given.name, earlier.place));
+                return Err(error.at(given.place).mend("remove one of the two lines"));
+            }
+            settings.given.push(given);
+        }
+        Ok(settings)
+    }
+
+    /// Gives a setting, in place of any earlier value.
+    pub fn set(&mut self, name: &str, value: impl Display) {
+        self.give(Given::new(name, &value.to_string(), format!("setting `{name}`")));
+    }
+
+    /// Gives a setting from a `name = value` that was typed at `place`.
+    pub(crate) fn assign(&mut self, assignment: &str, place: String) -> Result<()> {
+        self.give(Given::parse(assignment, place)?);
+        Ok(())
+    }
+
+    /// Asks for a number.
+    pub fn number<T>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        range: RangeInclusive<T>,
+    ) -> Result<T>
+    where
+        T: FromStr + Display + PartialOrd,
+    {
+        self.ask(name, &default.to_string(), |text| {
+            let number = plain_number(text).parse().ok().filter(|number| range.contains(number));
+            let number: T = number.ok_or_else(|| {
+                let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
+                let (low, high) = (range.start(), range.end());
+                Error::new(format!("`{name}` cannot be `{text}`"))
+                    .mend(format!("give a {kind} from {low} to {high}; the default is {default}"))
+            })?;
+            Ok((number.to_string(), number))
+        })
+    }
+
+    /// Asks for a time in seconds, from `least` up to a day.
+    pub fn seconds(&mut self, name: &'static str, default: f64, least: f64) -> Result<Duration> {
+        self.number(name, default, least..=86_400.0).map(Duration::from_secs_f64)
+    }
+
+    /// Asks for one of several words, the first by default, and returns what goes with it.
+    pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Result<T> {
+        self.word(name, choices.first().map_or("", |first| first.0), |word| {
+            let chosen = choices.iter().find(|(own, _)| *own == word);
+            chosen.map(|&(_, meaning)| meaning).ok_or_else(|| {
+                let words = choices.iter().map(|(own, _)| own);
+                Error::new(format!("`{name}` cannot be `{word}`")).suggest(word, words)
+            })
+        })
+    }
+
+    /// Asks for a word, which `look_up` gets in lower case.
+    pub(crate) fn word<T>(
+        &mut self,
+        name: &'static str,
+        default: &str,
+        look_up: impl Fn(&str) -> Result<T>,
+    ) -> Result<T> {
+        self.ask(name, default, |text| Ok((text.to_lowercase(), look_up(&text.to_lowercase())?)))
+    }
+
+    /// An error about the setting `name`, placed where it was given.
+    pub fn refuse(&self, name: &str, error: Error) -> Error {
+        match self.given(name) {
+            Some(given) => error.at(&given.place),
+            None => error,
+        }
+    }
+
+    /// Makes the settings of an existing run the ones that stand.
+    pub(crate) fn resume(&mut self, stored: Vec<(String, String)>) {
+        self.stored = stored;
+    }
+
+    /// Every setting that was asked for, provided that no other was given.
+    pub(crate) fn finish(self) -> Result<Vec<Answer>> {
+        let names = self.answers.iter().map(|answer| answer.name);
+        match self.given.iter().find(|given| !names.clone().any(|name| name == given.name)) {
+            Some(Given { name, place, .. }) => {
+                let error = Error::new(format!("this scheme has no setting `{name}`"));
+                Err(error.at(place).suggest(name, names))
+            }
+            None => Ok(self.answers),
+        }
+    }
+
+    /// `read` returns a value together with the one spelling of it that is stored and compared.
+    fn ask<T>(
+        &mut self,
+        name: &'static str,
+        default: &str,
+        read: impl Fn(&str) -> Result<(String, T)>,
+    ) -> Result<T> {
+        let stored =
+            self.stored.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
+        let text = self.given(name).map(|given| given.value.as_str()).or(stored).unwrap_or(default);
+        let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
+        if let Some(stored) = stored.filter(|&stored| stored != value) {
+            let error =
+                Error::new(format!("this run was started with {name} = {stored}, not {value}"));
+            let mend =
+                "leave this setting out to resume the run, or choose another --out for a new one";
+            return Err(self.refuse(name, error.mend(mend)));
+        }
+        self.answers.push(Answer { name, is_default: value == default, value });
+        Ok(meaning)
+    }
+
+    fn given(&self, name: &str) -> Option<&Given> {
+        self.given.iter().find(|given| given.name == name)
+    }
+
+    fn give(&mut self, given: Given) {
+        self.given.retain(|earlier| earlier.name != given.name);
+        self.given.push(given);
+    }
+}
+
+impl Given {
+    fn new(name: &str, value: &str, place: String) -> Self {
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        Self { name, value: value.trim().into(), place }
+    }
+
+    fn parse(line: &str, place: String) -> Result<Self> {
+        match line.split_once('=') {
+            Some((name, value)) => Ok(Self::new(name, value, place)),
+            None => Err(Error::new(format!("`{line}` is not a setting"))
+                .at(place)
+                .mend("write `name = value`; in a file, `#` starts a comment")),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Species and genomes whose type is known only at run time.
+
+use std::any::Any;
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use broodmate_core::game::{Game, Move};
+use broodmate_core::genome::GenomeId;
+use broodmate_core::player::Player;
+use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
+
+use crate::job::Workbench;
+use crate::{Error, Job, Outcome, Result};
+
+/// A genome of any species.
+pub type Genome = broodmate_core::genome::Genome<Vec<f32>>;
+
+/// A player that threads can share.
+pub type SharedPlayer<G> = Arc<dyn Player<G> + Send + Sync>;
+
+/// Any [`Species`], with its game hidden too. This is all that a scheme sees of either.
+#[derive(Clone, Copy)]
+pub struct AnySpecies(&'static dyn Erased);
+
+impl AnySpecies {
+    /// The species `S`.
+    pub const fn of<S: Species>() -> Self {
+        Self(&Typed::<S>(PhantomData))
+    }
+
+    /// Its genes.
+    pub fn blueprint(self) -> &'static Blueprint {
+        self.0.blueprint()
+    }
+
+    /// The name of its game.
+    pub fn game(self) -> &'static str {
+        self.0.game()
+    }
+
+    /// Its genome of defaults.
+    pub fn blank(self) -> Genome {
+        Genome::blank(self.blueprint(), vec![0.0; self.blueprint().size()])
+    }
+
+    /// The links of its [linear](broodmate_core::species::Linear) score; none if it has no gradient.
+    pub fn links(self) -> Vec<Link> {
+        self.0.links()
+    }
+
+    /// Visits each quiet position of a game with its ply, its features and its blend; none if the
+    /// species has no gradient.
+    pub fn quiet_positions(
+        self,
+        moves: &[Move],
+        mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
+    ) {
+        self.0.quiet_positions(moves, &mut visit);
+    }
+
+    /// For each value of a genome, whether the score has a gradient in it.
+    pub(crate) fn has_gradient(self) -> Vec<bool> {
+        let mut linked = vec![false; self.blueprint().size()];
+        for link in self.links() {
+            linked[2 * link.from.index()..][..2].fill(true);
+        }
+        linked
+    }
+
+    /// Whether `moves` can be played from the start of its game.
+    pub(crate) fn is_legal_game(self, moves: &[Move]) -> bool {
+        self.0.is_legal_game(moves)
+    }
+
+    pub(crate) fn play(self, job: &Job, workbench: &mut Workbench) -> Option<Outcome> {
+        self.0.play(job, workbench)
+    }
+}
+
+impl fmt::Debug for AnySpecies {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.blueprint().name)
+    }
+}
+
+/// A genome with its ID and species. Cloning one shares the genome.
+#[derive(Clone, Debug)]
+pub struct Individual {
+    /// Its number within its run or file.
+    pub id: GenomeId,
+    species: AnySpecies,
+    genome: Arc<Genome>,
+}
+
+impl Individual {
+    /// An individual of `species`.
+    ///
+    /// # Panics
+    ///
+    /// If the genome is of another species.
+    pub fn new(id: GenomeId, species: AnySpecies, genome: Genome) -> Self {
+        assert_eq!(genome.blueprint().name, species.blueprint().name);
+        Self { id, species, genome: Arc::new(genome) }
+    }
+
+    /// Its species.
+    pub fn species(&self) -> AnySpecies {
+        self.species
+    }
+
+    /// Its genome.
+    pub fn genome(&self) -> &Genome {
+        &self.genome
+    }
+
+    /// The text of its genome file.
+    pub fn text(&self) -> impl Display {
+        self.genome.text(self.id)
+    }
+
+    /// The player it expresses, if it plays `G`.
+    pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
+        let player = self.species.0.express(self.genome.values()).downcast();
+        player.map(|player| *player).map_err(|_| self.wrong_game::<G>())
+    }
+
+    /// What each of its genes makes of `position`.
+    pub fn explain<G: Game>(&self, position: &G) -> Result<Vec<Reading>> {
+        self.species.0.explain(self.genome.values(), position).ok_or_else(|| self.wrong_game::<G>())
+    }
+
+    /// A few labelled numbers that show what it has learned: piece values, in chess.
+    pub fn summary(&self) -> Vec<(&'static str, f32)> {
+        self.species.0.summarise(self.genome.values())
+    }
+
+    fn wrong_game<G: Game>(&self) -> Error {
+        let own = self.species.game();
+        Error::new(format!("this genome plays {own}, not {}", G::NAME))
+            .mend(format!("add --game {own}"))
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
+
+/// [`Species`] without its types.
+trait Erased: Sync {
+    fn blueprint(&self) -> &'static Blueprint;
+    fn game(&self) -> &'static str;
+    /// A boxed [`SharedPlayer`].
+    fn express(&self, values: &[f32]) -> Box<dyn Any>;
+    fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>>;
+    fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
+    fn links(&self) -> Vec<Link>;
+    fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>);
+    fn is_legal_game(&self, moves: &[Move]) -> bool;
+    fn play(&self, job: &Job, workbench: &mut Workbench) -> Option<Outcome>;
+}
+
+struct Typed<S>(PhantomData<fn() -> S>);
+
+impl<S: Species> Erased for Typed<S> {
+    fn blueprint(&self) -> &'static Blueprint {
+        S::BLUEPRINT
+    }
+
+    fn game(&self) -> &'static str {
+        S::Game::NAME
+    }
+
+    fn express(&self, values: &[f32]) -> Box<dyn Any> {
+        Box::new(Arc::new(S::express(values)) as SharedPlayer<S::Game>)
+    }
+
+    fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>> {
+        let mut readings = Vec::new();
+        S::explain(values, position.downcast_ref()?, &mut |reading| readings.push(reading));
+        Some(readings)
+    }
+
+    fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)> {
+        let mut summary = Vec::new();
+        S::summarise(values, &mut |label, value| summary.push((label, value)));
+        summary
+    }
+
+    fn links(&self) -> Vec<Link> {
+        let mut links = Vec::new();
+        if let Some(linear) = S::LINEAR {
+            linear.links(&mut |link| links.push(link));
+        }
+        links
+    }
+
+    fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>) {
+        let Some(linear) = S::LINEAR else { return };
+        let (mut position, mut features) = (S::Game::start(), Vec::new());
+        for (ply, &mv) in moves.iter().enumerate() {
+            if !position.in_check() && position.noise(mv).is_none() {
+                features.clear();
+                let blend = linear.features(&position, &mut |feature| features.push(feature));
+                visit(ply, &features, blend);
+            }
+            position = position.play(mv);
+        }
+    }
+
+    fn is_legal_game(&self, moves: &[Move]) -> bool {
+        let step = |position: S::Game, &mv| position.is_legal(mv).then(|| position.play(mv));
+        moves.iter().try_fold(S::Game::start(), step).is_some()
+    }
+
+    fn play(&self, job: &Job, workbench: &mut Workbench) -> Option<Outcome> {
+        workbench.play::<S>(job)
+    }
+}

@@ -1,0 +1,191 @@
+//! The genomes and games of a run.
+
+use std::collections::BTreeMap;
+
+use broodmate_core::game::{Reason, Verdict};
+use broodmate_core::genome::GenomeId;
+use broodmate_core::{Seed, Side};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use super::{blobs, damaged};
+use crate::scheme::{Recipe, Step};
+use crate::{AnySpecies, Genome, Individual, Job, Outcome, Result, TimeControl};
+
+/// Everyone who ever lived in a run, and every game they played.
+///
+/// What a scheme adds is committed together with the step it is breeding.
+pub struct Archive {
+    pub(super) connection: Connection,
+    pub(super) species: AnySpecies,
+}
+
+/// A game as the store holds it.
+pub(crate) struct StoredGame {
+    /// Its place in the run, from 0.
+    pub number: u64,
+    pub players: [Option<GenomeId>; 2],
+    pub clock: Option<TimeControl>,
+    pub outcome: Outcome,
+}
+
+impl Archive {
+    /// Records how a genome was made. Its parents must have lower IDs, and be in the archive.
+    pub fn add(&self, id: GenomeId, recipe: Recipe) -> Result<()> {
+        let (kind, seed) = match recipe {
+            Recipe::Scrambled(seed) => ("scrambled", seed),
+            Recipe::Child { seed, .. } => ("child", seed),
+            Recipe::Variant { seed, mirrored: false, .. } => ("variant", seed),
+            Recipe::Variant { seed, mirrored: true, .. } => ("mirror", seed),
+        };
+        let mut parents = recipe.parents().map(|parent| parent.0);
+        let row = params![id.0, kind, parents.next(), parents.next(), seed.0.cast_signed()];
+        self.connection
+            .prepare_cached("INSERT INTO recipes VALUES (?, ?, ?, ?, ?)")?
+            .execute(row)?;
+        Ok(())
+    }
+
+    /// Keeps a whole copy of a genome, unless there is one.
+    pub fn keep(&self, member: &Individual) -> Result<()> {
+        let row = params![member.id.0, blobs::from_reals(member.genome().values())];
+        self.connection
+            .prepare_cached("INSERT OR IGNORE INTO copies VALUES (?, ?)")?
+            .execute(row)?;
+        Ok(())
+    }
+
+    /// Any member of the run, living or dead.
+    pub fn individual(&self, id: GenomeId) -> Result<Individual> {
+        Ok(self.individuals([id])?.remove(0))
+    }
+
+    /// Several members, in the order asked. Ancestors that they share are rebuilt once.
+    pub fn individuals(&self, ids: impl IntoIterator<Item = GenomeId>) -> Result<Vec<Individual>> {
+        let ids: Vec<GenomeId> = ids.into_iter().collect();
+        let (mut genomes, mut recipes) = (BTreeMap::new(), BTreeMap::new());
+        let mut uses = BTreeMap::<GenomeId, usize>::new();
+        let mut wanted = ids.clone();
+        while let Some(id) = wanted.pop() {
+            if *uses.entry(id).and_modify(|count| *count += 1).or_insert(1) > 1 {
+                continue;
+            }
+            if let Some(genome) = self.copy(id)? {
+                genomes.insert(id, genome);
+            } else {
+                let recipe = self.recipe(id)?;
+                wanted.extend(recipe.parents());
+                recipes.insert(id, recipe);
+            }
+        }
+
+        // Parents have lower IDs, so ascending order makes each before its children.
+        for (id, recipe) in recipes {
+            let parents: Vec<&Genome> = recipe.parents().map(|parent| &genomes[&parent]).collect();
+            genomes.insert(id, recipe.make(self.species, &parents));
+            for parent in recipe.parents() {
+                if *uses.entry(parent).and_modify(|count| *count -= 1).or_default() == 0 {
+                    genomes.remove(&parent);
+                }
+            }
+        }
+        Ok(ids.iter().map(|&id| Individual::new(id, self.species, genomes[&id].clone())).collect())
+    }
+
+    /// The outcomes of an earlier step, in the order of its jobs.
+    pub fn outcomes(&self, step: Step) -> Result<Vec<Outcome>> {
+        Ok(self.games(step)?.into_iter().map(|game| game.outcome).collect())
+    }
+
+    pub(crate) fn has(&self, id: GenomeId) -> Result<bool> {
+        let query =
+            "SELECT ?1 IN (SELECT genome FROM copies) OR ?1 IN (SELECT genome FROM recipes)";
+        Ok(self.connection.query_row(query, [id.0.cast_signed()], |row| row.get(0))?)
+    }
+
+    pub(crate) fn games(&self, step: Step) -> Result<Vec<StoredGame>> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT games.* FROM steps JOIN games ON game >= first_game AND game < first_game + steps.games
+             WHERE step = ? ORDER BY game",
+        )?;
+        query.query_and_then([step.0], |row| self.game(row))?.collect()
+    }
+
+    pub(super) fn add_game(&self, number: u64, job: &Job, outcome: &Outcome) -> Result<()> {
+        let [first, second] = job.players.each_ref().map(|player| player.id().map(|id| id.0));
+        let Verdict { winner, margin, reason, .. } = outcome.verdict;
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        insert.execute(params![
+            number,
+            first,
+            second,
+            job.control.clock.map(|clock| clock.to_string()),
+            winner.map(Side::index),
+            margin,
+            reason.name(),
+            outcome.nodes,
+            blobs::from_moves(&outcome.moves),
+            blobs::from_scores(&outcome.scores),
+        ])?;
+        Ok(())
+    }
+
+    fn game(&self, row: &Row<'_>) -> Result<StoredGame> {
+        let number = row.get("game")?;
+        let unreadable = || damaged(format_args!("game {number}"));
+        let reason: String = row.get("reason")?;
+        let reason =
+            Reason::ALL.iter().find(|known| known.name() == reason).ok_or_else(unreadable)?;
+        let mut verdict = Verdict::draw(*reason).by(row.get("margin")?);
+        verdict.winner =
+            row.get::<_, Option<bool>>("winner")?.map(|second| Side::BOTH[usize::from(second)]);
+
+        let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
+        let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).ok_or_else(unreadable)?;
+        if !self.species.is_legal_game(&moves) {
+            return Err(unreadable());
+        }
+        let clock = row.get::<_, Option<String>>("clock")?.map(|clock| clock.parse());
+        Ok(StoredGame {
+            number,
+            players: [row.get("first")?, row.get("second")?]
+                .map(|id: Option<u64>| id.map(GenomeId)),
+            clock: clock.transpose().map_err(|_| unreadable())?,
+            outcome: Outcome::new(moves, scores, verdict, row.get("nodes")?),
+        })
+    }
+
+    fn copy(&self, id: GenomeId) -> Result<Option<Genome>> {
+        let mut query =
+            self.connection.prepare_cached("SELECT vector FROM copies WHERE genome = ?")?;
+        let bytes: Option<Vec<u8>> = query.query_row([id.0], |row| row.get(0)).optional()?;
+        let genome =
+            |bytes: Vec<u8>| Genome::new(self.species.blueprint(), blobs::to_reals(&bytes));
+        bytes
+            .map(|bytes| genome(bytes).ok_or_else(|| damaged(format_args!("genome {id}"))))
+            .transpose()
+    }
+
+    fn recipe(&self, id: GenomeId) -> Result<Recipe> {
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT kind, mother, father, seed FROM recipes WHERE genome = ?")?;
+        let row: Option<(String, Option<u64>, Option<u64>, i64)> =
+            query.query_row([id.0], |row| row.try_into()).optional()?;
+        let recipe = row.and_then(|(kind, mother, father, seed)| {
+            let (mother, father, seed) =
+                (mother.map(GenomeId), father.map(GenomeId), Seed(seed.cast_unsigned()));
+            match kind.as_str() {
+                "scrambled" => Some(Recipe::Scrambled(seed)),
+                "child" => Some(Recipe::Child { mother: mother?, father, seed }),
+                "variant" | "mirror" => {
+                    Some(Recipe::Variant { base: mother?, seed, mirrored: kind == "mirror" })
+                }
+                _ => None,
+            }
+        });
+        let in_order = |recipe: &Recipe| recipe.parents().all(|parent| parent < id);
+        recipe.filter(in_order).ok_or_else(|| damaged(format_args!("genome {id}")))
+    }
+}

@@ -1,0 +1,75 @@
+//! The byte forms of moves, scores and genomes.
+
+use broodmate_core::game::Move;
+use broodmate_core::search::Score;
+
+pub fn from_moves(moves: &[Move]) -> Vec<u8> {
+    moves.iter().flat_map(|mv| mv.bits().to_le_bytes()).collect()
+}
+
+pub fn to_moves(bytes: &[u8]) -> Vec<Move> {
+    bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair))).collect()
+}
+
+pub fn from_reals(reals: &[f32]) -> Vec<u8> {
+    reals.iter().flat_map(|real| real.to_le_bytes()).collect()
+}
+
+pub fn to_reals(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+/// Marks a ply without a score.
+const UNSCORED: i8 = i8::MIN;
+/// Comes before a score that is written out in two bytes.
+const WHOLE: i8 = i8::MIN + 1;
+
+/// A score seldom strays far from the one before, so most take one byte: the difference.
+pub fn from_scores(scores: &[Option<Score>]) -> Vec<u8> {
+    let (mut bytes, mut last) = (Vec::with_capacity(2 * scores.len()), 0i16);
+    for score in scores {
+        let Some(score) = score.map(Score::to_bits) else {
+            bytes.push(UNSCORED.cast_unsigned());
+            continue;
+        };
+        match i8::try_from(score.wrapping_sub(last)) {
+            Ok(change) if change > WHOLE => bytes.push(change.cast_unsigned()),
+            _ => bytes.extend([WHOLE.cast_unsigned()].into_iter().chain(score.to_le_bytes())),
+        }
+        last = score;
+    }
+    bytes
+}
+
+pub fn to_scores(bytes: &[u8]) -> Option<Vec<Option<Score>>> {
+    let (mut bytes, mut scores, mut last) = (bytes.iter().copied(), Vec::new(), 0i16);
+    while let Some(code) = bytes.next().map(u8::cast_signed) {
+        last = match code {
+            UNSCORED => last,
+            WHOLE => i16::from_le_bytes([bytes.next()?, bytes.next()?]),
+            change => last.wrapping_add(change.into()),
+        };
+        scores.push((code != UNSCORED).then_some(Score::from_bits(last)));
+    }
+    Some(scores)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scores_read_back_across_every_size_of_change() {
+        let values = [0, 127, 0, -126, 1, -127, 31_999, -31_999, -31_998];
+        let mut scores: Vec<_> = values.map(|bits| Some(Score::from_bits(bits))).into();
+        scores.insert(3, None);
+        assert_eq!(to_scores(&from_scores(&scores)), Some(scores));
+    }
+
+    #[test]
+    fn the_stored_bytes_of_scores_do_not_change() {
+        let scores = [None, Some(Score::from_bits(-3)), Some(Score::from_bits(300))];
+        assert_eq!(from_scores(&scores), [0x80, 0xFD, 0x81, 0x2C, 0x01]);
+        assert_eq!(to_scores(&[0x81, 0x2C]), None);
+    }
+}

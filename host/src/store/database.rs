@@ -1,0 +1,75 @@
+//! Opening `run.sqlite`, and wording its errors.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use crate::{Error, Result};
+
+/// The version of the format that is written, and the newest that is read.
+const FORMAT: u32 = 1;
+/// "Brod", which tells our files from other SQLite databases.
+const APPLICATION_ID: u32 = 0x4272_6F64;
+
+/// Opens the store at `path`, if a run has been committed there.
+pub fn open(path: &Path) -> Result<Option<Connection>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    // Even a reader asks for write access, which lets SQLite tidy its side files away on closing.
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
+    if pragma("schema_version")? == 0 {
+        // A breeder was killed before its first commit.
+        return Ok(None);
+    } else if pragma("application_id")? != i64::from(APPLICATION_ID) {
+        return Err(Error::new("this database is not a run").mend("choose another folder"));
+    }
+    match pragma("user_version")? {
+        format if format == i64::from(FORMAT) => Ok(Some(connection)),
+        format => Err(Error::new(format!(
+            "this run is in format {format}, and this version reads up to {FORMAT}"
+        ))
+        .mend("install a newer Broodmate")),
+    }
+}
+
+/// Makes the tables of a new store, inside a transaction that is left open.
+pub fn create(path: &Path) -> Result<Connection> {
+    let connection = Connection::open(path)?;
+    connection.pragma_update(None, "journal_mode", "WAL")?;
+    begin_writing(&connection)?;
+    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+    connection.pragma_update(None, "user_version", FORMAT)?;
+    connection.execute_batch(include_str!("schema.sql"))?;
+    Ok(connection)
+}
+
+pub fn begin_writing(connection: &Connection) -> Result<()> {
+    // With a write-ahead log, this level can lose the last commits to a power cut, but no more.
+    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(connection.execute_batch("BEGIN")?)
+}
+
+/// The error for a store in which `part` makes no sense.
+pub fn damaged(part: impl Display) -> Error {
+    Error::new(format!("the run is damaged: {part} cannot be read"))
+        .mend("restore it from a backup or choose another folder; its champion.txt still plays")
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let mend = match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+                "free some disk space, then run the same command to go on"
+            }
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+                "check the permissions of the folder and its files"
+            }
+            Some(ErrorCode::DatabaseBusy) => "close the other program that is writing to it",
+            _ => return damaged(format_args!("its database ({error})")),
+        };
+        Self::new(error).mend(mend)
+    }
+}

@@ -1,0 +1,59 @@
+-- Format 1 of run.sqlite. docs/runs.md describes the blobs.
+
+-- Every setting that the run asked for, defaults included.
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
+-- One row: where the run stands.
+CREATE TABLE checkpoint (
+    id            INTEGER PRIMARY KEY CHECK (id = 0),
+    genes         INTEGER NOT NULL, -- how many of the species' genes this run breeds
+    scheme        BLOB NOT NULL,
+    champion_text TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE living (
+    pool   INTEGER NOT NULL,
+    genome INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE steps (
+    step           INTEGER PRIMARY KEY,
+    first_game     INTEGER NOT NULL,
+    games          INTEGER NOT NULL,
+    champion       INTEGER NOT NULL,
+    summary        BLOB NOT NULL,   -- of the champion
+    gauge          INTEGER,         -- its half points, of 4, in a pair of games against greedy
+    finished       INTEGER NOT NULL, -- Unix time
+    thread_seconds REAL NOT NULL
+) STRICT;
+
+CREATE TABLE games (
+    game   INTEGER PRIMARY KEY,
+    first  INTEGER,                 -- a genome, or NULL for greedy
+    second INTEGER,
+    clock  TEXT,
+    winner INTEGER,                 -- 0 for the first side, 1 for the second, NULL for a draw
+    margin INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    nodes  INTEGER NOT NULL,
+    moves  BLOB NOT NULL,
+    scores BLOB NOT NULL
+) STRICT;
+
+-- The lineage: how each bred genome is made from its parents.
+CREATE TABLE recipes (
+    genome INTEGER PRIMARY KEY,
+    kind   TEXT NOT NULL,
+    mother INTEGER,
+    father INTEGER,
+    seed   INTEGER NOT NULL
+) STRICT;
+
+-- Whole genomes: those that have no recipe, and enough others to keep rebuilding short.
+CREATE TABLE copies (
+    genome INTEGER PRIMARY KEY,
+    vector BLOB NOT NULL
+) STRICT;
