@@ -16,15 +16,16 @@ pub trait Cpu: Copy + sealed::Instructions {
 
 pub(crate) mod sealed {
     pub trait Instructions: Sized {
-        /// The bits of `bits` under `mask`, packed low, if one fast instruction does that.
+        /// Packs the `bits` under `from` into an index, and spreads that entry of `table` over
+        /// `onto`, if there are fast instructions for both.
         #[inline(always)]
-        fn extract(self, _bits: u64, _mask: u64) -> Option<u64> {
+        fn look_up(self, _table: &[u8; 64], _bits: u64, _from: u64, _onto: u64) -> Option<u64> {
             None
         }
 
-        /// Hints that `word` will be read soon.
+        /// Hints that `place` will be read soon.
         #[inline(always)]
-        fn prefetch(self, _word: &u64) {}
+        fn prefetch<T>(self, _place: &T) {}
     }
 }
 
@@ -113,7 +114,7 @@ impl fmt::Display for CpuPath {
 #[expect(unsafe_code, reason = "calls instructions whose presence a token proves")]
 mod x86 {
     use core::arch::x86_64::{
-        __cpuid, __cpuid_count, _MM_HINT_T0, _mm_prefetch, _pext_u64, _xgetbv,
+        __cpuid, __cpuid_count, _MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64, _xgetbv,
     };
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -170,21 +171,25 @@ mod x86 {
 
     impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
         #[inline(always)]
-        fn extract(self, bits: u64, mask: u64) -> Option<u64> {
+        fn look_up(self, table: &[u8; 64], bits: u64, from: u64, onto: u64) -> Option<u64> {
+            if !FAST_PEXT {
+                return None;
+            }
             // SAFETY: the token proves BMI2.
-            if FAST_PEXT { Some(unsafe { _pext_u64(bits, mask) }) } else { None }
+            Some(unsafe { _pdep_u64(table[_pext_u64(bits, from) as usize % 64].into(), onto) })
         }
 
         #[inline(always)]
-        fn prefetch(self, word: &u64) {
+        fn prefetch<T>(self, place: &T) {
             // SAFETY: every x86-64 has SSE, and a prefetch changes nothing a program can see.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(word).cast()) }
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(place).cast()) }
         }
     }
 
     impl<const FAST_PEXT: bool> Cpu for Avx2<FAST_PEXT> {
         #[inline(always)]
         fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+            #[inline(never)]
             #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
             fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
                 work()

@@ -5,6 +5,7 @@
 //! order, the scheme breeds, and the [`Run`] commits it all to its folder. Games, genomes and the
 //! search are in [`broodmate_core`].
 
+mod arena;
 mod catalogue;
 pub mod cli;
 mod control;

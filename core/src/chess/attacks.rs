@@ -1,8 +1,8 @@
 //! The squares each piece attacks.
 //!
-//! Sliders have two forms with equal results. The compact one (hyperbola quintessence) needs under
-//! 3 KiB of tables. Where PEXT is fast, each line is one look-up in 128 KiB, which other processors
-//! never link.
+//! Sliders have two forms with equal results: PEXT and PDEP, which map any line onto the first rank
+//! and back, and elsewhere hyperbola quintessence. Both need only a few KiB of tables. Tables
+//! indexed by whole rays are no faster in a search, which keeps pushing them out of the cache.
 
 use super::Piece;
 use crate::cpu::Cpu;
@@ -58,6 +58,9 @@ const fn leaps(square: usize, steps: [(i32, i32); 4]) -> u64 {
 
 static KNIGHT: [u64; 64] =
     table!(64, 0, |square| leaps(square, [(1, 2), (2, 1), (1, -2), (2, -1)]));
+static PAWN: [[u64; 64]; 2] = table!(2, [0; 64], |side| table!(64, 0, |square| {
+    SquareSet::of(Square::from_index(square)).forward(Side::BOTH[side]).beside().bits()
+}));
 static KING: [u64; 64] = table!(64, 0, |square| leaps(square, DIRECTIONS));
 
 /// The lines through each square, without the square itself.
@@ -69,43 +72,55 @@ static FIRST_RANK: [[u8; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inne
     slide(file, DIRECTIONS[RANK], (inner as u64) << 1) as u8
 }));
 
-/// The lines without their end squares, whose occupants block nothing.
-static INNER_LINES: [[u64; 4]; 64] = table!(64, [0; 4], |square| table!(4, 0, |line| {
-    let whole = LINES[square][line] | 1 << square;
-    LINES[square][line] & !(1 << whole.ilog2() | 1 << whole.trailing_zeros())
-}));
+/// A square's lines, as PEXT and PDEP need them.
+#[derive(Clone, Copy)]
+struct Packing {
+    /// Each line, the square included.
+    whole: [u64; 4],
+    /// Each line without its ends, whose occupants block nothing.
+    inner: [u64; 4],
+    /// The square's place along each line.
+    place: [u8; 4],
+}
 
-/// Attacks by square, line, and the occupants of the inner line as PEXT packs them.
-static PACKED: [[[u64; 64]; 4]; 64] =
-    table!(64, [[0; 64]; 4], |square| table!(4, [0; 64], |line| {
-        let (mask, mut blockers) = (INNER_LINES[square][line], 0u64);
-        table!(64, 0, |_subset| {
-            let attacks = slide(square, DIRECTIONS[line], blockers);
-            blockers = blockers.wrapping_sub(mask) & mask;
-            attacks
-        })
-    }));
+static PACKING: [Packing; 64] =
+    table!(64, Packing { whole: [0; 4], inner: [0; 4], place: [0; 4] }, |square| {
+        let whole = table!(4, 0, |line| LINES[square][line] | 1 << square);
+        let inner =
+            table!(4, 0, |line| whole[line] & (whole[line] - 1) & !(1 << whole[line].ilog2()));
+        let place = table!(4, 0, |line| (whole[line] & ((1 << square) - 1)).count_ones() as u8);
+        Packing { whole, inner, place }
+    });
 
 #[inline(always)]
 fn along(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet) -> SquareSet {
     let (index, occupied) = (square.index(), occupied.bits());
-    SquareSet::from_bits(if let Some(packed) = cpu.extract(occupied, INNER_LINES[index][line]) {
-        PACKED[index][line][packed as usize % 64]
-    } else if line == RANK {
-        let shift = index & 56;
-        u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
-    } else {
-        // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
-        let (mask, slider) = (LINES[index][line], 1u64 << index);
-        let upwards = (occupied & mask).wrapping_sub(slider);
-        let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
-        (upwards ^ downwards.swap_bytes()) & mask
-    })
+    let Packing { whole, inner, place } = &PACKING[index];
+    let first_rank = &FIRST_RANK[usize::from(place[line]) % 8];
+    SquareSet::from_bits(
+        if let Some(attacks) = cpu.look_up(first_rank, occupied, inner[line], whole[line]) {
+            attacks
+        } else if line == RANK {
+            let shift = index & 56;
+            u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
+        } else {
+            // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
+            let (mask, slider) = (LINES[index][line], 1u64 << index);
+            let upwards = (occupied & mask).wrapping_sub(slider);
+            let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
+            (upwards ^ downwards.swap_bytes()) & mask
+        },
+    )
 }
 
 #[inline(always)]
 pub fn pawns(side: Side, pawns: SquareSet) -> SquareSet {
     pawns.forward(side).beside()
+}
+
+#[inline(always)]
+pub fn pawn(side: Side, square: Square) -> SquareSet {
+    SquareSet::from_bits(PAWN[side.index()][square.index()])
 }
 
 #[inline(always)]

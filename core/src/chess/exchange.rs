@@ -1,10 +1,10 @@
 //! Static exchange evaluation: the outcome of trading on one square, cheapest piece first.
 
 use super::piece::{arrival, mover, tag};
-use super::{Chess, Piece, attacks};
-use crate::SquareSet;
+use super::{BLACK, Chess, Piece, WHITE, attacks};
 use crate::cpu::Cpu;
 use crate::game::Move;
+use crate::{Side, SquareSet};
 
 impl Chess {
     /// The piece that `mv` captures.
@@ -19,7 +19,7 @@ impl Chess {
     pub(super) fn trade_reaches(&self, cpu: impl Cpu, mv: Move, threshold: i32) -> bool {
         let gain = self.victim(mv).map_or(0, Piece::exchange_value) - mover(mv).exchange_value();
         // `surplus` is what the side that captured last has to spare if it then loses that piece.
-        let mut surplus = gain - threshold;
+        let surplus = gain - threshold;
         if surplus >= 0 {
             return true;
         }
@@ -27,13 +27,23 @@ impl Chess {
             return false;
         }
 
+        // Most calls have ended by now. The rest is kept out of line, to keep the search's code small.
+        cpu.enable(
+            #[inline(always)]
+            move || self.survives_trading(cpu, mv, surplus),
+        )
+    }
+
+    #[inline(always)]
+    fn survives_trading(&self, cpu: impl Cpu, mv: Move, mut surplus: i32) -> bool {
         let square = mv.to();
         let mut occupied = self.occupied() - mv.from() - square;
         if mv.tag() == tag::EN_PASSANT {
             occupied -= SquareSet::of(square).forward(!self.turn);
         }
-        let mut attackers = self.attackers(cpu, self.turn, square, occupied)
-            | self.attackers(cpu, !self.turn, square, occupied);
+        let pawns = |side: Side| attacks::pawn(!side, square) & self.pieces(side, Piece::Pawn);
+        let mut attackers =
+            pawns(WHITE) | pawns(BLACK) | self.attacking_pieces(cpu, square, occupied);
         let mut side = !self.turn;
         loop {
             attackers &= occupied;

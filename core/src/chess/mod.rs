@@ -72,8 +72,8 @@ impl Game for Chess {
     }
 
     #[inline(always)]
-    fn play_on(&self, cpu: impl Cpu, mv: Move) -> Self {
-        self.after(cpu, mv)
+    fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
+        self.make(cpu, mv, next);
     }
 
     #[inline(always)]

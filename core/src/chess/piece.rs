@@ -40,7 +40,8 @@ impl Piece {
     /// scores a position with it.
     #[inline(always)]
     pub(super) const fn exchange_value(self) -> i32 {
-        [100, 300, 300, 500, 900, 0][self.index()]
+        const VALUES: &[i32; 6] = &[100, 300, 300, 500, 900, 0];
+        VALUES[self.index()]
     }
 }
 
@@ -71,7 +72,7 @@ pub(super) mod tag {
 #[inline(always)]
 pub(crate) fn mover(mv: Move) -> Piece {
     use Piece::{Bishop as B, King as K, Knight as N, Pawn as P, Queen as Q, Rook as R};
-    const BY_TAG: [Piece; 16] = [P, N, B, R, Q, K, P, P, K, P, P, P, P, P, P, P];
+    const BY_TAG: &[Piece; 16] = &[P, N, B, R, Q, K, P, P, K, P, P, P, P, P, P, P];
     BY_TAG[usize::from(mv.tag())]
 }
 
@@ -79,7 +80,7 @@ pub(crate) fn mover(mv: Move) -> Piece {
 #[inline(always)]
 pub(crate) fn arrival(mv: Move) -> Piece {
     use Piece::{Bishop as B, King as K, Knight as N, Pawn as P, Queen as Q, Rook as R};
-    const BY_TAG: [Piece; 16] = [P, N, B, R, Q, K, P, P, K, N, B, R, Q, P, P, P];
+    const BY_TAG: &[Piece; 16] = &[P, N, B, R, Q, K, P, P, K, N, B, R, Q, P, P, P];
     BY_TAG[usize::from(mv.tag())]
 }
 

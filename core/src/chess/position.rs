@@ -106,14 +106,10 @@ impl Chess {
         // Spelling out the index bit by bit avoids a chain of unpredictable branches.
         let [_, knights, bishops, rooks, queens, kings] = self.by_piece;
         let bit = |set: SquareSet| usize::from(set.contains(square));
-        match bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2 {
-            0 => Piece::Pawn,
-            1 => Piece::Knight,
-            2 => Piece::Bishop,
-            3 => Piece::Rook,
-            4 => Piece::Queen,
-            _ => Piece::King,
-        }
+        let index =
+            bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2;
+        const KINDS: &[Piece; 8] = &table!(8, Piece::King, |index| Piece::ALL[index % 6]);
+        KINDS[index]
     }
 
     /// Bishops and queens.
@@ -137,12 +133,23 @@ impl Chess {
         square: Square,
         occupied: SquareSet,
     ) -> SquareSet {
-        let pawns = attacks::pawns(!side, square.into()) & self.all(Piece::Pawn);
+        let pawns = attacks::pawn(!side, square) & self.all(Piece::Pawn);
+        (pawns | self.attacking_pieces(cpu, square, occupied)) & self.army(side)
+    }
+
+    /// The attackers of both sides, pawns apart.
+    #[inline(always)]
+    pub(super) fn attacking_pieces(
+        &self,
+        cpu: impl Cpu,
+        square: Square,
+        occupied: SquareSet,
+    ) -> SquareSet {
         let knights = attacks::knight(square) & self.all(Piece::Knight);
         let king = attacks::king(square) & self.all(Piece::King);
         let diagonal = attacks::bishop(cpu, square, occupied) & self.diagonal_sliders();
         let straight = attacks::rook(cpu, square, occupied) & self.straight_sliders();
-        (pawns | knights | king | diagonal | straight) & self.army(side)
+        knights | king | diagonal | straight
     }
 
     /// The squares of `zone` that `side` attacks, were only `occupied` in the way.
@@ -211,11 +218,11 @@ impl Chess {
         report(Change { side: us, piece: arrival(mv), square: to, count: 1 });
     }
 
-    /// The position after a legal move.
+    /// Writes the position after a legal move over `next`.
     #[inline(always)]
-    pub(super) fn after(&self, cpu: impl Cpu, mv: Move) -> Self {
+    pub(super) fn make(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let mut next = self.with_turn_passed();
+        *next = self.with_turn_passed();
         self.changes(
             mv,
             #[inline(always)]
@@ -233,7 +240,6 @@ impl Chess {
         } else if mv.tag() == tag::DOUBLE_STEP {
             next.offer_en_passant(cpu, Square::from_index((from.index() + to.index()) / 2));
         }
-        next
     }
 
     /// The same pieces with the other side to move.

@@ -91,9 +91,9 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// Hands the selected legal moves to `sink`. A forced pass is a move.
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink);
 
-    /// The position after a legal move.
-    #[must_use]
-    fn play_on(&self, cpu: impl Cpu, mv: Move) -> Self;
+    /// Writes the position after a legal move over `next`. Returning it would cost a second copy,
+    /// and one that stalls on the writes just before it.
+    fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self);
 
     /// The result, given that there is no legal move.
     fn verdict_without_moves(&self) -> Verdict;
@@ -177,10 +177,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         self.is_legal_on(Portable, mv)
     }
 
-    /// [`play_on`](Self::play_on), for code that is not in a hurry.
+    /// The position after a legal move, for code that is not in a hurry.
     #[must_use]
     fn play(&self, mv: Move) -> Self {
-        self.play_on(Portable, mv)
+        let mut next = *self;
+        self.play_into(Portable, mv, &mut next);
+        next
     }
 
     /// The result, if the game is over. Only a [`Record`] can see a repetition.

@@ -39,9 +39,9 @@ fn leaves<G: Game>(cpu: impl Cpu, position: &G, depth: u8) -> u64 {
     cpu.enable(
         #[inline(always)]
         move || {
-            let mut total = 0;
+            let (mut total, mut next) = (0, *position);
             for &mv in &position.legal_moves_on(cpu) {
-                let next = position.play_on(cpu, mv);
+                position.play_into(cpu, mv, &mut next);
                 if depth == 2 {
                     let mut count = MoveCount::default();
                     next.generate(cpu, Selection::All, &mut count);

@@ -40,6 +40,17 @@ pub struct State {
     views: [View; 2],
 }
 
+impl State {
+    /// White's total as a score for the side to move.
+    #[inline(always)]
+    fn blend(&self, total: Pair, position: &Chess) -> Score {
+        let ([middlegame, endgame], phase) =
+            (total.halves(), i32::from(self.phase).min(OPENING_PHASE));
+        let blended = (middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE;
+        Score::of_position(blended * position.side_to_move().sign())
+    }
+}
+
 #[inline(always)]
 fn views(position: &Chess) -> [View; 2] {
     [View::of(position, WHITE), View::of(position, BLACK)]
@@ -49,7 +60,7 @@ impl Evaluator for Phenotype {
     type Game = Chess;
     type State = State;
 
-    const TICKS: Ticks = Ticks(110);
+    const TICKS: Ticks = Ticks(250);
 
     #[inline(always)]
     fn tuning(&self) -> &Tuning {
@@ -90,8 +101,12 @@ impl Evaluator for Phenotype {
         state: &State,
         cache: &mut Cache<'_>,
     ) -> Score {
+        let key = pawns::key(position);
+        cache.prefetch(cpu, key);
+        let mut sum = self.sum();
+        pieces::tally(cpu, position, &mut sum);
         let structure = cache.get_or(
-            pawns::key(position),
+            key,
             #[inline(always)]
             || {
                 let mut sum = self.sum();
@@ -99,13 +114,12 @@ impl Evaluator for Phenotype {
                 sum.total.0
             },
         );
-        let mut sum = self.sum();
-        pieces::tally(cpu, position, &mut sum);
 
-        let [middlegame, endgame] =
-            sum.total.plus(state.tables, 1).plus(Pair(structure), 1).halves();
-        let phase = i32::from(state.phase).min(OPENING_PHASE);
-        let blended = (middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE;
-        Score::of_position(blended * position.side_to_move().sign())
+        state.blend(sum.total.plus(state.tables, 1).plus(Pair(structure), 1), position)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, position: &Chess, state: &State) -> Option<Score> {
+        Some(state.blend(state.tables, position))
     }
 }

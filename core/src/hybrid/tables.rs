@@ -12,7 +12,8 @@ pub const OPENING_PHASE: i32 = 24;
 /// What a piece adds to the phase.
 #[inline(always)]
 pub fn phase_of(piece: Piece) -> i32 {
-    [0, 1, 1, 2, 4, 0][piece.index()]
+    const PHASES: &[i32; 6] = &[0, 1, 1, 2, 4, 0];
+    PHASES[piece.index()]
 }
 
 pub fn phase(position: &Chess) -> i32 {

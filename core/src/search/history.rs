@@ -8,7 +8,7 @@ pub(super) struct History<'a>(&'a mut [i16]);
 
 impl<'a> History<'a> {
     /// The words in which no two moves share an entry.
-    pub const WORDS: usize = 2 * 16 * 64 / 4;
+    pub const MAX_WORDS: usize = 2 * 16 * 64 / 4;
     /// Merit stays within this, either way.
     pub const LIMIT: i32 = 1 << 14;
 

@@ -76,6 +76,8 @@ impl Clock {
 pub struct Limits {
     /// The last iteration.
     pub depth: Option<u8>,
+    /// Look for a mate in so many moves, pruning nothing on the way.
+    pub mate: Option<u8>,
     /// The most moves to make.
     pub nodes: Option<u64>,
     /// The time for this move.

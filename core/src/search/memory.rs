@@ -1,6 +1,7 @@
 //! The search's working memory, which its caller owns.
 
 use super::MAX_PLIES;
+use super::cache::{Cache, Evaluations};
 use super::history::History;
 use super::picker::Ranked;
 use super::table::Table;
@@ -30,13 +31,14 @@ impl<'a> Memory<'a> {
     pub(super) fn divide(self, game_ply: usize) -> Parts<'a> {
         let (total, mut rest) = (self.0.len(), self.0);
         let mut take = |words: usize| rest.split_off_mut(..words).unwrap_or_default();
-        let power_of_two = |words: usize| 1 << words.ilog2();
+        let share = |divisor: usize, most: usize| most.min(1 << (total / divisor).ilog2());
         let plies = (total / 32).clamp(24, MAX_PLIES);
         Parts {
             plies: cast(take(plies * size_of::<Ply>() / 8)),
             moves: cast(take((total / 8).clamp(256, 4096))),
-            history: History::new(cast(take(power_of_two(total / 8).min(History::WORDS)))),
-            cache: Cache(take(power_of_two(total / 16).min(Cache::MAX_WORDS))),
+            history: History::new(cast(take(share(8, History::MAX_WORDS)))),
+            cache: Cache::new(take(share(16, Cache::MAX_WORDS))),
+            evaluations: Evaluations::new(cast(take(share(16, Evaluations::MAX_WORDS)))),
             table: Table::new(rest, game_ply),
         }
     }
@@ -48,6 +50,7 @@ pub(super) struct Parts<'a> {
     pub moves: &'a mut [Ranked],
     pub history: History<'a>,
     pub cache: Cache<'a>,
+    pub evaluations: Evaluations<'a>,
     pub table: Table<'a>,
 }
 
@@ -57,33 +60,17 @@ pub(super) struct Ply {
     pub hash: PositionHash,
     /// Quiet moves that lately refuted a sibling.
     pub killers: [Move; 2],
-    /// The static evaluation; `i32::MAX` in check.
-    pub evaluation: i32,
-}
-
-/// Room for an evaluator to remember the slow, rarely changing part of its score.
-pub struct Cache<'a>(&'a mut [u64]);
-
-impl Cache<'_> {
-    const MAX_WORDS: usize = 1 << 14;
-
-    /// The value last stored for the well-mixed `key`, or else `compute`'s.
-    #[inline(always)]
-    pub fn get_or(&mut self, key: u64, compute: impl FnOnce() -> i32) -> i32 {
-        let entry = &mut self.0[(key >> 32) as usize & (self.0.len() - 1)];
-        // The set bit keeps a zeroed entry from matching.
-        let check = key as u32 | 1;
-        if *entry as u32 != check {
-            *entry = u64::from(compute().cast_unsigned()) << 32 | u64::from(check);
-        }
-        (*entry >> 32) as i32
-    }
+    /// The static evaluation; `i16::MAX` in check.
+    pub evaluation: i16,
+    /// How far that lies above the evaluator's estimate.
+    pub surplus: i16,
 }
 
 /// Types made of integers alone, without padding, and aligned no more strictly than `u64`.
-/// Private, so that [`cast`] can rely on the three below.
+/// Private, so that [`cast`] can rely on those below.
 trait Integers {}
 impl Integers for i16 {}
+impl Integers for u32 {}
 impl Integers for Ranked {}
 impl Integers for Ply {}
 

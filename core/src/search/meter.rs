@@ -3,10 +3,14 @@
 use super::limits::Budget;
 use super::{Limits, Monitor, TickRate, Ticks, Timer, Tuning};
 
-/// The price of making a move, with its share of generating and ordering.
-const NODE_TICKS: u64 = 110;
+/// The price of making a move.
+const NODE_TICKS: u64 = 100;
+/// The price of generating and ordering the moves of a node.
+pub(super) const EXPANSION: Ticks = Ticks(220);
 /// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
 const POLL_TICKS: u64 = 100_000;
+const AMPLE_NODES: u64 = 100_000;
+const AMPLE_TICKS: u64 = 50_000_000;
 
 pub(super) struct Meter<'a> {
     pub nodes: u64,
@@ -63,6 +67,11 @@ impl<'a> Meter<'a> {
     /// Whether `percent` of the move's share of the clock is used up.
     pub fn has_used(&mut self, percent: i32) -> bool {
         self.is_on_a_clock() && self.now() >= self.budget.soft * percent as u64 / 100
+    }
+
+    /// Whether the limits leave so much room that a few thousand nodes do not matter.
+    pub fn is_ample(&self) -> bool {
+        self.max_nodes >= AMPLE_NODES && self.budget.soft.min(self.budget.hard) >= AMPLE_TICKS
     }
 
     pub fn is_on_a_clock(&self) -> bool {

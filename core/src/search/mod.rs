@@ -13,10 +13,12 @@
 //! assert_eq!(choice.best, position.parse_move("Ra8#").ok());
 //! ```
 
+mod cache;
 mod history;
 mod limits;
 mod memory;
 mod meter;
+mod node;
 mod picker;
 mod quiescence;
 mod root;
@@ -27,8 +29,9 @@ mod tuning;
 
 use core::time::Duration;
 
+pub use cache::Cache;
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
-pub use memory::{Cache, Memory};
+pub use memory::Memory;
 pub use score::Score;
 pub use tuning::Tuning;
 
@@ -72,6 +75,12 @@ pub trait Evaluator {
         state: &Self::State,
         cache: &mut Cache<'_>,
     ) -> Score;
+
+    /// The part of that score which the state gives for next to nothing, if there is such a part.
+    #[inline(always)]
+    fn estimate(&self, _position: &Self::Game, _state: &Self::State) -> Option<Score> {
+        None
+    }
 }
 
 /// The search's only window on the outside world.

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::history::History;
 use super::memory::Parts;
 use crate::cpu::Cpu;
-use crate::game::{Game, Move, MoveSink, Selection};
+use crate::game::{Game, MAX_MOVES, Move, MoveSink, Selection};
 
 /// A move in the low half and its rank in the high, so that the best move is the largest number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,60 +28,79 @@ impl Ranked {
 #[inline(always)]
 pub(super) fn take_best(stack: &mut [Ranked], range: &mut Range<usize>) -> Option<Move> {
     let moves = &mut stack[range.clone()];
-    let (mut best, mut place) = (*moves.first()?, 0);
-    for (index, &other) in moves.iter().enumerate().skip(1) {
-        (best, place) =
-            core::hint::select_unpredictable(other > best, (other, index), (best, place));
-    }
+    // With its place in the low byte of each, one maximum, which vectorises, finds the best.
+    let keys = moves.iter().zip(0..).map(|(entry, place)| entry.0 & !0xFF | place);
+    let place = keys.reduce(u32::max)? as usize & 0xFF;
+    let best = moves[place];
     moves.swap(0, place);
     range.start += 1;
     Some(best.mv())
 }
 
-/// Generates the noisy moves onto the stack at `start`.
-#[inline(always)]
+/// Generates the noisy moves onto the stack at `start`, ranked by the game.
 pub(super) fn push_noisy<G: Game>(
     cpu: impl Cpu,
     position: &G,
     stack: &mut [Ranked],
     start: usize,
 ) -> Range<usize> {
-    push(
-        cpu,
-        position,
-        Selection::Noisy,
-        stack,
-        start,
+    cpu.enable(
         #[inline(always)]
-        |mv| position.noise(mv).unwrap_or(0).into(),
+        move || {
+            let moves = push(cpu, position, Selection::Noisy, &mut stack[start..]);
+            for entry in &mut *moves {
+                *entry = Ranked::new(entry.mv(), position.noise(entry.mv()).unwrap_or(0).into());
+            }
+            start..start + moves.len()
+        },
     )
 }
 
+/// Generates the quiet moves onto the stack at `start`, ranked by history.
+fn push_quiet<G: Game>(
+    cpu: impl Cpu,
+    position: &G,
+    memory: &mut Parts<'_>,
+    start: usize,
+) -> Range<usize> {
+    cpu.enable(
+        #[inline(always)]
+        move || {
+            let moves = push(cpu, position, Selection::Quiet, &mut memory.moves[start..]);
+            for entry in &mut *moves {
+                let merit = memory.history.merit(position.side_to_move(), entry.mv());
+                *entry = Ranked::new(entry.mv(), (merit + History::LIMIT) as u16);
+            }
+            start..start + moves.len()
+        },
+    )
+}
+
+/// Returns the part of `free` that the moves were put in.
 #[inline(always)]
-fn push<G: Game>(
+fn push<'a, G: Game>(
     cpu: impl Cpu,
     position: &G,
     selection: Selection,
-    stack: &mut [Ranked],
-    start: usize,
-    rank: impl Fn(Move) -> u16,
-) -> Range<usize> {
-    let mut pusher = Pusher { stack, end: start, rank };
+    free: &'a mut [Ranked],
+) -> &'a mut [Ranked] {
+    let mut pusher = Pusher { free: &mut free[..MAX_MOVES], count: 0 };
     position.generate(cpu, selection, &mut pusher);
-    start..pusher.end
+    let count = pusher.count;
+    &mut free[..count]
 }
 
-struct Pusher<'a, R> {
-    stack: &'a mut [Ranked],
-    end: usize,
-    rank: R,
+struct Pusher<'a> {
+    free: &'a mut [Ranked],
+    count: usize,
 }
 
-impl<R: Fn(Move) -> u16> MoveSink for Pusher<'_, R> {
+impl MoveSink for Pusher<'_> {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
-        self.stack[self.end] = Ranked::new(mv, (self.rank)(mv));
-        self.end += 1;
+        // The remainder is free, unlike a bounds check.
+        self.free[self.count % MAX_MOVES] = Ranked::new(mv, 0);
+        self.count += 1;
     }
 }
 
@@ -108,6 +127,7 @@ pub(super) struct Picker {
     /// Losing captures, set aside over the noisy moves already handed out.
     losing: Range<usize>,
     quiet_start: usize,
+    skips_quiet: bool,
 }
 
 impl Picker {
@@ -122,6 +142,7 @@ impl Picker {
             pending: empty.clone(),
             losing: empty,
             quiet_start: start,
+            skips_quiet: false,
         }
     }
 
@@ -134,9 +155,7 @@ impl Picker {
     /// Drops the quiet moves that are still to come.
     #[inline(always)]
     pub fn skip_quiet(&mut self) {
-        if self.stage > Stage::Winning {
-            self.stage = Stage::Losing;
-        }
+        self.skips_quiet = true;
     }
 
     /// Whether the last move is already known to lose no material.
@@ -158,60 +177,64 @@ impl Picker {
         position: &G,
         memory: &mut Parts<'_>,
     ) -> Option<Move> {
-        loop {
-            match self.stage {
-                Stage::Remembered => {
-                    self.stage = Stage::GenerateNoisy;
-                    if self.remembered != Move::NONE && position.is_legal_on(cpu, self.remembered) {
-                        return Some(self.remembered);
-                    }
-                }
-                Stage::GenerateNoisy => {
-                    self.pending = push_noisy(cpu, position, memory.moves, self.pending.end);
-                    self.stage = Stage::Winning;
-                }
-                Stage::Winning => match take_best(memory.moves, &mut self.pending) {
-                    None => self.stage = Stage::FirstKiller,
-                    Some(mv) if mv == self.remembered => {}
-                    Some(mv) if position.exchange_reaches(cpu, mv, 0) => return Some(mv),
-                    Some(mv) => {
-                        memory.moves[self.losing.end] = Ranked::new(mv, 0);
-                        self.losing.end += 1;
-                    }
-                },
-                Stage::FirstKiller | Stage::SecondKiller => {
-                    let first = self.stage == Stage::FirstKiller;
-                    self.stage = if first { Stage::SecondKiller } else { Stage::GenerateQuiet };
-                    let killer = self.killers[usize::from(!first)];
-                    if killer != self.remembered
-                        && killer != Move::NONE
-                        && position.noise(killer).is_none()
-                        && position.is_legal_on(cpu, killer)
-                    {
-                        return Some(killer);
-                    }
-                }
-                Stage::GenerateQuiet => {
-                    let (side, history) = (position.side_to_move(), &memory.history);
-                    self.quiet_start = self.pending.end;
-                    self.pending = push(
-                        cpu,
-                        position,
-                        Selection::Quiet,
-                        memory.moves,
-                        self.quiet_start,
-                        #[inline(always)]
-                        |mv| (history.merit(side, mv) + History::LIMIT) as u16,
-                    );
-                    self.stage = Stage::Quiet;
-                }
-                Stage::Quiet => match take_best(memory.moves, &mut self.pending) {
-                    None => self.stage = Stage::Losing,
-                    Some(mv) if mv == self.remembered || self.killers.contains(&mv) => {}
-                    found => return found,
-                },
-                Stage::Losing => return self.losing.next().map(|place| memory.moves[place].mv()),
+        // Each stage falls through to the next, which predicts better than a jump table.
+        if self.stage == Stage::Remembered {
+            self.stage = Stage::GenerateNoisy;
+            if self.remembered != Move::NONE && is_legal(cpu, position, self.remembered) {
+                return Some(self.remembered);
             }
         }
+        if self.stage == Stage::GenerateNoisy {
+            self.pending = push_noisy(cpu, position, memory.moves, self.pending.end);
+            self.stage = Stage::Winning;
+        }
+        if self.stage == Stage::Winning {
+            while let Some(mv) = take_best(memory.moves, &mut self.pending) {
+                if mv == self.remembered {
+                    continue;
+                } else if position.exchange_reaches(cpu, mv, 0) {
+                    return Some(mv);
+                }
+                memory.moves[self.losing.end] = Ranked::new(mv, 0);
+                self.losing.end += 1;
+            }
+            self.stage = Stage::FirstKiller;
+        }
+        if self.skips_quiet {
+            self.stage = Stage::Losing;
+        }
+        while self.stage <= Stage::SecondKiller {
+            let first = self.stage == Stage::FirstKiller;
+            self.stage = if first { Stage::SecondKiller } else { Stage::GenerateQuiet };
+            let killer = self.killers[usize::from(!first)];
+            if killer != self.remembered
+                && killer != Move::NONE
+                && position.noise(killer).is_none()
+                && is_legal(cpu, position, killer)
+            {
+                return Some(killer);
+            }
+        }
+        if self.stage == Stage::GenerateQuiet {
+            self.quiet_start = self.pending.end;
+            self.pending = push_quiet(cpu, position, memory, self.quiet_start);
+            self.stage = Stage::Quiet;
+        }
+        if self.stage == Stage::Quiet {
+            while let Some(mv) = take_best(memory.moves, &mut self.pending) {
+                if mv != self.remembered && !self.killers.contains(&mv) {
+                    return Some(mv);
+                }
+            }
+            self.stage = Stage::Losing;
+        }
+        self.losing.next().map(|place| memory.moves[place].mv())
     }
+}
+
+fn is_legal<G: Game>(cpu: impl Cpu, position: &G, mv: Move) -> bool {
+    cpu.enable(
+        #[inline(always)]
+        move || position.is_legal_on(cpu, mv),
+    )
 }

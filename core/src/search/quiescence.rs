@@ -1,11 +1,12 @@
 //! Beyond the horizon: playing out the noisy moves until a position can be judged.
 
+use super::meter::EXPANSION;
+use super::node::{Node, Search};
 use super::picker::{push_noisy, take_best};
 use super::score::Window;
-use super::tree::{Node, Search};
 use super::{Evaluator, Score};
 use crate::cpu::Cpu;
-use crate::game::{Game, Move};
+use crate::game::Game;
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The fail-soft score of a node whose side to move is not in check, and so may stand pat.
@@ -25,18 +26,20 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         if best >= window.beta {
             return best;
         }
-        self.memory.plies[node.ply].evaluation = best.above(Score::DRAW);
-        self.memory.plies[node.ply + 1].killers = [Move::NONE; 2];
 
         // Far behind, an even trade is no help.
         let needed = i32::from(best + self.tuning.capture_futility <= window.alpha);
         window.alpha = window.alpha.max(best);
+        self.meter.charge(EXPANSION);
         let mut moves = push_noisy(self.cpu, &node.position, self.memory.moves, node.stack);
         while let Some(mv) = take_best(self.memory.moves, &mut moves) {
             if !node.position.exchange_reaches(self.cpu, mv, needed) {
                 continue;
             }
-            let Some(child) = self.child(node, mv, moves.end) else { break };
+            let mut child = Node { ..*node };
+            if !self.make(node, mv, moves.end, &mut child) {
+                break;
+            }
             best = best.max(-self.search(&child, -window, 0));
             if best >= window.beta {
                 break;

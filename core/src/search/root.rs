@@ -1,16 +1,19 @@
 //! The root: iterative deepening, aspiration windows, and the decision to move.
 
 use super::meter::Meter;
+use super::node::{Node, Search, Selectivity};
 use super::picker::Ranked;
 use super::score::Window;
-use super::tree::{Node, Search};
-use super::{Evaluator, Iteration, Memory, Monitor, Score, Ticks};
+use super::tree::HUNDREDTHS;
+use super::{Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks};
 use crate::cpu::{Cpu, Task};
 use crate::game::{Game, Move};
 use crate::player::{Choice, Player, Request};
 
 /// Shallower scores swing too widely to aim a window at.
 const FIRST_ASPIRING_DEPTH: u8 = 5;
+/// With time to spare, iterations up to this depth prune nothing, so no such mate is overlooked.
+const MATE_IN_TWO: u8 = 3;
 /// The longest line that is reported.
 const REPORTED_PLIES: usize = 24;
 
@@ -42,15 +45,22 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
             cpu,
             evaluator,
             tuning,
+            selectivity: Selectivity::NONE,
             memory: memory.divide(position.ply()),
             meter: Meter::new(&request.limits, request.timer, &tuning, monitor),
             past: request.record.past(),
         };
         let moves = search.lay_out_root(request);
-        let root = Node { position, state: evaluator.state(&position), ply: 0, stack: moves };
+        let root = Node {
+            position,
+            hash: position.hash(),
+            state: evaluator.state(&position),
+            ply: 0,
+            stack: moves,
+        };
         let mut choice = Choice::default();
         if moves > 0 {
-            search.deepen(&root, request.limits.depth.unwrap_or(u8::MAX), &mut choice);
+            search.deepen(&root, &request.limits, &mut choice);
         }
         Choice { nodes: search.meter.nodes, ticks: Ticks(search.meter.ticks), ..choice }
     }
@@ -70,17 +80,23 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         stack.sort_unstable_by(|a, b| b.cmp(a));
 
         self.memory.plies[0].hash = position.hash();
-        self.memory.plies[0].evaluation = i32::MAX;
+        self.memory.plies[0].evaluation = i16::MAX;
+        self.memory.plies[0].surplus = 0;
         self.memory.plies[1].killers = [Move::NONE; 2];
         moves.len()
     }
 
-    fn deepen(&mut self, root: &Node<E>, max_depth: u8, choice: &mut Choice) {
+    fn deepen(&mut self, root: &Node<E>, limits: &Limits, choice: &mut Choice) {
         choice.best = Some(self.memory.moves[0].mv());
         if !root.position.in_check() {
-            self.memory.plies[0].evaluation = self.evaluate(root).above(Score::DRAW);
+            self.evaluate(root);
         }
-        for depth in 1..=max_depth.clamp(1, self.memory.plies.len() as u8 - 2) {
+        let mate_depth = limits.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1));
+        let exhaustive = mate_depth.unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
+        let last = limits.depth.into_iter().chain(mate_depth).min().unwrap_or(u8::MAX);
+        for depth in 1..=last.clamp(1, self.memory.plies.len() as u8 - 2) {
+            self.selectivity =
+                if depth <= exhaustive { Selectivity::NONE } else { Selectivity::USUAL };
             let earlier = choice.best;
             self.aspire(root, depth, choice);
             self.report(root, choice);
@@ -140,10 +156,14 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let (mut best, plies) = (-Score::INFINITE, i32::from(depth));
         for tried in 0..root.stack {
             let mv = self.memory.moves[tried].mv();
-            let Some(child) = self.child(root, mv, root.stack) else { break };
-            let late = plies >= 3 && tried >= 3 && root.position.noise(mv).is_none();
+            let mut child = Node { ..*root };
+            if !self.make(root, mv, root.stack, &mut child) {
+                break;
+            }
+            let late =
+                plies >= self.selectivity.deep && tried >= 3 && root.position.noise(mv).is_none();
             let reduction = if late && !child.position.in_check() {
-                (self.late_move_reduction(plies, tried as i32) / 100 - 1).clamp(0, plies - 2)
+                (self.late_move_reduction(plies, tried as i32) / HUNDREDTHS - 1).clamp(0, plies - 2)
             } else {
                 0
             };

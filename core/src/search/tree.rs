@@ -1,39 +1,19 @@
 //! Principal variation search of the nodes between the root and the horizon.
 
 use super::history::History;
-use super::memory::Parts;
-use super::meter::Meter;
+use super::meter::EXPANSION;
+use super::node::{Node, Search};
 use super::picker::Picker;
 use super::score::Window;
-use super::table::{Bound, Entry};
-use super::{Evaluator, Score, Tuning};
+use super::table::Bound;
+use super::{Evaluator, Score};
 use crate::cpu::Cpu;
-use crate::game::{Game, MAX_MOVES, Move, PositionHash};
+use crate::game::{Game, Move};
 
-/// Pruning by margins is trusted only this near the horizon.
-const SHALLOW: i32 = 8;
 /// Reductions are reckoned in these fractions of a ply.
-const HUNDREDTHS: i32 = 100;
-
-pub(super) struct Search<'a, E, C> {
-    pub cpu: C,
-    pub evaluator: &'a E,
-    pub tuning: Tuning,
-    pub memory: Parts<'a>,
-    pub meter: Meter<'a>,
-    /// The positions of the game before the root.
-    pub past: &'a [PositionHash],
-}
-
-/// A position in the tree.
-pub(super) struct Node<E: Evaluator> {
-    pub position: E::Game,
-    pub state: E::State,
-    /// The distance from the root.
-    pub ply: usize,
-    /// Where its part of the move stack starts.
-    pub stack: usize,
-}
+pub(super) const HUNDREDTHS: i32 = 100;
+/// From this depth, a null move's verdict is checked with real moves, in case of zugzwang.
+const VERIFIED_DEPTH: i32 = 7;
 
 /// What is known of a node before any of its moves is tried.
 #[derive(Clone, Copy)]
@@ -42,69 +22,41 @@ struct Outlook {
     evaluation: Option<Score>,
     /// Whether that is better than a move ago.
     improving: bool,
+    /// The best move of an earlier visit.
     remembered: Move,
 }
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// Makes a move, unless the search has to stop.
-    #[inline(always)]
-    pub fn child(&mut self, node: &Node<E>, mv: Move, stack: usize) -> Option<Node<E>> {
-        if !self.meter.admit_node() {
-            return None;
-        }
-        let position = node.position.play_on(self.cpu, mv);
-        let state = self.evaluator.advance(&node.state, &node.position, mv, &position);
-        Some(Node { position, state, ply: node.ply + 1, stack })
-    }
-
-    #[inline(always)]
-    pub fn evaluate(&mut self, node: &Node<E>) -> Score {
-        self.meter.charge(E::TICKS);
-        self.evaluator.evaluate(self.cpu, &node.position, &node.state, &mut self.memory.cache)
-    }
-
-    /// The score of a node where the game ends by rule or by repetition, or where memory does.
-    #[inline(always)]
-    pub fn dead_end(&mut self, node: &Node<E>) -> Option<Score> {
-        let position = &node.position;
-        if let Some(verdict) = position.verdict_by_rule() {
-            return Some(Score::of_verdict(verdict, position.side_to_move(), node.ply));
-        }
-        if node.ply + 1 >= self.memory.plies.len()
-            || node.stack + MAX_MOVES > self.memory.moves.len()
-        {
-            return Some(if position.in_check() { Score::DRAW } else { self.evaluate(node) });
-        }
-        let hash = position.hash();
-        self.memory.plies[node.ply].hash = hash;
-        self.repeats(hash, node.ply, position.reversible_plies()).then_some(Score::DRAW)
-    }
-
-    /// A position that has come round once can come round again, so that already counts as a draw.
-    #[inline(always)]
-    pub fn repeats(&self, hash: PositionHash, ply: usize, reversible_plies: usize) -> bool {
-        let mut back = 4;
-        while back <= reversible_plies.min(ply + self.past.len()) {
-            let earlier = match ply.checked_sub(back) {
-                Some(ply) => self.memory.plies[ply].hash,
-                None => self.past[self.past.len() + ply - back],
-            };
-            if earlier == hash {
-                return true;
-            }
-            back += 2;
-        }
-        false
-    }
-
     /// The fail-soft score of a node, with `depth` plies to the horizon.
     #[inline(always)]
     pub fn search(&mut self, node: &Node<E>, window: Window, depth: i32) -> Score {
-        if depth <= 0 && !node.position.in_check() {
+        // A check is always answered, even beyond the horizon.
+        if node.position.in_check() {
+            return self.search_full_width(node, window, depth.max(1));
+        }
+
+        // Lazy cut: so far ahead that the evaluation is not worth its price.
+        if self.may_cut(window, depth)
+            && let Some(guess) = self.guess(node)
+            && let margin = self.tuning.lazy + self.tuning.reverse_futility * depth.max(0)
+            && guess - margin >= window.beta
+        {
+            return self
+                .dead_end(node)
+                .unwrap_or(window.beta + (guess - margin).above(window.beta) / 2);
+        }
+
+        if depth <= 0 {
             self.quiesce(node, window)
         } else {
-            self.search_full_width(node, window, depth.max(1))
+            self.search_full_width(node, window, depth)
         }
+    }
+
+    /// Whether a margin alone may show that a node reaches beta.
+    #[inline(always)]
+    fn may_cut(&self, window: Window, depth: i32) -> bool {
+        depth <= self.selectivity.shallow && !window.is_open() && !window.beta.is_decided()
     }
 
     fn search_full_width(&mut self, node: &Node<E>, window: Window, depth: i32) -> Score {
@@ -115,90 +67,102 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, node: &Node<E>, window: Window, depth: i32) -> Score {
+    fn visit(&mut self, node: &Node<E>, asked: Window, depth: i32) -> Score {
+        self.memory.table.prefetch(self.cpu, node.hash);
         if let Some(score) = self.dead_end(node) {
             return score;
         }
 
         // Mate distance: nothing here can beat a quicker mate found elsewhere.
-        let open = window.is_open();
         let window = Window {
-            alpha: window.alpha.max(-Score::win_at(node.ply)),
-            beta: window.beta.min(Score::win_at(node.ply + 1)),
+            alpha: asked.alpha.max(-Score::win_at(node.ply)),
+            beta: asked.beta.min(Score::win_at(node.ply + 1)),
         };
         if window.alpha >= window.beta {
             return window.alpha;
         }
 
-        // Transposition: the answer may be known.
-        let entry = self.memory.table.probe(node.position.hash());
-        if let Some(entry) = entry
-            && !open
-            && entry.depth() >= depth
-            && entry.settles(window, node.ply)
+        // Reverse futility: too far ahead to be caught in the plies that remain. It comes before
+        // the table, to give the prefetch time to arrive.
+        let mut outlook = self.survey(node);
+        if self.may_cut(asked, depth)
+            && let Some(evaluation) = outlook.evaluation
+            && let lead = evaluation.above(window.beta)
+            && lead >= self.tuning.reverse_futility * (depth - i32::from(outlook.improving))
         {
-            return entry.score(node.ply);
+            return window.beta + lead / 2;
         }
 
-        let outlook = self.survey(node, entry);
-        if let Some(evaluation) = outlook.evaluation
-            && !open
-            && !window.beta.is_decided()
-        {
-            let better = entry.filter(|entry| entry.improves_on(evaluation, node.ply));
-            let guess = better.map_or(evaluation, |entry| entry.score(node.ply));
-            if let Some(score) = self.cut_without_moves(node, guess, window.beta, depth, outlook) {
-                return score;
+        // Transposition: the answer may be known, and if not, the move to try first.
+        let mut expected = outlook.evaluation;
+        if let Some(entry) = self.memory.table.probe(node.hash) {
+            if !asked.is_open() && entry.depth() >= depth && entry.settles(window, node.ply) {
+                return entry.score(node.ply);
+            }
+            outlook.remembered = entry.best();
+            if expected.is_some_and(|evaluation| entry.improves_on(evaluation, node.ply)) {
+                expected = Some(entry.score(node.ply));
             }
         }
 
+        if depth >= self.selectivity.deep
+            && !asked.is_open()
+            && let Some(expected) = expected
+            && let Some(score) = self.cut_by_passing(node, expected, window, depth, outlook)
+        {
+            return score;
+        }
+
         // Internal reduction: a deep node that the table does not know is rarely important.
-        let depth = depth - i32::from(depth >= 4 && outlook.remembered == Move::NONE);
-        self.try_moves(node, window, depth, outlook)
+        let unknown = depth > self.selectivity.deep && outlook.remembered == Move::NONE;
+        self.try_moves(node, window, depth - i32::from(unknown), outlook)
     }
 
     #[inline(always)]
-    fn survey(&mut self, node: &Node<E>, entry: Option<Entry>) -> Outlook {
-        let evaluation = if node.position.in_check() { None } else { Some(self.evaluate(node)) };
-        let plies = &mut *self.memory.plies;
-        let now = evaluation.map_or(i32::MAX, |score| score.above(Score::DRAW));
-        plies[node.ply].evaluation = now;
-        plies[node.ply + 1].killers = [Move::NONE; 2];
+    fn survey(&mut self, node: &Node<E>) -> Outlook {
+        if node.position.in_check() {
+            let plies = &mut *self.memory.plies;
+            plies[node.ply].evaluation = i16::MAX;
+            plies[node.ply].surplus = plies[node.ply - 1].surplus.wrapping_neg();
+            return Outlook { evaluation: None, improving: false, remembered: Move::NONE };
+        }
+        let evaluation = self.evaluate(node);
         let improving =
-            evaluation.is_some() && node.ply >= 2 && now > plies[node.ply - 2].evaluation;
-        Outlook { evaluation, improving, remembered: entry.map_or(Move::NONE, Entry::best) }
+            node.ply >= 2 && evaluation.to_bits() > self.memory.plies[node.ply - 2].evaluation;
+        Outlook { evaluation: Some(evaluation), improving, remembered: Move::NONE }
     }
 
-    /// Tries to show that the node reaches `beta` without searching any of its moves.
+    /// Null move: a side that still reaches beta after passing surely does after a real move.
     #[inline(always)]
-    fn cut_without_moves(
+    fn cut_by_passing(
         &mut self,
         node: &Node<E>,
-        guess: Score,
-        beta: Score,
+        expected: Score,
+        window: Window,
         depth: i32,
         outlook: Outlook,
     ) -> Option<Score> {
-        let (lead, tuning) = (guess.above(beta), &self.tuning);
-        if lead < 0 || guess.is_decided() {
-            return None;
-        }
-
-        // Reverse futility: too far ahead to be caught in the plies that remain.
-        let plies = depth - i32::from(outlook.improving);
-        if depth <= SHALLOW && lead >= tuning.reverse_futility * plies {
-            return Some(beta + lead / 2);
-        }
-
-        // Null move: still ahead after passing, so surely ahead after a real move.
-        if depth < 3 {
+        let (lead, tuning) = (expected.above(window.beta), &self.tuning);
+        if lead < 0 || expected.is_decided() || window.beta.is_decided() {
             return None;
         }
         let position = node.position.null_move()?;
         let reduction = (tuning.null_reduction + 4 * depth) / 16 + (lead / tuning.null_lead).min(3);
-        let passed = Node { position, state: node.state, ply: node.ply + 1, stack: node.stack };
-        let score = -self.search(&passed, -Window::just_above(beta - 1), depth - reduction);
-        (score >= beta).then_some(if score.is_decided() { beta } else { score })
+        let passed = Node { position, hash: position.hash(), ply: node.ply + 1, ..*node };
+        let score = -self.search(&passed, -window, depth - reduction);
+        let holds = score >= window.beta
+            && (depth < VERIFIED_DEPTH
+                || self.verify(node, window, (depth - reduction).max(2), outlook));
+        holds.then_some(if score.is_decided() { window.beta } else { score })
+    }
+
+    /// Whether a real move reaches beta too. It is rare, so it stays out of the hot code.
+    #[cold]
+    fn verify(&mut self, node: &Node<E>, window: Window, depth: i32, outlook: Outlook) -> bool {
+        self.cpu.enable(
+            #[inline(always)]
+            move || self.try_moves(node, window, depth, outlook) >= window.beta,
+        )
     }
 
     #[inline(always)]
@@ -214,30 +178,37 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             Picker::new(outlook.remembered, self.memory.plies[node.ply].killers, node.stack);
         let (mut best, mut best_move, mut bound) =
             (-Score::INFINITE, outlook.remembered, Bound::Upper);
-        let mut tried = 0;
+        let (mut tried, mut child) = (0, Node { ..*node });
+        self.meter.charge(EXPANSION);
 
-        while let Some(mv) = picker.next(self.cpu, position, &mut self.memory) {
-            let quiet = position.noise(mv).is_none();
+        loop {
             // Pruning waits for one line that is not lost, so that it never invents a mate.
-            if let Some(evaluation) = outlook.evaluation
-                && !best.is_loss()
-                && depth <= SHALLOW
-                && !picker.is_winning()
+            let prunable =
+                outlook.evaluation.filter(|_| !best.is_loss() && depth <= self.selectivity.shallow);
+            if let Some(evaluation) = prunable
+                && self.quiet_moves_are_hopeless(
+                    window.alpha.above(evaluation),
+                    depth,
+                    tried,
+                    outlook,
+                )
             {
-                let deficit = window.alpha.above(evaluation);
-                if quiet && self.quiet_moves_are_hopeless(deficit, depth, tried, outlook) {
-                    picker.skip_quiet();
-                    continue;
-                }
-                let allowed = if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
-                if !position.exchange_reaches(self.cpu, mv, -allowed * depth) {
-                    continue;
-                }
+                picker.skip_quiet();
+            }
+            let Some(mv) = picker.next(self.cpu, position, &mut self.memory) else { break };
+            let quiet = position.noise(mv).is_none();
+            let loss = depth * if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
+            if prunable.is_some()
+                && !picker.is_winning()
+                && !position.exchange_reaches(self.cpu, mv, -loss)
+            {
+                continue;
             }
 
-            let Some(child) = self.child(node, mv, picker.stack_top()) else { return Score::DRAW };
-            self.memory.table.prefetch(self.cpu, child.position.hash());
-            let reduction = if quiet && depth >= 3 && tried >= 2 {
+            if !self.make(node, mv, picker.stack_top(), &mut child) {
+                return Score::DRAW;
+            }
+            let reduction = if quiet && depth >= self.selectivity.deep && tried >= 2 {
                 let hundredths = self.late_move_reduction(depth, tried)
                     + HUNDREDTHS * (i32::from(!outlook.improving) - i32::from(window.is_open()))
                     - 2 * HUNDREDTHS * self.memory.history.merit(side, mv) / History::LIMIT;
@@ -267,8 +238,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         if tried == 0 {
             return Score::of_verdict(position.verdict_without_moves(), side, node.ply);
         }
-        let stored = best.rebased(node.ply as i32);
-        self.memory.table.store(position.hash(), best_move, stored, depth, bound);
+        self.memory.table.store(node.hash, best_move, best.rebased(node.ply as i32), depth, bound);
         best
     }
 
@@ -290,7 +260,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     #[inline(always)]
     pub fn late_move_reduction(&self, depth: i32, tried: i32) -> i32 {
         /// 16 ln(n), from n = 0.
-        const LOG: [u8; 32] = [
+        const LOG: &[u8; 32] = &[
             0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
             49, 50, 51, 52, 52, 53, 53, 54, 54, 55,
         ];
@@ -307,20 +277,22 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         child: &Node<E>,
         window: Window,
         depth: i32,
-        reduction: i32,
+        mut reduction: i32,
         first: bool,
     ) -> Score {
-        if !first {
-            let closed = -Window::just_above(window.alpha);
-            let mut score = -self.search(child, closed, depth - reduction);
-            if score > window.alpha && reduction > 0 {
-                score = -self.search(child, closed, depth);
-            }
-            if score <= window.alpha || !window.is_open() {
+        let mut asked = if first { window } else { Window::just_above(window.alpha) };
+        loop {
+            let score = -self.search(child, -asked, depth - reduction);
+            if score <= window.alpha {
+                return score;
+            } else if reduction > 0 {
+                reduction = 0;
+            } else if asked.beta < window.beta {
+                asked = window;
+            } else {
                 return score;
             }
         }
-        -self.search(child, -window, depth)
     }
 
     /// Favours the quiet move that refuted this node over those that failed to.

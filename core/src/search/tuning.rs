@@ -58,11 +58,15 @@ tunables! {
         /// Half the width of the first window around the last iteration's score.
         aspiration "Aspiration Window" = 20 Centipawns in 8..=80, step 4;
         /// The lead, for each ply of depth, at which a node is not searched at all.
-        reverse_futility "Reverse Futility Margin" = 75 Centipawns in 40..=200, step 10;
+        reverse_futility "Reverse Futility Margin" = 60 Centipawns in 30..=150, step 10;
+        /// The further lead at which a cheap estimate is trusted for that, without an evaluation.
+        lazy "Lazy Margin" = 40 Centipawns in 0..=150, step 10;
         /// The deficit at which quiet moves are skipped at the horizon.
-        futility "Futility Margin" = 90 Centipawns in 30..=300, step 15;
+        futility "Futility Margin" = 250 Centipawns in 100..=600, step 25;
         /// What each further ply adds to that.
-        futility_per_ply "Futility Margin Per Ply" = 90 Centipawns in 40..=200, step 10;
+        futility_per_ply "Futility Margin Per Ply" = 150 Centipawns in 60..=300, step 15;
+        /// X
+        spare "Spare" = 0 Plain in 0..=300, step 15;
         /// The deficit at which quiescence skips captures that win nothing.
         capture_futility "Capture Futility Margin" = 100 Centipawns in 30..=300, step 15;
         /// The reduction after a null move, in sixteenths of a ply.
@@ -74,9 +78,9 @@ tunables! {
         /// Its growth with ln(depth) × ln(moves tried), in hundredths of a ply.
         reduction_growth "Reduction Growth" = 42 Plain in 25..=70, step 3;
         /// The moves tried, beyond the square of the depth, before quiet ones are dropped.
-        late_moves "Late Move Count" = 4 Plain in 2..=12, step 1;
+        late_moves "Late Move Count" = 14 Plain in 6..=40, step 2;
         /// The material, for each ply of depth, that a quiet move may hang and still be searched.
-        quiet_loss "Quiet Exchange Margin" = 50 Plain in 10..=150, step 8;
+        quiet_loss "Quiet Exchange Margin" = 50 Plain in 10..=300, step 8;
         /// The same for a capture.
         noisy_loss "Capture Exchange Margin" = 95 Plain in 40..=200, step 10;
     }

@@ -49,8 +49,7 @@ impl Go {
                 }
                 "nodes" => go.limits.nodes = Some(number()),
                 "depth" => go.limits.depth = Some(number().try_into().unwrap_or(u8::MAX)),
-                // Reductions hide a mate in n for a while beyond its 2n - 1 plies.
-                "mate" => go.limits.depth = Some((number().min(50) * 4 + 2) as u8),
+                "mate" => go.limits.mate = Some(number().try_into().unwrap_or(u8::MAX)),
                 "infinite" => go.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => {

@@ -38,7 +38,8 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
 
     /// Gives the move, as soon as the protocol allows.
     pub fn announce(mut self, best: Option<Move>) {
-        while self.awaits_gui() && !self.interrupted() {
+        // Listening may bring the `ponderhit` that ends the wait, so the question is asked twice.
+        while self.awaits_gui() && !self.interrupted() && self.awaits_gui() {
             self.port.idle();
         }
         let Some(best) = best else { return self.port.send(format_args!("bestmove 0000")) };

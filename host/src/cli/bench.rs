@@ -10,7 +10,7 @@ use broodmate_core::player::Request;
 use broodmate_core::search::{Limits, Memory, Unwatched};
 use clap::{Args, value_parser};
 
-use super::common::words_in;
+use crate::arena::Arena;
 use crate::files::{Text, openings};
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result};
@@ -41,14 +41,14 @@ impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let player = AnyPlayer::find(&self.player, catalogue)?.local::<Chess>()?;
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
-        let (mut memory, mut nodes, mut time) = (vec![0; words_in(HASH)], 0, Duration::ZERO);
+        let (mut memory, mut nodes, mut time) = (Arena::new(HASH)?, 0, Duration::ZERO);
         for position in openings::read::<Chess>(&Text::new("bench", include_str!("bench.epd")))? {
             let record = Record::new(position);
             let mut request = Request::new(&record, Limits::depth(self.depth));
             request.cpu = cpu;
-            memory.fill(0);
+            memory.clear();
             let started = Instant::now();
-            nodes += player.choose(&request, Memory::new(&mut memory), &mut Unwatched).nodes;
+            nodes += player.choose(&request, Memory::new(memory.words()), &mut Unwatched).nodes;
             time += started.elapsed();
         }
         writeln!(out, "{cpu} path, depth {}, {:.3} s", self.depth, time.as_secs_f64())?;

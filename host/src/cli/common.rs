@@ -93,11 +93,3 @@ pub fn stop_on_interrupt() -> Result<Stop> {
     ctrlc::set_handler(handler).map_err(Error::new)?;
     Ok(stop)
 }
-
-/// The most search memory that may be asked for, in MiB.
-pub const MAX_HASH: u32 = 16_384;
-
-/// The words in so many MiB.
-pub fn words_in(mebibytes: u32) -> usize {
-    (mebibytes as usize).saturating_mul((1 << 20) / size_of::<u64>())
-}

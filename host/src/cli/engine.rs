@@ -11,7 +11,8 @@ use broodmate_core::search::Memory;
 use broodmate_core::uci::{Action, Interrupt, Port, Session, Setting};
 use clap::Args;
 
-use super::common::{GameName, MAX_HASH, for_game, words_in};
+use super::common::{GameName, for_game};
+use crate::arena::Arena;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result, SharedPlayer};
 
@@ -33,7 +34,7 @@ impl Arguments {
     pub fn run(self, catalogue: &Catalogue) -> Result<()> {
         let player = AnyPlayer::find(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
         for_game!(self.game, |G| {
-            let (usual, memory) = (player.local::<G>()?, allocate(DEFAULT_HASH)?);
+            let (usual, memory) = (player.local::<G>()?, Arena::new(DEFAULT_HASH)?);
             Engine { player: usual.clone(), usual, memory, catalogue }.serve()
         })
     }
@@ -43,7 +44,7 @@ struct Engine<'a, G> {
     player: SharedPlayer<G>,
     /// The player of the command line, which an empty `Genome File` returns to.
     usual: SharedPlayer<G>,
-    memory: Vec<u64>,
+    memory: Arena,
     catalogue: &'a Catalogue,
 }
 
@@ -53,9 +54,9 @@ impl<G: Game> Engine<'_, G> {
         while let Some(line) = port.next_line() {
             match session.handle(&line, &mut port) {
                 Some(Action::Go(go)) => {
-                    session.think(&go, &*self.player, Memory::new(&mut self.memory), &mut port)
+                    session.think(&go, &*self.player, Memory::new(self.memory.words()), &mut port)
                 }
-                Some(Action::NewGame) => self.memory.fill(0),
+                Some(Action::NewGame) => self.memory.clear(),
                 Some(Action::SetOption(setting)) => {
                     if let Err(error) = self.set(setting) {
                         let error =
@@ -72,32 +73,23 @@ impl<G: Game> Engine<'_, G> {
 
     fn set(&mut self, setting: Setting<'_>) -> Result<()> {
         if setting.is("Hash") {
-            let size = setting.value.parse().ok().filter(|size| (1..=MAX_HASH).contains(size));
+            let most = Arena::MAX_MEBIBYTES;
+            let size = setting.value.parse().ok().filter(|size| (1..=most).contains(size));
             let size =
-                size.ok_or_else(|| Error::new(format!("Hash must be from 1 to {MAX_HASH} MiB")))?;
-            self.memory = allocate(size)?;
+                size.ok_or_else(|| Error::new(format!("Hash must be from 1 to {most} MiB")))?;
+            self.memory = Arena::new(size)?;
         } else if setting.is("Genome File") {
             self.player = match setting.value.trim_matches('"') {
                 "" | "<empty>" => self.usual.clone(),
                 name => AnyPlayer::find(name, self.catalogue)?.local()?,
             };
-            self.memory.fill(0);
+            self.memory.clear();
         } else {
             return Err(Error::new(format!("there is no option `{}`", setting.name))
                 .mend("`uci` lists them"));
         }
         Ok(())
     }
-}
-
-/// Zeroed memory whose pages are touched now, off the clock.
-fn allocate(mebibytes: u32) -> Result<Vec<u64>> {
-    let mut memory = Vec::new();
-    memory.try_reserve_exact(words_in(mebibytes)).map_err(|_| {
-        Error::new(format!("there is no room for {mebibytes} MiB")).mend("choose a smaller Hash")
-    })?;
-    memory.resize(words_in(mebibytes), 0);
-    Ok(memory)
 }
 
 /// Standard input, read ahead by a thread of its own so that a search can be interrupted.

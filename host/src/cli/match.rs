@@ -13,8 +13,9 @@ use clap::{Args, value_parser};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::common::{GameName, MAX_HASH, Threads, duration, for_game, stop_on_interrupt, words_in};
+use super::common::{GameName, Threads, duration, for_game, stop_on_interrupt};
 use super::progress::Progress;
+use crate::arena::Arena;
 use crate::files::{Text, openings, pgn};
 use crate::matches::{Competitor, EngineOption, Match, Openings, Played, Standings};
 use crate::players::AnyPlayer;
@@ -67,7 +68,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=VALUE", value_parser = engine_option)]
     option: Vec<EngineOption>,
     /// The search memory of each of our own players, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u32).range(1..=i64::from(MAX_HASH)))]
+    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u32).range(1..=i64::from(Arena::MAX_MEBIBYTES)))]
     hash: u32,
     /// Fixes the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -117,7 +118,7 @@ impl Arguments {
             },
             seed,
             threads: self.threads.count(),
-            memory_words: words_in(self.hash),
+            hash_mebibytes: self.hash,
             options: self.option.clone(),
             stop: stop_on_interrupt()?,
         };

@@ -20,6 +20,7 @@ pub use outside::EngineOption;
 use outside::Outside;
 pub use standings::Standings;
 
+use crate::arena::Arena;
 use crate::players::AnyPlayer;
 use crate::referee::{Contestant, Fixture, Local};
 use crate::{Control, Error, Outcome, Result, SharedPlayer, Stop};
@@ -49,7 +50,7 @@ pub struct Match<G> {
     pub seed: Seed,
     pub threads: NonZeroUsize,
     /// The search memory of each local player.
-    pub memory_words: usize,
+    pub hash_mebibytes: u32,
     pub options: Vec<EngineOption>,
     /// Ends the match, dropping the games in play.
     pub stop: Stop,
@@ -100,24 +101,28 @@ impl<G: Game> Match<G> {
         &self,
         on_pair: impl FnMut(&[Played<G>; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
+        let arena = |player: &Competitor<G>| match player {
+            Competitor::Local(_) => Arena::new(self.hash_mebibytes),
+            Competitor::Outside(_) => Arena::new(0),
+        };
         let (next, (sender, receiver)) = (AtomicU64::new(0), channel());
         thread::scope(|scope| {
             let spawned = (0..self.threads.get()).try_for_each(|_| {
                 let (next, sender) = (&next, sender.clone());
+                let arenas = [arena(&self.players[0])?, arena(&self.players[1])?];
                 thread::Builder::new()
-                    .spawn_scoped(scope, move || self.work(next, &sender))
-                    .map(drop)
+                    .spawn_scoped(scope, move || self.work(arenas, next, &sender))?;
+                Ok(())
             });
             drop(sender);
-            let result = spawned.map_err(Error::from).and_then(|()| in_order(&receiver, on_pair));
+            let result = spawned.and_then(|()| in_order(&receiver, on_pair));
             self.stop.raise();
             result
         })
     }
 
-    fn work(&self, next: &AtomicU64, finished: &Sender<Played<G>>) {
-        let mut memories = [Vec::new(), Vec::new()];
-        let [first, second] = &mut memories;
+    fn work(&self, mut arenas: [Arena; 2], next: &AtomicU64, finished: &Sender<Played<G>>) {
+        let [first, second] = &mut arenas;
         let (mut first, mut second) = (self.seat(0, first), self.seat(1, second));
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
@@ -137,14 +142,13 @@ impl<G: Game> Match<G> {
         }
     }
 
-    fn seat<'a>(&'a self, player: usize, memory: &'a mut Vec<u64>) -> Box<dyn Contestant<G> + 'a> {
+    fn seat<'a>(&'a self, player: usize, arena: &'a mut Arena) -> Box<dyn Contestant<G> + 'a> {
         match &self.players[player] {
             Competitor::Outside(command) => {
                 Box::new(Outside::new(command, &self.options, &self.stop))
             }
             Competitor::Local(player) => {
-                memory.resize(self.memory_words, 0);
-                Box::new(Local { player: &**player, memory })
+                Box::new(Local { player: &**player, memory: arena.words() })
             }
         }
     }

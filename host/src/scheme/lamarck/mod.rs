@@ -68,25 +68,25 @@ pub struct Lamarck {
 
 impl Scheme for Lamarck {
     fn new(Setup { species, seed, timer, settings }: Setup<'_>) -> Result<Self> {
-        let time = settings.seconds("game time", 0.0006, 0.00001)?;
-        let increment = settings.seconds("time per move", 0.000_035, 0.0)?;
+        let time = settings.seconds("game time", 0.001, 0.00001)?;
+        let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
         let config = Config {
             control: Control::clocked(TimeControl::new(time, increment), timer),
             pairs: settings.number("pairs per step", 16, 1..=1024)?,
             opening_plies: settings.number("opening plies", 8, 0..=40)?,
-            lambda: settings.number("lambda", 0.6, 0.0..=1.0)?,
+            lambda: settings.number("lambda", 0.5, 0.0..=1.0)?,
             reuse: settings.number("position reuse", 24, 0..=1000)?,
             buffer_steps: settings.number("buffer steps", 64, 1..=10_000)?,
-            learning_rate: settings.number("learning rate", 0.1, 0.0..=10.0)?,
+            learning_rate: settings.number("learning rate", 0.2, 0.0..=10.0)?,
             selection_rate: settings.number("selection rate", 0.005, 0.0..=1.0)?,
             x: [
                 settings.number("a", 30.0, 0.0..=1e9)?,
-                settings.number("b", 0.25, 0.0..=1e9)?,
+                settings.number("b", 0.2, 0.0..=1e9)?,
                 settings.number("c", 6.0, 0.0..=1e9)?,
                 settings.number("d", 0.5, 0.0..=1e9)?,
             ],
         };
-        let descent = Descent::new(species, settings.number("weight decay", 0.00001, 0.0..=1.0)?);
+        let descent = Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?);
         let blank = species.blank();
         let state = State {
             values: blank.values().into(),

@@ -1,1 +1,108 @@
+use broodmate_core::Side;
+use broodmate_core::game::{Reason, Verdict};
+use broodmate_core::hybrid::Hybrid;
+use tempfile::TempDir;
 
+use super::*;
+use crate::store::Store;
+
+const DRAW: Verdict = Verdict::draw(Reason::Repetition);
+const FIRST_WINS: Verdict = Verdict::win(Side::First, Reason::Checkmate);
+
+/// Two pools of four.
+struct Pools {
+    scheme: Pool,
+    store: Store,
+    step: Step,
+    _folder: TempDir,
+}
+
+impl Pools {
+    fn with(given: &[(&str, &str)]) -> Self {
+        let mut settings = Settings::default();
+        for (name, value) in
+            [("gene pool population", "4"), ("gene pool count", "2")].iter().chain(given)
+        {
+            settings.set(name, value);
+        }
+        let (species, folder) = (AnySpecies::of::<Hybrid>(), TempDir::new().unwrap());
+        let setup =
+            Setup { species, seed: Seed(1), timer: Timer::default(), settings: &mut settings };
+        let (mut scheme, store) =
+            (Pool::new(setup).unwrap(), Store::create(folder.path(), species, &[]).unwrap());
+        scheme.found(store.archive()).unwrap();
+        Self { scheme, store, step: Step(0), _folder: folder }
+    }
+
+    /// Breeds a step whose games all end alike, and returns its jobs.
+    fn play(&mut self, verdict: Verdict) -> Vec<Job> {
+        let jobs = self.scheme.jobs(self.step);
+        let outcomes = vec![Outcome::new(Vec::new(), Vec::new(), verdict, 0); jobs.len()];
+        self.scheme.breed(self.step, &outcomes, self.store.archive()).unwrap();
+        self.step.0 += 1;
+        jobs
+    }
+}
+
+#[test]
+fn winners_stay_and_their_children_replace_the_losers() {
+    let mut pools = Pools::with(&[]);
+    let mut expected: Vec<u64> =
+        pools.play(FIRST_WINS).iter().map(|job| job.players[0].id().unwrap().0).collect();
+    expected.sort_unstable();
+    assert_eq!(pools.scheme.champion().id.0, expected[3]);
+    expected.extend(8..12);
+    assert_eq!(pools.scheme.living.keys().copied().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_draw_kills_one_player_as_often_as_asked() {
+    for (probability, births) in [("0", 0), ("1", 4)] {
+        let mut pools = Pools::with(&[("draw kill probability", probability)]);
+        pools.play(DRAW);
+        assert_eq!(pools.scheme.state.next_id, 8 + births);
+    }
+}
+
+#[test]
+fn a_swap_copies_each_best_into_the_next_pool_once_the_interval_is_passed() {
+    let mut pools = Pools::with(&[("pool swap interval", "3")]);
+    pools.play(FIRST_WINS);
+    assert_eq!(pools.scheme.living.len(), 8);
+    pools.play(FIRST_WINS);
+    assert_eq!(pools.scheme.living.len(), 6);
+    for _ in 0..20 {
+        pools.play(DRAW);
+        assert!(pools.scheme.state.pools.iter().all(|pool| pool.is_sorted_by(|a, b| a < b)));
+    }
+}
+
+#[test]
+fn the_game_time_turns_at_its_bounds_or_stays_at_the_top() {
+    for (oscillating, expected) in [("yes", [3, 5, 7, 5, 3, 5]), ("no", [3, 5, 7, 7, 7, 7])] {
+        let mut pools = Pools::with(&[
+            ("minimum game time", "3"),
+            ("maximum game time", "6"),
+            ("game time increment", "2"),
+            ("oscillating time", oscillating),
+        ]);
+        let rounds = (0..3).flat_map(|_| pools.play(DRAW)).step_by(2);
+        assert_eq!(
+            rounds.map(|job| job.control.clock.unwrap().time.as_secs()).collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn every_member_is_rebuilt_exactly_from_recipes_and_copies() {
+    let (mut pools, mut everyone) =
+        (Pools::with(&[("draw kill probability", "1")]), BTreeMap::new());
+    for step in 0..100 {
+        pools.play(if step % 5 == 0 { DRAW } else { FIRST_WINS });
+        everyone.extend(pools.scheme.living.clone());
+    }
+    for member in everyone.values().step_by(7) {
+        assert!(pools.store.archive().individual(member.id).unwrap().genome() == member.genome());
+    }
+}

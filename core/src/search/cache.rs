@@ -1,0 +1,77 @@
+//! Small caches that spare the evaluator work. They are kept small enough to stay near the core.
+
+use super::Score;
+use crate::cpu::Cpu;
+use crate::game::PositionHash;
+
+/// Room for an evaluator to remember the slow, rarely changing part of its score.
+pub struct Cache<'a>(&'a mut [u64]);
+
+impl<'a> Cache<'a> {
+    pub(super) const MAX_WORDS: usize = 1 << 13;
+
+    /// `entries` must number a power of two.
+    pub(super) fn new(entries: &'a mut [u64]) -> Self {
+        Self(entries)
+    }
+
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        (key >> 32) as usize & (self.0.len() - 1)
+    }
+
+    /// Hints that `key` will be looked up soon.
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, key: u64) {
+        cpu.prefetch(&self.0[self.index(key)]);
+    }
+
+    /// The value last stored for the well-mixed `key`, or else `compute`'s.
+    #[inline(always)]
+    pub fn get_or(&mut self, key: u64, compute: impl FnOnce() -> i32) -> i32 {
+        let entry = &mut self.0[self.index(key)];
+        // The set bit keeps a zeroed entry from matching.
+        let check = key as u32 | 1;
+        if *entry as u32 != check {
+            *entry = u64::from(compute().cast_unsigned()) << 32 | u64::from(check);
+        }
+        (*entry >> 32) as i32
+    }
+}
+
+/// The evaluations of recent positions, each with 16 bits of its hash. Every iteration passes
+/// through much of the last one's tree.
+pub(super) struct Evaluations<'a>(&'a mut [u32]);
+
+impl<'a> Evaluations<'a> {
+    pub const MAX_WORDS: usize = 1 << 14;
+
+    /// `entries` must number a power of two.
+    pub fn new(entries: &'a mut [u32]) -> Self {
+        Self(entries)
+    }
+
+    /// The place of a position's entry, and the low half that identifies it there.
+    #[inline(always)]
+    fn locate(&self, hash: PositionHash) -> (usize, u16) {
+        ((hash.0 >> 16) as usize & (self.0.len() - 1), hash.0 as u16 | 1)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, hash: PositionHash) {
+        cpu.prefetch(&self.0[self.locate(hash).0]);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, hash: PositionHash) -> Option<Score> {
+        let (place, check) = self.locate(hash);
+        let entry = self.0[place];
+        (entry as u16 == check).then_some(Score::from_bits((entry >> 16) as i16))
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, hash: PositionHash, score: Score) {
+        let (place, check) = self.locate(hash);
+        self.0[place] = u32::from(score.to_bits().cast_unsigned()) << 16 | u32::from(check);
+    }
+}

@@ -1,0 +1,132 @@
+//! What every kind of node does: make a move, evaluate, and notice that the game is over.
+
+use super::memory::Parts;
+use super::meter::Meter;
+use super::{Evaluator, Score, Tuning};
+use crate::cpu::Cpu;
+use crate::game::{Game, MAX_MOVES, Move, PositionHash};
+
+/// One search in progress.
+pub(super) struct Search<'a, E, C> {
+    pub cpu: C,
+    pub evaluator: &'a E,
+    pub tuning: Tuning,
+    pub selectivity: Selectivity,
+    pub memory: Parts<'a>,
+    pub meter: Meter<'a>,
+    /// The positions of the game before the root.
+    pub past: &'a [PositionHash],
+}
+
+/// The depths at which the search takes risks.
+#[derive(Clone, Copy)]
+pub(super) struct Selectivity {
+    /// Margins prune up to this depth.
+    pub shallow: i32,
+    /// Null moves and reductions start at this one.
+    pub deep: i32,
+}
+
+impl Selectivity {
+    pub const USUAL: Self = Self { shallow: 8, deep: 3 };
+    /// Every move to its full depth.
+    pub const NONE: Self = Self { shallow: i32::MIN, deep: i32::MAX };
+}
+
+/// A position in the tree.
+pub(super) struct Node<E: Evaluator> {
+    pub position: E::Game,
+    pub hash: PositionHash,
+    pub state: E::State,
+    /// The distance from the root.
+    pub ply: usize,
+    /// Where its part of the move stack starts.
+    pub stack: usize,
+}
+
+impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+    /// Makes a move into `child`. Returns false if the search must stop instead.
+    #[inline(always)]
+    pub fn make(&mut self, node: &Node<E>, mv: Move, stack: usize, child: &mut Node<E>) -> bool {
+        if !self.meter.admit_node() {
+            return false;
+        }
+        node.position.play_into(self.cpu, mv, &mut child.position);
+        child.hash = child.position.hash();
+        self.memory.evaluations.prefetch(self.cpu, child.hash);
+        child.state = self.evaluator.advance(&node.state, &node.position, mv, &child.position);
+        (child.ply, child.stack) = (node.ply + 1, stack);
+        true
+    }
+
+    /// The static evaluation of a node that is not in check, which is also noted for its children.
+    #[inline(always)]
+    pub fn evaluate(&mut self, node: &Node<E>) -> Score {
+        let score = match self.memory.evaluations.get(node.hash) {
+            Some(score) => score,
+            None => self.evaluate_afresh(node),
+        };
+        let estimate = self.evaluator.estimate(&node.position, &node.state);
+        let ply = &mut self.memory.plies[node.ply];
+        ply.evaluation = score.to_bits();
+        ply.surplus = estimate.map_or(0, |estimate| score.above(estimate)) as i16;
+        score
+    }
+
+    fn evaluate_afresh(&mut self, node: &Node<E>) -> Score {
+        self.cpu.enable(
+            #[inline(always)]
+            move || {
+                let Node { position, state, .. } = node;
+                let score =
+                    self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
+                self.meter.charge(E::TICKS);
+                self.memory.evaluations.put(node.hash, score);
+                score
+            },
+        )
+    }
+
+    /// A cheap stand-in for the evaluation: the estimate, plus what the parent's left out.
+    #[inline(always)]
+    pub fn guess(&self, node: &Node<E>) -> Option<Score> {
+        let estimate = self.evaluator.estimate(&node.position, &node.state)?;
+        Some(estimate - self.memory.plies[node.ply - 1].surplus.into())
+    }
+
+    /// The score of a node where the game ends by rule or by repetition, or where memory does.
+    #[inline(always)]
+    pub fn dead_end(&mut self, node: &Node<E>) -> Option<Score> {
+        let (position, memory) = (&node.position, &mut self.memory);
+        if let Some(verdict) = position.verdict_by_rule() {
+            return Some(Score::of_verdict(verdict, position.side_to_move(), node.ply));
+        }
+        if node.ply + 1 >= memory.plies.len() || node.stack + MAX_MOVES > memory.moves.len() {
+            return Some(if position.in_check() {
+                Score::DRAW
+            } else {
+                self.evaluate_afresh(node)
+            });
+        }
+        memory.plies[node.ply].hash = node.hash;
+        memory.plies[node.ply + 1].killers = [Move::NONE; 2];
+        self.repeats(node.hash, node.ply, position.reversible_plies()).then_some(Score::DRAW)
+    }
+
+    /// A position that has come round once can come round again, so that already counts as a draw.
+    #[inline(always)]
+    pub fn repeats(&self, hash: PositionHash, ply: usize, reversible_plies: usize) -> bool {
+        let mut back = 4;
+        while back <= reversible_plies.min(ply + self.past.len()) {
+            let earlier = match ply.checked_sub(back) {
+                Some(ply) => self.memory.plies[ply].hash,
+                None => self.past[self.past.len() + ply - back],
+            };
+            if earlier == hash {
+                return true;
+            }
+            back += 2;
+        }
+        false
+    }
+}

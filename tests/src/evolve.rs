@@ -1,0 +1,128 @@
+//! Breeding: what it learns, and that nothing but its settings can change it.
+
+use std::fs;
+
+use crate::support::{Sandbox, wait_until};
+
+/// Everything that a run can show, apart from when it was played.
+fn history(sandbox: &Sandbox, run: &str) -> Vec<String> {
+    let parts = ["pgn", "csv", "pool", "champion"]
+        .map(|part| sandbox.run(&format!("export {run} --{part}")));
+    assert_eq!(parts[3], sandbox.read(&format!("{run}/champion.txt")));
+    let timeless = |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
+    parts.iter().flat_map(|part| part.lines().filter(timeless).map(String::from)).collect()
+}
+
+/// The games that a run has committed; none if it has not begun.
+fn committed(sandbox: &Sandbox, run: &str) -> u64 {
+    let champion = fs::read_to_string(sandbox.path(run).join("champion.txt")).unwrap_or_default();
+    champion.lines().next().map_or(0, |line| line.rsplit(' ').next().unwrap().parse().unwrap())
+}
+
+fn is_the_same_however_it_is_run(settings: &str) {
+    let sandbox = Sandbox::new();
+    for _ in 0..3 {
+        let before = committed(&sandbox, "killed");
+        let _killed_on_drop =
+            sandbox.start(&format!("evolve {settings} --out killed --time 1h --threads 1"));
+        wait_until(|| committed(&sandbox, "killed") > before);
+    }
+    let games = committed(&sandbox, "killed") + 300;
+    sandbox.run(&format!("evolve --out killed --games {games} --threads 3"));
+    sandbox.run(&format!("evolve {settings} --out one --games {games} --threads 1"));
+    sandbox.run(&format!("evolve {settings} --out two --games {games} --threads 2"));
+    sandbox.run(&format!("evolve {settings} --out other --games 48 --seed 9"));
+
+    let expected = history(&sandbox, "one");
+    assert!(expected.iter().filter(|line| line.starts_with("[Result")).count() as u64 >= games);
+    assert!(history(&sandbox, "two") == expected, "two threads differ from one");
+    assert!(history(&sandbox, "killed") == expected, "a resumed run differs from an unbroken one");
+    assert!(history(&sandbox, "other")[..100] != expected[..100], "the seed changes nothing");
+}
+
+#[test]
+fn lamarck_is_the_same_on_any_threads_and_after_kills() {
+    is_the_same_however_it_is_run("--scheme lamarck");
+}
+
+#[test]
+fn pool_is_the_same_on_any_threads_and_after_kills() {
+    is_the_same_however_it_is_run(
+        "--scheme pool --set 'pool swap interval=20' --set 'draw kill probability=0.5' \
+         --set 'maximum game time=0.004' --set 'game time increment=0.0003'",
+    );
+}
+
+#[test]
+fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.run("evolve --games 2500");
+    assert!(report.contains("champion.txt") && report.contains("against greedy"), "{report}");
+
+    let csv = sandbox.run("export run --csv");
+    let last: Vec<f64> =
+        csv.lines().last().unwrap().rsplit(',').take(5).map(|x| x.parse().unwrap()).collect();
+    let [queen, rook, bishop, knight, pawn] = last[..] else { panic!("{csv}") };
+    assert!(
+        0.0 < pawn && 2.0 * pawn < knight.min(bishop) && knight.max(bishop) < rook && rook < queen,
+        "{last:?}"
+    );
+
+    assert!(
+        sandbox.json("match run greedy --nodes 500 --games 60")["elo_low"].as_f64().unwrap()
+            > 150.0
+    );
+    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 2500 * 1000);
+}
+
+#[test]
+fn pool_improves_on_its_founders_and_can_rebuild_them() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --scheme pool --set 'gene pool count=1' --games 4000");
+    assert!(
+        sandbox.json("match run run#0 --nodes 200 --games 100")["elo_low"].as_f64().unwrap() > 0.0
+    );
+    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 4000 * 1000);
+}
+
+#[test]
+fn exported_settings_and_the_champions_own_command_breed_the_run_again() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --seed 5 --set 'opening plies = 4' --games 100");
+    let champion = sandbox.read("run/champion.txt");
+    let command = champion.lines().next().unwrap().strip_prefix("# Bred by: broodmate ").unwrap();
+    sandbox.run(&format!("{command} --out again"));
+    assert_eq!(sandbox.read("again/champion.txt"), champion);
+
+    sandbox.write("run.cfg", sandbox.run("export run --settings"));
+    sandbox.run("evolve run.cfg --games 100 --out configured");
+    assert_eq!(sandbox.read("configured/champion.txt"), champion);
+}
+
+#[test]
+fn a_breeding_run_can_be_read_but_not_bred_twice() {
+    let sandbox = Sandbox::new();
+    let _breeder = sandbox.start("evolve --time 1h --threads 1");
+    wait_until(|| committed(&sandbox, "run") > 0);
+    sandbox.refuses("evolve", 1, &["another `evolve`", "--out"]);
+    assert!(sandbox.run("export run --pgn").starts_with("[Event "));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_stops_even_slow_games_and_saves() {
+    let sandbox = Sandbox::new();
+    let mut breeder = sandbox.start("evolve --time 1h --threads 2 --set 'game time=10000'");
+    wait_until(|| sandbox.path("run/champion.txt").exists());
+    let pid = breeder.child.id().to_string();
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", "kill -INT $0", &pid])
+            .status()
+            .unwrap()
+            .success()
+    );
+    breeder.until("The champion is in");
+    assert!(breeder.succeeds());
+    assert_eq!(sandbox.run("export run --champion"), sandbox.read("run/champion.txt"));
+}

@@ -1,0 +1,119 @@
+//! `match`, among our own players, with scripted engines, and with real ones.
+
+use std::collections::BTreeSet;
+
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::{CastlingMode, Position};
+
+use crate::support::{PROGRAM, Sandbox};
+
+fn tag<'a>(game: &'a str, name: &str) -> Option<&'a str> {
+    game.split_once(&format!("[{name} \"")).map(|(_, rest)| rest.split('"').next().unwrap())
+}
+
+fn games(pgn: &str) -> Vec<&str> {
+    pgn.split("[Event ").skip(1).collect()
+}
+
+/// Replays a game with shakmaty, checks its result if it ends in mate, and returns its moves.
+fn replay(game: &str) -> Vec<&str> {
+    let fen = tag(game, "FEN").map_or_else(Fen::default, |fen| fen.parse().unwrap());
+    let mut position: shakmaty::Chess = fen.into_position(CastlingMode::Chess960).unwrap();
+    let movetext = game.split_once("\n\n").unwrap().1.split('{').next().unwrap();
+    let moves: Vec<&str> =
+        movetext.split_whitespace().filter(|word| !word.ends_with('.')).collect();
+    for text in &moves {
+        let mv = text.parse::<SanPlus>().unwrap().san.to_move(&position).unwrap();
+        assert_eq!(SanPlus::from_move_and_play_unchecked(&mut position, mv).to_string(), *text);
+    }
+    if position.is_checkmate() {
+        assert_eq!(tag(game, "Result").unwrap(), position.outcome().to_string());
+    }
+    assert!(game.lines().all(|line| line.len() < 80 || line.starts_with('[')));
+    moves
+}
+
+#[test]
+fn pairs_share_an_opening_and_swap_sides_and_the_pgn_agrees_with_the_score() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("match champion greedy --nodes 300 --games 19 --pgn games.pgn");
+    let pgn = sandbox.read("games.pgn");
+    let (games, mut openings) = (games(&pgn), BTreeSet::new());
+    for [first, second] in games.as_chunks().0 {
+        assert_eq!([tag(first, "White"), tag(second, "Black")], [Some("champion"); 2]);
+        assert_eq!(replay(first)[..8], replay(second)[..8]);
+        openings.insert(replay(first)[..8].join(" "));
+    }
+    assert_eq!((games.len(), openings.len()), (20, 10));
+    let won =
+        |(number, game): &(usize, &&str)| tag(game, "Result") == Some(["1-0", "0-1"][number % 2]);
+    assert_eq!(result["wins"], games.iter().enumerate().filter(won).count());
+    assert!(result["elo_low"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn a_sequential_test_stops_early_and_at_the_same_game_on_any_threads() {
+    let sandbox = Sandbox::new();
+    let play = |threads| {
+        sandbox.json(&format!(
+            "match random greedy --sprt=0,50 --tc 0.01 --work-clock --threads {threads}"
+        ))
+    };
+    let result = play(1);
+    assert_eq!(result, play(3));
+    assert_eq!(result["sprt"]["accepted"], "H0");
+    assert!(result["games"].as_u64().unwrap() < 100 && result["elo"].as_f64().unwrap() < -300.0);
+}
+
+#[test]
+fn an_outside_engine_plays_from_a_file_of_openings_chess960_included() {
+    let sandbox = Sandbox::new();
+    sandbox.write("starts.epd", "# two starts\nrkr5/pppppppp/8/8/8/8/PPPPPPPP/RKR5 w CAca - id \"a; b\";\n\n4k3/8/8/8/8/8/8/R3K3 b Q - 3 9\n");
+    let options = "--depth 3 --games 4 --openings starts.epd --pgn games.pgn --option hash=1";
+    let result = sandbox.json(&format!("match greedy 'uci:{PROGRAM}' {options}"));
+    assert_eq!((&result["games"], &result["forfeits"]), (&4.into(), &[0, 0].into()));
+    let pgn = sandbox.read("games.pgn");
+    assert!(games(&pgn).into_iter().all(|game| !replay(game).is_empty()));
+    assert_eq!(
+        (pgn.matches("[Variant \"Chess960\"]").count(), pgn.matches("\n9... K").count()),
+        (2, 2)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_misbehaving_engine_forfeits_with_the_reason_and_the_match_goes_on() {
+    for (on_go, counter, reason) in [
+        ("exit", "forfeits", "exited before sending `bestmove`"),
+        ("echo bestmove a1a1", "forfeits", "illegal move `a1a1`"),
+        ("echo 'bestmove (none)'", "forfeits", "illegal move `(none)`"),
+        (":", "forfeits", "sent no `bestmove`"),
+        ("sleep 0.7; echo bestmove $reply", "time_losses", "{time forfeit}"),
+    ] {
+        let sandbox = Sandbox::new();
+        let script = format!(
+            "while read -r word rest; do case $word in uci) echo uciok;; isready) echo readyok;; \
+             position) case $rest in *moves*) reply=e7e5;; *) reply=e2e4;; esac;; go) {on_go};; esac; done"
+        );
+        sandbox.write("fake.sh", script);
+        sandbox.write("start.epd", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
+        let result = sandbox.json("match random 'uci:sh fake.sh' --tc 0.5 --work-clock --games 2 --threads 1 --openings start.epd --pgn games.pgn");
+        assert_eq!((&result["wins"], &result[counter]), (&2.into(), &[0, 2].into()), "{on_go}");
+        assert_eq!(
+            sandbox.read("games.pgn").replace('\n', " ").matches(reason).count(),
+            2,
+            "{on_go}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs gnuchess and glaurung on the PATH"]
+fn real_engines_play_whole_games() {
+    let sandbox = Sandbox::new();
+    let result =
+        sandbox.json("match 'uci:gnuchess --uci' uci:glaurung --depth 3 --games 4 --pgn games.pgn");
+    assert_eq!((&result["games"], &result["forfeits"]), (&4.into(), &[0, 0].into()));
+    assert!(games(&sandbox.read("games.pgn")).into_iter().all(|game| replay(game).len() > 20));
+}

@@ -1,0 +1,91 @@
+//! The deepening search, through the core's public interface.
+
+use std::time::Duration;
+
+use broodmate_core::chess::Chess;
+use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::{Game, Notation, Record};
+use broodmate_core::player::Request;
+use broodmate_core::search::{Clock, Limits, Memory, Score, TickRate, Unwatched};
+
+use crate::support::{champion, position, random_game, search};
+
+#[test]
+fn mates_are_found_at_their_distance() {
+    let player = champion().player().unwrap();
+    for (fen, best, distance) in [
+        ("6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", "Ra8#", 1),
+        ("6rk/6pp/7N/8/8/8/8/6K1 w - -", "Nf7#", 1),
+        // Morphy's problem: the key gives a rook away, and leaves Black in zugzwang.
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", "Ra6", 2),
+        ("5r1k/6pp/7N/3Q4/8/8/8/6K1 w - -", "Qg8+", 2),
+        ("5rQk/6pp/7N/8/8/8/8/6K1 b - -", "Rxg8", -1),
+    ] {
+        let choice = search(&player, position(fen), Limits::nodes(100_000));
+        assert_eq!(
+            position(fen).show_move(choice.best.unwrap(), Notation::Standard).to_string(),
+            best
+        );
+        assert_eq!(choice.score.unwrap().mate_in(), Some(distance), "{fen}");
+    }
+}
+
+#[test]
+fn a_losing_side_takes_a_perpetual_check() {
+    let fen = "6k1/6p1/8/7Q/8/8/rq4PP/7K w - -";
+    let choice = search(&champion().player().unwrap(), position(fen), Limits::depth(12));
+    assert_eq!(choice.score, Some(Score::DRAW));
+}
+
+#[test]
+fn every_cpu_path_searches_the_same_tree_in_any_size_of_memory() {
+    let player = champion().player().unwrap();
+    for (number, position) in (0..4).flat_map(|seed| random_game(seed).step_by(15)).enumerate() {
+        let record = Record::new(position);
+        let words = [Memory::MIN_WORDS, 777, 5000, 1 << 18][number % 4];
+        let think = |cpu| {
+            let mut request = Request::new(&record, Limits::nodes(5000));
+            request.cpu = cpu;
+            player.choose(&request, Memory::new(&mut vec![0; words]), &mut Unwatched)
+        };
+        let portable = think(CpuPath::PORTABLE);
+        assert!(position.is_legal(portable.best.unwrap()));
+        assert!(CpuPath::available().all(|cpu| think(cpu) == portable), "{position}");
+    }
+}
+
+#[test]
+fn limits_are_kept_exactly() {
+    let player = champion().player().unwrap();
+    for nodes in [0, 1, 200, 12_345] {
+        let choice = search(&player, Chess::start(), Limits::nodes(nodes));
+        assert_eq!(choice.nodes, nodes);
+        assert!(Chess::start().is_legal(choice.best.unwrap()));
+    }
+    assert_eq!(search(&player, Chess::start(), Limits::depth(5)).depth, 5);
+
+    let (mut limits, time) = (Limits::default(), Duration::from_micros(300));
+    limits.move_time = Some(time);
+    let spent = TickRate::DESKTOP.time(search(&player, Chess::start(), limits).ticks);
+    assert!(spent >= time && spent < time + Duration::from_micros(3), "{spent:?}");
+
+    limits.move_time = None;
+    limits.clock = Some(Clock::new(time, Duration::from_secs(1)));
+    assert!(TickRate::DESKTOP.time(search(&player, Chess::start(), limits).ticks) < time);
+}
+
+#[test]
+fn the_deepest_search_fits_a_small_stack_and_the_widest_a_small_memory() {
+    let work = || {
+        let player = champion().player().unwrap();
+        let locked = position("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -");
+        assert!(search(&player, locked, Limits::nodes(3_000_000)).depth > 40);
+
+        let record = Record::new(position("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -"));
+        let (request, mut words) =
+            (Request::new(&record, Limits::depth(4)), [0; Memory::MIN_WORDS]);
+        let choice = player.choose(&request, Memory::new(&mut words), &mut Unwatched);
+        assert_eq!(choice.score.unwrap().mate_in(), Some(1));
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
+}
