@@ -18,13 +18,23 @@ pub struct Error {
     place: Option<String>,
     cause: String,
     mend: Option<String>,
-    io_kind: Option<io::ErrorKind>,
+    kind: Kind,
+}
+
+/// What the command line should make of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Failure,
+    /// The arguments were wrong.
+    Usage,
+    /// The reader of our output has gone away, which needs no message.
+    ClosedPipe,
 }
 
 impl Error {
     /// An error with this cause.
     pub fn new(cause: impl Display) -> Self {
-        Self { place: None, cause: cause.to_string(), mend: None, io_kind: None }
+        Self { place: None, cause: cause.to_string(), mend: None, kind: Kind::Failure }
     }
 
     /// Names the file, line or argument at fault, unless a more exact place is already named.
@@ -60,26 +70,31 @@ impl Error {
         Self::from(error).at(path.display())
     }
 
-    /// Whether the reader of our output has gone away, which needs no message.
-    pub(crate) fn is_closed_pipe(&self) -> bool {
-        self.io_kind == Some(io::ErrorKind::BrokenPipe)
+    /// The same error, blamed on the command's arguments.
+    pub(crate) fn usage(self) -> Self {
+        Self { kind: Kind::Usage, ..self }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind as Kind;
+        use io::ErrorKind as Io;
         let (cause, mend) = match error.kind() {
-            Kind::NotFound => ("no such file or folder", "check the path and its spelling"),
-            Kind::IsADirectory => ("this is a folder", "name a file instead"),
-            Kind::NotADirectory | Kind::AlreadyExists => {
+            Io::NotFound => ("no such file or folder", "check the path and its spelling"),
+            Io::IsADirectory => ("this is a folder", "name a file instead"),
+            Io::NotADirectory | Io::AlreadyExists => {
                 ("a file stands where a folder should be", "choose another path")
             }
-            Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+            Io::PermissionDenied | Io::ReadOnlyFilesystem => {
                 ("permission denied", "change its permissions, or choose another path")
             }
-            Kind::StorageFull => ("the disk is full", "free some space and run the command again"),
-            kind => return Self { io_kind: Some(kind), ..Self::new(error) },
+            Io::StorageFull => ("the disk is full", "free some space and run the command again"),
+            Io::BrokenPipe => return Self { kind: Kind::ClosedPipe, ..Self::new(error) },
+            _ => return Self::new(error),
         };
         Self::new(cause).mend(mend)
     }

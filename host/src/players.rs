@@ -36,6 +36,13 @@ impl AnyPlayer {
         }
     }
 
+    /// The name that finds the file or folder at `path`, and not a built-in player.
+    pub fn name_of(path: &Path) -> String {
+        let name = path.to_string_lossy();
+        let taken = [CHAMPION, "random", "greedy"].contains(&&*name) || name.starts_with("uci:");
+        format!("{}{name}", if taken { "./" } else { "" })
+    }
+
     /// The player, if it can think in this process.
     pub fn local<G: Game>(&self) -> Result<SharedPlayer<G>> {
         match self {

@@ -25,7 +25,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     given: Vec<Given>,
-    stored: Vec<(String, String)>,
+    stored: Option<Vec<(String, String)>>,
     answers: Vec<Answer>,
 }
 
@@ -133,7 +133,7 @@ impl Settings {
 
     /// Makes the settings of an existing run the ones that stand.
     pub(crate) fn resume(&mut self, stored: Vec<(String, String)>) {
-        self.stored = stored;
+        self.stored = Some(stored);
     }
 
     /// Every setting that was asked for, provided that no other was given.
@@ -155,8 +155,10 @@ impl Settings {
         default: &str,
         read: impl Fn(&str) -> Result<(String, T)>,
     ) -> Result<T> {
-        let stored =
-            self.stored.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
+        // A run from before a setting existed has, in effect, its default.
+        let stored = self.stored.as_ref().map(|stored| {
+            stored.iter().find(|(own, _)| own == name).map_or(default, |(_, value)| value.as_str())
+        });
         let text = self.given(name).map(|given| given.value.as_str()).or(stored).unwrap_or(default);
         let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
         if let Some(stored) = stored.filter(|&stored| stored != value) {

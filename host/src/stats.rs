@@ -24,7 +24,12 @@ pub struct Elo {
 impl fmt::Display for Elo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [value, low, high] = [self.value, self.low, self.high].map(|elo| elo.round() as i64);
-        write!(out, "{value:+} Elo [{low:+}, {high:+}]")
+        // After a clean sweep, one end of the interval is only the limit of what can be measured.
+        match (self.value == self.high, self.value == self.low) {
+            (true, _) => write!(out, "at least {low:+} Elo"),
+            (_, true) => write!(out, "at most {high:+} Elo"),
+            _ => write!(out, "{value:+} Elo [{low:+}, {high:+}]"),
+        }
     }
 }
 
@@ -164,6 +169,13 @@ mod tests {
                 low.is_finite() && high.is_finite() && low <= value && value <= high && low < high
             );
         }
+    }
+
+    #[test]
+    fn a_clean_sweep_is_shown_as_a_bound() {
+        let shown = |counts| Pairs(counts).elo().unwrap().to_string();
+        assert!(shown([0, 0, 0, 0, 50]).starts_with("at least +"));
+        assert!(shown([50, 0, 0, 0, 0]).starts_with("at most -"));
     }
 
     #[test]

@@ -67,6 +67,11 @@ fn a_resume_with_other_settings_leaves_the_run_untouched() {
     sandbox.refuses("eval run#999999", 1, &["no genome with ID 999999"]);
     assert!(files() == before);
     assert!(sandbox.run("evolve --games 64 --seed 3 --scheme LAMARCK").starts_with("64 games"));
+
+    let champion = sandbox.read("run/champion.txt");
+    fs::remove_file(sandbox.path("run/run.sqlite")).unwrap();
+    sandbox.refuses("evolve", 1, &["champion.txt", "would overwrite"]);
+    assert_eq!(sandbox.read("run/champion.txt"), champion);
 }
 
 #[test]
@@ -100,6 +105,9 @@ fn bad_positions_and_arguments_are_refused() {
         ("match greedy random --openings o.epd", 1, &["o.epd:2", "8 ranks"]),
         ("match greedy random --option Hash=1", 1, &["no outside engine"]),
         ("match greedy random --tc soon", 2, &["10+0.1"]),
+        ("evolve --scheme poll", 2, &["--scheme", "did you mean `pool`"]),
+        ("evolve --game go", 2, &["--game", "choose from: chess"]),
+        ("evolve --set lambda", 2, &["--set", "name = value"]),
         ("evolve --time -1", 2, &["-1"]),
         ("evolve --threads 0", 2, &["--threads"]),
         ("export run", 2, &["--pgn"]),

@@ -78,11 +78,11 @@ fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
 #[test]
 fn pool_improves_on_its_founders_and_can_rebuild_them() {
     let sandbox = Sandbox::new();
-    sandbox.run("evolve --scheme pool --set 'gene pool count=1' --games 4000");
+    sandbox.run("evolve --scheme pool --set 'gene pool count=1' --games 2000");
     assert!(
         sandbox.json("match run run#0 --nodes 200 --games 100")["elo_low"].as_f64().unwrap() > 0.0
     );
-    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 4000 * 1000);
+    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 2000 * 1000);
 }
 
 #[test]

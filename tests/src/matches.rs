@@ -88,7 +88,7 @@ fn a_misbehaving_engine_forfeits_with_the_reason_and_the_match_goes_on() {
         ("exit", "forfeits", "exited before sending `bestmove`"),
         ("echo bestmove a1a1", "forfeits", "illegal move `a1a1`"),
         ("echo 'bestmove (none)'", "forfeits", "illegal move `(none)`"),
-        (":", "forfeits", "sent no `bestmove`"),
+        (":", "time_losses", "{time forfeit}"),
         ("sleep 0.7; echo bestmove $reply", "time_losses", "{time forfeit}"),
     ] {
         let sandbox = Sandbox::new();

@@ -41,8 +41,11 @@ fn shuffled_start(random: &mut Random) -> String {
 }
 
 fn oracle(fen: &str) -> shakmaty::Chess {
-    let read = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960);
-    read.or_else(|error| error.ignore_too_much_material()).unwrap()
+    // A shuffled start may have both bishops on one colour.
+    match fen.parse::<Fen>().unwrap().into_position(CastlingMode::Chess960) {
+        Ok(position) => position,
+        Err(error) => error.ignore_too_much_material().unwrap(),
+    }
 }
 
 fn oracle_fen(position: &shakmaty::Chess) -> String {

@@ -55,6 +55,17 @@ fn every_cpu_path_searches_the_same_tree_in_any_size_of_memory() {
 }
 
 #[test]
+fn long_searches_fill_the_smallest_memory_safely() {
+    let player = champion().player().unwrap();
+    for position in (0..4).flat_map(|seed| random_game(seed).step_by(10).take(5)) {
+        let (record, mut words) = (Record::new(position), [0; Memory::MIN_WORDS]);
+        let request = Request::new(&record, Limits::nodes(150_000));
+        let choice = player.choose(&request, Memory::new(&mut words), &mut Unwatched);
+        assert!(position.is_legal(choice.best.unwrap()));
+    }
+}
+
+#[test]
 fn limits_are_kept_exactly() {
     let player = champion().player().unwrap();
     for nodes in [0, 1, 200, 12_345] {

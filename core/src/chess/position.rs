@@ -88,6 +88,13 @@ impl Chess {
         self.army(side) & self.all(piece)
     }
 
+    /// The squares of each piece of `side`, in the order of [`Piece::ALL`].
+    #[inline(always)]
+    pub(crate) fn each_piece(&self, side: Side) -> [SquareSet; 6] {
+        // Not `map`, which without link-time optimisation stays a call.
+        table!(6, SquareSet::EMPTY, |piece| self.by_piece[piece] & self.army(side))
+    }
+
     /// Where the king of `side` stands.
     #[inline(always)]
     pub fn king(&self, side: Side) -> Square {

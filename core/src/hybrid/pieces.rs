@@ -119,7 +119,7 @@ fn interplay(
 #[inline(always)]
 fn placement(position: &Chess, us: Side, ours: &Control, tally: &mut impl Tally) {
     const ENEMY_HALF: SquareSet = SquareSet::from_bits(0x0000_FFFF_FF00_0000);
-    let [pawns, knights, bishops, rooks, ..] = Piece::ALL.map(|piece| position.pieces(us, piece));
+    let [pawns, knights, bishops, rooks, ..] = position.each_piece(us);
     let their_pawns = position.pieces(!us, Piece::Pawn);
 
     tally.add(us, slots::BISHOP_PAIR, usize::from(bishops.has_several()));
@@ -144,8 +144,7 @@ fn turn(position: &Chess, us: Side) -> usize {
 
 #[inline(always)]
 fn threats(position: &Chess, us: Side, ours: &Control, theirs: &Control, tally: &mut impl Tally) {
-    let [pawns, knights, bishops, rooks, queens, _] =
-        Piece::ALL.map(|piece| position.pieces(!us, piece));
+    let [pawns, knights, bishops, rooks, queens, _] = position.each_piece(!us);
     let (minors, majors) = (knights | bishops, rooks | queens);
     let by_minor = ours.by(Piece::Knight) | ours.by(Piece::Bishop);
     let pushes =

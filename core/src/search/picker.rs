@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::history::History;
 use super::memory::Parts;
 use crate::cpu::Cpu;
-use crate::game::{Game, MAX_MOVES, Move, MoveSink, Selection};
+use crate::game::{Game, Move, MoveSink, Selection};
 
 /// A move in the low half and its rank in the high, so that the best move is the largest number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +29,12 @@ impl Ranked {
 pub(super) fn take_best(stack: &mut [Ranked], range: &mut Range<usize>) -> Option<Move> {
     let moves = &mut stack[range.clone()];
     // With its place in the low byte of each, one maximum, which vectorises, finds the best.
-    let keys = moves.iter().zip(0..).map(|(entry, place)| entry.0 & !0xFF | place);
-    let place = keys.reduce(u32::max)? as usize & 0xFF;
-    let best = moves[place];
+    let mut key = 0;
+    for (place, entry) in moves.iter().enumerate() {
+        key = key.max(entry.0 & !0xFF | place as u32);
+    }
+    let place = key as usize & 0xFF;
+    let best = *moves.get(place)?;
     moves.swap(0, place);
     range.start += 1;
     Some(best.mv())
@@ -84,10 +87,9 @@ fn push<'a, G: Game>(
     selection: Selection,
     free: &'a mut [Ranked],
 ) -> &'a mut [Ranked] {
-    let mut pusher = Pusher { free: &mut free[..MAX_MOVES], count: 0 };
+    let mut pusher = Pusher { free, count: 0 };
     position.generate(cpu, selection, &mut pusher);
-    let count = pusher.count;
-    &mut free[..count]
+    &mut pusher.free[..pusher.count]
 }
 
 struct Pusher<'a> {
@@ -98,8 +100,7 @@ struct Pusher<'a> {
 impl MoveSink for Pusher<'_> {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
-        // The remainder is free, unlike a bounds check.
-        self.free[self.count % MAX_MOVES] = Ranked::new(mv, 0);
+        self.free[self.count] = Ranked::new(mv, 0);
         self.count += 1;
     }
 }
@@ -222,7 +223,7 @@ impl Picker {
         }
         if self.stage == Stage::Quiet {
             while let Some(mv) = take_best(memory.moves, &mut self.pending) {
-                if mv != self.remembered && !self.killers.contains(&mv) {
+                if mv != self.remembered && mv != self.killers[0] && mv != self.killers[1] {
                     return Some(mv);
                 }
             }

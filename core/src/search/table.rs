@@ -85,7 +85,8 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub fn probe(&self, hash: PositionHash) -> Option<Entry> {
-        let [deep, latest] = self.buckets[self.index(hash)].map(Entry);
+        let bucket = &self.buckets[self.index(hash)];
+        let (deep, latest) = (Entry(bucket[0]), Entry(bucket[1]));
         let entry = if latest.is_of(hash) { latest } else { deep };
         entry.is_of(hash).then_some(entry)
     }
@@ -100,7 +101,7 @@ impl<'a> Table<'a> {
         bound: Bound,
     ) {
         let bucket = &mut self.buckets[self.index(hash)];
-        let [deep, latest] = bucket.map(Entry);
+        let (deep, latest) = (Entry(bucket[0]), Entry(bucket[1]));
         let displaces = deep.is_of(hash) || deep.age() != self.age || depth >= deep.depth();
         bucket[usize::from(latest.is_of(hash) || !displaces)] = u64::from(hash.0 as u16)
             | u64::from(best.bits()) << 16

@@ -211,7 +211,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             let reduction = if quiet && depth >= self.selectivity.deep && tried >= 2 {
                 let hundredths = self.late_move_reduction(depth, tried)
                     + HUNDREDTHS * (i32::from(!outlook.improving) - i32::from(window.is_open()))
-                    - 2 * HUNDREDTHS * self.memory.history.merit(side, mv) / History::LIMIT;
+                    - self.tuning.reduction_history * self.memory.history.merit(side, mv)
+                        / History::LIMIT;
                 (hundredths / HUNDREDTHS - i32::from(child.position.in_check())).clamp(0, depth - 2)
             } else {
                 0

@@ -65,8 +65,6 @@ tunables! {
         futility "Futility Margin" = 250 Centipawns in 100..=600, step 25;
         /// What each further ply adds to that.
         futility_per_ply "Futility Margin Per Ply" = 150 Centipawns in 60..=300, step 15;
-        /// X
-        spare "Spare" = 0 Plain in 0..=300, step 15;
         /// The deficit at which quiescence skips captures that win nothing.
         capture_futility "Capture Futility Margin" = 100 Centipawns in 30..=300, step 15;
         /// The reduction after a null move, in sixteenths of a ply.
@@ -77,6 +75,8 @@ tunables! {
         reduction_base "Reduction Base" = 80 Plain in 0..=150, step 10;
         /// Its growth with ln(depth) × ln(moves tried), in hundredths of a ply.
         reduction_growth "Reduction Growth" = 42 Plain in 25..=70, step 3;
+        /// What the best history takes off it, and the worst adds, in hundredths of a ply.
+        reduction_history "History Reduction" = 200 Plain in 50..=400, step 25;
         /// The moves tried, beyond the square of the depth, before quiet ones are dropped.
         late_moves "Late Move Count" = 14 Plain in 6..=40, step 2;
         /// The material, for each ply of depth, that a quiet move may hang and still be searched.

@@ -70,6 +70,7 @@ impl Go {
             let remaining = time.saturating_sub(overhead);
             Clock { remaining, increment: increments[us], moves_to_go }
         });
+        go.limits.move_time = go.limits.move_time.map(|time| time - overhead.min(time / 10));
         go.infinite |= go.limits == Limits::default();
         go
     }

@@ -71,7 +71,9 @@ impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
         {
             match interrupt {
                 Interrupt::IsReady => self.port.send(format_args!("readyok")),
-                Interrupt::PonderHit => self.on_clock_since = Some(self.port.now()),
+                Interrupt::PonderHit => {
+                    self.on_clock_since = self.on_clock_since.or(Some(self.port.now()))
+                }
                 Interrupt::Stop | Interrupt::Quit => self.stopped = true,
                 Interrupt::Superseded => {
                     self.stopped = self.awaits_gui();

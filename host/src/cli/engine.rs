@@ -98,6 +98,8 @@ struct Stdio {
     waiting: VecDeque<String>,
     /// The lines at the front of `waiting` that are known not to be interrupts.
     examined: usize,
+    /// Whether the GUI has stopped listening, so that a search would run for nobody.
+    abandoned: bool,
     opened: Instant,
 }
 
@@ -110,7 +112,13 @@ impl Stdio {
                 .map(|line| String::from_utf8_lossy(&line).into_owned())
                 .try_for_each(|line| sender.send(line))
         })?;
-        Ok(Self { incoming, waiting: VecDeque::new(), examined: 0, opened: Instant::now() })
+        Ok(Self {
+            incoming,
+            waiting: VecDeque::new(),
+            examined: 0,
+            abandoned: false,
+            opened: Instant::now(),
+        })
     }
 
     fn next_line(&mut self) -> Option<String> {
@@ -121,8 +129,7 @@ impl Stdio {
 
 impl Port for Stdio {
     fn send(&mut self, line: fmt::Arguments<'_>) {
-        // With nobody listening, the end of input follows and ends the engine.
-        let _ = io::stdout().write_all(format!("{line}\n").as_bytes());
+        self.abandoned |= io::stdout().write_all(format!("{line}\n").as_bytes()).is_err();
     }
 
     fn now(&mut self) -> Duration {
@@ -130,6 +137,9 @@ impl Port for Stdio {
     }
 
     fn interrupt(&mut self) -> Option<Interrupt> {
+        if self.abandoned {
+            return Some(Interrupt::Quit);
+        }
         loop {
             if self.examined == self.waiting.len() {
                 match self.incoming.try_recv() {

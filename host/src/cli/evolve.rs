@@ -8,8 +8,9 @@ use clap::Args;
 
 use super::common::{Threads, duration, stop_on_interrupt};
 use super::progress::{Progress, say};
+use crate::players::AnyPlayer;
 use crate::run::champion_in;
-use crate::{Catalogue, Effort, Result, Run, Settings};
+use crate::{Catalogue, Effort, Error, Result, Run, Settings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
@@ -54,7 +55,7 @@ impl Arguments {
             stop: stop_on_interrupt()?,
             threads: self.threads.count(),
         };
-        let run = Run::open(&self.out, self.settings()?, catalogue)?;
+        let run = Run::open(&self.out, self.settings(catalogue)?, catalogue)?;
         let (folder, before) = (self.out.display(), run.games());
         let verb = if before == 0 {
             "Starting a run".into()
@@ -82,22 +83,23 @@ impl Arguments {
         self.say_what_next(out)
     }
 
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, catalogue: &Catalogue) -> Result<Settings> {
         let mut settings =
             self.config.as_deref().map_or_else(|| Ok(Settings::default()), Settings::read)?;
         for assignment in &self.set {
-            settings.assign(assignment, "--set".into())?;
+            settings.assign(assignment, "--set".into()).map_err(Error::usage)?;
         }
         let seed = self.seed.map(|seed| seed.to_string());
         let flags = [
-            ("game", &self.game),
-            ("species", &self.species),
-            ("scheme", &self.scheme),
-            ("seed", &seed),
+            ("game", self.game.as_ref().map(|game| catalogue.default_species(game).map(|_| game))),
+            ("species", self.species.as_ref().map(|name| catalogue.species(name).map(|_| name))),
+            ("scheme", self.scheme.as_ref().map(|name| catalogue.scheme(name).map(|_| name))),
+            ("seed", seed.as_ref().map(Ok)),
         ];
         for (name, value) in flags {
-            if let Some(value) = value {
-                settings.assign(&format!("{name} = {value}"), format!("--{name}"))?;
+            let flag = format!("--{name}");
+            if let Some(value) = value.transpose().map_err(|error| error.at(&flag).usage())? {
+                settings.assign(&format!("{name} = {value}"), flag)?;
             }
         }
         Ok(settings)
@@ -106,7 +108,7 @@ impl Arguments {
     fn say_what_next(&self, out: &mut dyn Write) -> Result<()> {
         // The name we were called by works as typed, installed or not.
         let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
-        let (called, folder) = (called.to_string_lossy(), self.out.to_string_lossy());
+        let (called, folder) = (called.to_string_lossy(), AnyPlayer::name_of(&self.out));
         let (program, run) = (shell_words::quote(&called), shell_words::quote(&folder));
         let champion = champion_in(&self.out);
         writeln!(out, "The champion is in {}", champion.display())?;

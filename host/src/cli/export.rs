@@ -119,7 +119,12 @@ fn write_statistics(store: &Store, out: &mut dyn Write) -> Result<()> {
         let nodes: u64 = outcomes.iter().map(|game| game.nodes).sum();
         let points = record.gauge.map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
         let summary: String = record.summary.iter().map(|value| format!(",{value:.1}")).collect();
-        writeln!(out, ",{plies},{nodes},{},{points}{summary}", record.champion)?;
+        let champion = if store.archive().has(record.champion)? {
+            record.champion.to_string()
+        } else {
+            String::new()
+        };
+        writeln!(out, ",{plies},{nodes},{champion},{points}{summary}")?;
     }
     Ok(())
 }

@@ -222,13 +222,6 @@ impl Arguments {
             "Pairs by points, 0 to 2: {:?}; brackets are a 95% interval",
             standings.pairs.0
         )?;
-        if standings.games() > 0 && [standings.wins, standings.losses].contains(&standings.games())
-        {
-            writeln!(
-                out,
-                "A clean sweep gives only a bound: the true gap may be any amount wider"
-            )?;
-        }
         for (counts, what) in
             [(standings.time_losses, "ran out of time"), (standings.forfeits, "forfeited")]
         {

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::error::Kind;
 use crate::{Catalogue, Result};
 
 /// Breeds chess players by self-play, from a blank genome
@@ -44,15 +45,11 @@ enum Command {
 
 /// Runs the `broodmate` program with the species and schemes of `catalogue`.
 pub fn main(catalogue: &Catalogue) -> ExitCode {
-    match run(Arguments::parse().command, catalogue) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            if !error.is_closed_pipe() {
-                progress::say(format_args!("error: {error}"));
-            }
-            ExitCode::FAILURE
-        }
+    let Err(error) = run(Arguments::parse().command, catalogue) else { return ExitCode::SUCCESS };
+    if error.kind() != Kind::ClosedPipe {
+        progress::say(format_args!("error: {error}"));
     }
+    if error.kind() == Kind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 
 fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {

@@ -5,11 +5,11 @@ use broodmate_core::game::Game;
 use super::Text;
 use crate::{Error, Result};
 
-/// Reads every position. Blank lines, `#` lines and EPD operations are passed over.
+/// Reads every position. Blank lines and `#` lines are passed over.
 pub fn read<G: Game>(text: &Text) -> Result<Vec<G>> {
     let mut positions = Vec::new();
     for (number, line) in text.lines() {
-        let record = line.split(';').next().unwrap_or_default().trim();
+        let record = line.trim();
         if !record.is_empty() && !record.starts_with('#') {
             positions.push(position(record).map_err(|error| error.at(text.place(number)))?);
         }
@@ -22,17 +22,51 @@ pub fn read<G: Game>(text: &Text) -> Result<Vec<G>> {
 }
 
 fn position<G: Game>(record: &str) -> Result<G> {
-    // A FEN's fields after the fourth are counters; an EPD operation starts with a letter.
-    let in_fen =
-        |(place, field): &(usize, &str)| *place < 4 || !field.starts_with(char::is_alphabetic);
-    let fields: Vec<&str> =
-        record.split_whitespace().enumerate().take_while(in_fen).map(|(_, field)| field).collect();
     let mend = "correct this line or remove it; each line holds one FEN or EPD record";
-    let position: G = fields.join(" ").parse().map_err(|error| Error::new(error).mend(mend))?;
+    let position: G = fen_of(record).parse().map_err(|error| Error::new(error).mend(mend))?;
     match position.verdict() {
         Some(verdict) => {
             Err(Error::new(format!("this game is over ({})", verdict.reason)).mend(mend))
         }
         None => Ok(position),
+    }
+}
+
+/// The FEN in a record. Of EPD's operations, only the move counters matter here.
+fn fen_of(record: &str) -> String {
+    let unquoted: String = record.split('"').step_by(2).collect();
+    let spaced = unquoted.replace(';', " ; ");
+    let words: Vec<&str> = spaced.split_whitespace().collect();
+    let (board, rest) = words.split_at(words.len().min(4));
+    let counters: Vec<&str> = rest
+        .iter()
+        .copied()
+        .take_while(|word| !word.starts_with(|c: char| c == ';' || c.is_alphabetic()))
+        .collect();
+    let operand = |opcode, default| {
+        rest.windows(2).find(|pair| pair[0] == opcode).map_or(default, |pair| pair[1])
+    };
+    let counters = if counters.is_empty() && board.len() == 4 {
+        vec![operand("hmvc", "0"), operand("fmvn", "1")]
+    } else {
+        counters
+    };
+    [board, &counters].concat().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fen_of;
+
+    #[test]
+    fn counters_come_from_the_fen_or_from_operations() {
+        for (rest, counters) in [
+            ("", "0 1"),
+            (" 7 9", "7 9"),
+            (" 7 9;D1 20", "7 9"),
+            (" bm Ra8#; c0 \"hmvc 3; easy\"; hmvc 12; fmvn 30;", "12 30"),
+        ] {
+            assert_eq!(fen_of(&format!("board w - -{rest}")), format!("board w - - {counters}"));
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::{Error, Result, Stop};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long it may think when no clock limits it.
 const UNTIMED_PATIENCE: Duration = Duration::from_secs(600);
-/// How long a late move is waited for, to tell a slow engine from a hung one.
+/// How long a late move is waited for, before the engine is taken to have hung and is ended.
 const GRACE: Duration = Duration::from_secs(1);
 
 /// A UCI option to set on every outside engine that has it.
@@ -172,7 +172,15 @@ impl<G: Game> Contestant<G> for Outside<'_> {
         let allowed =
             remaining.or(turn.fixture.control.each_move.move_time).unwrap_or(UNTIMED_PATIENCE);
         let question = format!("{}\n{}", self.position_command(turn), go_command(turn));
-        let (spent, answer) = self.ask(&question, "bestmove", allowed + GRACE, |_| {})?;
+        let asked = Instant::now();
+        let (spent, answer) =
+            self.ask(&question, "bestmove", allowed + GRACE, |_| {}).map_err(|fault| {
+                if remaining.is_some_and(|time| asked.elapsed() > time + GRACE) {
+                    Forfeit::OutOfTime
+                } else {
+                    fault
+                }
+            })?;
         let text = answer.split_whitespace().next().unwrap_or_default();
         match position.parse_move(text) {
             Ok(mv) => Ok(Reply { mv, score: None, nodes: 0, spent }),

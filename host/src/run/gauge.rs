@@ -7,7 +7,7 @@ use crate::job::Workbench;
 use crate::stats::{Elo, Pairs};
 use crate::{Control, Entrant, Individual, Job, Stop};
 
-/// One pair for this many of the run's games, which costs about 3% of its time.
+/// One pair for this many of the run's games, but at most one a step: some 3% of its time.
 const GAMES_PER_PAIR: u64 = 64;
 const NODES: u64 = 200;
 const OPENING_PLIES: usize = 6;

@@ -83,6 +83,13 @@ impl Run {
     pub fn open(folder: &Path, settings: Settings, catalogue: &Catalogue) -> Result<Self> {
         let path = store::path_in(folder);
         if !path.exists() {
+            if champion_in(folder).exists() {
+                let error =
+                    Error::new("a new run would overwrite this champion, whose run.sqlite is gone");
+                return Err(error
+                    .at(champion_in(folder).display())
+                    .mend("move it, or choose another --out"));
+            }
             Plan::new(settings.clone(), catalogue)?;
             fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }

@@ -110,3 +110,30 @@ impl Variation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::hybrid::Hybrid;
+
+    use super::*;
+
+    /// Stored runs hold recipes, so a change to these numbers needs a migration of the store.
+    #[test]
+    fn recipes_make_the_genomes_they_always_have() {
+        let (species, id, seed) = (AnySpecies::of::<Hybrid>(), GenomeId(0), Seed(2));
+        let founder = Recipe::Scrambled(Seed(1)).make(species, &[]);
+        let child = Recipe::Child { mother: id, father: None, seed }.make(species, &[&founder]);
+        let variant = Recipe::Variant { base: id, seed, mirrored: true }.make(species, &[&child]);
+        let fingerprint = |genome: Genome| {
+            genome
+                .values()
+                .iter()
+                .fold(Seed(0), |hash, value| hash.branch(value.to_bits().into()))
+                .0
+        };
+        assert_eq!(
+            [founder, child, variant].map(fingerprint),
+            [3034635230575183456, 11642693760429690395, 5361148890300437474]
+        );
+    }
+}

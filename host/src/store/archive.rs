@@ -97,8 +97,8 @@ impl Archive {
     }
 
     pub(crate) fn has(&self, id: GenomeId) -> Result<bool> {
-        let query =
-            "SELECT ?1 IN (SELECT genome FROM copies) OR ?1 IN (SELECT genome FROM recipes)";
+        let query = "SELECT EXISTS (SELECT 1 FROM copies WHERE genome = ?1)
+                     OR EXISTS (SELECT 1 FROM recipes WHERE genome = ?1)";
         Ok(self.connection.query_row(query, [id.0.cast_signed()], |row| row.get(0))?)
     }
 

@@ -21,6 +21,14 @@ use descent::Descent;
 /// A step plays while the one before it is learned.
 const LAG: usize = 1;
 const BATCH: usize = 256;
+/// The buffer gains room for one more step in this many.
+const BUFFER_GROWTH: u64 = 5;
+/// The champion averages about the last part in this many of the run.
+const AVERAGING: f32 = 6.0;
+/// One step in this many keeps its champion, which has no recipe and so costs a whole copy.
+const KEPT_CHAMPIONS: u64 = 8;
+/// The rates have halved after three times this many steps.
+const COOLING_STEPS: f32 = 30.0;
 
 /// The branches of a step's seed.
 enum Stream {
@@ -38,7 +46,6 @@ struct Config {
     buffer_steps: usize,
     learning_rate: f32,
     selection_rate: f32,
-    x: [f32; 4],
 }
 
 /// What a checkpoint holds.
@@ -70,21 +77,18 @@ impl Scheme for Lamarck {
     fn new(Setup { species, seed, timer, settings }: Setup<'_>) -> Result<Self> {
         let time = settings.seconds("game time", 0.001, 0.00001)?;
         let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
+        // Search constants that win games this short lose longer ones, so where gradients do the
+        // main work, selection is kept gentle.
+        let selection_rate = if species.links().is_empty() { 0.1 } else { 0.003 };
         let config = Config {
             control: Control::clocked(TimeControl::new(time, increment), timer),
             pairs: settings.number("pairs per step", 16, 1..=1024)?,
             opening_plies: settings.number("opening plies", 8, 0..=40)?,
             lambda: settings.number("lambda", 0.5, 0.0..=1.0)?,
             reuse: settings.number("position reuse", 24, 0..=1000)?,
-            buffer_steps: settings.number("buffer steps", 64, 1..=10_000)?,
+            buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
             learning_rate: settings.number("learning rate", 0.2, 0.0..=10.0)?,
-            selection_rate: settings.number("selection rate", 0.005, 0.0..=1.0)?,
-            x: [
-                settings.number("a", 30.0, 0.0..=1e9)?,
-                settings.number("b", 0.2, 0.0..=1e9)?,
-                settings.number("c", 6.0, 0.0..=1e9)?,
-                settings.number("d", 0.5, 0.0..=1e9)?,
-            ],
+            selection_rate: settings.number("selection rate", selection_rate, 0.0..=1.0)?,
         };
         let descent = Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?);
         let blank = species.blank();
@@ -131,12 +135,14 @@ impl Scheme for Lamarck {
         self.learn(step, outcomes);
         self.select(step, outcomes);
 
-        // The average reaches back over a fixed share of the run, however long that has been.
-        let share = self.config.x[2] / (step.0 as f32 + self.config.x[2]);
+        let share = AVERAGING / (step.0 as f32 + AVERAGING);
         for (average, value) in self.state.average.iter_mut().zip(&self.state.values) {
             *average += share * (value - *average);
         }
         self.state.champion = self.new_ids(1).0;
+        if step.0.is_multiple_of(KEPT_CHAMPIONS) {
+            archive.keep(&self.champion())?;
+        }
         self.appoint_parent(Step(step.0 + self.lag() + 1), archive)
     }
 
@@ -175,16 +181,21 @@ impl Scheme for Lamarck {
     }
 }
 
+/// The share of the learning and selection rates that is left by `step`.
+fn cooling(step: Step) -> f32 {
+    1.0 / (1.0 + step.0 as f32 / COOLING_STEPS).sqrt()
+}
+
 impl Lamarck {
     /// Fits the weights to the recent games.
     fn learn(&mut self, step: Step, outcomes: &[Outcome]) {
-        let Config { lambda, reuse, buffer_steps, learning_rate, x, .. } = self.config;
+        let Config { lambda, reuse, buffer_steps, learning_rate, .. } = self.config;
         let added = self.buffer.push(self.species, outcomes, lambda);
         // Early games go stale quickly, as their players knew next to nothing.
-        self.buffer.keep(buffer_steps.min(1 + (step.0 as f32 * x[1]) as usize));
+        self.buffer.keep(buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
         self.state.buffered_steps = self.buffer.steps() as u64;
 
-        let rate = learning_rate / libm::powf(1.0 + step.0 as f32 / x[0], x[3]);
+        let rate = learning_rate * cooling(step);
         let mut random = Random::new(self.seed(step, Stream::Batches));
         let mut batch = Vec::with_capacity(BATCH);
         for _ in 0..(added * reuse).div_ceil(BATCH) {
@@ -201,7 +212,11 @@ impl Lamarck {
                 first.verdict.half_points(Side::First) + second.verdict.half_points(Side::Second);
             let lead = f32::from(half_points) / 2.0 - 1.0;
             let (_, seed) = self.variant(step, pair, false);
-            self.variation.shift(&mut self.state.values, seed, lead * self.config.selection_rate);
+            self.variation.shift(
+                &mut self.state.values,
+                seed,
+                lead * self.config.selection_rate * cooling(step),
+            );
         }
     }
 
