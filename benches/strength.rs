@@ -12,15 +12,15 @@ use tempfile::TempDir;
 
 fn trial(seed: u64) {
     let (folder, seed) = (TempDir::new().unwrap(), seed.to_string());
-    let opponent = format!("uci:{} --uci", engine("gnuchess").display());
-    let run = |arguments: &str, last: &str| {
-        output(program().current_dir(folder.path()).args(arguments.split(' ')).arg(last))
+    // Both play through UCI, so both pay for the pipes.
+    let ours = format!("uci:'{}' engine run", env::current_exe().unwrap().display());
+    let theirs = format!("uci:'{}' --uci", engine("gnuchess").display());
+    let run = |arguments: &str, players: &[&str]| {
+        let arguments = arguments.split(' ').chain(["--threads", "2", "--seed", &seed]);
+        output(program().current_dir(folder.path()).args(arguments).args(players))
     };
-    let bred = run("evolve --time 60s --threads 2 --seed", &seed);
-    let played = run(
-        &format!("match --tc 3 --games 200 --threads 2 --hash 16 --json --seed {seed} run"),
-        &opponent,
-    );
+    let bred = run("evolve --time 60s", &[]);
+    let played = run("match --tc 3 --games 200 --json", &[&ours, &theirs]);
 
     let result: Value = serde_json::from_str(&played).unwrap();
     let number = |name: &str| result[name].as_f64().unwrap();

@@ -145,13 +145,14 @@ impl<G: Game> Contestant<G> for Local<'_, G> {
         let mut request = Request::new(turn.record, control.each_move);
         (request.timer, request.seed) = (control.timer, seed);
         request.limits.clock = turn.clocks.map(|clocks| {
-            let mut clock = clocks[turn.record.position().side_to_move().index()];
+            let clock = clocks[turn.record.position().side_to_move().index()];
+            // The operating system may stall any move. A tiny clock cannot spare as much for that.
+            let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
             if control.timer == Timer::Real {
-                // The operating system may stall any move. A tiny clock cannot spare as much.
-                let spare = control.clock.map_or(Duration::ZERO, |whole| whole.time / 4);
-                clock.remaining = clock.remaining.saturating_sub(DEFAULT_OVERHEAD.min(spare));
+                clock.sparing(DEFAULT_OVERHEAD.min(affordable))
+            } else {
+                clock
             }
-            clock
         });
 
         let mut stopwatch = Stopwatch { started: Instant::now(), stop };

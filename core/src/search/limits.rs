@@ -68,6 +68,31 @@ impl Clock {
     pub const fn new(remaining: Duration, increment: Duration) -> Self {
         Self { remaining, increment, moves_to_go: None }
     }
+
+    /// The clock to think by, when any move may lose `overhead` outside the search.
+    ///
+    /// One overhead is never touched. The rest is discounted more the nearer it gets to a few more,
+    /// so that a long game still has time left for its moves to travel.
+    ///
+    /// ```
+    /// use broodmate_core::search::Clock;
+    /// use core::time::Duration;
+    ///
+    /// let usable = |millis| {
+    ///     let clock = Clock::new(Duration::from_millis(millis), Duration::ZERO);
+    ///     clock.sparing(Duration::from_millis(30)).remaining.as_millis()
+    /// };
+    /// assert_eq!([60_000, 330, 20].map(usable), [59_671, 150, 0]);
+    /// ```
+    #[must_use]
+    pub fn sparing(self, overhead: Duration) -> Self {
+        const HALVED_AT_OVERHEADS: u64 = 10;
+        let micros = |time: Duration| time.as_micros().min(1 << 40) as u64;
+        let left = micros(self.remaining.saturating_sub(overhead));
+        let cushion = HALVED_AT_OVERHEADS * micros(overhead);
+        let held_back = left.saturating_mul(cushion) / (left + cushion).max(1);
+        Self { remaining: Duration::from_micros(left - held_back), ..self }
+    }
 }
 
 /// When a search ends: at the first limit it reaches, or with none, when it is interrupted.

@@ -66,9 +66,8 @@ impl Go {
         }
 
         let us = position.side_to_move().index();
-        go.limits.clock = times[us].or(times[1 - us]).map(|time| {
-            let remaining = time.saturating_sub(overhead);
-            Clock { remaining, increment: increments[us], moves_to_go }
+        go.limits.clock = times[us].or(times[1 - us]).map(|remaining| {
+            Clock { remaining, increment: increments[us], moves_to_go }.sparing(overhead)
         });
         go.limits.move_time = go.limits.move_time.map(|time| time - overhead.min(time / 10));
         go.infinite |= go.limits == Limits::default();

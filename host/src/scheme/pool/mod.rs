@@ -84,8 +84,8 @@ impl Config {
             swap_interval: settings.number("pool swap interval", 1000, 1..=1_000_000_000)?,
             opening_plies: settings.number("opening plies", 0, 0..=40)?,
             times: Times {
-                min: settings.seconds("minimum game time", 0.004, 0.00001)?,
-                max: settings.seconds("maximum game time", 0.004, 0.00001)?,
+                min: settings.seconds("minimum game time", 0.003, 0.00001)?,
+                max: settings.seconds("maximum game time", 0.003, 0.00001)?,
                 step: settings.seconds("game time increment", 0.0, 0.0)?,
                 oscillates: settings.choice("oscillating time", &[("yes", true), ("no", false)])?,
             },
