@@ -122,3 +122,21 @@ fn absurd_genomes_play_legal_moves() {
         assert!(position.is_legal(choice.best.unwrap()));
     }
 }
+
+#[test]
+fn huge_weights_never_pass_for_a_mate() {
+    let record = Record::new(Chess::start());
+    for seed in 0..60 {
+        let (mut genome, mut random) =
+            (AnySpecies::of::<Hybrid>().blank(), Random::new(Seed(seed)));
+        genome.values_mut().fill_with(|| random.laplace(3000.0));
+        genome.settle();
+        let request = Request::new(&record, Limits::nodes(5000));
+        let choice = Hybrid::express(genome.values()).choose(
+            &request,
+            Memory::new(&mut [0; 4096]),
+            &mut Unwatched,
+        );
+        assert_eq!(choice.score.unwrap().mate_in(), None, "seed {seed}");
+    }
+}

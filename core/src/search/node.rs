@@ -91,7 +91,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     #[inline(always)]
     pub fn guess(&self, node: &Node<E>) -> Option<Score> {
         let estimate = self.evaluator.estimate(&node.position, &node.state)?;
-        Some(estimate - self.memory.plies[node.ply - 1].surplus.into())
+        let guess = estimate - self.memory.plies[node.ply - 1].surplus.into();
+        // With huge weights the sum could pass for a mate.
+        Some(Score::of_position(guess.above(Score::DRAW)))
     }
 
     /// The score of a node where the game ends by rule or by repetition, or where memory does.
