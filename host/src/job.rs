@@ -24,13 +24,15 @@ pub struct Job {
     pub opening_plies: usize,
     /// Whether the outcome should keep each move's score; not, at first.
     pub wants_scores: bool,
+    /// Whether the outcome should keep the line that each move expected; not, at first.
+    pub wants_lines: bool,
 }
 
 impl Job {
     /// A game between two members of the run's species.
     pub fn new(players: [Individual; 2], control: Control, seed: Seed) -> Self {
         let players = players.map(Entrant::Member);
-        Self { players, control, seed, opening_plies: 0, wants_scores: false }
+        Self { players, control, seed, opening_plies: 0, wants_scores: false, wants_lines: false }
     }
 
     /// The same game with the sides exchanged.
@@ -70,6 +72,8 @@ pub struct Outcome {
     /// For each move, the score of the search that chose it, from the first side's view. Empty
     /// unless the job asked.
     pub scores: Vec<Option<Score>>,
+    /// For each move, the moves that its player expected to follow it. Empty unless the job asked.
+    pub lines: Vec<Vec<Move>>,
     /// How it ended.
     pub verdict: Verdict,
     /// The nodes that both players searched.
@@ -87,7 +91,7 @@ impl Outcome {
         verdict: Verdict,
         nodes: u64,
     ) -> Self {
-        Self { moves, scores, verdict, nodes, flagged: None, remark: None }
+        Self { moves, scores, lines: Vec::new(), verdict, nodes, flagged: None, remark: None }
     }
 
     /// The record of a game so far, whose verdict the referee has yet to fill in.
@@ -126,7 +130,8 @@ impl Workbench {
 
         let opening = random_opening::<S::Game>(job.opening_plies, job.seed);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
-        let fixture = Fixture { start: S::Game::start(), opening: &opening, control, seed, stop };
+        let (start, wants_lines) = (S::Game::start(), job.wants_lines);
+        let fixture = Fixture { start, opening: &opening, control, seed, wants_lines, stop };
         let mut outcome = fixture.play([
             &mut Local { player: &*players[0], memory: first },
             &mut Local { player: &*players[1], memory: second },

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use broodmate_core::game::{Game, Move, Reason, Record, Verdict};
 use broodmate_core::player::{Player, Request};
-use broodmate_core::search::{Clock, Memory, Monitor, Score, Timer};
+use broodmate_core::search::{Clock, Iteration, Memory, Monitor, Score, Timer};
 use broodmate_core::uci::DEFAULT_OVERHEAD;
 use broodmate_core::{Random, Seed, Side};
 
@@ -31,6 +31,8 @@ pub struct Turn<'a, G> {
 pub struct Reply {
     pub mv: Move,
     pub score: Option<Score>,
+    /// The moves that it expects to follow, all legal.
+    pub line: Vec<Move>,
     pub nodes: u64,
     pub spent: Duration,
 }
@@ -48,6 +50,8 @@ pub struct Fixture<'a, G> {
     pub opening: &'a [Move],
     pub control: Control,
     pub seed: Seed,
+    /// Whether the outcome should keep the line that each move expected.
+    pub wants_lines: bool,
     pub stop: &'a Stop,
 }
 
@@ -102,6 +106,10 @@ impl<G: Game> Fixture<'_, G> {
                 *clock =
                     control.after_move(*clock, reply.spent).ok_or((side, Forfeit::OutOfTime))?;
             }
+            if self.wants_lines {
+                outcome.lines.resize(outcome.moves.len(), Vec::new());
+                outcome.lines.push(reply.line);
+            }
             record.play(reply.mv);
             outcome.moves.push(reply.mv);
             outcome
@@ -141,7 +149,7 @@ impl<G: Game> Contestant<G> for Local<'_, G> {
     }
 
     fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
-        let Fixture { control, seed, stop, .. } = *turn.fixture;
+        let Fixture { control, seed, wants_lines, stop, .. } = *turn.fixture;
         let mut request = Request::new(turn.record, control.each_move);
         (request.timer, request.seed) = (control.timer, seed);
         request.limits.clock = turn.clocks.map(|clocks| {
@@ -155,20 +163,25 @@ impl<G: Game> Contestant<G> for Local<'_, G> {
             }
         });
 
-        let mut stopwatch = Stopwatch { started: Instant::now(), stop };
+        let mut stopwatch =
+            Stopwatch { started: Instant::now(), stop, wants_lines, line: Vec::new() };
         let choice = self.player.choose(&request, Memory::new(self.memory), &mut stopwatch);
         let spent = match control.timer {
             Timer::Work(rate) => rate.time(choice.ticks),
             _ => stopwatch.elapsed(),
         };
         let mv = choice.best.ok_or_else(|| Forfeit::Fault("gave no move".into()))?;
-        Ok(Reply { mv, score: choice.score, nodes: choice.nodes, spent })
+        let line = stopwatch.line.strip_prefix(&[mv]).unwrap_or_default().into();
+        Ok(Reply { mv, score: choice.score, line, nodes: choice.nodes, spent })
     }
 }
 
 struct Stopwatch<'a> {
     started: Instant,
     stop: &'a Stop,
+    wants_lines: bool,
+    /// The last line reported.
+    line: Vec<Move>,
 }
 
 impl Monitor for Stopwatch<'_> {
@@ -178,5 +191,13 @@ impl Monitor for Stopwatch<'_> {
 
     fn interrupted(&mut self) -> bool {
         self.stop.is_raised()
+    }
+
+    fn wants_reports(&self) -> bool {
+        self.wants_lines
+    }
+
+    fn report(&mut self, iteration: &Iteration<'_>) {
+        iteration.line.clone_into(&mut self.line);
     }
 }

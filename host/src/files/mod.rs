@@ -1,8 +1,10 @@
 //! The text files that users bring and take away.
 
 pub mod genomes;
+mod lines;
 pub mod openings;
 pub mod pgn;
 mod text;
 
+pub use lines::Lines;
 pub use text::{Text, plain_number, replace};

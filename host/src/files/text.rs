@@ -1,12 +1,11 @@
-//! The one way in for text, and a safe way out.
+//! Small text files: reading one whole, and replacing one safely.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+use super::Lines;
 use crate::{Error, Result};
 
 /// The content of a text file, whatever encoding and line endings it was saved with.
@@ -17,20 +16,11 @@ pub struct Text {
 
 impl Text {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).map_err(|error| Error::file(path, error))?;
-        let guess = match bytes[..] {
-            [1..=0x7F, 0, ..] => UTF_16LE,
-            [0, 1..=0x7F, ..] => UTF_16BE,
-            _ if Encoding::utf8_valid_up_to(&bytes) == bytes.len() => UTF_8,
-            _ => WINDOWS_1252,
-        };
-        // A byte-order mark overrules the guess.
-        let (content, _, _) = guess.decode(&bytes);
-        if content.contains('\0') {
-            let error = Error::new("this is not a text file").at(path.display());
-            return Err(error.mend("check that it is the file you meant"));
+        let (mut lines, mut content) = (Lines::open(path)?, String::new());
+        while lines.advance()? {
+            content.extend([lines.line(), "\n"]);
         }
-        Ok(Self::new(path.display().to_string(), &content))
+        Ok(Self { name: lines.name().into(), content })
     }
 
     /// Text from elsewhere, called `name` in messages.

@@ -131,8 +131,14 @@ impl<G: Game> Match<G> {
             }
             let seed = self.seed.branch(number / 2);
             let (start, opening) = self.openings.get(number / 2, seed);
-            let fixture =
-                Fixture { start, opening: &opening, control: self.control, seed, stop: &self.stop };
+            let fixture = Fixture {
+                start,
+                opening: &opening,
+                control: self.control,
+                seed,
+                wants_lines: false,
+                stop: &self.stop,
+            };
             let mut seats: [&mut dyn Contestant<G>; 2] = [&mut *first, &mut *second];
             seats.rotate_left((number % 2) as usize);
             let Some(outcome) = fixture.play(seats) else { return };

@@ -183,7 +183,7 @@ impl<G: Game> Contestant<G> for Outside<'_> {
             })?;
         let text = answer.split_whitespace().next().unwrap_or_default();
         match position.parse_move(text) {
-            Ok(mv) => Ok(Reply { mv, score: None, nodes: 0, spent }),
+            Ok(mv) => Ok(Reply { mv, score: None, line: Vec::new(), nodes: 0, spent }),
             Err(_) => Err(Forfeit::Fault(format!("played the illegal move `{text:.16}`"))),
         }
     }

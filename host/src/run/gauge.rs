@@ -37,6 +37,7 @@ impl Gauge {
             seed: self.seed.branch(played),
             opening_plies: OPENING_PLIES,
             wants_scores: false,
+            wants_lines: false,
         };
         let mut half_points = 0;
         for (side, job) in [(Side::Second, job.reversed()), (Side::First, job)] {

@@ -19,7 +19,8 @@ pub struct Tags<'a> {
     pub clock: Option<TimeControl>,
 }
 
-/// Writes one game, whose moves must be legal from `start`.
+/// Writes one game, whose moves must be legal from `start`. A predicted line becomes a comment that
+/// starts with the move played, as in Genetic Chess.
 pub fn write<G: Game>(
     tags: &Tags<'_>,
     start: &G,
@@ -64,16 +65,28 @@ pub fn write<G: Game>(
 }
 
 fn movetext<G: Game>(start: &G, outcome: &Outcome) -> Vec<String> {
-    let (mut words, mut position) = (Vec::new(), *start);
-    for &mv in &outcome.moves {
+    let (mut words, mut position, mut interrupted) = (Vec::new(), *start, true);
+    for (ply, &mv) in outcome.moves.iter().enumerate() {
         let number = position.ply() / 2 + 1;
         let number = match position.side_to_move() {
             Side::First => format!("{number}. "),
-            Side::Second if words.is_empty() => format!("{number}... "),
+            Side::Second if interrupted => format!("{number}... "),
             Side::Second => String::new(),
         };
-        words.push(format!("{number}{}", position.show_move(mv, Notation::Standard)));
+        let san = position.show_move(mv, Notation::Standard).to_string();
+        words.push(format!("{number}{san}"));
         position = position.play(mv);
+
+        let line = outcome.lines.get(ply).map_or(&[][..], Vec::as_slice);
+        interrupted = !line.is_empty();
+        if interrupted {
+            words.extend(["{".into(), san]);
+            line.iter().fold(position, |position, &mv| {
+                words.push(position.show_move(mv, Notation::Standard).to_string());
+                position.play(mv)
+            });
+            words.push("}".into());
+        }
     }
     words
 }

@@ -1,0 +1,5 @@
+//! Portable Game Notation.
+
+mod write;
+
+pub use write::{Tags, write};
