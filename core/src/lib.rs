@@ -14,6 +14,7 @@ pub mod cpu;
 pub mod game;
 pub mod genome;
 pub mod hybrid;
+pub mod image;
 pub mod player;
 mod random;
 pub mod search;

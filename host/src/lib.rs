@@ -6,12 +6,16 @@
 //! search are in [`broodmate_core`].
 
 mod arena;
+mod board;
 mod catalogue;
+mod cecp;
 pub mod cli;
 mod control;
 mod error;
 mod executor;
 mod files;
+mod flash;
+mod human;
 mod job;
 mod matches;
 mod players;

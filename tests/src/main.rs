@@ -1,12 +1,19 @@
 //! The end-to-end and conformance tests, as one program so that they are linked once.
 
 mod bad_input;
+mod cecp;
+mod classic;
 mod commands;
 mod engine;
 mod evolve;
+mod firmware;
+mod gene_pool;
 mod hybrid;
 mod library;
 mod matches;
+mod original_commands;
+mod pgn;
+mod play;
 mod reference_data;
 mod rules;
 mod search;

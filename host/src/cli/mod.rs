@@ -6,6 +6,7 @@ mod engine;
 mod eval;
 mod evolve;
 mod export;
+mod flash;
 mod r#match;
 mod perft;
 mod progress;
@@ -38,6 +39,7 @@ enum Command {
     Engine(engine::Arguments),
     Match(r#match::Arguments),
     Export(export::Arguments),
+    Flash(flash::Arguments),
     Eval(eval::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
@@ -61,6 +63,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Perft(arguments)) => arguments.run(out)?,
         Some(Command::Bench(arguments)) => arguments.run(catalogue, out)?,

@@ -1,0 +1,1 @@
+//! A player as bytes in flash.

@@ -1,0 +1,1 @@
+//! The boards that a player can run on.

@@ -1,0 +1,1 @@
+//! The Chess Engine Communication Protocol of XBoard, version 2.

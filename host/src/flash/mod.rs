@@ -1,0 +1,1 @@
+//! Putting a player onto a board.

@@ -1,0 +1,1 @@
+//! CECP, as an engine and as a host.

@@ -1,0 +1,1 @@
+//! The `classic` species, and the other players of Genetic Chess.

@@ -1,0 +1,1 @@
+//! `flash`, and the firmware in an emulator.

@@ -1,0 +1,1 @@
+//! Pools that keep the text files of Genetic Chess.

@@ -1,0 +1,1 @@
+//! `play`, and the human player.
