@@ -1,5 +1,17 @@
 //! Portable Game Notation.
+//!
+//! Reading has two stages. A [`Reader`] cuts a file into [`Sheet`]s, which know no rules, and a
+//! sheet is then played out as a [`Replay`]. So one bad game need not end a long file.
 
+mod read;
+mod replay;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod write;
 
+pub use read::Reader;
+pub use replay::{Reading, Replay};
+pub use sheet::{End, GameResult, Sheet};
 pub use write::{Tags, write};
