@@ -10,6 +10,7 @@
 extern crate std;
 
 pub mod chess;
+pub mod classic;
 pub mod cpu;
 pub mod game;
 pub mod genome;
@@ -22,6 +23,7 @@ mod side;
 pub mod species;
 mod square;
 mod square_set;
+pub mod turing;
 pub mod uci;
 
 pub use random::{Random, Seed};

@@ -1,5 +1,6 @@
 //! The species and schemes that settings and files can name.
 
+use broodmate_core::classic::{Classic, ClassicOct29};
 use broodmate_core::hybrid::Hybrid;
 use broodmate_core::species::Species;
 
@@ -19,7 +20,12 @@ impl Default for Catalogue {
     /// The first species of each game, and the first scheme, are the defaults.
     fn default() -> Self {
         let empty = Self { species: Vec::new(), schemes: Vec::new() };
-        empty.with_species::<Hybrid>().with_scheme::<Lamarck>("lamarck").with_scheme::<Pool>("pool")
+        empty
+            .with_species::<Hybrid>()
+            .with_species::<Classic>()
+            .with_species::<ClassicOct29>()
+            .with_scheme::<Lamarck>("lamarck")
+            .with_scheme::<Pool>("pool")
     }
 }
 

@@ -27,7 +27,7 @@ macro_rules! table {
         table
     }};
 }
-pub(super) use table;
+pub(crate) use table;
 
 /// The squares that repeating a step, and its opposite, reaches from `square`, as far as the first
 /// of `blockers`.

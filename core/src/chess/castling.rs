@@ -18,7 +18,7 @@ pub enum Wing {
 
 impl Wing {
     #[inline(always)]
-    pub(super) fn of(king: Square, rook: Square) -> Self {
+    pub(crate) fn of(king: Square, rook: Square) -> Self {
         if rook > king { Self::King } else { Self::Queen }
     }
 

@@ -18,7 +18,7 @@ impl Chess {
     }
 
     #[cold]
-    pub(super) fn is_checkmate(&self) -> bool {
+    pub(crate) fn is_checkmate(&self) -> bool {
         self.in_check() && self.legal_moves().is_empty()
     }
 

@@ -22,7 +22,7 @@ use crate::game::{
     Game, Move, MoveError, MoveSink, Notation, PositionHash, Reason, Selection, Verdict,
 };
 use crate::{Side, SquareSet};
-use piece::{mover, tag};
+pub(crate) use piece::{mover, tag};
 
 /// The side with the white pieces.
 pub const WHITE: Side = Side::First;

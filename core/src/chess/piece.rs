@@ -47,7 +47,7 @@ impl Piece {
 
 /// The tags of chess moves. Tags 0 to 5 are an ordinary move by that [`Piece`], which spares
 /// looking it up on the board. Stored runs hold these numbers.
-pub(super) mod tag {
+pub(crate) mod tag {
     use super::Piece;
 
     pub const DOUBLE_STEP: u8 = 6;

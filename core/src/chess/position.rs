@@ -133,7 +133,7 @@ impl Chess {
 
     /// The pieces of `side` that attack `square`, were only `occupied` in the way.
     #[inline(always)]
-    pub(super) fn attackers(
+    pub(crate) fn attackers(
         &self,
         cpu: impl Cpu,
         side: Side,
@@ -259,6 +259,23 @@ impl Chess {
             ply: self.ply.wrapping_add(1),
             ..*self
         }
+    }
+
+    /// The position with `side` to move, for asking what it could do. If it is not really its
+    /// turn, it may be able to take the other king, and no move may be played.
+    #[inline(always)]
+    pub(crate) fn as_if_to_move(&self, side: Side) -> Self {
+        if side == self.turn {
+            *self
+        } else {
+            Self { checkers: SquareSet::EMPTY, ..self.with_turn_passed() }
+        }
+    }
+
+    /// Whether a legal move takes a piece.
+    #[inline(always)]
+    pub(crate) fn captures(&self, mv: Move) -> bool {
+        self.army(!self.turn).contains(mv.to()) | (mv.tag() == tag::EN_PASSANT)
     }
 
     /// Records that a pawn has just passed over `target`, if it can be taken there.

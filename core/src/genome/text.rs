@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{Genome, GenomeId};
-use crate::species::{Blueprint, Gene, Kind, Parameter, same_words};
+use crate::species::{Blueprint, Dialect, Gene, Kind, Parameter, same_words};
 
 /// The version of the text format that is written, and the newest that is read.
 pub const TEXT_FORMAT: u32 = 1;
@@ -12,8 +12,10 @@ impl<V: AsRef<[f32]>> Genome<V> {
     /// The genome's text. Each value has the fewest digits that read back to the same bits.
     pub fn text(&self, id: GenomeId) -> impl fmt::Display {
         fmt::from_fn(move |out| {
-            let species = self.blueprint.name;
-            writeln!(out, "ID: {id}\nSpecies: {species}\nFormat: {TEXT_FORMAT}\n")?;
+            writeln!(out, "ID: {id}")?;
+            if self.blueprint.dialect == Dialect::Broodmate {
+                writeln!(out, "Species: {}\nFormat: {TEXT_FORMAT}\n", self.blueprint.name)?;
+            }
             for (gene, place) in self.blueprint.layout() {
                 write_gene(gene, &self.values()[place], out)?;
             }
@@ -174,6 +176,10 @@ impl<V: AsRef<[f32]> + AsMut<[f32]>> Reader<V> {
             Kind::Choice(names) => {
                 names.iter().position(|name| name.eq_ignore_ascii_case(text)).map(|at| at as f32)
             }
+            kind if self.genome.blueprint.dialect == Dialect::GeneticChess => {
+                let value = text.parse().ok().filter(|value: &f32| value.is_finite());
+                if kind == Kind::Integer { value.map(libm::truncf) } else { value }
+            }
             _ => text.parse().ok().filter(|&value| parameter.settle(value) == value),
         };
         let value = value.ok_or(Fault::Value(text, parameter))?;
@@ -183,7 +189,11 @@ impl<V: AsRef<[f32]> + AsMut<[f32]>> Reader<V> {
 
     /// The genome that was read.
     pub fn finish(mut self) -> Genome<V> {
-        self.genome.settle();
+        for (parameter, value) in self.genome.blueprint.loci().zip(self.genome.values_mut()) {
+            if value.is_nan() {
+                *value = parameter.default;
+            }
+        }
         self.genome
     }
 }

@@ -45,6 +45,18 @@ pub enum Timer {
     Real,
 }
 
+impl Timer {
+    /// A time in this timer's ticks; a real clock ticks in nanoseconds.
+    pub(crate) fn ticks(self, time: Duration) -> u64 {
+        let rate = match self {
+            Self::Work(rate) => rate,
+            Self::Real => TickRate::DESKTOP,
+        };
+        // Days of thought are as good as forever, and leave room to multiply.
+        rate.ticks(time).0.min(1 << 50)
+    }
+}
+
 impl Default for Timer {
     fn default() -> Self {
         Self::Work(TickRate::DESKTOP)
@@ -121,11 +133,21 @@ impl Limits {
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }
+
+    /// The depth that finds the mate asked for.
+    pub(crate) fn mate_plies(&self) -> Option<u8> {
+        self.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1))
+    }
+
+    /// The depth asked for, in either way.
+    pub(crate) fn plies(&self) -> Option<u8> {
+        self.depth.into_iter().chain(self.mate_plies()).min()
+    }
 }
 
-/// The time for one move, in the ticks of its timer; a real clock ticks in nanoseconds.
+/// The time for one move, in the ticks of its timer.
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     /// No iteration starts after this.
     pub soft: u64,
     /// The search is cut off at this.
@@ -134,12 +156,7 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn new(limits: &Limits, timer: Timer, tuning: &Tuning) -> Self {
-        let rate = match timer {
-            Timer::Work(rate) => rate,
-            Timer::Real => TickRate::DESKTOP,
-        };
-        // Days of thought are as good as forever, and leave room to multiply.
-        let ticks = |time| rate.ticks(time).0.min(1 << 50);
+        let ticks = |time| timer.ticks(time);
         let fixed = limits.move_time.map_or(u64::MAX, ticks);
         let Some(clock) = limits.clock else { return Self { soft: u64::MAX, hard: fixed } };
 

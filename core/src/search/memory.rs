@@ -28,19 +28,35 @@ impl<'a> Memory<'a> {
         Self(words)
     }
 
-    pub(super) fn divide(self, game_ply: usize) -> Parts<'a> {
-        let (total, mut rest) = (self.0.len(), self.0);
-        let mut take = |words: usize| rest.split_off_mut(..words).unwrap_or_default();
+    /// The longest line that memory of this size allows, which also bounds the call stack.
+    pub(crate) fn plies(&self) -> usize {
+        (self.0.len() / 32).clamp(24, MAX_PLIES)
+    }
+
+    /// Splits off room for `count` values.
+    #[expect(unsafe_code, reason = "views the caller's words as other integers")]
+    pub(crate) fn take<T: Words>(&mut self, count: usize) -> &'a mut [T] {
+        let words = self.0.split_off_mut(..(count * size_of::<T>()).div_ceil(8));
+        let words = words.expect("every division of the least memory fits");
+        // SAFETY: the new slice lies within the old and inherits its borrow; `Words` does the rest.
+        unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), count) }
+    }
+
+    pub(super) fn divide(mut self, game_ply: usize) -> Parts<'a> {
+        let (total, plies) = (self.0.len(), self.plies());
         let share = |divisor: usize, most: usize| most.min(1 << (total / divisor).ilog2());
-        let plies = (total / 32).clamp(24, MAX_PLIES);
         Parts {
-            plies: cast(take(plies * size_of::<Ply>() / 8)),
-            moves: cast(take((total / 8).clamp(256, 4096))),
-            history: History::new(cast(take(share(8, History::MAX_WORDS)))),
-            cache: Cache::new(take(share(16, Cache::MAX_WORDS))),
-            evaluations: Evaluations::new(cast(take(share(16, Evaluations::MAX_WORDS)))),
-            table: Table::new(rest, game_ply),
+            plies: self.take(plies),
+            moves: self.take_words((total / 8).clamp(256, 4096)),
+            history: History::new(self.take_words(share(8, History::MAX_WORDS))),
+            cache: Cache::new(self.take(share(16, Cache::MAX_WORDS))),
+            evaluations: Evaluations::new(self.take_words(share(16, Evaluations::MAX_WORDS))),
+            table: Table::new(self.0, game_ply),
         }
+    }
+
+    fn take_words<T: Words>(&mut self, words: usize) -> &'a mut [T] {
+        self.take(words * 8 / size_of::<T>())
     }
 }
 
@@ -66,18 +82,20 @@ pub(super) struct Ply {
     pub surplus: i16,
 }
 
-/// Types made of integers alone, without padding, and aligned no more strictly than `u64`.
-/// Private, so that [`cast`] can rely on those below.
-trait Integers {}
-impl Integers for i16 {}
-impl Integers for u32 {}
-impl Integers for Ranked {}
-impl Integers for Ply {}
+/// A type that can live in a search's memory.
+///
+/// # Safety
+///
+/// It must be made of integers alone, without padding, and aligned no more strictly than `u64`.
+#[expect(unsafe_code, reason = "`Memory::take` relies on it")]
+pub(crate) unsafe trait Words {}
 
-#[expect(unsafe_code, reason = "views the caller's words as smaller integers")]
-fn cast<T: Integers>(words: &mut [u64]) -> &mut [T] {
-    let length = size_of_val(words) / size_of::<T>();
-    // SAFETY: the new slice lies within the old and inherits its borrow; `Integers` are aligned
-    // wherever a `u64` is, accept any bits, and leave no padding uninitialised.
-    unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), length) }
+macro_rules! words {
+    ($($type:ty),+) => {$(
+        #[expect(unsafe_code, reason = "declares what a type is made of")]
+        // SAFETY: each is an integer, a transparent wrapper of one, or `Ply`, whose fields fill it.
+        unsafe impl Words for $type {}
+    )+};
 }
+
+words!(i16, u32, u64, Move, Ranked, Ply);

@@ -1,10 +1,10 @@
 //! Counting nodes and ticks, and deciding when to stop.
 
 use super::limits::Budget;
-use super::{Limits, Monitor, TickRate, Ticks, Timer, Tuning};
+use super::{Monitor, TickRate, Ticks, Timer};
 
 /// The price of making a move.
-const NODE_TICKS: u64 = 100;
+pub(crate) const NODE_TICKS: u64 = 100;
 /// The price of generating and ordering the moves of a node.
 pub(super) const EXPANSION: Ticks = Ticks(220);
 /// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
@@ -12,7 +12,7 @@ const POLL_TICKS: u64 = 100_000;
 const AMPLE_NODES: u64 = 100_000;
 const AMPLE_TICKS: u64 = 50_000_000;
 
-pub(super) struct Meter<'a> {
+pub(crate) struct Meter<'a> {
     pub nodes: u64,
     pub ticks: u64,
     /// Once set, every score still to be returned is meaningless.
@@ -27,13 +27,12 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(
-        limits: &Limits,
+        budget: Budget,
+        max_nodes: Option<u64>,
         timer: Timer,
-        tuning: &Tuning,
         monitor: &'a mut dyn Monitor,
     ) -> Self {
-        let (budget, max_nodes) =
-            (Budget::new(limits, timer, tuning), limits.nodes.unwrap_or(u64::MAX));
+        let max_nodes = max_nodes.unwrap_or(u64::MAX);
         let mut meter = Self {
             nodes: 0,
             ticks: 0,
@@ -78,7 +77,8 @@ impl<'a> Meter<'a> {
         self.budget.soft != u64::MAX
     }
 
-    fn now(&mut self) -> u64 {
+    /// The time spent, in the ticks of the timer.
+    pub fn now(&mut self) -> u64 {
         match self.timer {
             Timer::Work(_) => self.ticks,
             Timer::Real => TickRate::DESKTOP.ticks(self.monitor.elapsed()).0,

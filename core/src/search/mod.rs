@@ -30,8 +30,11 @@ mod tuning;
 use core::time::Duration;
 
 pub use cache::Cache;
+pub(crate) use limits::Budget;
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
+pub(crate) use memory::Words;
+pub(crate) use meter::{Meter, NODE_TICKS};
 pub use score::Score;
 pub use tuning::Tuning;
 
@@ -39,7 +42,7 @@ use crate::cpu::Cpu;
 use crate::game::{Game, Move};
 
 /// The longest line that is searched; a small [`Memory`] allows less.
-const MAX_PLIES: usize = 128;
+pub(crate) const MAX_PLIES: usize = 128;
 
 /// Scores positions. Every evaluator is a [`Player`](crate::player::Player), through this search.
 pub trait Evaluator {
@@ -118,6 +121,8 @@ impl Monitor for Unwatched {
 pub struct Iteration<'a> {
     /// Its depth, in plies.
     pub depth: u8,
+    /// The most plies that any line was searched to, where that is known; otherwise the depth.
+    pub deepest: u8,
     /// The score for the side to move.
     pub score: Score,
     /// That score in hundredths of a pawn, whatever the evaluator's own scale.

@@ -5,7 +5,7 @@ use super::node::{Node, Search, Selectivity};
 use super::picker::Ranked;
 use super::score::Window;
 use super::tree::HUNDREDTHS;
-use super::{Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks};
+use super::{Budget, Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks};
 use crate::cpu::{Cpu, Task};
 use crate::game::{Game, Move};
 use crate::player::{Choice, Player, Request};
@@ -41,13 +41,14 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
         let (position, tuning) = (*request.record.position(), *evaluator.tuning());
+        let budget = Budget::new(&request.limits, request.timer, &tuning);
         let mut search = Search {
             cpu,
             evaluator,
             tuning,
             selectivity: Selectivity::NONE,
             memory: memory.divide(position.ply()),
-            meter: Meter::new(&request.limits, request.timer, &tuning, monitor),
+            meter: Meter::new(budget, request.limits.nodes, request.timer, monitor),
             past: request.record.past(),
         };
         let moves = search.lay_out_root(request);
@@ -91,9 +92,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         if !root.position.in_check() {
             self.evaluate(root);
         }
-        let mate_depth = limits.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1));
-        let exhaustive = mate_depth.unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
-        let last = limits.depth.into_iter().chain(mate_depth).min().unwrap_or(u8::MAX);
+        let exhaustive =
+            limits.mate_plies().unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
+        let last = limits.plies().unwrap_or(u8::MAX);
         for depth in 1..=last.clamp(1, self.memory.plies.len() as u8 - 2) {
             self.selectivity =
                 if depth <= exhaustive { Selectivity::NONE } else { Selectivity::USUAL };
@@ -204,6 +205,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
         let centipawns = score.above(Score::DRAW) * 100 / self.tuning.pawn;
         let (depth, nodes) = (choice.depth, self.meter.nodes);
-        self.meter.monitor.report(&Iteration { depth, score, centipawns, nodes, line: &line });
+        self.meter.monitor.report(&Iteration {
+            depth,
+            deepest: depth,
+            score,
+            centipawns,
+            nodes,
+            line: &line,
+        });
     }
 }

@@ -44,7 +44,7 @@ impl Score {
     }
 
     #[inline(always)]
-    pub(super) const fn win_at(ply: usize) -> Self {
+    pub(crate) const fn win_at(ply: usize) -> Self {
         Self(Self::WIN.0 - ply as i32)
     }
 

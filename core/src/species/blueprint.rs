@@ -56,6 +56,15 @@ pub struct Blueprint {
     /// Its genes, in the order their values are held.
     pub genes: &'static [Gene],
     size: usize,
+    pub(crate) dialect: Dialect,
+}
+
+/// Whose rules a species' files follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Broodmate,
+    /// No `Species:` or `Format:` is written, and bounds hold only for mutations.
+    GeneticChess,
 }
 
 impl Blueprint {
@@ -66,7 +75,12 @@ impl Blueprint {
             size += genes[index].size();
             index += 1;
         }
-        Self { name, genes, size }
+        Self { name, genes, size, dialect: Dialect::Broodmate }
+    }
+
+    /// The same, with files that Genetic Chess itself could read or have written.
+    pub(crate) const fn of_genetic_chess(self) -> Self {
+        Self { dialect: Dialect::GeneticChess, ..self }
     }
 
     /// How many values a genome has.

@@ -4,6 +4,7 @@ mod blueprint;
 mod linear;
 mod parameter;
 
+pub(crate) use blueprint::Dialect;
 pub use blueprint::{Blueprint, Gene};
 pub use linear::{Feature, Linear, Link, Slot};
 pub(crate) use parameter::same_words;

@@ -1,10 +1,16 @@
-//! What every player is asked and answers, and the two simplest players.
+//! What every player is asked and answers, and the players that suit any game.
+
+mod monte_carlo;
 
 use core::marker::PhantomData;
 
+pub use monte_carlo::MonteCarlo;
+
 use crate::cpu::{Cpu, CpuPath};
 use crate::game::{Game, Move, MoveList, Record};
-use crate::search::{Cache, Evaluator, Limits, Memory, Monitor, Score, Ticks, Timer, Tuning};
+use crate::search::{
+    Cache, Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks, Timer, Tuning,
+};
 use crate::{Random, Seed};
 
 /// Anything that chooses moves.
@@ -68,6 +74,18 @@ pub struct Choice {
     pub nodes: u64,
     /// The work it did.
     pub ticks: Ticks,
+}
+
+impl Choice {
+    /// Reports the choice of a player that has one move to show, and scores in centipawns.
+    pub(crate) fn announce(self, monitor: &mut dyn Monitor) -> Self {
+        let Self { depth, nodes, .. } = self;
+        if let Some((best, score)) = self.best.zip(self.score) {
+            let (centipawns, line) = (score.to_bits().into(), &[best]);
+            monitor.report(&Iteration { depth, deepest: depth, score, centipawns, nodes, line });
+        }
+        self
+    }
 }
 
 /// `random`: plays any legal move.

@@ -1,0 +1,138 @@
+//! A classic genome made ready to play.
+
+use super::curve::Curve;
+use super::genes::{self, Edition, Scorer, Values};
+use super::look_ahead::LookAhead;
+use super::scores::Subject;
+use super::view::View;
+use super::weights::{Reals, Weights};
+use crate::chess::Chess;
+use crate::cpu::Cpu;
+use crate::game::Game;
+use crate::search::Ticks;
+
+/// What the largest priority becomes in integers. A term may be 4,096 times as large.
+const TOP_PRIORITY: f64 = (1 << 18) as f64;
+
+/// The cut-off of an evaluation is drawn from this many equal parts of the Threshold.
+pub(super) const CUT_OFFS: u32 = 1 << 16;
+
+/// The price of the waiting side's legal moves.
+const VIEW_TICKS: u64 = 50;
+
+impl Scorer {
+    /// Its price for both sides.
+    const fn ticks(self) -> u64 {
+        match self {
+            Self::Sphere | Self::Confinement => 50,
+            Self::Force | Self::Advancement | Self::Targets | Self::PassedPawns => 20,
+            Self::Protection | Self::Islands => 20,
+            Self::Freedom | Self::Castling | Self::StackedPawns => 10,
+        }
+    }
+}
+
+/// The integer tables and constants of one classic genome.
+///
+/// For any exponents that evolution comes near, its score errs by less than one part in 2,000 of
+/// the genes' combined size, where a gene's size is its priority, or its term if that is larger.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Phenotype {
+    weights: Weights<i32>,
+    curves: [Curve; Scorer::COUNT],
+    /// How many of the [`CUT_OFFS`] lie below each gene's priority, so that the gene is heard.
+    audibility: [u32; Scorer::COUNT],
+    /// The greatest of those among the genes that need both views.
+    view_audibility: u32,
+    pub(super) look_ahead: LookAhead,
+    /// The score of a pawn, for display.
+    pub(super) pawn: u32,
+    /// 1 if, of two equal scores, that with the shorter line is the further from zero; else 0.
+    pub(super) impatience: u32,
+}
+
+/// The integer score that stands for 1 in reals.
+pub(super) fn scale(values: Values<'_>) -> f64 {
+    let priorities = Scorer::ALL.map(|scorer| libm::fabs(values.get(scorer.gene(), "Priority")));
+    genes::finite(TOP_PRIORITY / priorities.into_iter().fold(0.0, f64::max))
+}
+
+impl Phenotype {
+    pub(super) fn express(values: Values<'_>) -> Self {
+        let (reals, scale) = (Reals::of(values), scale(values));
+        let (weights, units) = reals.rounded();
+        let priority = |scorer: Scorer| values.get(scorer.gene(), "Priority");
+        let threshold = values.get(genes::THRESHOLD, "Threshold").max(f64::MIN_POSITIVE);
+        let audibility = |scorer| {
+            libm::ceil((libm::fabs(priority(scorer)) / threshold).min(1.0) * f64::from(CUT_OFFS))
+                as u32
+        };
+        let seeing = Scorer::ALL.into_iter().filter(|scorer| scorer.needs_views());
+        Self {
+            weights,
+            curves: Scorer::ALL.map(|scorer| {
+                let exponent = values.get(scorer.gene(), "Exponent");
+                Curve::new(units[scorer as usize], exponent, scale * priority(scorer))
+            }),
+            audibility: Scorer::ALL.map(audibility),
+            view_audibility: seeing.map(audibility).max().unwrap_or(0),
+            look_ahead: LookAhead::express(values),
+            pawn: (scale * pawn_value(&reals)) as u32,
+            impatience: u32::from(values.edition == Edition::October29),
+        }
+    }
+
+    /// What an evaluation costs on average, and at most.
+    pub(super) fn prices(&self) -> (Ticks, Ticks) {
+        let (mut usual, mut most) = (VIEW_TICKS * u64::from(self.view_audibility), VIEW_TICKS);
+        for scorer in Scorer::ALL {
+            usual += scorer.ticks() * u64::from(self.audibility[scorer as usize]);
+            most += scorer.ticks();
+        }
+        (Ticks(usual / u64::from(CUT_OFFS)), Ticks(most))
+    }
+
+    /// The score for the side to move, whose view is `mover`, by the genes above `cut_off`; and
+    /// the price of those genes.
+    #[inline(always)]
+    pub(super) fn evaluate(
+        &self,
+        cpu: impl Cpu,
+        position: &Chess,
+        mover: &View,
+        cut_off: u32,
+    ) -> (i64, Ticks) {
+        let (waiter, mut ticks) = match cut_off < self.view_audibility {
+            true => (View::of_waiter(cpu, position), VIEW_TICKS),
+            false => (View::default(), 0),
+        };
+        let side = position.side_to_move();
+        let us = Subject { position, side, own: mover, enemy: &waiter };
+        let them = Subject { position, side: !side, own: &waiter, enemy: mover };
+
+        let mut total = 0;
+        // Spelled out, so that each gene's code stands in line with no jump table.
+        macro_rules! hear {
+            ($($scorer:ident)+) => {$(
+                let scorer = Scorer::$scorer;
+                if cut_off < self.audibility[scorer as usize] {
+                    let curve = &self.curves[scorer as usize];
+                    total += i64::from(curve.apply(us.score(cpu, scorer, &self.weights)));
+                    total -= i64::from(curve.apply(them.score(cpu, scorer, &self.weights)));
+                    ticks += scorer.ticks();
+                }
+            )+};
+        }
+        hear!(Force Freedom Advancement PassedPawns Targets Sphere Confinement Protection Castling StackedPawns Islands);
+        (total, Ticks(ticks))
+    }
+}
+
+/// An eighth of what White loses with its pawns, when there is nothing else on the board.
+fn pawn_value(reals: &Reals<'_>) -> f64 {
+    let [with, without] =
+        ["4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -", "4k3/pppppppp/8/8/8/8/8/4K3 w - -"]
+            .map(|fen| fen.parse().map_or(0.0, |position| reals.total(&position)));
+    libm::fabs(with - without) / 8.0
+}
