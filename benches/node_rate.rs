@@ -1,7 +1,10 @@
 //! Nodes a second beside Glaurung. Both are asked over UCI to think about each position of
 //! `broodmate bench` for the same time, on one thread, with the same size of table.
+//!
+//! The example genome of Genetic Chess is read from the folder that `BROODMATE_DATA` names.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
 use broodmate_benches::{conclude, engine, median, program};
@@ -30,12 +33,13 @@ fn think(mut command: Command, fen: &str) -> [f64; 2] {
     last.expect("the engine reports its nodes")
 }
 
-/// Millions of nodes a second, ours and Glaurung's. They take turns, position by position.
-fn round() -> [f64; 2] {
-    let mut totals = [[0.0; 2]; 2];
+/// Millions of nodes a second for each engine. They take turns, position by position.
+fn round(classic: &Path) -> [f64; 3] {
+    let mut totals = [[0.0; 2]; 3];
     for fen in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
-        for (total, command) in totals.iter_mut().zip([program(), Command::new(engine("glaurung"))])
-        {
+        let mut commands = [program(), program(), Command::new(engine("glaurung"))];
+        commands[1].arg("engine").arg(classic);
+        for (total, command) in totals.iter_mut().zip(commands) {
             let [nodes, millis] = think(command, fen);
             *total = [total[0] + nodes, total[1] + millis];
         }
@@ -45,11 +49,22 @@ fn round() -> [f64; 2] {
 
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
-        let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| round()).collect();
-        for [ours, theirs] in &rounds {
-            println!("broodmate {ours:.2}, glaurung {theirs:.2} million nodes a second");
+        let data =
+            std::env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");
+        let classic = Path::new(&data).join("genetic-chess/genome-2018-10-31.txt");
+        let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(|_| round(&classic)).collect();
+        for [champion, classic, glaurung] in &rounds {
+            println!(
+                "champion {champion:.2}, classic {classic:.2}, glaurung {glaurung:.2} million nodes a second"
+            );
         }
-        let ratio = median(rounds.iter().map(|[ours, theirs]| ours / theirs).collect());
-        conclude(&format!("{ratio:.2} times Glaurung"), "2", ratio >= 2.0);
+        for (place, name, target) in [(0, "champion", 2.0), (1, "classic", 1.0)] {
+            let ratio = median(rounds.iter().map(|rates| rates[place] / rates[2]).collect());
+            conclude(
+                &format!("{name}: {ratio:.2} times Glaurung"),
+                &target.to_string(),
+                ratio >= target,
+            );
+        }
     })
 }

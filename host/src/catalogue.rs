@@ -49,10 +49,13 @@ impl Catalogue {
         find("species", name, self.species.iter().map(|&each| (each.blueprint().name, each)))
     }
 
-    pub(crate) fn species_with_gene(&self, name: &str) -> Result<AnySpecies> {
-        let genes =
-            |&each: &AnySpecies| each.blueprint().genes.iter().map(move |gene| (gene.name, each));
-        find("gene", name, self.species.iter().flat_map(genes))
+    /// Every species that has the gene called `name`; there is at least one.
+    pub(crate) fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
+        let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);
+        let spaced = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let name =
+            find("gene", &spaced, self.species.iter().flat_map(genes).map(|own| (own, own)))?;
+        Ok(self.species.iter().filter(|each| genes(each).any(|own| own == name)).copied().collect())
     }
 
     pub(crate) fn default_species(&self, game: &str) -> Result<AnySpecies> {

@@ -56,7 +56,14 @@ impl Part {
             let game = GameName::from_str(store.species().game(), true).map_err(Error::new)?;
             for_game!(game, |G| write_games::<G>(store, out))?;
         } else if self.pool {
-            genomes::write_pools(&store.population()?, out)?;
+            for (pool, members) in store.population()?.iter().enumerate() {
+                genomes::write_generation(
+                    pool,
+                    members,
+                    members.iter().map(|member| member.id),
+                    out,
+                )?;
+            }
         } else if self.csv {
             write_statistics(store, out)?;
         } else if self.champion {

@@ -1,5 +1,6 @@
 //! The text files that users bring and take away.
 
+pub mod genetic_chess;
 pub mod genomes;
 mod lines;
 pub mod openings;

@@ -117,7 +117,7 @@ impl<C: Cpu> Search<'_, C> {
         let last = asked.unwrap_or(most);
         let first = if asked.is_some() || self.pace.is_limited() { last } else { 1 };
 
-        let mut choice = Choice { best: Some(self.memory.moves[0]), ..Choice::default() };
+        let mut choice = Choice::default();
         for horizon in first..=last {
             self.horizon = horizon;
             let root = Node {
@@ -142,7 +142,7 @@ impl<C: Cpu> Search<'_, C> {
                 break;
             }
         }
-        choice
+        Choice { best: choice.best.or(Some(self.memory.moves[0])), ..choice }
     }
 
     /// Keeps the line for the position that it foretells two plies on.

@@ -1,0 +1,107 @@
+//! Genome files, and pool files of many genomes.
+
+mod block;
+mod scanner;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+use std::path::Path;
+
+use broodmate_core::genome::GenomeId;
+
+pub use scanner::{Entry, Scanner};
+
+use super::{Lines, Text, genetic_chess};
+use crate::{Catalogue, Error, Individual, Result};
+
+/// The key of the lines that list a pool's members.
+const ALIVE: &str = "Still Alive";
+
+pub fn read(text: &Text, wanted: Option<GenomeId>, catalogue: &Catalogue) -> Result<Individual> {
+    let content: String = text.lines().flat_map(|(_, line)| [line, "\n"]).collect();
+    pick(|| Ok(Lines::of(text.name(), &content)), wanted, || Ok(BTreeSet::new()), catalogue)
+}
+
+/// Reads one genome of a file: the first with the ID `wanted`; or else the oldest that is still
+/// alive; or else the last with three wins in the file's games file; or else the last.
+pub fn from_file(
+    path: &Path,
+    wanted: Option<GenomeId>,
+    catalogue: &Catalogue,
+) -> Result<Individual> {
+    let proven = || genetic_chess::proven_winners(&genetic_chess::games_file(path));
+    pick(|| Lines::open(path), wanted, proven, catalogue)
+}
+
+/// Reads the genome in `text`, which is called `name` in messages.
+pub fn from_text(name: &str, text: &str, catalogue: &Catalogue) -> Result<Individual> {
+    pick(|| Ok(Lines::of(name, text)), None, || Ok(BTreeSet::new()), catalogue)
+}
+
+/// Holds one genome's text at a time, and reads the file again if the choice falls on an earlier.
+fn pick(
+    open: impl Fn() -> Result<Lines>,
+    wanted: Option<GenomeId>,
+    proven: impl FnOnce() -> Result<BTreeSet<GenomeId>>,
+    catalogue: &Catalogue,
+) -> Result<Individual> {
+    let mut scanner = Scanner::new(open()?);
+    let (mut ids, mut alive, mut held) = (Vec::new(), BTreeMap::new(), None);
+    for entry in &mut scanner {
+        match entry? {
+            Entry::Alive(list) => drop(alive.insert(list.pool, list)),
+            Entry::Genome(block) => {
+                ids.push(block.id);
+                if held.as_ref().is_none_or(|held: &block::Block| Some(held.id) != wanted) {
+                    held = Some(block);
+                }
+            }
+        }
+    }
+    let Some(held) = held else {
+        let error = Error::new("there is no genome in this file").at(scanner.name());
+        return Err(error.mend("a genome starts with `ID: 0` and ends with `END`"));
+    };
+
+    let members = alive.values().flat_map(|list| list.members.iter().map(move |&id| (id, list)));
+    let id = match (wanted, members.min_by_key(|&(id, _)| id)) {
+        (Some(id), _) => id,
+        (None, Some((id, list))) if !ids.contains(&id) => {
+            return Err(list.lacks(id, scanner.name()));
+        }
+        (None, Some((id, _))) => id,
+        (None, None) if ids.len() == 1 => held.id,
+        (None, None) => {
+            let proven = proven()?;
+            match ids.iter().rfind(|id| proven.contains(id)) {
+                Some(&id) => id,
+                None => return held.parse(scanner.name(), catalogue),
+            }
+        }
+    };
+    if held.id == id {
+        return held.parse(scanner.name(), catalogue);
+    } else if ids.contains(&id) {
+        for entry in Scanner::new(open()?) {
+            if let Entry::Genome(block) = entry?
+                && block.id == id
+            {
+                return block.parse(scanner.name(), catalogue);
+            }
+        }
+    }
+    let error = Error::new(format!("there is no genome with ID {id}")).at(scanner.name());
+    Err(error.suggest(&id.to_string(), ids))
+}
+
+/// Writes the genomes of a pool that are `new` to the file, and the line that lists its `members`.
+pub fn write_generation(
+    pool: usize,
+    new: &[Individual],
+    members: impl IntoIterator<Item = GenomeId>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    new.iter().try_for_each(|member| write!(out, "{}", member.text()))?;
+    let ids: String = members.into_iter().map(|id| format!("{id} ")).collect();
+    writeln!(out, "\n{ALIVE}: {pool} : {ids}\n")
+}
