@@ -9,6 +9,7 @@
 #[cfg(test)]
 extern crate std;
 
+mod board;
 pub mod chess;
 pub mod classic;
 pub mod cpu;
@@ -26,6 +27,7 @@ mod square_set;
 pub mod turing;
 pub mod uci;
 
+pub use board::Board;
 pub use random::{Random, Seed};
 pub use side::Side;
 pub use square::{File, Rank, Square};

@@ -12,7 +12,7 @@ pub use phenotype::Phenotype;
 
 use crate::chess::Chess;
 use crate::cpu::Portable;
-use crate::species::{Blueprint, Feature, Linear, Link, Reading, Species};
+use crate::species::{AsBytes, Blueprint, Feature, Linear, Link, Reading, Species};
 use tables::OPENING_PHASE;
 use tally::Listing;
 
@@ -27,6 +27,7 @@ impl Species for Hybrid {
 
     const BLUEPRINT: &'static Blueprint = genes::BLUEPRINT;
     const LINEAR: Option<&'static dyn Linear<Chess>> = Some(&Self);
+    const BYTES: Option<AsBytes<Phenotype>> = Some(bytemuck::bytes_of);
 
     fn express(values: &[f32]) -> Phenotype {
         Phenotype::express(values)

@@ -1,5 +1,7 @@
 //! A hybrid genome made ready to play.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::genes::SLOTS;
 use super::tables::{self, OPENING_PHASE, View, phase_of};
 use super::tally::{Pair, Sum};
@@ -10,7 +12,7 @@ use crate::game::{Game, Move};
 use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 
 /// The integer weights and search constants of one hybrid genome.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Phenotype {
     tuning: Tuning,

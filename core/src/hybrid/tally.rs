@@ -1,6 +1,8 @@
 //! Where features go. The evaluation is written once against [`Tally`]: the search's tally
 //! multiplies by integer weights as it goes, and the learner's writes the features down.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::genes::SLOTS;
 use crate::Side;
 use crate::species::{Feature, Slot};
@@ -12,7 +14,7 @@ pub trait Tally {
 
 /// A middlegame weight in the low half and an endgame weight in the high, so that one addition or
 /// multiplication serves both. Only absurd genomes overflow a half; they wrap, and play badly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Pair(pub i32);
 

@@ -1,5 +1,7 @@
 //! The constants of the search, which are genes like any other.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::species::{Gene, Mutation, Parameter};
 
 /// Whether a constant is measured in score, and so must follow the genome's own scale.
@@ -16,7 +18,7 @@ macro_rules! tunables {
         $field:ident $name:literal = $default:literal $unit:ident in $min:literal..=$max:literal, step $step:literal;)+
     })+) => {
         /// The constants of the search and of its use of time.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
         #[repr(C)]
         pub struct Tuning {
             /// The evaluator's units in 100 centipawns.

@@ -13,6 +13,9 @@ pub use parameter::{Axis, Kind, Mutation, Parameter};
 use crate::game::Game;
 use crate::player::Player;
 
+/// A view of a value as bytes.
+pub type AsBytes<T> = fn(&T) -> &[u8];
+
 /// A kind of genome, and the way it becomes a player.
 ///
 /// Every method takes the [`size`](Blueprint::size) values of a genome of this species.
@@ -28,6 +31,9 @@ pub trait Species: 'static {
 
     /// The form of its score, if that has a gradient.
     const LINEAR: Option<&'static dyn Linear<Self::Game>> = None;
+
+    /// A phenotype as it lies in a board's flash: `Some(bytemuck::bytes_of)`, if it is plain data.
+    const BYTES: Option<AsBytes<Self::Phenotype>> = None;
 
     /// Turns a genome into a player. Any values at all must give one that plays legal moves.
     fn express(values: &[f32]) -> Self::Phenotype;

@@ -1,14 +1,19 @@
 //! The Universal Chess Interface, as a session that does no input or output of its own.
 //!
 //! The caller reads lines and hands them to [`Session::handle`]; everything the session needs from
-//! the world, it gets through a [`Port`].
+//! the world, it gets through a [`Port`]. On a microcontroller, a [`Console`] does both.
 
+mod console;
 mod go;
+mod inbox;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use core::fmt;
 use core::time::Duration;
 
+pub use console::{Console, GARBLED, GREETING, HANG_UP, Link};
 pub use go::Go;
 
 use crate::game::{Game, MoveError, Notation, Record};
@@ -112,6 +117,7 @@ enum Complaint<'a, G: Game> {
     Move(&'a str, MoveError),
     Fen(G::Err),
     Usage(&'static str),
+    Garbled,
 }
 
 impl<G: Game> Complaint<'_, G> {
@@ -122,6 +128,7 @@ impl<G: Game> Complaint<'_, G> {
             Self::Move(text, error) => write!(out, "`{text}` {error}"),
             Self::Fen(error) => write!(out, "bad FEN: {error}"),
             Self::Usage(usage) => write!(out, "expected `{usage}`"),
+            Self::Garbled => out.write_str("a line arrived garbled, and is ignored"),
         });
         port.send(format_args!("info string error: {text}"));
     }
@@ -141,6 +148,12 @@ impl<G: Game> Session<G> {
     pub fn new(options: &'static [&'static str]) -> Self {
         let (notation, overhead) = (Notation::Coordinates, DEFAULT_OVERHEAD);
         Self { record: Record::new(G::start()), notation, overhead, options }
+    }
+
+    /// The same session, holding back `overhead` from the clock until the GUI sets another time.
+    #[must_use]
+    pub fn with_overhead(self, overhead: Duration) -> Self {
+        Self { overhead, ..self }
     }
 
     /// Deals with one line, or says what the caller must do about it.
@@ -188,7 +201,7 @@ impl<G: Game> Session<G> {
         }
         port.send(format_args!(
             "option name Move Overhead type spin default {} min 0 max {MAX_OVERHEAD_MILLIS}",
-            DEFAULT_OVERHEAD.as_millis() as u64
+            self.overhead.as_millis() as u64
         ));
         port.send(format_args!("option name Ponder type check default false"));
         port.send(format_args!("option name UCI_Chess960 type check default false"));
@@ -196,18 +209,19 @@ impl<G: Game> Session<G> {
     }
 
     fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {
+        self.record = self.read_position(arguments)?;
+        Ok(())
+    }
+
+    fn read_position<'a>(&self, arguments: &'a str) -> Result<Record<G>, Complaint<'a, G>> {
         let (start, moves) = split_at_word(arguments, "moves");
         let mut record = Record::new(match first_word(start) {
             ("startpos", "") => G::start(),
             ("fen", fen) => G::parse_position(fen, self.notation).map_err(Complaint::Fen)?,
             _ => return Err(Complaint::Usage("position startpos|fen FEN [moves MOVE...]")),
         });
-        for text in moves.split_whitespace() {
-            let mv = record.position().parse_move(text);
-            record.play(mv.map_err(|error| Complaint::Move(text, error))?);
-        }
-        self.record = record;
-        Ok(())
+        play_moves(&mut record, moves)?;
+        Ok(record)
     }
 
     fn set_option<'a>(
@@ -232,6 +246,14 @@ impl<G: Game> Session<G> {
         }
         Ok(None)
     }
+}
+
+fn play_moves<'a, G: Game>(record: &mut Record<G>, moves: &'a str) -> Result<(), Complaint<'a, G>> {
+    for text in moves.split_whitespace() {
+        let mv = record.position().parse_move(text);
+        record.play(mv.map_err(|error| Complaint::Move(text, error))?);
+    }
+    Ok(())
 }
 
 /// The first word of `text`, and the rest, trimmed.

@@ -1,0 +1,157 @@
+//! The session over a serial line, in a fixed buffer.
+
+use core::fmt::{self, Write};
+use core::time::Duration;
+
+use super::inbox::{Inbox, Piece};
+use super::{Action, Complaint, Interrupt, Port, Session, first_word, play_moves};
+use crate::game::{Game, Record};
+
+/// How a line starts that firmware sends whenever it is ready for a new conversation.
+pub const GREETING: &str = "info string ready:";
+
+/// The line that stands for the end of input, which a wire does not have: Ctrl-D.
+pub const HANG_UP: &str = "\u{4}";
+
+/// What a link reads in place of bytes that were lost or damaged, so that their line is refused.
+pub const GARBLED: u8 = 0;
+
+/// A serial line and a clock: all that a board has to supply.
+pub trait Link {
+    /// The next byte that has arrived, or [`GARBLED`], without blocking.
+    fn read(&mut self) -> Option<u8>;
+
+    /// Sends all of `bytes`.
+    fn write(&mut self, bytes: &[u8]);
+
+    /// The time since any fixed moment.
+    fn now(&mut self) -> Duration;
+
+    /// Rests until a byte may have arrived.
+    fn idle(&mut self);
+}
+
+/// A [`Port`] over a [`Link`].
+///
+/// It holds 256 bytes of input. A `position` is played as it arrives, and so may be of any length;
+/// any other line that does not fit is refused. What arrives during a search waits its turn.
+pub struct Console<'a> {
+    wire: Wire<'a>,
+    inbox: Inbox,
+}
+
+impl<'a> Console<'a> {
+    /// A console that has read nothing.
+    pub fn new(link: &'a mut dyn Link) -> Self {
+        Self { wire: Wire(link), inbox: Inbox::default() }
+    }
+
+    /// Waits for a line, and has `session` [handle](Session::handle) it.
+    // Out of line, so that its frame is gone from the stack before a search starts.
+    #[inline(never)]
+    pub fn next_action<G: Game>(&mut self, session: &mut Session<G>) -> Option<Action<'_>> {
+        self.wait();
+        if !self.inbox.has_line() {
+            if let Some(record) = self.read_long_position(session) {
+                session.record = record;
+            }
+            return None;
+        }
+        match self.inbox.take().text {
+            Some(HANG_UP) => Some(Action::Quit),
+            Some(line) => session.handle(line, &mut self.wire),
+            None => {
+                Complaint::<G>::Garbled.send(&mut self.wire);
+                None
+            }
+        }
+    }
+
+    /// Returns once the inbox has a line, or is full of part of one.
+    fn wait(&mut self) {
+        loop {
+            self.receive();
+            if self.inbox.has_line() || self.inbox.is_full() {
+                return;
+            }
+            self.wire.idle();
+        }
+    }
+
+    fn receive(&mut self) {
+        while self.inbox.fill(|| self.wire.0.read()).is_err() {
+            self.send(format_args!("info string error: a line is too long, and is ignored"));
+        }
+    }
+
+    fn read_long_position<G: Game>(&mut self, session: &Session<G>) -> Option<Record<G>> {
+        let mut draft = None;
+        loop {
+            let Piece { text, ends_line } = self.inbox.take();
+            let played = match (text, &mut draft) {
+                (None, _) => Err(Complaint::Garbled),
+                (Some(moves), Some(record)) => play_moves(record, moves),
+                (Some(start), None) => {
+                    session.read_position(first_word(start).1).map(|record| draft = Some(record))
+                }
+            };
+            if let Err(complaint) = played {
+                complaint.send(&mut self.wire);
+                self.inbox.skip_rest_of_line();
+                return None;
+            } else if ends_line {
+                return draft;
+            }
+            self.wait();
+        }
+    }
+}
+
+impl Port for Console<'_> {
+    fn send(&mut self, line: fmt::Arguments<'_>) {
+        self.wire.send(line);
+    }
+
+    fn now(&mut self) -> Duration {
+        self.wire.now()
+    }
+
+    fn interrupt(&mut self) -> Option<Interrupt> {
+        self.receive();
+        // Behind a full inbox no `stop` could be seen.
+        self.inbox.interrupt().or(self.inbox.is_full().then_some(Interrupt::Superseded))
+    }
+
+    fn idle(&mut self) {
+        self.wire.idle();
+    }
+}
+
+/// The console without its inbox, for answering a line that is still borrowed from there.
+struct Wire<'a>(&'a mut dyn Link);
+
+impl Write for Wire<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.write(text.as_bytes());
+        Ok(())
+    }
+}
+
+impl Port for Wire<'_> {
+    fn send(&mut self, line: fmt::Arguments<'_>) {
+        // A link cannot fail.
+        let _ = writeln!(self, "{line}");
+    }
+
+    fn now(&mut self) -> Duration {
+        self.0.now()
+    }
+
+    fn interrupt(&mut self) -> Option<Interrupt> {
+        None
+    }
+
+    fn idle(&mut self) {
+        self.0.idle();
+    }
+}
