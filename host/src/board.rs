@@ -1,1 +1,62 @@
-//! The boards that a player can run on.
+//! The boards that a player can run on, and the tools that each one takes.
+
+use broodmate_core::Board;
+
+use crate::{Error, Result};
+
+/// A board, with what it takes to build for it, program it and emulate it.
+#[derive(Clone, Copy, Debug)]
+pub struct Kit {
+    pub board: &'static Board,
+    /// Rust's name for its processor.
+    pub target: &'static str,
+    pub programmer: Programmer,
+    /// QEMU's model of it.
+    pub machine: Option<&'static str>,
+    /// The number by which a UF2 boot loader knows a file for this chip.
+    pub uf2_family: Option<u32>,
+}
+
+/// How firmware gets onto a board.
+#[derive(Clone, Copy, Debug)]
+pub enum Programmer {
+    /// Through probe-rs, which has this name for the chip.
+    Probe { chip: &'static str },
+    /// By copying a UF2 file to the drive with this `Board-ID`.
+    Drive { id: &'static str },
+}
+
+const KITS: &[Kit] = &[
+    Kit {
+        board: &Board::STM32F405,
+        target: "thumbv7em-none-eabihf",
+        programmer: Programmer::Probe { chip: "STM32F405RGTx" },
+        machine: Some("netduinoplus2"),
+        uf2_family: Some(0x5775_5A57),
+    },
+    Kit {
+        board: &Board::MICROBIT,
+        target: "thumbv6m-none-eabi",
+        programmer: Programmer::Probe { chip: "nRF51822_xxAA" },
+        machine: Some("microbit"),
+        uf2_family: None,
+    },
+    Kit {
+        board: &Board::PICO,
+        target: "thumbv6m-none-eabi",
+        programmer: Programmer::Drive { id: "RPI-RP2" },
+        machine: None,
+        uf2_family: Some(0xE48B_FF56),
+    },
+];
+
+impl Kit {
+    /// The kit of the board called `name`.
+    pub fn named(name: &str) -> Result<Self> {
+        let found = KITS.iter().find(|kit| kit.board.name.eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            Error::new(format!("there is no board called `{name}`"))
+                .suggest(name, KITS.iter().map(|kit| kit.board.name))
+        })
+    }
+}

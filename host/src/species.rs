@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use broodmate_core::game::{Game, Move};
 use broodmate_core::genome::GenomeId;
+use broodmate_core::image::Edition;
 use broodmate_core::player::Player;
 use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
 
+use crate::flash::Packed;
 use crate::job::Workbench;
 use crate::{Error, Job, Outcome, Result};
 
@@ -135,6 +137,14 @@ impl Individual {
         self.species.0.summarise(self.genome.values())
     }
 
+    /// The player it expresses, as it goes into a board's flash.
+    pub(crate) fn packed(&self) -> Result<Packed> {
+        self.species.0.pack(self.genome.values()).ok_or_else(|| {
+            Error::new(format!("the species {:?} has no form for a board", self.species))
+                .mend("give it `Species::BYTES`")
+        })
+    }
+
     fn wrong_game<G: Game>(&self) -> Error {
         let own = self.species.game();
         Error::new(format!("this genome plays {own}, not {}", G::NAME))
@@ -150,6 +160,7 @@ trait Erased: Sync {
     fn game(&self) -> &'static str;
     /// A boxed [`SharedPlayer`].
     fn express(&self, values: &[f32]) -> Box<dyn Any>;
+    fn pack(&self, values: &[f32]) -> Option<Packed>;
     fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn links(&self) -> Vec<Link>;
@@ -171,6 +182,11 @@ impl<S: Species> Erased for Typed<S> {
 
     fn express(&self, values: &[f32]) -> Box<dyn Any> {
         Box::new(Arc::new(S::express(values)) as SharedPlayer<S::Game>)
+    }
+
+    fn pack(&self, values: &[f32]) -> Option<Packed> {
+        let phenotype = S::BYTES?(&S::express(values)).into();
+        Some(Packed { edition: Edition::of::<S>(), phenotype })
     }
 
     fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>> {

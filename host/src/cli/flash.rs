@@ -1,17 +1,76 @@
 //! `broodmate flash`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::board::Kit;
+use crate::flash::{self, Emulator, Firmware, Format, Pace, Source};
+use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result};
 
 /// Put a player onto a microcontroller, into a firmware file, or into an emulator
 #[derive(Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Who plays: a run folder, a genome file or champion
+    #[arg(default_value = CHAMPION)]
+    player: String,
+    /// The board: stm32f405, microbit or pico
+    #[arg(long, value_name = "NAME", value_parser = Kit::named)]
+    board: Kit,
+    /// The firmware's ELF file, or its source folder [default: the source of this program]
+    #[arg(long, value_name = "PATH")]
+    firmware: Option<PathBuf>,
+    /// Write an .elf, .hex, .bin or .uf2 file, and leave the board alone
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Run it in QEMU, as a UCI engine on standard input and output
+    #[arg(long)]
+    emulate: bool,
+    /// Make the emulated clock count instructions, as one nanosecond each
+    #[arg(long, requires = "emulate")]
+    count_instructions: bool,
+}
 
 impl Arguments {
-    pub fn run(self, _: &Catalogue, _: &mut dyn Write) -> Result<()> {
-        Err(Error::new("this version knows no boards"))
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        // Whatever can be refused is refused before the minute that a build may take.
+        let format = self.out.as_deref().map(Format::of).transpose().map_err(Error::usage)?;
+        let AnyPlayer::Bred(individual) = AnyPlayer::find(&self.player, catalogue)? else {
+            return Err(Error::new("only a bred player can go onto a board")
+                .at(&self.player)
+                .mend("name a run folder, a genome file or champion"));
+        };
+        let player = individual.packed()?;
+        let pace = if self.count_instructions { Pace::Counted } else { Pace::Real };
+        let emulator = self.emulate.then(|| Emulator::new(self.board, pace)).transpose()?;
+
+        let mut firmware = Firmware::read(&self.elf()?, self.board)?;
+        firmware.install(&player)?;
+        if let Some((path, format)) = self.out.as_deref().zip(format) {
+            firmware.write(path, format)?;
+        }
+        let place = match (emulator, &self.out) {
+            (Some(emulator), _) => return emulator.run(&firmware, io::stdin(), out),
+            (None, Some(path)) => path.display().to_string(),
+            (None, None) => flash::program(&firmware).map(|()| "the board".into())?,
+        };
+        Ok(writeln!(
+            out,
+            "Wrote {} to {place}: {} bytes of flash on {}, {} of them the player",
+            self.player,
+            firmware.flash().len(),
+            self.board.board.name,
+            player.phenotype.len(),
+        )?)
+    }
+
+    fn elf(&self) -> Result<PathBuf> {
+        match &self.firmware {
+            None => Source::find()?.build(self.board),
+            Some(folder) if folder.is_dir() => Source::at(folder)?.build(self.board),
+            Some(file) => Ok(file.clone()),
+        }
     }
 }

@@ -1,1 +1,14 @@
-//! Putting a player onto a board.
+//! Putting a player onto a board: into the firmware's ELF file, and from there wherever it is to run.
+
+mod emulator;
+mod firmware;
+mod formats;
+mod programmer;
+mod source;
+mod tool;
+
+pub use emulator::{Emulator, Pace};
+pub use firmware::{Firmware, Packed};
+pub use formats::Format;
+pub use programmer::program;
+pub use source::Source;

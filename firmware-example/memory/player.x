@@ -1,0 +1,19 @@
+/* The two sections that `broodmate flash` looks for. */
+
+SECTIONS
+{
+  /* Reserved for the player, and left as erased flash is. */
+  .player : ALIGN(8)
+  {
+    _player_start = .;
+    LONG(0xFFFFFFFF);
+    . = _player_start + _player_size;
+    _player_end = .;
+  } > FLASH =0xFFFFFFFF
+} INSERT AFTER .rodata;
+
+SECTIONS
+{
+  /* It stays in the ELF file, and takes no flash. */
+  .manifest 0 (INFO) : { KEEP(*(.manifest)) }
+}

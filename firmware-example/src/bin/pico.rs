@@ -1,0 +1,91 @@
+//! The Raspberry Pi Pico, as a USB serial port.
+//!
+//! USB makes a sender wait until we ask for more, so this board needs no interrupt and no queue.
+
+#![no_std]
+#![no_main]
+
+use core::time::Duration;
+
+use broodmate_core::uci::Link;
+use broodmate_firmware::{BOARD, Words};
+use cortex_m_rt::entry;
+use rp2040_hal::usb::UsbBus;
+use rp2040_hal::{Timer, Watchdog, clocks, pac};
+use usb_device::bus::UsbBusAllocator;
+use usb_device::prelude::*;
+use usbd_serial::{SerialPort, USB_CLASS_CDC};
+
+const CRYSTAL_HERTZ: u32 = 12_000_000;
+/// The pair that V-USB shares among serial ports that are told apart by name.
+const USB_IDS: UsbVidPid = UsbVidPid(0x16C0, 0x27DD);
+
+#[used]
+#[expect(unsafe_code, reason = "the boot ROM looks for it at the start of flash")]
+#[unsafe(link_section = ".boot2")]
+static BOOT_LOADER: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
+
+#[entry]
+fn main() -> ! {
+    static mut MEMORY: Words = [0; BOARD.memory_words];
+    let mut chip = defmt::unwrap!(pac::Peripherals::take());
+
+    let resets = &mut chip.RESETS;
+    let clocks = clocks::init_clocks_and_plls(
+        CRYSTAL_HERTZ,
+        chip.XOSC,
+        chip.CLOCKS,
+        chip.PLL_SYS,
+        chip.PLL_USB,
+        resets,
+        &mut Watchdog::new(chip.WATCHDOG),
+    );
+    let clocks = defmt::unwrap!(clocks.ok());
+    let timer = Timer::new(chip.TIMER, resets, &clocks);
+
+    let bus = UsbBus::new(chip.USBCTRL_REGS, chip.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
+    let bus = UsbBusAllocator::new(bus);
+    let serial = SerialPort::new(&bus);
+    let names = [StringDescriptors::default().manufacturer("Broodmate").product("Chess engine")];
+    let device = defmt::unwrap!(UsbDeviceBuilder::new(&bus, USB_IDS).strings(&names).ok());
+    let device = defmt::unwrap!(device.max_packet_size_0(64).ok());
+    let device = device.device_class(USB_CLASS_CDC).build();
+
+    broodmate_firmware::run(&mut Pico { device, serial, timer }, MEMORY)
+}
+
+struct Pico<'a> {
+    device: UsbDevice<'a, UsbBus>,
+    serial: SerialPort<'a, UsbBus>,
+    timer: Timer,
+}
+
+impl Pico<'_> {
+    /// Answers the USB host, and says whether it has set the port up.
+    fn poll(&mut self) -> bool {
+        self.device.poll(&mut [&mut self.serial]);
+        self.device.state() == UsbDeviceState::Configured
+    }
+}
+
+impl Link for Pico<'_> {
+    fn read(&mut self) -> Option<u8> {
+        let mut byte = [0];
+        (self.poll() && self.serial.read(&mut byte) == Ok(1)).then_some(byte[0])
+    }
+
+    fn write(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            if self.poll() {
+                bytes = &bytes[self.serial.write(bytes).unwrap_or(0)..];
+            }
+        }
+    }
+
+    fn now(&mut self) -> Duration {
+        Duration::from_micros(self.timer.get_counter().ticks())
+    }
+
+    /// USB has to be polled, so the Pico never sleeps.
+    fn idle(&mut self) {}
+}

@@ -1,0 +1,85 @@
+//! A Broodmate player as a UCI engine on a serial port.
+//!
+//! This library is the same for every board. A board's program, under `bin`, starts its clocks and
+//! its serial port, and hands them to [`run`] as a [`Link`].
+
+#![no_std]
+
+mod crash;
+mod layout;
+mod received;
+mod repertoire;
+
+use core::time::Duration;
+
+use broodmate_core::Board;
+use broodmate_core::chess::Chess;
+use broodmate_core::game::Game;
+use broodmate_core::image::Fault;
+use broodmate_core::player::Player;
+use broodmate_core::search::Memory;
+use broodmate_core::uci::{Action, Console, GREETING, Link, Port, Session};
+use defmt_rtt as _;
+
+pub use received::Received;
+
+/// The board that this build is for.
+pub const BOARD: Board = cfg_select! {
+    feature = "stm32f405" => Board::STM32F405,
+    feature = "microbit" => Board::MICROBIT,
+    feature = "pico" => Board::PICO,
+};
+
+/// The search's memory, which must be a static: the stack has no room for it.
+pub type Words = [u64; BOARD.memory_words];
+
+/// The moves of a game of 200 plies take nearly this long to arrive, at 115,200 baud.
+const OVERHEAD: Duration = Duration::from_millis(100);
+
+/// Plays the player in flash, for one GUI after another.
+pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
+    let console = &mut Console::new(link);
+    loop {
+        console.send(format_args!("{GREETING} Broodmate on {}", BOARD.name));
+        if let Err(fault) = repertoire::play(layout::player_section(), console, memory) {
+            defmt::error!("cannot play: {}", fault);
+            refuse(fault, console);
+            converse::<Chess>(Err(fault), console, memory);
+        }
+    }
+}
+
+/// One conversation, as far as `quit`.
+fn converse<G: Game>(
+    player: Result<&dyn Player<G>, Fault>,
+    console: &mut Console<'_>,
+    memory: &mut Words,
+) {
+    let mut session = Session::new(&["Report Stack type button"]).with_overhead(OVERHEAD);
+    memory.fill(0);
+    loop {
+        match (&console.next_action(&mut session), player) {
+            (Some(Action::Go(go)), Ok(player)) => {
+                session.think(go, player, Memory::new(memory), console);
+            }
+            (Some(Action::Go(_)), Err(fault)) => {
+                refuse(fault, console);
+                console.send(format_args!("bestmove 0000"));
+            }
+            (Some(Action::NewGame), _) => memory.fill(0),
+            (Some(Action::SetOption(setting)), _) if setting.is("Report Stack") => {
+                let (used, size) = layout::stack_use();
+                console.send(format_args!("info string stack: {used} of {size} bytes used"));
+            }
+            (Some(Action::SetOption(_)), _) => {
+                console.send(format_args!("info string error: no such option; `uci` lists them"));
+            }
+            (Some(Action::Quit), _) => return,
+            _ => {}
+        }
+    }
+}
+
+fn refuse(fault: Fault, console: &mut Console<'_>) {
+    console.send(format_args!("info string error: {fault}; write one with `broodmate flash`"));
+}

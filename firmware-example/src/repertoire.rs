@@ -1,0 +1,47 @@
+//! The species that this firmware can play.
+
+use broodmate_core::hybrid::Hybrid;
+use broodmate_core::image::{Edition, Fault, Manifest, Stored};
+use broodmate_core::species::Species;
+use broodmate_core::uci::Console;
+use bytemuck::Pod;
+
+use crate::{BOARD, Words, converse};
+
+const REPERTOIRE: &[Entry] = &[Entry::of::<Hybrid>()];
+
+struct Entry {
+    edition: Edition,
+    play: fn(&Stored<'_>, &mut Console<'_>, &mut Words) -> Result<(), Fault>,
+}
+
+impl Entry {
+    const fn of<S: Species<Phenotype: Pod>>() -> Self {
+        Self {
+            edition: Edition::of::<S>(),
+            play: |stored, console, memory| {
+                converse::<S::Game>(Ok(stored.player::<S>()?), console, memory);
+                Ok(())
+            },
+        }
+    }
+}
+
+/// Holds one conversation as the player in `section`.
+pub fn play(section: &[u8], console: &mut Console<'_>, memory: &mut Words) -> Result<(), Fault> {
+    let stored = Stored::read(section)?;
+    let entry = REPERTOIRE.iter().find(|entry| entry.edition == stored.edition());
+    defmt::info!("a {=str} player on {=str}", stored.edition().species(), BOARD.name);
+    (entry.ok_or(Fault::Foreign)?.play)(&stored, console, memory)
+}
+
+#[used]
+#[expect(unsafe_code, reason = "`memory/player.x` gives it a section that nothing else is in")]
+#[unsafe(link_section = ".manifest")]
+static MANIFEST: Manifest = {
+    let (mut manifest, mut entries) = (Manifest::new(&BOARD), REPERTOIRE);
+    while let [entry, rest @ ..] = entries {
+        (manifest, entries) = (manifest.with(entry.edition), rest);
+    }
+    manifest
+};

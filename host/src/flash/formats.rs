@@ -1,0 +1,117 @@
+//! The kinds of file that programmers and boot loaders take.
+
+use std::fs;
+use std::path::Path;
+
+use ihex::Record;
+use tempfile::TempPath;
+use uftwo::{Block, Flags};
+use zerocopy::IntoBytes;
+
+use super::firmware::{ERASED, Firmware};
+use crate::{Error, Result};
+
+/// A format of firmware files.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    Elf,
+    Hex,
+    Bin,
+    Uf2,
+}
+
+impl Format {
+    /// The format that the extension of `path` names.
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("elf") => Ok(Self::Elf),
+            Some("hex") => Ok(Self::Hex),
+            Some("bin") => Ok(Self::Bin),
+            Some("uf2") => Ok(Self::Uf2),
+            _ => Err(Error::new("its extension names no format")
+                .at(path.display())
+                .mend("end the name in .elf, .hex, .bin or .uf2")),
+        }
+    }
+}
+
+impl Firmware {
+    pub fn write(&self, path: &Path, format: Format) -> Result<()> {
+        let bytes = match (format, self.kit.uf2_family) {
+            (Format::Elf, _) => self.elf().into(),
+            (Format::Hex, _) => hex(self.origin(), &self.flash())?.into(),
+            (Format::Bin, _) => self.flash(),
+            (Format::Uf2, Some(family)) => uf2(self.origin(), &self.flash(), family),
+            (Format::Uf2, None) => {
+                return Err(Error::new(format!("{} takes no UF2 files", self.kit.board.name))
+                    .mend("write a .hex file, and copy that to its drive"));
+            }
+        };
+        fs::write(path, bytes).map_err(|error| Error::file(path, error))
+    }
+
+    /// An ELF file for a tool to read, which lasts as long as its path is kept.
+    pub(super) fn temporary_file(&self) -> Result<TempPath> {
+        let file = tempfile::Builder::new().prefix("broodmate-").suffix(".elf").tempfile();
+        let path =
+            file.map_err(|error| Error::file(&std::env::temp_dir(), error))?.into_temp_path();
+        self.write(&path, Format::Elf)?;
+        Ok(path)
+    }
+}
+
+fn hex(origin: u32, flash: &[u8]) -> Result<String> {
+    const ROW: usize = 16;
+    let (mut records, mut bank) = (Vec::new(), None);
+    for (row, address) in flash.chunks(ROW).zip((origin..).step_by(ROW)) {
+        let upper = (address >> 16) as u16;
+        if bank.replace(upper) != Some(upper) {
+            records.push(Record::ExtendedLinearAddress(upper));
+        }
+        records.push(Record::Data { offset: address as u16, value: row.into() });
+    }
+    records.push(Record::EndOfFile);
+    ihex::create_object_file_representation(&records).map_err(Error::new)
+}
+
+fn uf2(origin: u32, flash: &[u8], family: u32) -> Vec<u8> {
+    /// The RP2040's boot loader takes whole pages and nothing else.
+    const PAGE: usize = 256;
+    let blocks = flash.chunks(PAGE).enumerate().map(|(number, bytes)| {
+        let mut page = [ERASED; PAGE];
+        page[..bytes.len()].copy_from_slice(bytes);
+        let address = origin as usize + number * PAGE;
+        let block = Block::new(number, flash.len().div_ceil(PAGE), &page, address);
+        Block { flags: Flags::FamilyId, board_family_id_or_file_size: family, ..block }
+    });
+    blocks.collect::<Vec<_>>().as_bytes().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hex_file_changes_bank_where_the_address_does() {
+        let expected = [
+            ":020000040800F2",
+            ":10FFF00001010101010101010101010101010101F1",
+            ":020000040801F1",
+            ":0100000001FE",
+            ":00000001FF",
+        ];
+        assert_eq!(hex(0x0800_FFF0, &[1; 17]).unwrap().lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_uf2_file_has_whole_numbered_pages() {
+        let file = uf2(0x1000_0000, &[1; 257], 7);
+        let (blocks, rest) = file.as_chunks::<512>();
+        assert_eq!((blocks.len(), rest.len()), (2, 0));
+        let head: [u32; 9] = bytemuck::pod_read_unaligned(&blocks[1][..36]);
+        assert_eq!(
+            head,
+            [0x0A32_4655, 0x9E5D_5157, 0x2000, 0x1000_0100, 256, 1, 2, 7, 0xFFFF_FF01]
+        );
+    }
+}
