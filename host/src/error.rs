@@ -54,11 +54,8 @@ impl Error {
     pub(crate) fn suggest(self, given: &str, known: impl IntoIterator<Item: Display>) -> Self {
         const MOST_LISTED: usize = 24;
         let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
-        let likeness = |name: &str| {
-            strsim::normalized_damerau_levenshtein(&given.to_lowercase(), &name.to_lowercase())
-        };
-        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(near) if likeness(near) >= 0.6 || known.len() > MOST_LISTED => {
+        match known.iter().max_by(|a, b| likeness(given, a).total_cmp(&likeness(given, b))) {
+            Some(near) if is_near(given, near) || known.len() > MOST_LISTED => {
                 self.mend(format!("did you mean `{near}`?"))
             }
             _ => self.mend(format!("choose from: {}", known.join(", "))),
@@ -78,6 +75,15 @@ impl Error {
     pub(crate) fn kind(&self) -> Kind {
         self.kind
     }
+}
+
+fn likeness(a: &str, b: &str) -> f64 {
+    strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase())
+}
+
+/// Whether `given` looks like a slip for `name`.
+pub(crate) fn is_near(given: &str, name: &str) -> bool {
+    likeness(given, name) >= 0.6
 }
 
 impl From<io::Error> for Error {

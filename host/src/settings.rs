@@ -1,11 +1,14 @@
 //! The settings of a run, in `name = value` form.
 
 use std::fmt::Display;
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::error::is_near;
+use crate::files::genetic_chess::POOL_FILE;
 use crate::files::{Text, plain_number};
 use crate::{Error, Result};
 
@@ -27,6 +30,8 @@ pub struct Settings {
     given: Vec<Given>,
     stored: Option<Vec<(String, String)>>,
     answers: Vec<Answer>,
+    /// What was asked for and has no value.
+    unset: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +52,11 @@ pub(crate) struct Answer {
 impl Settings {
     /// Reads a config file: one `name = value` a line, with `#` for comments.
     pub fn read(path: &Path) -> Result<Self> {
-        let (text, mut settings) = (Text::read(path)?, Self::default());
+        Self::parse(&Text::read(path)?)
+    }
+
+    pub(crate) fn parse(text: &Text) -> Result<Self> {
+        let mut settings = Self::default();
         for (number, line) in text.lines() {
             let line = line.split('#').next().unwrap_or_default().trim();
             if line.is_empty() {
@@ -75,6 +84,42 @@ impl Settings {
         Ok(())
     }
 
+    /// Gives each setting of `other`, in place of any earlier value.
+    pub(crate) fn overlay(&mut self, other: Self) {
+        other.given.into_iter().for_each(|given| self.give(given));
+    }
+
+    /// The value that was given for `name`, unchecked.
+    pub(crate) fn peek(&self, name: &str) -> Option<&str> {
+        self.given(name).map(|given| given.value.as_str())
+    }
+
+    /// The value that the run being resumed has for `name`.
+    pub(crate) fn stored(&self, name: &str) -> Option<&str> {
+        self.stored.iter().flatten().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Checks that `file` gave each setting of `examples`, which are lines that would do.
+    pub(crate) fn require(&self, examples: &Self, file: &Path) -> Result<()> {
+        let is_known = |given: &&Given| examples.given(&given.name).is_some();
+        let Some(missing) =
+            examples.given.iter().find(|example| self.given(&example.name).is_none())
+        else {
+            return Ok(());
+        };
+        let error = Error::new(format!("the setting `{}` is missing", missing.name));
+        let misspelt =
+            self.given.iter().find(|given| !is_known(given) && is_near(&given.name, &missing.name));
+        Err(match misspelt {
+            Some(given) => {
+                error.at(&given.place).mend(format!("is `{}` meant to be it?", given.name))
+            }
+            None => error
+                .at(file.display())
+                .mend(format!("add a line like `{} = {}`", missing.name, missing.value)),
+        })
+    }
+
     /// Asks for a number.
     pub fn number<T>(
         &mut self,
@@ -95,6 +140,26 @@ impl Settings {
             })?;
             Ok((number.to_string(), number))
         })
+    }
+
+    /// Takes out a whole number that belongs to one call, and so is neither stored nor compared.
+    pub(crate) fn withdraw(&mut self, name: &'static str) -> Result<Option<NonZeroUsize>> {
+        let Some(given) = self.given(name) else { return Ok(None) };
+        let number = given.value.parse().map_err(|_| {
+            let error = Error::new(format!("`{name}` cannot be `{}`", given.value));
+            error.at(&given.place).mend("give a whole number, from 1 up")
+        })?;
+        self.given.retain(|given| given.name != name);
+        Ok(Some(number))
+    }
+
+    /// Asks for any text, such as a path. It is stored only if there is one.
+    pub(crate) fn text(&mut self, name: &'static str) -> Result<Option<String>> {
+        if self.peek(name).or(self.stored(name)).is_none() {
+            self.unset.push(name);
+            return Ok(None);
+        }
+        self.ask(name, "(none)", |text| Ok((text.into(), Some(text.into()))))
     }
 
     /// Asks for a time in seconds, from `least` up to a day.
@@ -131,6 +196,10 @@ impl Settings {
         }
     }
 
+    pub(crate) fn is_resuming(&self) -> bool {
+        self.stored.is_some()
+    }
+
     /// Makes the settings of an existing run the ones that stand.
     pub(crate) fn resume(&mut self, stored: Vec<(String, String)>) {
         self.stored = Some(stored);
@@ -138,7 +207,7 @@ impl Settings {
 
     /// Every setting that was asked for, provided that no other was given.
     pub(crate) fn finish(self) -> Result<Vec<Answer>> {
-        let names = self.answers.iter().map(|answer| answer.name);
+        let names = self.answers.iter().map(|answer| answer.name).chain(self.unset);
         match self.given.iter().find(|given| !names.clone().any(|name| name == given.name)) {
             Some(Given { name, place, .. }) => {
                 let error = Error::new(format!("this scheme has no setting `{name}`"));
@@ -156,16 +225,16 @@ impl Settings {
         read: impl Fn(&str) -> Result<(String, T)>,
     ) -> Result<T> {
         // A run from before a setting existed has, in effect, its default.
-        let stored = self.stored.as_ref().map(|stored| {
-            stored.iter().find(|(own, _)| own == name).map_or(default, |(_, value)| value.as_str())
-        });
-        let text = self.given(name).map(|given| given.value.as_str()).or(stored).unwrap_or(default);
+        let stored = self.stored.is_some().then(|| self.stored(name).unwrap_or(default));
+        let text = self.peek(name).or(stored).unwrap_or(default);
         let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
         if let Some(stored) = stored.filter(|&stored| stored != value) {
             let error =
                 Error::new(format!("this run was started with {name} = {stored}, not {value}"));
-            let mend =
-                "leave this setting out to resume the run, or choose another --out for a new one";
+            let mend = match self.stored(POOL_FILE) {
+Some(_) => format!("put it back to resume; or move the run's folder away, and a new run with these settings goes on from the {POOL_FILE}"),
+None => "leave this setting out to resume the run, or choose another --out for a new one".into(),
+};
             return Err(self.refuse(name, error.mend(mend)));
         }
         self.answers.push(Answer { name, is_default: value == default, value });

@@ -43,10 +43,16 @@ impl Arguments {
             let genes: Map<_, _> = readings.iter().map(entry).collect();
             return Ok(writeln!(out, "{}", json!({ "total": total, "genes": genes }))?);
         }
-        writeln!(out, "{:<28}{:>10}{:>10}{:>10}", "Gene", "White", "Black", "Net")?;
+        // Raw scores near 1 need more digits than centipawns do.
+        let largest =
+            readings.iter().flat_map(|reading| reading.raw).map(f32::abs).fold(0.0, f32::max);
+        let digits = if largest < 20.0 { 3 } else { 1 };
+        writeln!(out, "{:<30}{:>10}{:>10}{:>10}", "Gene", "White", "Black", "Net")?;
         for Reading { gene, raw: [white, black], contribution, .. } in readings {
-            writeln!(out, "{gene:<28}{white:>10.1}{black:>10.1}{contribution:>+10.1}")?;
+            // Adding zero turns -0 into 0.
+            let [white, black, net] = [white, black, contribution].map(|score| score + 0.0);
+            writeln!(out, "{gene:<30}{white:>10.digits$}{black:>10.digits$}{net:>+10.1}")?;
         }
-        Ok(writeln!(out, "{:<48}{total:>+10.1}", "Total, for White")?)
+        Ok(writeln!(out, "{:<50}{total:>+10.1}", "Total, for White")?)
     }
 }

@@ -1,4 +1,4 @@
-//! The files that Genetic Chess keeps beside a pool file, and what can be learned from them.
+//! The text files of a Genetic Chess run, and what they leave to a run that goes on from them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -7,11 +7,19 @@ use std::time::Duration;
 use broodmate_core::Side;
 use broodmate_core::genome::GenomeId;
 
+use super::Lines;
+use super::genomes::{Entry, Scanner};
 use super::pgn::{GameResult, Reader, Sheet};
-use crate::{Result, TimeControl};
+use crate::{AnySpecies, Catalogue, Error, Individual, Result, TimeControl};
+
+/// The setting that names a pool file.
+pub const POOL_FILE: &str = "gene pool file";
 
 /// What a player's name in the games file has before its ID.
 pub const PLAYER: &str = "Genetic AI";
+
+/// The store holds IDs as signed numbers.
+const LAST_ID: GenomeId = GenomeId(1 << 62);
 
 pub fn games_file(pool_file: &Path) -> PathBuf {
     with_ending(pool_file, "_games.txt")
@@ -31,6 +39,73 @@ fn with_ending(path: &Path, ending: &str) -> PathBuf {
     name.into()
 }
 
+/// Everything in a pool file and its games file that breeding needs; nothing, by default.
+#[derive(Default)]
+pub struct Inheritance {
+    pub genomes: BTreeMap<GenomeId, Individual>,
+    /// The last members of each pool, all of whom are among the genomes.
+    pub pools: BTreeMap<usize, Vec<GenomeId>>,
+    pub history: History,
+}
+
+impl Inheritance {
+    /// Reads and checks whichever of the two files exist.
+    pub fn read(pool_file: &Path, catalogue: &Catalogue) -> Result<Self> {
+        let mut inheritance = Self::default();
+        if pool_file.exists() {
+            inheritance.read_pools(Scanner::new(Lines::open(pool_file)?), catalogue)?;
+        }
+        Ok(Self { history: History::read(&games_file(pool_file))?, ..inheritance })
+    }
+
+    fn read_pools(&mut self, mut scanner: Scanner, catalogue: &Catalogue) -> Result<()> {
+        let (file, mut lists) = (scanner.name().to_owned(), BTreeMap::new());
+        for entry in &mut scanner {
+            match entry? {
+                Entry::Alive(list) => drop(lists.insert(list.pool, list)),
+                Entry::Genome(block) => {
+                    let individual = block.parse_as(self.species(), &file, catalogue)?;
+                    self.add(individual)
+                        .map_err(|error| error.at(format_args!("{file}:{}", block.start)))?;
+                }
+            }
+        }
+        for (pool, list) in lists {
+            if let Some(&absent) = list.members.iter().find(|id| !self.genomes.contains_key(id)) {
+                return Err(list.lacks(absent, &file));
+            }
+            self.pools.insert(pool, list.members);
+        }
+        Ok(())
+    }
+
+    /// Of several genomes with one ID, the first counts.
+    fn add(&mut self, individual: Individual) -> Result<()> {
+        let (id, species) = (individual.id, individual.species());
+        if let Some(first) =
+            self.species().filter(|first| first.blueprint().name != species.blueprint().name)
+        {
+            let error = Error::new(format!(
+                "genome {id} is {species:?}, and those before it are {first:?}"
+            ));
+            return Err(error.mend("keep each species in a pool file of its own"));
+        } else if id > LAST_ID {
+            return Err(Error::new(format!("the ID {id} leaves no room for children"))
+                .mend("give this genome a lower one"));
+        }
+        self.genomes.entry(id).or_insert(individual);
+        Ok(())
+    }
+
+    pub fn species(&self) -> Option<AnySpecies> {
+        self.genomes.values().next().map(Individual::species)
+    }
+
+    pub fn next_id(&self) -> GenomeId {
+        GenomeId(self.genomes.keys().next_back().map_or(0, |last| last.0 + 1))
+    }
+}
+
 /// What a games file says of a run that is to go on.
 #[derive(Default)]
 pub struct History {
@@ -40,7 +115,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn read(games_file: &Path) -> Result<Self> {
+    fn read(games_file: &Path) -> Result<Self> {
         let mut history = Self::default();
         each_game(games_file, |game| {
             history.games += 1;

@@ -17,6 +17,7 @@ pub struct Lines {
     line: String,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
+    wide: bool,
 }
 
 impl Lines {
@@ -34,7 +35,7 @@ impl Lines {
                 Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(wide).build(file)))
             }
         };
-        Ok(Self::new(path.display().to_string(), source))
+        Ok(Self { wide: wide.is_some(), ..Self::new(path.display().to_string(), source) })
     }
 
     /// Text from elsewhere, called `name` in messages.
@@ -43,7 +44,7 @@ impl Lines {
     }
 
     fn new(name: String, source: Box<dyn BufRead>) -> Self {
-        Self { name, source, number: 0, line: String::new(), after_return: false }
+        Self { name, source, number: 0, line: String::new(), after_return: false, wide: false }
     }
 
     /// Moves on to the next line, and says whether there is one.
@@ -92,6 +93,11 @@ impl Lines {
     /// The current line's number, from 1.
     pub fn number(&self) -> usize {
         self.number
+    }
+
+    /// Whether the file is in UTF-16.
+    pub fn is_wide(&self) -> bool {
+        self.wide
     }
 
     pub fn name(&self) -> &str {

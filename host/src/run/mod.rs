@@ -2,20 +2,24 @@
 
 mod gauge;
 mod plan;
+mod text_files;
 
 use std::fs::{self, File, TryLockError};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
 use crate::executor::{Executor, Threads};
 use crate::scheme::{Scheme, Step};
+use crate::stop::Requests;
 use crate::store::{self, Standing, StepRecord, Store};
 use crate::{Catalogue, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files};
 use gauge::Gauge;
 use plan::Plan;
+use text_files::TextFiles;
 
 /// The most work that a kill loses, besides the steps in play.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
@@ -38,13 +42,14 @@ pub struct Effort {
     pub stop: Stop,
     /// All the machine's, by default.
     pub threads: NonZeroUsize,
+    pub(crate) requests: Arc<Requests>,
 }
 
 impl Default for Effort {
     /// No limit but [`stop`](Self::stop).
     fn default() -> Self {
         let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { games: None, time: None, stop: Stop::default(), threads }
+        Self { games: None, time: None, stop: Stop::default(), threads, requests: Arc::default() }
     }
 }
 
@@ -72,6 +77,8 @@ pub struct Run {
     command: String,
     scheme: Box<dyn Scheme>,
     gauge: Gauge,
+    most_threads: Option<NonZeroUsize>,
+    text_files: Option<TextFiles>,
     standing: Standing,
     store: Store,
     /// Declared last, so that it is released only after the store has closed.
@@ -81,7 +88,7 @@ pub struct Run {
 impl Run {
     /// Resumes the run in `folder`, or starts one. If the settings are refused, nothing is written.
     pub fn open(folder: &Path, settings: Settings, catalogue: &Catalogue) -> Result<Self> {
-        let path = store::path_in(folder);
+        let (path, mut fresh) = (store::path_in(folder), None);
         if !path.exists() {
             if champion_in(folder).exists() {
                 let error =
@@ -90,39 +97,49 @@ impl Run {
                     .at(champion_in(folder).display())
                     .mend("move it, or choose another --out"));
             }
-            Plan::new(settings.clone(), catalogue)?;
+            fresh = Some(Plan::new(folder, settings.clone(), catalogue)?);
             fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }
-        Self::load(folder, settings, catalogue).map_err(|error| error.at(path.display()))
+        Self::load(folder, fresh, settings, catalogue).map_err(|error| error.at(path.display()))
     }
 
-    fn load(folder: &Path, mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
+    /// Only under the lock is it certain whether the `fresh` plan is the one that counts.
+    fn load(
+        folder: &Path,
+        fresh: Option<Plan>,
+        mut settings: Settings,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
         let _lock = lock(folder)?;
-        let existing = Store::resume(folder, catalogue)?;
-        if let Some(store) = &existing {
+        let (plan, store, text_files) = if let Some(store) = Store::resume(folder, catalogue)? {
             settings.resume(store.settings()?);
-        }
-        let mut plan = Plan::new(settings, catalogue)?;
-        let store = if let Some(store) = existing {
+            let mut plan = Plan::new(folder, settings, catalogue)?;
             plan.scheme.restore(
                 &store.checkpoint()?,
                 store.standing()?.next_step,
                 store.archive(),
             )?;
-            store
+            let resume = |path| TextFiles::resume(path, folder, &store);
+            let text_files = plan.pool_file.take().map(resume).transpose()?;
+            (plan, store, text_files)
         } else {
+            let mut plan = fresh.map_or_else(|| Plan::new(folder, settings, catalogue), Ok)?;
             let store = Store::create(folder, plan.species, &plan.settings)?;
             plan.scheme.found(store.archive())?;
-            store
+            let start = |path| {
+                TextFiles::start(path, plan.inherited.clone(), &plan.scheme.population(), &store)
+            };
+            let text_files = plan.pool_file.take().map(start).transpose()?;
+            (plan, store, text_files)
         };
-        let (command, gauge) = (plan.command(), Gauge::new(plan.gauge_seed, store.gauges()?));
-        let standing = store.standing()?;
-        let run = Self {
+        let mut run = Self {
             folder: folder.into(),
-            command,
+            command: plan.command(),
             scheme: plan.scheme,
-            gauge,
-            standing,
+            gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
+            most_threads: plan.most_threads,
+            text_files,
+            standing: store.standing()?,
             store,
             _lock,
         };
@@ -136,7 +153,7 @@ impl Run {
     /// on from the last commit.
     pub fn evolve(mut self, effort: &Effort, on_step: impl FnMut(&Self)) -> Result<Self> {
         let mut executor =
-            Threads::start(self.store.species(), effort.threads, effort.stop.clone())?;
+            Threads::start(self.store.species(), self.threads(effort), effort.stop.clone())?;
         let bred = self.breed(&mut executor, effort, on_step).and_then(|()| self.commit());
         bred.map_err(|error| error.at(store::path_in(&self.folder).display()))?;
         Ok(self)
@@ -157,6 +174,20 @@ impl Run {
         self.gauge.strength()
     }
 
+    /// The scheme's table of the last step, if it has one.
+    pub fn bulletin(&self) -> Option<String> {
+        self.scheme.bulletin()
+    }
+
+    /// The effort's threads, within the setting `maximum simultaneous games`.
+    pub(crate) fn threads(&self, effort: &Effort) -> NonZeroUsize {
+        self.most_threads.map_or(effort.threads, |most| most.min(effort.threads))
+    }
+
+    pub(crate) fn has_pool_file(&self) -> bool {
+        self.text_files.is_some()
+    }
+
     fn breed(
         &mut self,
         executor: &mut dyn Executor,
@@ -166,9 +197,21 @@ impl Run {
         let started = Instant::now();
         let (mut last_step, mut last_commit, mut submitted) = (started, started, self.standing);
         self.submit(executor, &mut submitted, effort);
-        while effort.time.is_none_or(|time| started.elapsed() < time)
-            && let Some(games) = executor.collect()
-        {
+        let has_time =
+            || effort.time.is_none_or(|time| started.elapsed() < time) && !effort.stop.is_raised();
+        while has_time() {
+            let Some(games) = executor.collect() else {
+                if effort.requests.quit.is_on()
+                    || effort.games.is_some_and(|games| self.games() >= games)
+                {
+                    break;
+                }
+                self.commit()?;
+                effort.requests.rest_while(has_time);
+                self.submit(executor, &mut submitted, effort);
+                last_step = Instant::now();
+                continue;
+            };
             let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) = games.into_iter().unzip();
             let before = self.standing;
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
@@ -178,8 +221,11 @@ impl Run {
 
             let elapsed = std::mem::replace(&mut last_step, Instant::now()).elapsed();
             let record =
-                self.assess(before.next_step, elapsed.mul_f64(effort.threads.get() as f64));
+                self.assess(before.next_step, elapsed.mul_f64(self.threads(effort).get() as f64));
             self.store.add_step(&record, before.games, &jobs, &outcomes)?;
+            if let Some(files) = &mut self.text_files {
+                files.add_page(&self.scheme.population(), jobs.len(), &self.store)?;
+            }
             if last_commit.elapsed() >= COMMIT_INTERVAL {
                 self.commit()?;
                 last_commit = Instant::now();
@@ -193,8 +239,10 @@ impl Run {
     fn submit(&self, executor: &mut dyn Executor, submitted: &mut Standing, effort: &Effort) {
         while submitted.next_step.0 <= self.standing.next_step.0 + self.scheme.lag()
             && effort.games.is_none_or(|games| submitted.games < games)
+            && !effort.requests.holds_back()
         {
-            let jobs = self.scheme.jobs(submitted.next_step);
+            let mut jobs = self.scheme.jobs(submitted.next_step);
+            jobs.iter_mut().for_each(|job| job.wants_lines |= self.has_pool_file());
             *submitted = submitted.after(jobs.len());
             executor.submit(jobs);
         }
@@ -212,12 +260,13 @@ impl Run {
         }
     }
 
-    /// Commits the store, and then brings the champion's file into line with it.
-    fn commit(&self) -> Result<()> {
+    /// Commits the store, and then brings the text files into line with it.
+    fn commit(&mut self) -> Result<()> {
         let (command, games, champion) = (&self.command, self.games(), self.champion());
         let text = format!("# Bred by: {command} --games {games}\n{}", champion.text());
         self.store.commit(&*self.scheme, &text)?;
-        files::replace(&champion_in(&self.folder), &text)
+        files::replace(&champion_in(&self.folder), &text)?;
+        self.text_files.as_mut().map_or(Ok(()), |files| files.publish(&champion))
     }
 }
 

@@ -1,12 +1,19 @@
 //! Turning settings into a species and a scheme.
 
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
 use broodmate_core::Seed;
 use broodmate_core::chess::Chess;
+use broodmate_core::classic::Classic;
 use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
 
+use super::text_files::TextFiles;
+use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
 use crate::scheme::{Scheme, Setup};
 use crate::settings::Answer;
+use crate::store::Page;
 use crate::{AnySpecies, Catalogue, Error, Result, Settings};
 
 /// The settings that have flags of their own.
@@ -17,29 +24,56 @@ pub struct Plan {
     pub species: AnySpecies,
     pub scheme: Box<dyn Scheme>,
     pub gauge_seed: Seed,
+    pub most_threads: Option<NonZeroUsize>,
+    pub pool_file: Option<PathBuf>,
+    /// The text that a new run finds in that file and its games file.
+    pub inherited: Page,
     pub settings: Vec<Answer>,
 }
 
 impl Plan {
-    pub fn new(mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
-        let usual = settings.word("game", Chess::NAME, |game| catalogue.default_species(game))?;
-        let species =
-            settings.word("species", usual.blueprint().name, |name| catalogue.species(name))?;
-        if species.game() != usual.game() {
+    pub fn new(folder: &Path, mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
+        let most_threads = settings.withdraw("maximum simultaneous games")?;
+        let pool_file = pool_file(folder, &settings)?;
+        let (inheritance, inherited) = match &pool_file {
+            Some(path) if !settings.is_resuming() => {
+                let inheritance = Inheritance::read(path, catalogue)?;
+                let page = TextFiles::inherit(path, &inheritance)?;
+                (inheritance, page)
+            }
+            _ => Default::default(),
+        };
+
+        let implied = pool_file
+            .as_ref()
+            .map(|_| inheritance.species().unwrap_or(AnySpecies::of::<Classic>()));
+        let species = species(&mut settings, implied, catalogue)?;
+        if let Some(found) =
+            inheritance.species().filter(|found| found.blueprint().name != species.blueprint().name)
+        {
             let error =
-                Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
-            return Err(
-                settings.refuse("species", error.mend(format!("add --game {}", species.game())))
-            );
+                Error::new(format!("the pool file holds {found:?} genomes, not {species:?}"));
+            return Err(settings
+                .refuse("species", error.mend("leave the species out, or name another file")));
+        } else if pool_file.is_some() && species.game() != Chess::NAME {
+            let error = Error::new("only chess has a pool file").mend("leave this setting out");
+            return Err(settings.refuse(POOL_FILE, error));
         }
-        let construct =
-            settings.word("scheme", catalogue.default_scheme(), |name| catalogue.scheme(name))?;
+
+        let usual = if pool_file.is_some() { "pool" } else { catalogue.default_scheme() };
+        let construct = settings.word("scheme", usual, |name| catalogue.scheme(name))?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let timer =
             settings.choice("clock", &[("work", Timer::default()), ("real", Timer::Real)])?;
-        let scheme =
-            construct(Setup { species, seed: seed.branch(0), timer, settings: &mut settings })?;
-        Ok(Self { species, scheme, gauge_seed: seed.branch(1), settings: settings.finish()? })
+        let scheme = construct(Setup {
+            species,
+            seed: seed.branch(0),
+            timer,
+            settings: &mut settings,
+            inheritance,
+        })?;
+        let (gauge_seed, settings) = (seed.branch(1), settings.finish()?);
+        Ok(Self { species, scheme, gauge_seed, most_threads, pool_file, inherited, settings })
     }
 
     /// The command that starts this run, short of its length.
@@ -53,5 +87,36 @@ impl Plan {
             }
         }
         shell_words::join(words)
+    }
+}
+
+fn species(
+    settings: &mut Settings,
+    implied: Option<AnySpecies>,
+    catalogue: &Catalogue,
+) -> Result<AnySpecies> {
+    let usual = settings.word("game", Chess::NAME, |game| catalogue.default_species(game))?;
+    let default = implied.unwrap_or(usual).blueprint().name;
+    let species = settings.word("species", default, |name| catalogue.species(name))?;
+    if species.game() == usual.game() {
+        return Ok(species);
+    }
+    let error = Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
+    Err(settings.refuse("species", error.mend(format!("add --game {}", species.game()))))
+}
+
+/// A path that is given starts at the current folder, as in Genetic Chess. A run that is resumed
+/// by its folder alone, perhaps from elsewhere, has its pool file beside it if it is named so.
+fn pool_file(folder: &Path, settings: &Settings) -> Result<Option<PathBuf>> {
+    match settings.peek(POOL_FILE) {
+        Some("") => {
+            let error = Error::new("the pool file has no name").mend("name one, like pool.txt");
+            Err(settings.refuse(POOL_FILE, error))
+        }
+        Some(given) => Ok(Some(given.into())),
+        None => Ok(settings.stored(POOL_FILE).map(Path::new).map(|stored| {
+            let beside = stored.file_name().map(|name| folder.with_file_name(name));
+            beside.filter(|file| genetic_chess::run_folder(file) == folder).unwrap_or(stored.into())
+        })),
     }
 }

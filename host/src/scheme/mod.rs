@@ -15,6 +15,7 @@ pub(crate) use lamarck::Lamarck;
 pub(crate) use pool::Pool;
 pub use recipe::Recipe;
 
+use crate::files::genetic_chess::Inheritance;
 pub use crate::store::Archive;
 use crate::{AnySpecies, Error, Individual, Job, Outcome, Result, Settings};
 
@@ -39,6 +40,8 @@ pub struct Setup<'a> {
     pub timer: Timer,
     /// Where to ask for its own settings.
     pub settings: &'a mut Settings,
+    /// What the text files of Genetic Chess leave to a new run of `pool`.
+    pub(crate) inheritance: Inheritance,
 }
 
 /// A way of breeding.
@@ -72,6 +75,11 @@ pub trait Scheme {
 
     /// The living, pool by pool. Each must be in the archive.
     fn population(&self) -> Vec<Vec<Individual>>;
+
+    /// A table of what the last [`breed`](Self::breed) did, for a person to read, if it has one.
+    fn bulletin(&self) -> Option<String> {
+        None
+    }
 
     /// All the state that [`restore`](Self::restore) cannot get from the archive.
     fn checkpoint(&self) -> Result<Vec<u8>>;

@@ -99,7 +99,10 @@ impl Archive {
     pub(crate) fn has(&self, id: GenomeId) -> Result<bool> {
         let query = "SELECT EXISTS (SELECT 1 FROM copies WHERE genome = ?1)
                      OR EXISTS (SELECT 1 FROM recipes WHERE genome = ?1)";
-        Ok(self.connection.query_row(query, [id.0.cast_signed()], |row| row.get(0))?)
+        Ok(self
+            .connection
+            .prepare_cached(query)?
+            .query_row([id.0.cast_signed()], |row| row.get(0))?)
     }
 
     pub(crate) fn games(&self, step: Step) -> Result<Vec<StoredGame>> {
@@ -115,7 +118,7 @@ impl Archive {
         let Verdict { winner, margin, reason, .. } = outcome.verdict;
         let mut insert = self
             .connection
-            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![
             number,
             first,
@@ -127,6 +130,7 @@ impl Archive {
             outcome.nodes,
             blobs::from_moves(&outcome.moves),
             blobs::from_scores(&outcome.scores),
+            blobs::from_lines(&outcome.lines),
         ])?;
         Ok(())
     }
@@ -143,7 +147,14 @@ impl Archive {
 
         let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
         let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).ok_or_else(unreadable)?;
-        if !self.species.is_legal_game(&moves) {
+        let lines = blobs::to_lines(&row.get::<_, Vec<u8>>("lines")?);
+        let follows = |(ply, line): (usize, &Vec<_>)| {
+            line.is_empty() || self.species.is_legal_game(&[&moves[..=ply], line].concat())
+        };
+        if !self.species.is_legal_game(&moves)
+            || lines.len() > moves.len()
+            || !lines.iter().enumerate().all(follows)
+        {
             return Err(unreadable());
         }
         let clock = row.get::<_, Option<String>>("clock")?.map(|clock| clock.parse());
@@ -152,7 +163,7 @@ impl Archive {
             players: [row.get("first")?, row.get("second")?]
                 .map(|id: Option<u64>| id.map(GenomeId)),
             clock: clock.transpose().map_err(|_| unreadable())?,
-            outcome: Outcome::new(moves, scores, verdict, row.get("nodes")?),
+            outcome: Outcome { lines, ..Outcome::new(moves, scores, verdict, row.get("nodes")?) },
         })
     }
 

@@ -11,6 +11,21 @@ pub fn to_moves(bytes: &[u8]) -> Vec<Move> {
     bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair))).collect()
 }
 
+/// Ends a line; no game has this move.
+const END_OF_LINE: Move = Move::from_bits(0);
+
+pub fn from_lines(lines: &[Vec<Move>]) -> Vec<u8> {
+    lines.iter().flat_map(|line| from_moves(&[line, &[END_OF_LINE][..]].concat())).collect()
+}
+
+pub fn to_lines(bytes: &[u8]) -> Vec<Vec<Move>> {
+    let moves = to_moves(bytes);
+    moves
+        .split_inclusive(|&mv| mv == END_OF_LINE)
+        .map(|line| line[..line.len() - 1].into())
+        .collect()
+}
+
 pub fn from_reals(reals: &[f32]) -> Vec<u8> {
     reals.iter().flat_map(|real| real.to_le_bytes()).collect()
 }

@@ -47,8 +47,8 @@ pub fn create(path: &Path) -> Result<Connection> {
 }
 
 pub fn begin_writing(connection: &Connection) -> Result<()> {
-    // With a write-ahead log, this level can lose the last commits to a power cut, but no more.
-    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    // Text files are written after a commit, so a power cut must not take the commit back.
+    connection.pragma_update(None, "synchronous", "FULL")?;
     Ok(connection.execute_batch("BEGIN")?)
 }
 

@@ -3,6 +3,7 @@
 mod archive;
 mod blobs;
 mod database;
+mod pages;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,6 +14,7 @@ use rusqlite::{Connection, params};
 
 pub use archive::Archive;
 pub use database::damaged;
+pub use pages::Page;
 
 use crate::scheme::{Scheme, Step};
 use crate::settings::Answer;

@@ -40,7 +40,8 @@ CREATE TABLE games (
     reason TEXT NOT NULL,
     nodes  INTEGER NOT NULL,
     moves  BLOB NOT NULL,
-    scores BLOB NOT NULL
+    scores BLOB NOT NULL,
+    lines  BLOB NOT NULL
 ) STRICT;
 
 -- The lineage: how each bred genome is made from its parents.
@@ -56,4 +57,15 @@ CREATE TABLE recipes (
 CREATE TABLE copies (
     genome INTEGER PRIMARY KEY,
     vector BLOB NOT NULL
+) STRICT;
+
+-- For a run with a gene pool file: where its text files stand after each addition. Page 0 is the
+-- text that the run found, page 1 its founders, and page n + 2 its step n.
+CREATE TABLE pages (
+    page        INTEGER PRIMARY KEY,
+    living      BLOB NOT NULL,
+    next_id     INTEGER NOT NULL, -- no genome from this ID up has been written
+    games       INTEGER NOT NULL,
+    pool_bytes  INTEGER NOT NULL,
+    games_bytes INTEGER NOT NULL
 ) STRICT;

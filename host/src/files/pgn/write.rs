@@ -6,6 +6,7 @@ use broodmate_core::Side;
 use broodmate_core::game::{Game, Notation, Reason};
 use jiff::Timestamp;
 
+use super::GameResult;
 use crate::{Outcome, TimeControl};
 
 const LINE_WIDTH: usize = 79;
@@ -27,11 +28,7 @@ pub fn write<G: Game>(
     outcome: &Outcome,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let result = match outcome.verdict.winner {
-        Some(Side::First) => "1-0",
-        Some(Side::Second) => "0-1",
-        None => "1/2-1/2",
-    };
+    let result = &*GameResult::from(outcome.verdict).to_string();
     let mut tag = |name: &str, value: &str| writeln!(out, "[{name} \"{}\"]", escaped(value));
     tag("Event", tags.event)?;
     tag("Site", "?")?;

@@ -74,7 +74,7 @@ pub struct Lamarck {
 }
 
 impl Scheme for Lamarck {
-    fn new(Setup { species, seed, timer, settings }: Setup<'_>) -> Result<Self> {
+    fn new(Setup { species, seed, timer, settings, .. }: Setup<'_>) -> Result<Self> {
         let time = settings.seconds("game time", 0.001, 0.00001)?;
         let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
         // Search constants that win games this short lose longer ones, so where gradients do the

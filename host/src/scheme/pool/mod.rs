@@ -3,21 +3,32 @@
 //! Members pair off at random. The two players of a decisive game mate, and their child replaces
 //! the loser. A step is one round in every pool.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+mod bulletin;
+mod config;
+mod tally;
 
+use std::collections::BTreeMap;
+
+use broodmate_core::game::Verdict;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::Timer;
 use broodmate_core::{Random, Seed};
 use serde::{Deserialize, Serialize};
 
 use super::{Archive, Recipe, Scheme, Setup, Step, decode, encode};
+use crate::files::genetic_chess::Inheritance;
 use crate::store::damaged;
-use crate::{AnySpecies, Control, Error, Individual, Job, Outcome, Result, Settings, TimeControl};
+use crate::{AnySpecies, Control, Error, Individual, Job, Outcome, Result};
+use bulletin::{Bulletin, DrawKill, Meeting, Round};
+use config::{Config, GameTime};
+use tally::{Annals, Tally};
 
 /// What whole copies of the living may add to the store, in bytes a game. The more often they are
 /// kept, the fewer recipes it takes to rebuild an ancestor.
 const COPY_BYTES_PER_GAME: usize = 150;
+
+/// How many IDs are tried for a stranger. Those of an inherited pool file have gaps.
+const STRANGER_DRAWS: usize = 64;
 
 /// The branches of a step's seed.
 enum Stream {
@@ -27,41 +38,13 @@ enum Stream {
     Matings,
 }
 
-struct Config {
-    population: usize,
-    pools: usize,
-    draw_kill: f32,
-    swap_interval: u64,
-    opening_plies: usize,
-    times: Times,
-}
-
-/// How the game time moves from round to round.
-struct Times {
-    min: Duration,
-    max: Duration,
-    step: Duration,
-    oscillates: bool,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct GameTime {
-    now: Duration,
-    rising: bool,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Tally {
-    wins: i64,
-    draws: i64,
-}
-
 /// What a checkpoint holds.
 #[derive(Serialize, Deserialize)]
 struct State {
     /// The IDs in each pool, ascending. A swap puts one ID in two pools.
     pools: Vec<Vec<u64>>,
     tallies: BTreeMap<u64, Tally>,
+    annals: Vec<Annals>,
     time: GameTime,
     next_id: u64,
 }
@@ -73,68 +56,51 @@ pub struct Pool {
     config: Config,
     state: State,
     living: BTreeMap<u64, Individual>,
-}
-
-impl Config {
-    fn read(settings: &mut Settings) -> Result<Self> {
-        let config = Self {
-            population: settings.number("gene pool population", 16, 2..=1000)?,
-            pools: settings.number("gene pool count", 3, 1..=16)?,
-            draw_kill: settings.number("draw kill probability", 0.05, 0.0..=1.0)?,
-            swap_interval: settings.number("pool swap interval", 1000, 1..=1_000_000_000)?,
-            opening_plies: settings.number("opening plies", 0, 0..=40)?,
-            times: Times {
-                min: settings.seconds("minimum game time", 0.003, 0.00001)?,
-                max: settings.seconds("maximum game time", 0.003, 0.00001)?,
-                step: settings.seconds("game time increment", 0.0, 0.0)?,
-                oscillates: settings.choice("oscillating time", &[("yes", true), ("no", false)])?,
-            },
-        };
-        if config.population % 2 == 1 {
-            let error = Error::new(format!("{} members cannot pair off", config.population));
-            Err(settings.refuse("gene pool population", error.mend("choose an even population")))
-        } else if config.times.min > config.times.max {
-            let error = Error::new("the minimum game time is above the maximum");
-            Err(settings.refuse(
-                "minimum game time",
-                error.mend("set `maximum game time` at least as high"),
-            ))
-        } else {
-            Ok(config)
-        }
-    }
-}
-
-impl Times {
-    fn after(&self, GameTime { now, rising }: GameTime) -> GameTime {
-        let rising = if rising { now < self.max } else { now <= self.min };
-        let now = match (rising, self.oscillates) {
-            (true, _) => now + self.step,
-            // A step may pass a bound, but never down to no time at all.
-            (false, true) => {
-                now.checked_sub(self.step).filter(|now| !now.is_zero()).unwrap_or(self.min)
-            }
-            (false, false) => return GameTime { now, rising: true },
-        };
-        GameTime { now, rising }
-    }
+    /// What a new run starts from, until it has.
+    inheritance: Inheritance,
+    bulletin: Bulletin,
 }
 
 impl Scheme for Pool {
-    fn new(Setup { species, seed, timer, settings }: Setup<'_>) -> Result<Self> {
+    fn new(Setup { species, seed, timer, settings, inheritance }: Setup<'_>) -> Result<Self> {
         let config = Config::read(settings)?;
-        let time = GameTime { now: config.times.min, rising: true };
-        let state = State { pools: Vec::new(), tallies: BTreeMap::new(), time, next_id: 0 };
-        Ok(Self { species, seed, timer, config, state, living: BTreeMap::new() })
+        if let Some(&last) = inheritance.pools.keys().last().filter(|&&last| last >= config.pools) {
+            let error = Error::new(format!(
+                "the pool file has a pool numbered {last}, which would be lost"
+            ));
+            let mend = format!("set `gene pool count` to at least {}", last.saturating_add(1));
+            return Err(settings.refuse("gene pool count", error.mend(mend)));
+        }
+        let state = State {
+            pools: Vec::new(),
+            tallies: BTreeMap::new(),
+            annals: vec![Annals::default(); config.pools],
+            time: config.times.first(inheritance.history.times),
+            next_id: inheritance.next_id().0,
+        };
+        let (living, bulletin) = Default::default();
+        Ok(Self { species, seed, timer, config, state, living, inheritance, bulletin })
     }
 
+    /// Inherited pools are cut from the end, or filled up with scrambled genomes.
     fn found(&mut self, archive: &Archive) -> Result<()> {
+        let Inheritance { genomes, pools, .. } = std::mem::take(&mut self.inheritance);
+        genomes.values().try_for_each(|ancestor| archive.keep(ancestor))?;
         let mut random = Random::new(self.seed(Step(0), Stream::Founders, 0));
-        for _ in 0..self.config.pools {
-            let founders = (0..self.config.population)
-                .map(|_| self.bear(Recipe::Scrambled(random.seed()), archive))
-                .collect::<Result<_>>()?;
-            self.state.pools.push(founders);
+        for home in 0..self.config.pools {
+            let mut members = Vec::new();
+            for id in pools.get(&home).into_iter().flatten() {
+                if members.len() < self.config.population && !members.contains(&id.0) {
+                    members.push(id.0);
+                    self.living.insert(id.0, genomes[id].clone());
+                    self.state.tallies.entry(id.0).or_insert(Tally { home, ..Tally::default() });
+                }
+            }
+            while members.len() < self.config.population {
+                members.push(self.bear(Recipe::Scrambled(random.seed()), home, archive)?);
+            }
+            members.sort_unstable();
+            self.state.pools.push(members);
         }
         Ok(())
     }
@@ -142,7 +108,7 @@ impl Scheme for Pool {
     fn jobs(&self, step: Step) -> Vec<Job> {
         let (mut jobs, mut time) = (Vec::new(), self.state.time);
         for pool in 0..self.config.pools {
-            let control = Control::clocked(TimeControl::new(time.now, Duration::ZERO), self.timer);
+            let control = Control::clocked(time.clock(), self.timer);
             let mut random = Random::new(self.seed(step, Stream::Games, pool));
             for pair in self.pairing(step, pool).as_chunks().0 {
                 let mut job =
@@ -156,16 +122,11 @@ impl Scheme for Pool {
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
-        let round = self.config.population / 2;
+        let round = self.config.round();
+        self.bulletin = Bulletin::default();
         for (pool, outcomes) in outcomes.chunks(round).enumerate() {
-            let mut random = Random::new(self.seed(step, Stream::Matings, pool));
-            let mut members = self.pairing(step, pool);
-            for (pair, outcome) in members.as_chunks_mut().0.iter_mut().zip(outcomes) {
-                self.settle_game(pair, outcome, &mut random, archive)?;
-            }
-            members.sort_unstable();
-            self.state.pools[pool] = members;
-            self.state.time = self.config.times.after(self.state.time);
+            let news = self.settle_round(step, pool, outcomes, archive)?;
+            self.bulletin.rounds.push(news);
         }
 
         // Whether each pool's count of games has just passed a multiple of `interval`.
@@ -193,6 +154,10 @@ impl Scheme for Pool {
         self.state.pools.iter().map(members).collect()
     }
 
+    fn bulletin(&self) -> Option<String> {
+        Some(self.bulletin.text(self.config.pool_file.as_deref()).to_string())
+    }
+
     fn checkpoint(&self) -> Result<Vec<u8>> {
         encode(&self.state)
     }
@@ -200,7 +165,9 @@ impl Scheme for Pool {
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         self.state = decode(checkpoint)?;
         let sizes = self.state.pools.iter().map(Vec::len);
-        if !sizes.eq(std::iter::repeat_n(self.config.population, self.config.pools)) {
+        if !sizes.eq(std::iter::repeat_n(self.config.population, self.config.pools))
+            || self.state.annals.len() != self.config.pools
+        {
             return Err(damaged("its checkpoint"));
         }
         let members = archive.individuals(self.state.pools.concat().into_iter().map(GenomeId))?;
@@ -217,40 +184,64 @@ impl Pool {
         members
     }
 
+    fn settle_round(
+        &mut self,
+        step: Step,
+        pool: usize,
+        outcomes: &[Outcome],
+        archive: &Archive,
+    ) -> Result<Round> {
+        let mut random = Random::new(self.seed(step, Stream::Matings, pool));
+        let (clock, before) = (self.state.time.clock(), self.state.annals[pool]);
+        let mut ids = self.pairing(step, pool);
+        let games = (ids.as_chunks_mut().0.iter_mut().zip(outcomes))
+            .map(|(pair, outcome)| {
+                self.settle_game(pool, pair, outcome.verdict, &mut random, archive)
+            })
+            .collect::<Result<_>>()?;
+        ids.sort_unstable();
+
+        let members: Vec<_> = ids.iter().map(|&id| (id, *self.tally(id))).collect();
+        members.iter().for_each(|(id, tally)| self.state.annals[pool].challenge(*id, tally));
+        self.state.pools[pool] = ids;
+        self.state.time = self.config.times.after(self.state.time);
+        Ok(Round { pool, clock, before, games, members, after: self.state.annals[pool] })
+    }
+
     /// Credits a result, and replaces the loser, or now and then one of two who drew.
     fn settle_game(
         &mut self,
+        pool: usize,
         pair: &mut [u64; 2],
-        outcome: &Outcome,
+        verdict: Verdict,
         random: &mut Random,
         archive: &Archive,
-    ) -> Result<()> {
-        let (victim, mate) = if let Some(winner) = outcome.verdict.winner {
-            self.state.tallies.entry(pair[winner.index()]).or_default().wins += 1;
-            ((!winner).index(), Some(GenomeId(pair[winner.index()])))
+    ) -> Result<Meeting> {
+        let mut meeting = Meeting { players: *pair, verdict, draw_kill: None };
+        self.state.annals[pool].add_game(verdict.winner);
+        let (victim, father) = if let Some(winner) = verdict.winner {
+            let father = pair[winner.index()];
+            self.tally(father).win();
+            (&mut pair[(!winner).index()], Some(GenomeId(father)))
         } else {
-            for id in *pair {
-                self.state.tallies.entry(id).or_default().draws += 1;
-            }
+            pair.iter().for_each(|&id| self.tally(id).draw());
             if !random.chance(self.config.draw_kill) {
-                return Ok(());
+                return Ok(meeting);
             }
-            let victim = random.below(2);
-            (victim, self.stranger(pair[victim], random))
+            let victim = &mut pair[random.below(2)];
+            let stranger = stranger(*victim, random, archive)?;
+            meeting.draw_kill = Some(DrawKill { victim: *victim, stranger });
+            self.state.annals[pool].new_blood += 1;
+            (victim, stranger)
         };
-        let recipe =
-            Recipe::Child { mother: GenomeId(pair[victim]), father: mate, seed: random.seed() };
-        pair[victim] = self.bear(recipe, archive)?;
-        Ok(())
-    }
-
-    /// New blood: on the toss of a coin, anyone born before `victim`, or else a scrambled genome.
-    fn stranger(&self, victim: u64, random: &mut Random) -> Option<GenomeId> {
-        (victim > 0 && random.coin()).then(|| GenomeId(random.seed().0 % victim))
+        let recipe = Recipe::Child { mother: GenomeId(*victim), father, seed: random.seed() };
+        *victim = self.bear(recipe, pool, archive)?;
+        self.tally(*victim).new_blood = meeting.draw_kill.is_some();
+        Ok(meeting)
     }
 
     /// Makes and records a new member, and returns its ID.
-    fn bear(&mut self, recipe: Recipe, archive: &Archive) -> Result<u64> {
+    fn bear(&mut self, recipe: Recipe, home: usize, archive: &Archive) -> Result<u64> {
         let find = |id: GenomeId| {
             self.living.get(&id.0).cloned().map_or_else(|| archive.individual(id), Ok)
         };
@@ -259,6 +250,7 @@ impl Pool {
         let id = GenomeId(self.state.next_id);
         self.state.next_id += 1;
         archive.add(id, recipe)?;
+        self.tally(id.0).home = home;
         self.living
             .insert(id.0, Individual::new(id, self.species, recipe.make(self.species, &parents)));
         Ok(id.0)
@@ -275,6 +267,7 @@ impl Pool {
             if let Some(worst) = worst.filter(|_| !pool.contains(&traveller)) {
                 self.state.pools[to][worst] = traveller;
                 self.state.pools[to].sort_unstable();
+                self.bulletin.travellers.push((traveller, to));
             }
         }
     }
@@ -285,13 +278,30 @@ impl Pool {
         tallies.retain(|id, _| self.living.contains_key(id));
     }
 
+    fn tally(&mut self, id: u64) -> &mut Tally {
+        self.state.tallies.entry(id).or_default()
+    }
+
     fn merit(&self, id: u64) -> i64 {
-        self.state.tallies.get(&id).map_or(0, |tally| tally.wins - tally.draws)
+        self.state.tallies.get(&id).map_or(0, Tally::merit)
     }
 
     fn seed(&self, step: Step, stream: Stream, pool: usize) -> Seed {
         self.seed.branch(step.0).branch(stream as u64).branch(pool as u64)
     }
+}
+
+/// New blood: on the toss of a coin, anyone born before `victim`; or else none, for a scrambled genome.
+fn stranger(victim: u64, random: &mut Random, archive: &Archive) -> Result<Option<GenomeId>> {
+    if victim > 0 && random.coin() {
+        for _ in 0..STRANGER_DRAWS {
+            let id = GenomeId(random.seed().0 % victim);
+            if archive.has(id)? {
+                return Ok(Some(id));
+            }
+        }
+    }
+    Ok(None)
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 use broodmate_core::Side;
-use broodmate_core::game::{Reason, Verdict};
+use broodmate_core::game::Reason;
 use broodmate_core::hybrid::Hybrid;
 use tempfile::TempDir;
 
 use super::*;
+use crate::Settings;
 use crate::store::Store;
 
 const DRAW: Verdict = Verdict::draw(Reason::Repetition);
@@ -26,12 +27,22 @@ impl Pools {
             settings.set(name, value);
         }
         let (species, folder) = (AnySpecies::of::<Hybrid>(), TempDir::new().unwrap());
-        let setup =
-            Setup { species, seed: Seed(1), timer: Timer::default(), settings: &mut settings };
+        let setup = Setup {
+            species,
+            seed: Seed(1),
+            timer: Timer::default(),
+            settings: &mut settings,
+            inheritance: Inheritance::default(),
+        };
         let (mut scheme, store) =
             (Pool::new(setup).unwrap(), Store::create(folder.path(), species, &[]).unwrap());
         scheme.found(store.archive()).unwrap();
         Self { scheme, store, step: Step(0), _folder: folder }
+    }
+
+    fn pairs(&self) -> Vec<[u64; 2]> {
+        let ids = |job: Job| job.players.map(|player| player.id().unwrap().0);
+        self.scheme.jobs(self.step).into_iter().map(ids).collect()
     }
 
     /// Breeds a step whose games all end alike, and returns its jobs.
@@ -105,4 +116,52 @@ fn every_member_is_rebuilt_exactly_from_recipes_and_copies() {
     for member in everyone.values().step_by(7) {
         assert!(pools.store.archive().individual(member.id).unwrap().genome() == member.genome());
     }
+}
+
+#[test]
+fn the_bulletin_shows_streaks_new_blood_travellers_and_records() {
+    let mut pools = Pools::with(&[("draw kill probability", "0"), ("pool swap interval", "4")]);
+    let [[a, b], [c, d]] = [0, 1].map(|game| pools.pairs()[game]);
+    pools.play(FIRST_WINS);
+    let news = pools.scheme.bulletin().unwrap();
+    let (older, younger) = (a.min(c), a.max(c));
+    let expected = format!(
+        "
+Gene pool ID: 0  Gene pool size: 4  New blood introduced: 0 (*)
+Games: 0  White wins: 0  Black wins: 0  Draws: 0
+Time: 0.003 sec
+
+{}Quit: Ctrl-c
+
+{a} vs {b}: White (White mates)
+{c} vs {d}: White (White mates)
+
+ID   Wins  Streak  Draws  Streak
+ {older}      1       1      0       0
+ {younger}      1       1      0       0
+ 8      0       0      0       0
+ 9      0       0      0       0
+
+Most wins:     1 by ID {younger}
+Longest lived: 1 by ID {younger}
+",
+        if cfg!(unix) { "Pause: Ctrl-z    " } else { "" }
+    );
+    assert!(news.starts_with(&expected), "{news}");
+
+    pools.play(DRAW);
+    let news = pools.scheme.bulletin().unwrap();
+    assert!(news.contains(&format!("\n {older}      1       0      1       1\n")), "{news}");
+    assert!(news.contains(&format!("\n\nSending ID {older} to pool 1\nSending ID ")), "{news}");
+
+    pools.play(DRAW);
+    let news = pools.scheme.bulletin().unwrap();
+    assert!(news.contains("Games: 4  White wins: 2  Black wins: 0  Draws: 2\n"), "{news}");
+    // It has drawn in both pools.
+    assert!(news.contains(&format!(" {older}      1       0      3       3 T\n")), "{news}");
+
+    pools.scheme.config.draw_kill = 1.0;
+    pools.play(DRAW);
+    let news = pools.scheme.bulletin().unwrap();
+    assert_eq!([" dies\n", " *\n"].map(|mark| news.matches(mark).count()), [4, 4], "{news}");
 }

@@ -1,0 +1,196 @@
+//! `broodmate evolve`.
+
+mod keys;
+mod presets;
+mod settings;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::common::{Threads, duration, stop_on_interrupt};
+use super::progress::{Progress, say};
+use crate::files::genetic_chess::{POOL_FILE, run_folder};
+use crate::players::AnyPlayer;
+use crate::run::champion_in;
+use crate::{Catalogue, Effort, Result, Run};
+use keys::Quitting;
+use presets::Preset;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// The least time that the last step is given beyond `--time`, before it is dropped.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Breed a player, or go on breeding one
+#[derive(Args, Default)]
+pub struct Arguments {
+    /// A file of `name = value` settings
+    config: Option<PathBuf>,
+    /// The settings of a published run, which the file and the flags override
+    #[arg(long, value_enum, value_name = "NAME")]
+    preset: Option<Preset>,
+    /// The run's folder; an existing run is resumed [default: run, or the gene pool file and .run]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The game [default: chess]
+    #[arg(long)]
+    game: Option<String>,
+    /// The species: hybrid or classic [default: hybrid]
+    #[arg(long)]
+    species: Option<String>,
+    /// The scheme: lamarck or pool [default: lamarck]
+    #[arg(long)]
+    scheme: Option<String>,
+    /// The seed, which with the settings fixes the whole run [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Any other setting, like --set "opening plies = 6"; it overrides the file
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Stop when the whole run has this many games
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Stop after this long, like 60s or 2h [default: 60s, unless --games or --preset is given]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Print each round of `pool` as a table, as a run with a gene pool file always does
+    #[arg(long)]
+    table: bool,
+    #[command(flatten)]
+    threads: Option<Threads>,
+    #[arg(skip)]
+    quitting: Quitting,
+}
+
+/// The `-genepool` of Genetic Chess, which breeds until it is stopped.
+pub fn genepool(config: &Path, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    let (config, quitting) = (Some(config.into()), Quitting::AfterTheRound);
+    Arguments { config, quitting, ..Arguments::default() }.run(catalogue, out)
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let settings = self.settings(catalogue)?;
+        let beside_pool_file = settings.peek(POOL_FILE).map(|file| run_folder(file.as_ref()));
+        let folder = self.out.clone().or(beside_pool_file).unwrap_or("run".into());
+        let run = Run::open(&folder, settings, catalogue)?;
+
+        let tabled = self.table || self.preset.is_some() || run.has_pool_file();
+        let tabled = tabled && run.bulletin().is_some();
+        if self.table && !tabled {
+            say("This scheme has no table; --table is for --scheme pool.");
+        }
+        let effort = self.effort(tabled)?;
+        announce(&run, &folder, &effort);
+
+        let (before, started) = (run.games(), Instant::now());
+        let run =
+            if tabled { with_tables(run, &effort, out) } else { with_progress(run, &effort) }?;
+        if run.games() == before && effort.time.is_some_and(|time| started.elapsed() > time + GRACE)
+        {
+            say("No step was finished in that time, so nothing was bred. Give it a longer --time.");
+        }
+        let facts = facts(&run, run.games() - before, started.elapsed());
+        writeln!(out, "{}{}\n", if tabled { "\n" } else { "" }, facts.join("\n"))?;
+        say_what_next(&folder, out)
+    }
+
+    fn effort(&self, tabled: bool) -> Result<Effort> {
+        let mut effort = Effort { games: self.games, time: self.time, ..Effort::default() };
+        if let Some(threads) = &self.threads {
+            effort.threads = threads.count();
+        }
+        match self.preset {
+            _ if self.games.is_some()
+                || self.time.is_some()
+                || self.quitting == Quitting::AfterTheRound => {}
+            Some(preset) => effort.games = Some(preset.games()),
+            None => effort.time = Some(DEFAULT_TIME),
+        }
+        if tabled {
+            keys::listen(&mut effort, self.quitting)?;
+        } else {
+            effort.stop = stop_on_interrupt()?;
+        }
+        if let (Some(time), stop) = (effort.time, effort.stop.clone()) {
+            // A step of slow games could outlast the time many times over.
+            thread::Builder::new().spawn(move || {
+                thread::sleep(time + GRACE.max(time / 10));
+                stop.raise();
+            })?;
+        }
+        Ok(effort)
+    }
+}
+
+fn announce(run: &Run, folder: &Path, effort: &Effort) {
+    let verb = match run.games() {
+        0 => "Starting a run".into(),
+        games => format!("Resuming at game {games}"),
+    };
+    let threads = run.threads(effort).get();
+    let plural = if threads == 1 { "" } else { "s" };
+    let until = effort.games.map_or(String::new(), |games| format!(", up to game {games}"));
+    let folder = folder.display();
+    say(format_args!(
+        "{verb} in {folder}, on {threads} thread{plural}{until}. Ctrl-C stops and saves."
+    ));
+}
+
+fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
+    let (before, mut progress) = (run.games(), Progress::start());
+    run.evolve(effort, |run| {
+        let (played, elapsed) = (run.games() - before, progress.elapsed());
+        let by_games = effort.games.map_or(0.0, |games| played as f64 / (games - before) as f64);
+        let by_time = effort.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
+        progress.update(by_games.max(by_time), || facts(run, played, elapsed));
+    })
+}
+
+/// If nobody reads the tables any more, the run stops and saves.
+fn with_tables(run: Run, effort: &Effort, out: &mut dyn Write) -> Result<Run> {
+    let mut printed = Ok(());
+    let run = run.evolve(effort, |run| {
+        let tables = run.bulletin().unwrap_or_default();
+        if let Err(error) = out.write_all(tables.as_bytes()).and_then(|()| out.flush()) {
+            printed = Err(error);
+            effort.stop.raise();
+        }
+    })?;
+    printed?;
+    Ok(run)
+}
+
+fn say_what_next(folder: &Path, out: &mut dyn Write) -> Result<()> {
+    // The name we were called by works as typed, installed or not.
+    let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
+    let (called, name) = (called.to_string_lossy(), AnyPlayer::name_of(folder));
+    let (program, run) = (shell_words::quote(&called), shell_words::quote(&name));
+    let champion = champion_in(folder);
+    writeln!(out, "The champion is in {}", champion.display())?;
+    writeln!(out, "  Play it:        {program} play human {run}")?;
+    writeln!(out, "  Test it:        {program} match {run} greedy")?;
+    writeln!(out, "  Breed on:       {program} evolve --out {run} --time 10m")?;
+    writeln!(out, "To play it in a chess GUI, add this UCI engine and set its option:")?;
+    writeln!(out, "  Engine:         {}", std::env::current_exe()?.display())?;
+    Ok(writeln!(out, "  Genome File:    {}", std::path::absolute(champion)?.display())?)
+}
+
+fn facts(run: &Run, played: u64, elapsed: Duration) -> Vec<String> {
+    let speed = played as f64 / elapsed.as_secs_f64().max(1e-6);
+    let digits = if speed < 10.0 { 2 } else { 0 };
+    let values = run
+        .champion()
+        .summary()
+        .into_iter()
+        .map(|(label, value)| format!("{label} {}", value.round() as i64));
+    vec![
+        format!("{} games, {speed:.digits$} games/s", run.games()),
+        values.collect::<Vec<_>>().join("  "),
+        run.strength()
+            .map_or("strength not yet measured".into(), |elo| format!("{elo} against greedy")),
+    ]
+}

@@ -1,0 +1,52 @@
+//! The record of what has been added to a run's text files.
+
+use broodmate_core::genome::GenomeId;
+use rusqlite::{OptionalExtension, params};
+
+use super::{Store, damaged};
+use crate::scheme::Step;
+use crate::{Error, Result};
+
+/// One addition to the pool file and the games file, and where both stand after it.
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub number: u64,
+    /// The members of each pool.
+    pub living: Vec<Vec<u64>>,
+    /// No genome from this ID up has been written.
+    pub next_id: GenomeId,
+    pub games: u64,
+    /// The lengths of the pool file and of the games file.
+    pub ends: [u64; 2],
+}
+
+impl Page {
+    /// The step whose games it holds. The inherited text and the founders come before any.
+    pub fn step(&self) -> Option<Step> {
+        self.number.checked_sub(2).map(Step)
+    }
+}
+
+impl Store {
+    pub fn add_page(&self, page: &Page) -> Result<()> {
+        let Page { number, next_id, games, ends, .. } = page;
+        let living = postcard::to_stdvec(&page.living).map_err(Error::new)?;
+        let mut insert =
+            self.connection().prepare_cached("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?)")?;
+        insert.execute(params![number, living, next_id.0, games, ends[0], ends[1]])?;
+        Ok(())
+    }
+
+    pub fn page(&self, number: u64) -> Result<Page> {
+        let mut query = self.connection().prepare_cached(
+            "SELECT living, next_id, games, pool_bytes, games_bytes FROM pages WHERE page = ?",
+        )?;
+        let row: Option<(Vec<u8>, _, _, _, _)> =
+            query.query_row([number], |row| row.try_into()).optional()?;
+        let page = row.and_then(|(living, next_id, games, pool_end, games_end)| {
+            let (living, next_id) = (postcard::from_bytes(&living).ok()?, GenomeId(next_id));
+            Some(Page { number, living, next_id, games, ends: [pool_end, games_end] })
+        });
+        page.ok_or_else(|| damaged(format_args!("page {number} of its text files")))
+    }
+}
