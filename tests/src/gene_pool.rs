@@ -278,7 +278,7 @@ fn a_real_run_of_2018_goes_on() {
     let console = sandbox.run("evolve config.txt --games 8");
     assert_eq!(
         values(&console, "Time: ").iter().map(|time| &time[..4]).collect::<Vec<_>>(),
-        ["0.15", "0.2 "]
+        ["0.15", "0.1 "]
     );
     let [pool, games] =
         [0, 1].map(|file| sandbox.read(FILES[file]).strip_prefix(&old[file]).unwrap().to_owned());

@@ -7,6 +7,7 @@
 mod curve;
 mod genes;
 mod look_ahead;
+mod pawn_cache;
 mod phenotype;
 mod scores;
 mod search;

@@ -3,6 +3,7 @@
 use super::curve::Curve;
 use super::genes::{self, Edition, Scorer, Values};
 use super::look_ahead::LookAhead;
+use super::pawn_cache::{PAWN_GENES, PawnCache};
 use super::scores::Subject;
 use super::view::View;
 use super::weights::{Reals, Weights};
@@ -18,16 +19,17 @@ const TOP_PRIORITY: f64 = (1 << 18) as f64;
 pub(super) const CUT_OFFS: u32 = 1 << 16;
 
 /// The price of the waiting side's legal moves.
-const VIEW_TICKS: u64 = 50;
+const VIEW_TICKS: u64 = 70;
 
 impl Scorer {
     /// Its price for both sides.
     const fn ticks(self) -> u64 {
         match self {
-            Self::Sphere | Self::Confinement => 50,
-            Self::Force | Self::Advancement | Self::Targets | Self::PassedPawns => 20,
-            Self::Protection | Self::Islands => 20,
-            Self::Freedom | Self::Castling | Self::StackedPawns => 10,
+            Self::Sphere => 45,
+            Self::Confinement => 40,
+            Self::Force | Self::Targets | Self::Protection | Self::Castling => 20,
+            Self::Freedom => 10,
+            Self::Advancement | Self::PassedPawns | Self::StackedPawns | Self::Islands => 5,
         }
     }
 }
@@ -102,6 +104,7 @@ impl Phenotype {
         position: &Chess,
         mover: &View,
         cut_off: u32,
+        cache: &mut PawnCache<'_>,
     ) -> (i64, Ticks) {
         let (waiter, mut ticks) = match cut_off < self.view_audibility {
             true => (View::of_waiter(cpu, position), VIEW_TICKS),
@@ -111,20 +114,47 @@ impl Phenotype {
         let us = Subject { position, side, own: mover, enemy: &waiter };
         let them = Subject { position, side: !side, own: &waiter, enemy: mover };
 
-        let mut total = 0;
-        // Spelled out, so that each gene's code stands in line with no jump table.
-        macro_rules! hear {
-            ($($scorer:ident)+) => {$(
-                let scorer = Scorer::$scorer;
-                if cut_off < self.audibility[scorer as usize] {
-                    let curve = &self.curves[scorer as usize];
-                    total += i64::from(curve.apply(us.score(cpu, scorer, &self.weights)));
-                    total -= i64::from(curve.apply(them.score(cpu, scorer, &self.weights)));
-                    ticks += scorer.ticks();
-                }
-            )+};
+        // A macro, where a closure would leave a call and a jump table in the way of each gene.
+        macro_rules! term {
+            ($scorer:expr) => {{
+                let curve = &self.curves[$scorer as usize];
+                curve.apply(us.score(cpu, $scorer, &self.weights))
+                    - curve.apply(them.score(cpu, $scorer, &self.weights))
+            }};
         }
-        hear!(Force Freedom Advancement PassedPawns Targets Sphere Confinement Protection Castling StackedPawns Islands);
+        let mut total = 0;
+        macro_rules! hear {
+            ($scorer:expr, $term:expr) => {
+                if cut_off < self.audibility[$scorer as usize] {
+                    total += i64::from($term);
+                    ticks += $scorer.ticks();
+                }
+            };
+        }
+
+        let pawn_terms = cache.terms(
+            position,
+            #[inline(always)]
+            || {
+                [
+                    term!(PAWN_GENES[0]),
+                    term!(PAWN_GENES[1]),
+                    term!(PAWN_GENES[2]),
+                    term!(PAWN_GENES[3]),
+                ]
+                .map(|term| term * side.sign())
+            },
+        );
+        for (scorer, term) in PAWN_GENES.into_iter().zip(pawn_terms) {
+            hear!(scorer, term * side.sign());
+        }
+        hear!(Scorer::Force, term!(Scorer::Force));
+        hear!(Scorer::Freedom, term!(Scorer::Freedom));
+        hear!(Scorer::Targets, term!(Scorer::Targets));
+        hear!(Scorer::Sphere, term!(Scorer::Sphere));
+        hear!(Scorer::Confinement, term!(Scorer::Confinement));
+        hear!(Scorer::Protection, term!(Scorer::Protection));
+        hear!(Scorer::Castling, term!(Scorer::Castling));
         (total, Ticks(ticks))
     }
 }

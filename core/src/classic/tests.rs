@@ -2,6 +2,7 @@ use std::vec;
 use std::vec::Vec;
 
 use super::genes::Scorer;
+use super::pawn_cache::{Entry, PawnCache};
 use super::view::View;
 use super::weights::Reals;
 use super::*;
@@ -29,9 +30,10 @@ fn the_integer_score_is_close_to_the_score_in_reals() {
         let values = scrambled(edition, [100, 2000][round / 2 % 2], &mut random);
         let values = Values::new(edition, &values);
         let (phenotype, reals) = (Phenotype::express(values), Reals::of(values));
+        let mut entries: [Entry; 4] = Default::default();
         for position in random_game(&mut random) {
-            let (total, _) =
-                phenotype.evaluate(Portable, &position, &View::of_mover(Portable, &position), 0);
+            let (view, cache) = (View::of_mover(Portable, &position), &mut PawnCache(&mut entries));
+            let (total, _) = phenotype.evaluate(Portable, &position, &view, 0, cache);
             let integer = (total * i64::from(position.side_to_move().sign())) as f64
                 / phenotype::scale(values);
             let readings = Scorer::ALL.into_iter().zip(reals.readings(&position));
@@ -65,7 +67,15 @@ fn a_gene_is_heard_and_paid_for_as_often_as_its_priority_beats_the_cut_off() {
     let phenotype = Classic::express(&values);
     let position: Chess = "4k3/8/8/8/8/8/8/R3K3 w - -".parse().unwrap();
     let view = View::of_mover(Portable, &position);
-    let at = |cut_off| phenotype.evaluate(Portable, &position, &view, cut_off);
+    let at = |cut_off| {
+        phenotype.evaluate(
+            Portable,
+            &position,
+            &view,
+            cut_off,
+            &mut PawnCache(&mut [Entry::default()]),
+        )
+    };
     let quarter = phenotype::CUT_OFFS / 4;
     let ((heard, dear), (unheard, cheap)) = (at(quarter - 1), at(quarter));
     assert!(heard < 0 && unheard == 0 && cheap < dear);

@@ -161,9 +161,10 @@ impl<C: Cpu> Search<'_, C> {
     #[inline(always)]
     fn evaluate(&mut self, position: &Chess, mover: &View, ply: usize) -> Value {
         let (cpu, genes, cut_off) = (self.cpu, self.genes, self.random.below(CUT_OFFS as usize));
+        let cache = &mut self.memory.pawns;
         let (total, price) = cpu.enable(
             #[inline(always)]
-            move || genes.evaluate(cpu, position, mover, cut_off as u32),
+            move || genes.evaluate(cpu, position, mover, cut_off as u32, cache),
         );
         self.pace.meter.charge(price);
         Value::of_total(total, ply * genes.impatience as usize)

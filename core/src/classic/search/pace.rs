@@ -8,7 +8,7 @@ use crate::player::Request;
 use crate::search::{Budget, Meter, Monitor, NODE_TICKS, Ticks, Timer};
 
 /// The price of counting the replies to a move.
-pub(super) const REPLIES: Ticks = Ticks(20);
+pub(super) const REPLIES: Ticks = Ticks(40);
 /// The price of listing and ordering them.
 pub(super) const EXPANSION: Ticks = Ticks(150);
 

@@ -1,5 +1,6 @@
 //! How the time-slicing search divides its caller's memory.
 
+use crate::classic::pawn_cache::PawnCache;
 use crate::game::{Move, PositionHash};
 use crate::search::{Memory, Words};
 
@@ -49,18 +50,20 @@ pub(super) struct Prospect {
 unsafe impl Words for Prospect {}
 
 pub(super) struct Workspace<'a> {
-    /// What the last search expected, which is all that is kept between moves.
+    /// What the last search expected.
     pub recall: &'a mut Prospect,
     /// Each node on the current line, with its best line so far. Their number bounds the stack.
     pub plies: &'a mut [Prospect],
     /// One stack for the moves of all those nodes.
     pub moves: &'a mut [Move],
+    pub pawns: PawnCache<'a>,
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(mut memory: Memory<'a>) -> Self {
         let plies = memory.plies();
         let recall = &mut memory.take(1)[0];
-        Self { recall, plies: memory.take(plies), moves: memory.take(plies * MOVES_PER_PLY) }
+        let pawns = PawnCache(memory.take(1 << (plies * plies / 64).ilog2()));
+        Self { recall, pawns, plies: memory.take(plies), moves: memory.take(plies * MOVES_PER_PLY) }
     }
 }
