@@ -7,6 +7,7 @@
 
 mod arena;
 mod board;
+mod book;
 mod catalogue;
 mod cecp;
 pub mod cli;
@@ -17,8 +18,10 @@ mod files;
 mod flash;
 mod human;
 mod job;
+mod league;
 mod matches;
 mod players;
+mod rating;
 mod referee;
 mod run;
 pub mod scheme;

@@ -1,6 +1,7 @@
 //! The end-to-end and conformance tests, as one program so that they are linked once.
 
 mod bad_input;
+mod books;
 mod cecp;
 mod classic;
 mod commands;
@@ -9,11 +10,13 @@ mod evolve;
 mod firmware;
 mod gene_pool;
 mod hybrid;
+mod league;
 mod library;
 mod matches;
 mod original_commands;
 mod pgn;
 mod play;
+mod rating;
 mod reference_data;
 mod rules;
 mod search;

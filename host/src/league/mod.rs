@@ -1,0 +1,1 @@
+//! A league among any number of players.

@@ -1,0 +1,1 @@
+//! `book`, and playing from books and lists of openings.
