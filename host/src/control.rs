@@ -29,6 +29,9 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
+    /// The longest time that a clock may be given.
+    pub(crate) const MAX_SECONDS: f64 = 1e6;
+
     /// One period for the whole game.
     pub const fn new(time: Duration, increment: Duration) -> Self {
         Self { time, increment, moves: None }
@@ -58,7 +61,8 @@ impl FromStr for TimeControl {
 
     fn from_str(text: &str) -> Result<Self> {
         let seconds = |text: &str| {
-            let seconds = text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+            let seconds =
+                text.parse().ok().filter(|seconds| (0.0..=Self::MAX_SECONDS).contains(seconds));
             seconds.map(Duration::from_secs_f64)
         };
         let read = || {

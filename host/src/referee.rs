@@ -17,6 +17,9 @@ pub trait Contestant<G> {
 
     /// Returns a legal move.
     fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit>;
+
+    /// Hears how the game ended.
+    fn game_over(&mut self, _verdict: Verdict) {}
 }
 
 /// What a contestant is told when it is to move.
@@ -28,6 +31,20 @@ pub struct Turn<'a, G> {
     pub clocks: Option<[Clock; 2]>,
 }
 
+impl<G: Game> Turn<'_, G> {
+    /// The clock of the side to move.
+    pub fn own_clock(&self) -> Option<Clock> {
+        self.clocks.map(|clocks| clocks[self.record.position().side_to_move().index()])
+    }
+
+    /// Each move so far, with the position that it was played in.
+    pub fn history(&self) -> impl Iterator<Item = (G, Move)> {
+        self.moves.iter().scan(self.fixture.start, |position, &mv| {
+            Some((std::mem::replace(position, position.play(mv)), mv))
+        })
+    }
+}
+
 pub struct Reply {
     pub mv: Move,
     pub score: Option<Score>,
@@ -37,9 +54,17 @@ pub struct Reply {
     pub spent: Duration,
 }
 
+impl Reply {
+    /// A move from a player whose thoughts are unknown.
+    pub fn plain(mv: Move, spent: Duration) -> Self {
+        Self { mv, score: None, line: Vec::new(), nodes: 0, spent }
+    }
+}
+
 /// Why a contestant gave no move.
 pub enum Forfeit {
     OutOfTime,
+    Resigned,
     Fault(String),
 }
 
@@ -57,11 +82,20 @@ pub struct Fixture<'a, G> {
 
 impl<G: Game> Fixture<'_, G> {
     /// Plays the game to its end, unless it is stopped.
-    pub fn play(&self, mut seats: [&mut dyn Contestant<G>; 2]) -> Option<Outcome> {
+    pub fn play(&self, seats: [&mut dyn Contestant<G>; 2]) -> Option<Outcome> {
+        self.play_watched(seats, &mut |_| {})
+    }
+
+    /// The same, and shows `spectator` each move as it is made.
+    pub fn play_watched(
+        &self,
+        mut seats: [&mut dyn Contestant<G>; 2],
+        spectator: &mut dyn FnMut(Move),
+    ) -> Option<Outcome> {
         let mut record = Record::new(self.start);
         self.opening.iter().for_each(|&mv| record.play(mv));
         let mut outcome = Outcome::after_opening(self.opening);
-        let ending = self.play_out(&mut seats, &mut record, &mut outcome);
+        let ending = self.play_out(&mut seats, &mut record, &mut outcome, spectator);
         outcome.verdict = match ending {
             _ if self.stop.is_raised() => return None,
             Ok(verdict) => verdict,
@@ -69,6 +103,7 @@ impl<G: Game> Fixture<'_, G> {
                 outcome.remark = Some(remark);
                 Verdict::win(!loser, Reason::Forfeit)
             }
+            Err((loser, Forfeit::Resigned)) => Verdict::win(!loser, Reason::Resignation),
             Err((loser, Forfeit::OutOfTime)) => {
                 outcome.flagged = Some(loser);
                 let could_win = record.position().can_win(!loser);
@@ -79,6 +114,7 @@ impl<G: Game> Fixture<'_, G> {
                 }
             }
         };
+        seats.iter_mut().for_each(|seat| seat.game_over(outcome.verdict));
         Some(outcome)
     }
 
@@ -87,6 +123,7 @@ impl<G: Game> Fixture<'_, G> {
         seats: &mut [&mut dyn Contestant<G>; 2],
         record: &mut Record<G>,
         outcome: &mut Outcome,
+        spectator: &mut dyn FnMut(Move),
     ) -> Result<Verdict, (Side, Forfeit)> {
         for side in Side::BOTH {
             seats[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
@@ -110,6 +147,7 @@ impl<G: Game> Fixture<'_, G> {
                 outcome.lines.resize(outcome.moves.len(), Vec::new());
                 outcome.lines.push(reply.line);
             }
+            spectator(reply.mv);
             record.play(reply.mv);
             outcome.moves.push(reply.mv);
             outcome
@@ -118,6 +156,11 @@ impl<G: Game> Fixture<'_, G> {
             outcome.nodes += reply.nodes;
         }
     }
+}
+
+/// What people and protocols call a side.
+pub fn colour(side: Side) -> &'static str {
+    ["White", "Black"][side.index()]
 }
 
 /// Up to `plies` random moves from the start, which never end the game.
@@ -152,8 +195,7 @@ impl<G: Game> Contestant<G> for Local<'_, G> {
         let Fixture { control, seed, wants_lines, stop, .. } = *turn.fixture;
         let mut request = Request::new(turn.record, control.each_move);
         (request.timer, request.seed) = (control.timer, seed);
-        request.limits.clock = turn.clocks.map(|clocks| {
-            let clock = clocks[turn.record.position().side_to_move().index()];
+        request.limits.clock = turn.own_clock().map(|clock| {
             // The operating system may stall any move. A tiny clock cannot spare as much for that.
             let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
             if control.timer == Timer::Real {

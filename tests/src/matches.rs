@@ -2,37 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use shakmaty::fen::Fen;
-use shakmaty::san::SanPlus;
-use shakmaty::{CastlingMode, Position};
-
+use crate::pgn::{games, replay, tag};
 use crate::support::{PROGRAM, Sandbox};
-
-fn tag<'a>(game: &'a str, name: &str) -> Option<&'a str> {
-    game.split_once(&format!("[{name} \"")).map(|(_, rest)| rest.split('"').next().unwrap())
-}
-
-fn games(pgn: &str) -> Vec<&str> {
-    pgn.split("[Event ").skip(1).collect()
-}
-
-/// Replays a game with shakmaty, checks its result if it ends in mate, and returns its moves.
-fn replay(game: &str) -> Vec<&str> {
-    let fen = tag(game, "FEN").map_or_else(Fen::default, |fen| fen.parse().unwrap());
-    let mut position: shakmaty::Chess = fen.into_position(CastlingMode::Chess960).unwrap();
-    let movetext = game.split_once("\n\n").unwrap().1.split('{').next().unwrap();
-    let moves: Vec<&str> =
-        movetext.split_whitespace().filter(|word| !word.ends_with('.')).collect();
-    for text in &moves {
-        let mv = text.parse::<SanPlus>().unwrap().san.to_move(&position).unwrap();
-        assert_eq!(SanPlus::from_move_and_play_unchecked(&mut position, mv).to_string(), *text);
-    }
-    if position.is_checkmate() {
-        assert_eq!(tag(game, "Result").unwrap(), position.outcome().to_string());
-    }
-    assert!(game.lines().all(|line| line.len() < 80 || line.starts_with('[')));
-    moves
-}
 
 #[test]
 fn pairs_share_an_opening_and_swap_sides_and_the_pgn_agrees_with_the_score() {
@@ -68,10 +39,14 @@ fn a_sequential_test_stops_early_and_at_the_same_game_on_any_threads() {
 
 #[test]
 fn an_outside_engine_plays_from_a_file_of_openings_chess960_included() {
+    ["uci", "xboard"].into_iter().for_each(play_from_a_file_of_openings);
+}
+
+fn play_from_a_file_of_openings(protocol: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("starts.epd", "# two starts\nrkr5/pppppppp/8/8/8/8/PPPPPPPP/RKR5 w CAca - id \"a; b\";\n\n4k3/8/8/8/8/8/8/R3K3 b Q - 3 9\n");
     let options = "--depth 3 --games 4 --openings starts.epd --pgn games.pgn --option hash=1";
-    let result = sandbox.json(&format!("match greedy 'uci:{PROGRAM}' {options}"));
+    let result = sandbox.json(&format!("match greedy '{protocol}:{PROGRAM}' {options}"));
     assert_eq!((&result["games"], &result["forfeits"]), (&4.into(), &[0, 0].into()));
     let pgn = sandbox.read("games.pgn");
     assert!(games(&pgn).into_iter().all(|game| !replay(game).is_empty()));

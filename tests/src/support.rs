@@ -1,6 +1,6 @@
 //! What the tests share: running the program, and making positions and players.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -55,13 +55,23 @@ impl Sandbox {
 
     /// Runs a command that must succeed, and returns its standard output.
     pub fn run(&self, arguments: &str) -> String {
-        let output = self.command(arguments).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{arguments}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        self.run_with(arguments, "")
+    }
+
+    /// Runs a command that must succeed with `input` typed at it, and returns its standard output.
+    pub fn run_with(&self, arguments: &str, input: &str) -> String {
+        let mut typed = tempfile::tempfile().unwrap();
+        typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).unwrap();
+        let output = self.command(arguments).stdin(typed).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{arguments}: {message}");
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The names of the files in the folder.
+    pub fn files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
     }
 
     pub fn json(&self, arguments: &str) -> serde_json::Value {

@@ -58,6 +58,8 @@ pub enum Reason {
     Time,
     /// A player gave an illegal move, or none.
     Forfeit,
+    /// A player gave up.
+    Resignation,
 }
 
 impl Reason {
@@ -70,6 +72,7 @@ impl Reason {
         Self::MoveLimit,
         Self::Time,
         Self::Forfeit,
+        Self::Resignation,
     ];
 
     /// Its name in messages and in stored runs.
@@ -82,6 +85,7 @@ impl Reason {
             Self::MoveLimit => "50-move limit",
             Self::Time => "time forfeit",
             Self::Forfeit => "forfeit",
+            Self::Resignation => "resignation",
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use broodmate_core::game::Game;
+use broodmate_core::game::{Game, Move};
 use clap::{Args, ValueEnum};
 
 use crate::{Effort, Error, Result, Stop};
@@ -42,13 +42,20 @@ pub struct Position {
 }
 
 impl Position {
+    /// The position after the moves.
     pub fn read<G: Game>(&self) -> Result<G> {
-        let mut position =
-            self.fen.as_deref().map_or(Ok(G::start()), str::parse).map_err(|error| {
-                Error::new(error)
-                    .at("--fen")
-                    .mend(format!("a FEN is quoted whole, like \"{}\"", G::start()))
-            })?;
+        let (start, moves) = self.read_game::<G>()?;
+        Ok(moves.into_iter().fold(start, |position, mv| position.play(mv)))
+    }
+
+    /// The start, and the moves from there.
+    pub fn read_game<G: Game>(&self) -> Result<(G, Vec<Move>)> {
+        let start = self.fen.as_deref().map_or(Ok(G::start()), str::parse).map_err(|error| {
+            Error::new(error)
+                .at("--fen")
+                .mend(format!("a FEN is quoted whole, like \"{}\"", G::start()))
+        })?;
+        let (mut position, mut played) = (start, Vec::new());
         for (number, text) in
             (1..).zip(self.moves.iter().flat_map(|moves| moves.split_whitespace()))
         {
@@ -57,8 +64,9 @@ impl Position {
                 error.mend(format!("give a legal move for the position before it, {position}"))
             })?;
             position = position.play(mv);
+            played.push(mv);
         }
-        Ok(position)
+        Ok((start, played))
     }
 }
 

@@ -1,57 +1,48 @@
 //! `broodmate match`.
 
-use std::fs::File;
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use broodmate_core::game::Game;
-use broodmate_core::search::{Limits, Timer};
+use broodmate_core::search::Timer;
 use broodmate_core::{Seed, Side};
 use clap::{Args, value_parser};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::common::{GameName, Threads, duration, for_game, stop_on_interrupt};
+use super::common::{GameName, Threads, for_game};
 use super::progress::Progress;
-use crate::arena::Arena;
-use crate::files::{Text, openings, pgn};
-use crate::matches::{Competitor, EngineOption, Match, Openings, Played, Standings};
-use crate::players::AnyPlayer;
+use super::terms::{Terms, leisurely};
+use crate::files::pgn::{self, GameFile};
+use crate::files::{Text, openings};
+use crate::human::Stream;
+use crate::matches::{Match, Openings, Played, Standings};
 use crate::stats::{Hypothesis, Sprt};
 use crate::{Catalogue, Control, Error, Result, TimeControl};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 20_000;
+const DEFAULT_HUMAN_GAMES: u64 = 2;
 const DEFAULT_CLOCK: TimeControl =
     TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
 
 /// Play two players against each other, and measure the difference
+///
+/// With no limit given, the clock is 0.5+0.005; against a human, a move takes a second.
 #[derive(Args)]
 pub struct Arguments {
     /// The player that the result is given for
     a: String,
     /// Its opponent
     b: String,
-    /// How many games, rounded up to whole pairs [default: 100, or 20000 with --sprt]
+    /// How many games, rounded up to whole pairs [default: 100; 20000 with --sprt; 2 with a human]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    /// Each side's clock, as [moves/]seconds[+increment] [default: 0.5+0.005, with no other limit]
-    #[arg(long, value_name = "CLOCK")]
-    tc: Option<TimeControl>,
-    /// Nodes for each move
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Plies for each move
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
-    depth: Option<u8>,
-    /// Time for each move, like 100ms
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    movetime: Option<Duration>,
-    /// Time our own players by their work, so that a timed match repeats exactly
-    #[arg(long)]
-    work_clock: bool,
+    #[command(flatten)]
+    terms: Terms,
     /// A file of FEN or EPD positions to start from [default: level random openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -64,12 +55,6 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// A UCI option for the outside engines; Threads is 1 and OwnBook false unless set
-    #[arg(long, value_name = "NAME=VALUE", value_parser = engine_option)]
-    option: Vec<EngineOption>,
-    /// The search memory of each of our own players, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = 4, value_parser = value_parser!(u32).range(1..=i64::from(Arena::MAX_MEBIBYTES)))]
-    hash: u32,
     /// Fixes the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -89,13 +74,6 @@ fn sprt(text: &str) -> Result<Sprt> {
     })
 }
 
-fn engine_option(text: &str) -> Result<EngineOption> {
-    let parts = text.split_once('=').filter(|_| !text.contains(char::is_control));
-    let option = parts
-        .map(|(name, value)| EngineOption { name: name.trim().into(), value: value.trim().into() });
-    option.ok_or_else(|| Error::new("write NAME=VALUE on one line, like Hash=64"))
-}
-
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let standings = for_game!(self.game, |G| self.play(&self.prepare::<G>(catalogue)?))?;
@@ -103,50 +81,25 @@ impl Arguments {
     }
 
     fn prepare<G: Game>(&self, catalogue: &Catalogue) -> Result<Match<G>> {
-        let competitor = |name| {
-            Competitor::new(AnyPlayer::find(name, catalogue)?).map_err(|error| error.at(name))
+        let lineup = self.terms.lineup([&self.a, &self.b], Stream::Stderr, catalogue)?;
+        let (control, games, threads) = if lineup.has_human() {
+            (leisurely(), DEFAULT_HUMAN_GAMES, NonZeroUsize::MIN)
+        } else {
+            let games = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
+            (Control::clocked(DEFAULT_CLOCK, Timer::Real), games, self.threads.count())
         };
-        let (seed, default_games) =
-            (Seed(self.seed), self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES));
-        let contest = Match {
-            players: [competitor(&self.a)?, competitor(&self.b)?],
-            pairs: self.games.unwrap_or(default_games).div_ceil(2),
-            control: self.control(),
-            openings: match &self.openings {
-                Some(path) => Openings::shuffled(openings::read(&Text::read(path)?)?, seed),
-                None => Openings::Random,
-            },
-            seed,
-            threads: self.threads.count(),
-            hash_mebibytes: self.hash,
-            options: self.option.clone(),
-            stop: stop_on_interrupt()?,
+        let (control, seed) = (self.terms.control(control), Seed(self.seed));
+        let openings = match &self.openings {
+            Some(path) => Openings::shuffled(openings::read(&Text::read(path)?)?, seed),
+            None => Openings::Random,
         };
-        contest.check()?;
-        Ok(contest)
-    }
-
-    fn control(&self) -> Control {
-        let mut each_move = Limits::default();
-        (each_move.nodes, each_move.depth, each_move.move_time) =
-            (self.nodes, self.depth, self.movetime);
-        let clock = self.tc.or((each_move == Limits::default()).then_some(DEFAULT_CLOCK));
-        Control {
-            clock,
-            each_move,
-            timer: if self.work_clock { Timer::default() } else { Timer::Real },
-        }
+        lineup.check(&control)?;
+        let pairs = self.games.unwrap_or(games).div_ceil(2);
+        Ok(Match { lineup, pairs, control, openings, seed, threads })
     }
 
     fn play<G: Game>(&self, contest: &Match<G>) -> Result<Standings> {
-        let open = |path| {
-            File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .map_err(|error| Error::file(path, error))
-        };
-        let mut file = self.pgn.as_deref().map(open).transpose()?;
+        let mut file = self.pgn.as_deref().map(GameFile::open).transpose()?;
         let (mut standings, mut progress) = (Standings::default(), Progress::start());
         contest.play(|pair| {
             for game in pair {
@@ -160,14 +113,15 @@ impl Arguments {
                     ));
                 }
             }
-            if let (Some(file), Some(path)) = (&mut file, &self.pgn) {
-                // One write for the pair, so that a kill leaves no half game.
-                file.write_all(&self.pgn_of(pair)?).map_err(|error| Error::file(path, error))?;
+            if let Some(file) = &mut file {
+                file.append(&self.pgn_of(pair, &contest.control)?)?;
             }
             standings.add(pair);
-            progress.update(standings.pairs.count() as f64 / contest.pairs as f64, || {
-                self.facts(&standings)
-            });
+            // A live display would draw over the human's board.
+            if !contest.lineup.has_human() {
+                let done = standings.pairs.count() as f64 / contest.pairs as f64;
+                progress.update(done, || self.facts(&standings));
+            }
             let decided = self.sprt.and_then(|sprt| sprt.decision(&standings.pairs)).is_some();
             Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
@@ -178,7 +132,7 @@ impl Arguments {
         [&self.a, &self.b][player]
     }
 
-    fn pgn_of<G: Game>(&self, pair: &[Played<G>]) -> Result<Vec<u8>> {
+    fn pgn_of<G: Game>(&self, pair: &[Played<G>], control: &Control) -> Result<Vec<u8>> {
         let mut text = Vec::new();
         for game in pair {
             let tags = pgn::Tags {
@@ -186,7 +140,7 @@ impl Arguments {
                 round: game.number + 1,
                 players: Side::BOTH.map(|side| self.name(game.player(side))),
                 finished: Timestamp::now(),
-                clock: self.control().clock,
+                clock: control.clock,
             };
             pgn::write(&tags, &game.start, &game.outcome, &mut text)?;
         }

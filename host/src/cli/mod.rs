@@ -8,8 +8,11 @@ mod evolve;
 mod export;
 mod flash;
 mod r#match;
+mod original;
 mod perft;
+mod play;
 mod progress;
+mod terms;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -29,13 +32,21 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 A PLAYER is a run folder, a genome or pool file (FILE or FILE#ID), champion (the shipped one),
-greedy, random or, in a match, uci:COMMAND.
+greedy, random, turing or montecarlo; in `play` and `match`, also human, uci:COMMAND or
+xboard:COMMAND.
 
-Start with `broodmate evolve`. With no command and no terminal, this program is a UCI engine.";
+The command line of Genetic Chess works too:
+  -genepool FILE, -test, -confirm FILE, -replay FILE [ROUND], -progress FILE [OUT], or
+  one or two of -genetic [FILE [ID]], -human, -random, -turing and -montecarlo, with
+  -time SECONDS, -reset_moves N and -increment_time SECONDS.
+
+Start with `broodmate evolve`, then `broodmate play human run`. With no command and no terminal,
+this program is a UCI or CECP engine.";
 
 #[derive(Subcommand)]
 enum Command {
     Evolve(evolve::Arguments),
+    Play(play::Arguments),
     Engine(engine::Arguments),
     Match(r#match::Arguments),
     Export(export::Arguments),
@@ -47,6 +58,9 @@ enum Command {
 
 /// Runs the `broodmate` program with the species and schemes of `catalogue`.
 pub fn main(catalogue: &Catalogue) -> ExitCode {
+    if let Some(status) = original::main(catalogue) {
+        return status;
+    }
     let Err(error) = run(Arguments::parse().command, catalogue) else { return ExitCode::SUCCESS };
     if error.kind() != Kind::ClosedPipe {
         progress::say(format_args!("error: {error}"));
@@ -60,6 +74,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         None if io::stdin().is_terminal() => Arguments::command().print_help()?,
         None => engine::Arguments::default().run(catalogue)?,
         Some(Command::Evolve(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Play(arguments)) => arguments.run(catalogue)?,
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,

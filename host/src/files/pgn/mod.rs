@@ -3,6 +3,8 @@
 //! Reading has two stages. A [`Reader`] cuts a file into [`Sheet`]s, which know no rules, and a
 //! sheet is then played out as a [`Replay`]. So one bad game need not end a long file.
 
+mod diagram;
+mod file;
 mod read;
 mod replay;
 mod sheet;
@@ -11,6 +13,8 @@ mod tests;
 mod tokens;
 mod write;
 
+pub use diagram::Diagram;
+pub use file::GameFile;
 pub use read::Reader;
 pub use replay::{Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};

@@ -14,8 +14,18 @@ const MAX_WAITING_LINES: usize = 256;
 
 /// Why no line came.
 pub enum Silence {
-    TimedOut,
+    TimedOut(Duration),
     Exited,
+}
+
+impl Silence {
+    /// What the program did, when it should have sent the word `answer`.
+    pub fn instead_of(self, answer: &str) -> String {
+        match self {
+            Self::TimedOut(patience) => format!("sent no `{answer}` within {patience:.1?}"),
+            Self::Exited => format!("exited before sending `{answer}`"),
+        }
+    }
 }
 
 /// A running program. Dropping it ends it.
@@ -23,11 +33,13 @@ pub struct Process {
     child: Child,
     input: ChildStdin,
     lines: Receiver<(Instant, String)>,
+    /// Cuts every wait short.
+    stop: Stop,
 }
 
 impl Process {
     /// Starts `command`, a program and its arguments, without a shell.
-    pub fn start(command: &[String]) -> io::Result<Self> {
+    pub fn start(command: &[String], stop: Stop) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -39,7 +51,7 @@ impl Process {
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 
         let (sender, lines) = sync_channel(MAX_WAITING_LINES);
-        let process = Self { child, input, lines };
+        let process = Self { child, input, lines, stop };
         thread::Builder::new().spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
             while let Ok(1..) = output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
@@ -58,14 +70,32 @@ impl Process {
         let _ = self.input.write_all(format!("{lines}\n").as_bytes());
     }
 
-    /// The next line, and when it arrived.
+    /// Sends `question`, and waits for the first line in which `read` finds an answer. Returns how
+    /// long that took, and the answer.
+    pub fn ask<T>(
+        &mut self,
+        question: &str,
+        patience: Duration,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<(Duration, T), Silence> {
+        let asked = Instant::now();
+        self.send(question);
+        loop {
+            let (arrived, line) = self.receive(asked, patience)?;
+            if let Some(answer) = read(&line) {
+                return Ok((arrived.saturating_duration_since(asked), answer));
+            }
+        }
+    }
+
+    /// The next line and when it arrived, unless the `patience` that began `since` runs out.
     pub fn receive(
         &mut self,
-        deadline: Instant,
-        stop: &Stop,
+        since: Instant,
+        patience: Duration,
     ) -> Result<(Instant, String), Silence> {
-        while !stop.is_raised()
-            && let Some(left) = deadline.checked_duration_since(Instant::now())
+        while !self.stop.is_raised()
+            && let Some(left) = patience.checked_sub(since.elapsed())
         {
             match self.lines.recv_timeout(left.min(Duration::from_millis(100))) {
                 Ok(line) => return Ok(line),
@@ -73,15 +103,14 @@ impl Process {
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
             }
         }
-        Err(Silence::TimedOut)
+        Err(Silence::TimedOut(patience))
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.send("quit");
-        let deadline = Instant::now() + Duration::from_millis(200);
-        while self.receive(deadline, &Stop::default()).is_ok() {}
+        self.stop = Stop::default();
+        let _ = self.ask("quit", Duration::from_millis(200), |_| None::<()>);
         // Both fail only if it is gone already.
         let _ = self.child.kill();
         let _ = self.child.wait();

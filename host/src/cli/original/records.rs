@@ -1,0 +1,113 @@
+//! `-replay` and `-progress`: two ways to look through a file of games.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use broodmate_core::Side;
+use broodmate_core::chess::Chess;
+use broodmate_core::game::Game;
+
+use crate::cli::play::Exhibition;
+use crate::cli::progress::say;
+use crate::cli::terms::plain_lineup;
+use crate::files::pgn::{Reader, Reading, Replay, Sheet};
+use crate::human::{Console, Stream, numbered};
+use crate::matches::Competitor;
+use crate::players::AnyPlayer;
+use crate::{Control, Error, Result, Stop};
+
+/// The games of a file that has some.
+pub fn sheets(path: &Path) -> Result<impl Iterator<Item = Result<Sheet>>> {
+    let mut sheets = Reader::open(path)?.peekable();
+    if sheets.peek().is_none() {
+        let error = Error::new("there is no game in this file").at(path.display());
+        return Err(error.mend("name a file of games in PGN"));
+    }
+    Ok(sheets)
+}
+
+/// Shows a game move by move, and lets two humans take it over at any point.
+pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
+    let sheet = find_round(path, round)?;
+    let replay = match sheet.replay::<Chess>()? {
+        Reading::Game(replay) => replay,
+        Reading::Skipped(warning) => return Err(Error::new(warning).mend("name another round")),
+    };
+    let (console, mut asks) = (Console::new(Stream::Stdout), true);
+    let [white, black] = ["White", "Black"].map(|tag| sheet.tag(tag).unwrap_or("?"));
+    console.say(format_args!("{white} (White) against {black} (Black)"));
+    for (ply, position) in replay.positions.iter().enumerate() {
+        let last = ply.checked_sub(1).map(|last| (&replay.positions[last], replay.moves[last]));
+        if let Some((before, mv)) = last {
+            console.say(numbered(before, mv));
+        }
+        console.draw(position, last.and_then(|(_, mv)| mv), Side::First);
+        if asks && position.verdict().is_none() {
+            let prompt = "Enter for the next move, y to play on from here, q to quit:";
+            match console.ask(prompt, &Stop::default()).map(|key| key.to_lowercase()).as_deref() {
+                Some("y" | "yes") => return play_on(&replay, ply, path, console),
+                Some("q" | "quit") => return Ok(()),
+                Some(_) => {}
+                None => asks = false,
+            }
+        }
+    }
+    console.say(sheet.result());
+    Ok(())
+}
+
+fn find_round(path: &Path, round: Option<&str>) -> Result<Sheet> {
+    let is_wanted = |sheet: &Sheet| round.is_none_or(|round| sheet.tag("Round") == Some(round));
+    let found = sheets(path)?.find(|sheet| sheet.as_ref().map_or(true, is_wanted));
+    found.unwrap_or_else(|| {
+        let error = Error::new(format!("there is no round {}", round.unwrap_or_default()));
+        Err(error.at(path.display()).mend("give the number in a game's `Round` tag"))
+    })
+}
+
+fn play_on(replay: &Replay<Chess>, ply: usize, path: &Path, console: Console) -> Result<()> {
+    // A refereed game has no null moves, so it starts after the last one.
+    let first = replay.moves[..ply].iter().rposition(Option::is_none).map_or(0, |null| null + 1);
+    let (start, opening) = (replay.positions[first], replay.moves[first..ply].iter().flatten());
+    let mut record = path.as_os_str().to_owned();
+    record.push("_continued.pgn");
+    console.say(format_args!("The game will be added to {}", record.display()));
+
+    let human = || Competitor::new("Human", AnyPlayer::Human);
+    let lineup = plain_lineup([human()?, human()?], console)?;
+    let (opening, control) = (opening.copied().collect(), Control::default());
+    Exhibition { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))
+}
+
+/// Writes a row for each ply: its number, the plies of its game, and the moves it was chosen from.
+pub fn progress(path: &Path, table: Option<&Path>, out: &mut dyn Write) -> Result<()> {
+    let sheets = sheets(path)?;
+    let Some(table) = table else { return write_rows(sheets, out) };
+    if fs::canonicalize(table)
+        .is_ok_and(|table| fs::canonicalize(path).is_ok_and(|own| own == table))
+    {
+        let error = Error::new("the table would overwrite the games").at(table.display());
+        return Err(error.mend("name another file for it"));
+    }
+    let write = || {
+        let mut file = BufWriter::new(File::create(table)?);
+        write_rows(sheets, &mut file)?;
+        Ok(file.flush()?)
+    };
+    write().map_err(|error: Error| error.at(table.display()))
+}
+
+fn write_rows(sheets: impl Iterator<Item = Result<Sheet>>, out: &mut dyn Write) -> Result<()> {
+    for sheet in sheets {
+        match sheet?.replay::<Chess>()? {
+            Reading::Skipped(warning) => say(warning),
+            Reading::Game(Replay { positions, moves }) => {
+                for (ply, position) in (1..=moves.len()).zip(positions) {
+                    writeln!(out, "{ply}\t{}\t{}", moves.len(), position.legal_moves().len())?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

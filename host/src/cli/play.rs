@@ -1,0 +1,85 @@
+//! `broodmate play`.
+
+use std::path::{Path, PathBuf};
+
+use broodmate_core::Seed;
+use broodmate_core::game::{Game, Move};
+use clap::Args;
+use jiff::Timestamp;
+
+use super::common::{Position, for_game};
+use super::terms::{Terms, leisurely};
+use crate::files::pgn::{self, GameFile};
+use crate::human::Stream;
+use crate::matches::Lineup;
+use crate::players::{CHAMPION, fresh_seed};
+use crate::referee::Fixture;
+use crate::{Catalogue, Control, Result};
+
+/// Play one game in the terminal, or watch one
+///
+/// With no limit given, a machine takes a second for a move, and a human has no clock.
+#[derive(Args)]
+pub struct Arguments {
+    /// Who moves first
+    #[arg(default_value = "human")]
+    white: String,
+    /// Who replies
+    #[arg(default_value = CHAMPION)]
+    black: String,
+    #[command(flatten)]
+    position: Position,
+    #[command(flatten)]
+    terms: Terms,
+    /// Add the game to this file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Fixes the machines' random choices [default: new each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue) -> Result<()> {
+        for_game!(self.position.game, |G| {
+            let (start, opening) = self.position.read_game::<G>()?;
+            let names = [&*self.white, &self.black];
+            let lineup = self.terms.lineup(names, Stream::Stdout, catalogue)?;
+            let (control, seed) = (self.terms.control(leisurely()), self.seed.map(Seed));
+            Exhibition { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
+        })
+    }
+}
+
+/// One game, played in view.
+pub struct Exhibition<G> {
+    pub lineup: Lineup<G>,
+    pub start: G,
+    pub opening: Vec<Move>,
+    pub control: Control,
+    pub seed: Option<Seed>,
+}
+
+impl<G: Game> Exhibition<G> {
+    /// Plays the game, and adds it to the file at `record`.
+    pub fn play(self, record: Option<&Path>) -> Result<()> {
+        let Self { lineup, start, opening, control, seed } = self;
+        lineup.check(&control)?;
+        let (file, mut seats) = (record.map(GameFile::open).transpose()?, lineup.seats()?);
+        let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
+        let fixture = Fixture { start, opening: &opening, control, seed, wants_lines: false, stop };
+        seats.is_shown = true;
+        let Some((outcome, mut file)) = seats.play(&fixture, 0).zip(file) else { return Ok(()) };
+
+        let tags = pgn::Tags {
+            event: "Broodmate game",
+            round: 1,
+            players: lineup.players.each_ref().map(|player| &*player.name),
+            finished: Timestamp::now(),
+            clock: control.clock,
+        };
+        let mut text = Vec::new();
+        pgn::write(&tags, &start, &outcome, &mut text)?;
+        file.append(&text)
+    }
+}

@@ -1,1 +1,0 @@
-//! CECP, as an engine and as a host.
