@@ -50,6 +50,20 @@ fn one_player_talks_cecp_and_an_id_picks_its_genome() {
 }
 
 #[test]
+fn a_gene_pool_resumes_and_its_games_are_confirmed() {
+    let sandbox = Sandbox::new();
+    let config = "maximum simultaneous games = 1\ngene pool population = 4\ngene pool count = 1\n\
+        draw kill probability = 0.05\npool swap interval = 100\nminimum game time = 0.001\n\
+        maximum game time = 0.001\ngame time increment = 0\noscillating time = no\n\
+        gene pool file = pool.txt\n";
+    sandbox.write("config.txt", config);
+    sandbox.run("evolve config.txt --games 4");
+    assert!(sandbox.run("-confirm pool.txt_games.txt").contains(" 4 confirmed, 0 wrong"));
+    let mut breeder = sandbox.start("-genepool config.txt");
+    assert!(breeder.until("Games: ").pop().unwrap().starts_with("Games: 4 "));
+}
+
+#[test]
 fn the_self_tests_pass() {
     let shown = Sandbox::new().run("-test");
     assert!(
@@ -115,6 +129,7 @@ fn wrong_arguments_are_errors_with_a_mend() {
         ("-random -random -random", "there are 3 players"),
         ("-time 5", "there are 0 players"),
         ("-human", "needs an opponent"),
+        ("-genepool absent.txt", "absent.txt: no such file"),
         ("-confirm absent.txt", "absent.txt: no such file"),
         ("-progress empty.txt", "no game in this file"),
         ("-progress games.txt ./games.txt", "would overwrite"),

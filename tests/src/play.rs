@@ -60,9 +60,12 @@ fn a_promotion_without_a_piece_asks_for_one() {
 }
 
 #[test]
-fn the_end_of_input_or_quit_leaves_the_game_and_shows_where() {
+fn the_end_of_input_or_quit_leaves_the_game_unfinished() {
     for typed in ["e4\n", "e4\nquit\nd4\n"] {
-        let shown = Sandbox::new().run_with("play --depth 1", typed);
+        let sandbox = Sandbox::new();
+        let shown = sandbox.run_with("play --depth 1 --pgn games.pgn", typed);
+        let pgn = sandbox.read("games.pgn");
+        assert_eq!((replay(&pgn).len(), tag(&pgn, "Result")), (2, Some("*")));
         assert!(shown.starts_with("human (White) against champion (Black)"), "{shown}");
         assert!(shown.contains("\n1... ") && shown.contains("unfinished"), "{shown}");
         assert!(shown.ends_with(" 2\n") && !shown.contains("\n2. "), "{shown}");

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::common::{Position, for_game};
 use super::terms::{Terms, leisurely};
 use crate::files::pgn::{self, GameFile};
-use crate::human::Stream;
+use crate::human::{Stream, Unfinished};
 use crate::matches::Lineup;
 use crate::players::{CHAMPION, fresh_seed};
 use crate::referee::Fixture;
@@ -61,15 +61,15 @@ pub struct Exhibition<G> {
 }
 
 impl<G: Game> Exhibition<G> {
-    /// Plays the game, and adds it to the file at `record`.
+    /// Plays the game, and adds it to the file at `record`, finished or not.
     pub fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
         lineup.check(&control)?;
         let (file, mut seats) = (record.map(GameFile::open).transpose()?, lineup.seats()?);
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
         let fixture = Fixture { start, opening: &opening, control, seed, wants_lines: false, stop };
-        seats.is_shown = true;
-        let Some((outcome, mut file)) = seats.play(&fixture, 0).zip(file) else { return Ok(()) };
+        let played = seats.show(&fixture, 0);
+        let Some(mut file) = file else { return Ok(()) };
 
         let tags = pgn::Tags {
             event: "Broodmate game",
@@ -79,7 +79,10 @@ impl<G: Game> Exhibition<G> {
             clock: control.clock,
         };
         let mut text = Vec::new();
-        pgn::write(&tags, &start, &outcome, &mut text)?;
+        match played {
+            Ok(outcome) => pgn::write(&tags, &start, &outcome, &mut text)?,
+            Err(Unfinished(moves)) => pgn::write_unfinished(&tags, &start, &moves, &mut text)?,
+        }
         file.append(&text)
     }
 }

@@ -7,4 +7,4 @@ mod spectator;
 
 pub use console::{Console, Stream, input_lines};
 pub use player::Human;
-pub use spectator::numbered;
+pub use spectator::{Unfinished, numbered};

@@ -41,6 +41,7 @@ impl<G: Game> Contestant<G> for Human<'_> {
                 "fen" => console.say(position),
                 "resign" => return Err(Forfeit::Resigned),
                 "quit" | "exit" => {
+                    // The referee drops the result of a game that is stopped.
                     stop.raise();
                     return Err(Forfeit::Resigned);
                 }

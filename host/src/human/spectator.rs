@@ -9,6 +9,9 @@ use crate::cecp::result_text;
 use crate::files::pgn::GameResult;
 use crate::referee::{Contestant, Fixture, colour};
 
+/// The moves of a game that was left before its end.
+pub struct Unfinished(pub Vec<Move>);
+
 impl Console {
     /// Plays a game in view: each move as it is made, and then the last board and the result.
     pub fn present<G: Game>(
@@ -17,23 +20,24 @@ impl Console {
         seats: [&mut dyn Contestant<G>; 2],
         [white, black]: [&str; 2],
         viewpoint: Side,
-    ) -> Option<Outcome> {
+    ) -> Result<Outcome, Unfinished> {
         self.say(format_args!("{white} (White) against {black} (Black)"));
-        let (mut position, mut last) = (fixture.start, None);
+        let (mut position, mut moves) = (fixture.start, Vec::new());
         let mut announce = |mv| {
             self.say(numbered(&position, Some(mv)));
-            (position, last) = (position.play(mv), Some(mv));
+            position = position.play(mv);
+            moves.push(mv);
         };
         fixture.opening.iter().copied().for_each(&mut announce);
         let outcome = fixture.play_watched(seats, &mut announce);
         match &outcome {
             Some(outcome) => {
-                self.draw(&position, last, viewpoint);
+                self.draw(&position, moves.last().copied(), viewpoint);
                 self.say(ending(outcome));
             }
             None => self.say(format_args!("The game is left unfinished, at\n{position}")),
         }
-        outcome
+        outcome.ok_or(Unfinished(moves))
     }
 }
 

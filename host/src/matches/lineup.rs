@@ -5,7 +5,7 @@ use broodmate_core::game::Game;
 
 use super::outside::{EngineOption, Outside};
 use crate::arena::Arena;
-use crate::human::{Console, Human};
+use crate::human::{Console, Human, Unfinished};
 use crate::players::{AnyPlayer, EngineCommand};
 use crate::referee::{Contestant, Fixture, Forfeit, Local, Reply, Turn};
 use crate::{Control, Error, Outcome, Result, SharedPlayer, Stop};
@@ -76,7 +76,7 @@ impl<G: Game> Lineup<G> {
     /// The means for one thread to play one game after another.
     pub fn seats(&self) -> Result<Seats<'_, G>> {
         let contestants = [self.seat(&self.players[0])?, self.seat(&self.players[1])?];
-        Ok(Seats { lineup: self, contestants, is_shown: self.has_human() })
+        Ok(Seats { lineup: self, contestants })
     }
 
     fn seat<'a>(&'a self, player: &'a Competitor<G>) -> Result<Seat<'a, G>> {
@@ -95,25 +95,32 @@ type Seat<'a, G> = Box<dyn Contestant<G> + Send + 'a>;
 pub struct Seats<'a, G> {
     lineup: &'a Lineup<G>,
     contestants: [Seat<'a, G>; 2],
-    /// Whether the games appear on the console.
-    pub is_shown: bool,
 }
 
 impl<G: Game> Seats<'_, G> {
     /// Plays a game in which the `first`th player has the first side.
     pub fn play(&mut self, fixture: &Fixture<'_, G>, first: usize) -> Option<Outcome> {
-        let mut seats =
-            self.contestants.each_mut().map(|seat| -> &mut dyn Contestant<G> { &mut **seat });
-        seats.rotate_left(first);
-        if !self.is_shown {
-            return fixture.play(seats);
+        if self.lineup.has_human() {
+            self.show(fixture, first).ok()
+        } else {
+            fixture.play(self.in_order(first))
         }
-        let [white, black] = [first, 1 - first].map(|player| &self.lineup.players[player]);
+    }
+
+    /// The same, on the console.
+    pub fn show(&mut self, fixture: &Fixture<'_, G>, first: usize) -> Result<Outcome, Unfinished> {
+        let lineup = self.lineup;
+        let [white, black] = [first, 1 - first].map(|player| &lineup.players[player]);
         let viewpoint = match (&white.kind, &black.kind) {
             (Kind::Local(_) | Kind::Outside(_), Kind::Human) => Side::Second,
             _ => Side::First,
         };
-        self.lineup.console.present(fixture, seats, [&white.name, &black.name], viewpoint)
+        lineup.console.present(fixture, self.in_order(first), [&white.name, &black.name], viewpoint)
+    }
+
+    fn in_order(&mut self, first: usize) -> [&mut dyn Contestant<G>; 2] {
+        let [one, other] = &mut self.contestants;
+        if first == 0 { [&mut **one, &mut **other] } else { [&mut **other, &mut **one] }
     }
 }
 

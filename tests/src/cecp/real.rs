@@ -30,12 +30,12 @@ fn real_engines_play_whole_games() {
 }
 
 #[test]
-#[ignore = "needs xboard, xvfb-run and fairymax on the PATH"]
+#[ignore = "needs xboard, xvfb-run and hoichess on the PATH"]
 fn xboard_runs_a_match_of_our_engine() {
     let sandbox = Sandbox::new();
     let output = Command::new("xvfb-run")
-        .args(["--auto-servernum", "timeout", "120", "xboard", "-noGUI", "-matchGames", "2"])
-        .args(["-fcp", PROGRAM, "-scp", "fairymax", "-tc", "0:05", "-inc", "0", "-depth", "4"])
+        .args(["--auto-servernum", "timeout", "60", "xboard", "-noGUI", "-matchGames", "2"])
+        .args(["-fcp", PROGRAM, "-scp", "hoichess", "-tc", "0:05", "-inc", "0", "-depth", "4"])
         .args(["-saveGameFile", "games.pgn", "-matchPause", "10", "-popupExitMessage", "false"])
         .args(["-saveSettingsOnExit", "false", "-soundMove", "", "-animateMoving", "false"])
         .current_dir(sandbox.path(""))

@@ -28,6 +28,7 @@ const USAGES: [&str; 13] = [
 const LONE_ACTIONS: usize = 5;
 
 pub enum Action<'a> {
+    GenePool(&'a Path),
     Test,
     Confirm(&'a Path),
     Replay { path: &'a Path, round: Option<&'a str> },
@@ -51,6 +52,7 @@ impl<'a> Action<'a> {
     pub fn parse(words: &'a [String]) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         Ok(match *words {
+            ["-genepool", config] => Self::GenePool(Path::new(config)),
             ["-test"] => Self::Test,
             ["-confirm", path] => Self::Confirm(Path::new(path)),
             ["-replay", path] | ["-replay", path, _] => {

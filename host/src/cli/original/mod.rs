@@ -39,6 +39,7 @@ fn run(catalogue: &Catalogue) -> Result<ExitCode> {
     let words = words.collect::<Result<Vec<_>>>()?;
     let (out, mut status) = (&mut BufWriter::new(io::stdout()), ExitCode::SUCCESS);
     match Action::parse(&words)? {
+        Action::GenePool(config) => super::evolve::genepool(config, catalogue, out)?,
         Action::Test => self_test::run(catalogue, out)?,
         Action::Confirm(path) if confirm::run(path, out)? => {}
         Action::Confirm(_) => status = UNCONFIRMED.into(),

@@ -11,16 +11,11 @@ use broodmate_core::genome::GenomeId;
 
 pub use scanner::{Entry, Scanner};
 
-use super::{Lines, Text, genetic_chess};
+use super::{Lines, genetic_chess};
 use crate::{Catalogue, Error, Individual, Result};
 
 /// The key of the lines that list a pool's members.
 const ALIVE: &str = "Still Alive";
-
-pub fn read(text: &Text, wanted: Option<GenomeId>, catalogue: &Catalogue) -> Result<Individual> {
-    let content: String = text.lines().flat_map(|(_, line)| [line, "\n"]).collect();
-    pick(|| Ok(Lines::of(text.name(), &content)), wanted, || Ok(BTreeSet::new()), catalogue)
-}
 
 /// Reads one genome of a file: the first with the ID `wanted`; or else the oldest that is still
 /// alive; or else the last with three wins in the file's games file; or else the last.

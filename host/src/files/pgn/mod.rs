@@ -18,4 +18,4 @@ pub use file::GameFile;
 pub use read::Reader;
 pub use replay::{Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};
-pub use write::{Tags, write};
+pub use write::{Tags, write, write_unfinished};

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use broodmate_core::Side;
-use broodmate_core::game::{Game, Notation, Reason};
+use broodmate_core::game::{Game, Move, Notation, Reason};
 use jiff::Timestamp;
 
 use super::GameResult;
@@ -28,7 +28,40 @@ pub fn write<G: Game>(
     outcome: &Outcome,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let result = &*GameResult::from(outcome.verdict).to_string();
+    let ending = Ending {
+        result: outcome.verdict.into(),
+        termination: termination(outcome.verdict.reason),
+        remark: outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name()),
+    };
+    write_game(tags, start, movetext(start, &outcome.moves, &outcome.lines), &ending, out)
+}
+
+/// Writes a game that was left before its end.
+pub fn write_unfinished<G: Game>(
+    tags: &Tags<'_>,
+    start: &G,
+    moves: &[Move],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let ending =
+        Ending { result: GameResult::Unknown, termination: "unterminated", remark: "unfinished" };
+    write_game(tags, start, movetext(start, moves, &[]), &ending, out)
+}
+
+struct Ending<'a> {
+    result: GameResult,
+    termination: &'a str,
+    remark: &'a str,
+}
+
+fn write_game<G: Game>(
+    tags: &Tags<'_>,
+    start: &G,
+    mut words: Vec<String>,
+    ending: &Ending<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let result = &*ending.result.to_string();
     let mut tag = |name: &str, value: &str| writeln!(out, "[{name} \"{}\"]", escaped(value));
     tag("Event", tags.event)?;
     tag("Site", "?")?;
@@ -39,7 +72,7 @@ pub fn write<G: Game>(
     tag("Result", result)?;
     tag("Time", &tags.finished.strftime("%H:%M:%S").to_string())?;
     tag("TimeControl", &tags.clock.map_or("-".into(), |clock| clock.to_string()))?;
-    tag("Termination", termination(outcome.verdict.reason))?;
+    tag("Termination", ending.termination)?;
     if start.engine_notation() == Notation::Chess960 {
         tag("Variant", "Chess960")?;
     }
@@ -48,9 +81,7 @@ pub fn write<G: Game>(
         tag("FEN", &start.to_string())?;
     }
 
-    let mut words = movetext(start, outcome);
-    let remark = outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name());
-    let comment = format!("{{{}}}", remark.replace(['{', '}', '%'], "?"));
+    let comment = format!("{{{}}}", ending.remark.replace(['{', '}', '%'], "?"));
     words.extend(comment.split_whitespace().chain([result]).map(String::from));
     let mut column = LINE_WIDTH;
     for word in words {
@@ -61,9 +92,9 @@ pub fn write<G: Game>(
     write!(out, "\n\n")
 }
 
-fn movetext<G: Game>(start: &G, outcome: &Outcome) -> Vec<String> {
+fn movetext<G: Game>(start: &G, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String> {
     let (mut words, mut position, mut interrupted) = (Vec::new(), *start, true);
-    for (ply, &mv) in outcome.moves.iter().enumerate() {
+    for (ply, &mv) in moves.iter().enumerate() {
         let number = position.ply() / 2 + 1;
         let number = match position.side_to_move() {
             Side::First => format!("{number}. "),
@@ -74,7 +105,7 @@ fn movetext<G: Game>(start: &G, outcome: &Outcome) -> Vec<String> {
         words.push(format!("{number}{san}"));
         position = position.play(mv);
 
-        let line = outcome.lines.get(ply).map_or(&[][..], Vec::as_slice);
+        let line = lines.get(ply).map_or(&[][..], Vec::as_slice);
         interrupted = !line.is_empty();
         if interrupted {
             words.extend(["{".into(), san]);
