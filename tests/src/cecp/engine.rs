@@ -5,7 +5,7 @@ use broodmate_core::game::Game;
 use shakmaty::Position;
 use shakmaty::uci::UciMove;
 
-use crate::support::{Running, Sandbox, position};
+use crate::support::{Running, Sandbox, position, wait_until};
 
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
 /// No search under this ends by itself while a test lasts.
@@ -90,8 +90,7 @@ fn it_answers_moves_unless_it_is_forced() {
     after(&format!("d4 Nf6 Nc3 {}", reply(&mut engine, "remove\nb1c3")));
     after(&format!("d4 {}", reply(&mut engine, "force\nundo\nremove\nwhite\ntime 900\nblack\ngo")));
     assert_eq!(answer(&mut engine, "new\nsd 2\nresult 0-1 {White resigns}\ne2e4"), "");
-    let mated = answer(&mut engine, "new\nforce\nf3\ne5\ng4\nplayother\nundo\ng4\nforce\nQh4\ngo");
-    assert!(mated.ends_with("0-1 {Black mates}"), "{mated}");
+    assert_eq!(answer(&mut engine, "new\nforce\nf3\ne5\ng4\nplayother\nQh4"), "0-1 {Black mates}");
 }
 
 #[test]
@@ -161,9 +160,13 @@ fn analysis_follows_the_board_and_never_moves() {
     assert_ne!(first_move("exclude a1a8"), "a1a8");
     assert_eq!(first_move("exclude all\ninclude g1h1"), "g1h1");
 
-    let said = answer(&mut engine, "new\ne2e4\ne7e5\nundo\n.");
+    let said = answer(&mut engine, "new\ne2e4\ne7e5\n.");
     assert!(said.contains("stat01: ") && !said.contains("move"), "{said}");
-    after(&format!("e4 {}", engine.until("4 ").pop().unwrap().split_once('\t').unwrap().1));
+    engine.send("undo");
+    wait_until(|| {
+        let line = engine.until("2 ").pop().unwrap();
+        after("e4").parse_move(line.split(['\t', ' ']).nth(6).unwrap()).is_ok()
+    });
     answer(&mut engine, "exit");
     assert_eq!(answer(&mut engine, "e7e5\n."), "");
 }

@@ -118,6 +118,7 @@ impl Cecp {
                 }
                 times = Some([own.remaining, clocks[(!us).index()].remaining]);
             }
+            // Some engines add a period's time after `time` has set it, unless `level` comes again.
             (None, Some(time)) if time.subsec_nanos() > 0 || time.is_zero() => {
                 commands.push(level_command(1, time, Duration::ZERO));
                 times = Some([time; 2]);
