@@ -6,6 +6,7 @@ import { ConsoleLogger, LogLevel, Simulator, USBCDC } from 'rp2040js';
 
 // The package has no boot ROM, so we start where the boot loader would jump to.
 const VECTOR_TABLE = 0x10000100;
+const PACKET_BYTES = 64;
 // As in `broodmate_core::uci`.
 const GREETING = 'info string ready:';
 const HANG_UP = '\x04';
@@ -31,6 +32,8 @@ setInterval(() => {
   }
 });
 
+// The firmware asks for its first packet before rp2040js knows which endpoint to listen on.
+port.onDeviceConnected = () => (port.pendingReadSize = PACKET_BYTES);
 port.onSerialData = (bytes) => {
   const lines = (output + Buffer.from(bytes)).split('\n');
   output = lines.pop();
