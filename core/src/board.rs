@@ -1,24 +1,67 @@
 //! What a board gives its player. Firmware and its twin on the host both read it here.
 
+use core::num::NonZeroU32;
+
+use crate::search::{TickRate, Ticks};
+
 /// A microcontroller board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Board {
     /// Its name on the command line.
     pub name: &'static str,
-    /// The size of the search's [`Memory`](crate::search::Memory). Most of the other RAM is stack.
+    /// The size of the search's memory. Most of the other RAM is stack.
     pub memory_words: usize,
+    /// The longest line that this stack has room for.
+    pub plies: usize,
+    /// The work it does in a second, reckoned from the instructions of a hybrid search.
+    pub rate: TickRate,
+    /// What an evaluation costs it, relative to the rest of a search, in percent of a desktop's.
+    pub evaluation_percent: u32,
+    /// The part of its memory that remembers evaluations; a power of two. A chip's searches are
+    /// short for their memory, so they gain more from this than from a larger table.
+    pub(crate) evaluation_words: usize,
 }
 
-const WORDS_PER_KIB: usize = 1024 / size_of::<u64>();
+const KIB: usize = 1024 / size_of::<u64>();
+
+const fn rate(ticks_a_second: u32) -> TickRate {
+    TickRate(NonZeroU32::new(ticks_a_second).unwrap())
+}
 
 impl Board {
     /// A Cortex-M4 at 168 MHz, with 128 KiB of main RAM.
-    pub const STM32F405: Self = Self { name: "stm32f405", memory_words: 72 * WORDS_PER_KIB };
+    pub const STM32F405: Self = Self {
+        name: "stm32f405",
+        memory_words: 96 * KIB,
+        plies: 56,
+        rate: rate(10_000_000),
+        evaluation_percent: 100,
+        evaluation_words: 32 * KIB,
+    };
 
     /// The first BBC micro:bit: a Cortex-M0 at 16 MHz, with 16 KiB of RAM.
-    pub const MICROBIT: Self = Self { name: "microbit", memory_words: 4 * WORDS_PER_KIB };
+    pub const MICROBIT: Self = Self {
+        name: "microbit",
+        memory_words: 4 * KIB,
+        plies: 16,
+        rate: rate(500_000),
+        evaluation_percent: 100,
+        evaluation_words: KIB / 4,
+    };
 
     /// The Raspberry Pi Pico: a Cortex-M0+ at 125 MHz, with 264 KiB of RAM.
-    pub const PICO: Self = Self { name: "pico", memory_words: 192 * WORDS_PER_KIB };
+    pub const PICO: Self = Self {
+        name: "pico",
+        memory_words: 224 * KIB,
+        plies: 56,
+        rate: rate(4_000_000),
+        evaluation_percent: 100,
+        evaluation_words: 64 * KIB,
+    };
+
+    /// What it pays for an evaluation that costs a desktop `usual`.
+    pub(crate) fn evaluation_price(&self, usual: Ticks) -> Ticks {
+        Ticks((usual.0 as u32 * self.evaluation_percent / 100).into())
+    }
 }

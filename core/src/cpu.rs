@@ -5,12 +5,17 @@
 
 use core::fmt;
 
+/// Whether this build is for a microcontroller, where the trade-offs differ: a square set takes two
+/// registers, no instruction counts bits, and a branch costs next to nothing. Results do not.
+pub(crate) const ON_CHIP: bool = cfg!(target_os = "none");
+
 /// Proof that the processor has a set of instructions.
 pub trait Cpu: Copy + sealed::Instructions {
     /// Runs `work` as a function of its own, compiled with these instructions.
     ///
     /// Only code inlined into `work` gains them, which is why the hot paths of this crate are
-    /// marked `#[inline(always)]`.
+    /// marked `#[inline(always)]`. On a microcontroller there is nothing to gain, and the larger of
+    /// them are kept out of line to save flash and stack.
     fn enable<R>(self, work: impl FnOnce() -> R) -> R;
 }
 

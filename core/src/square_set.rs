@@ -5,6 +5,8 @@ use core::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
 
+use crate::chess::attacks::table;
+use crate::cpu::ON_CHIP;
 use crate::{File, Rank, Side, Square};
 
 /// A set of squares: `|` is union, `&` intersection, `-` difference and `!` complement.
@@ -23,6 +25,9 @@ pub struct SquareSet(u64);
 
 const A_FILE: u64 = 0x0101_0101_0101_0101;
 const H_FILE: u64 = A_FILE << 7;
+
+/// Each square's bit, for chips, on which a long shift takes eight instructions.
+static SINGLES: [u64; 64] = table!(64, 0, |square| 1 << square);
 
 impl SquareSet {
     /// No squares.
@@ -47,7 +52,7 @@ impl SquareSet {
     /// The set of one square.
     #[inline(always)]
     pub const fn of(square: Square) -> Self {
-        Self(1 << square.index())
+        Self(if ON_CHIP { SINGLES[square.index()] } else { 1 << square.index() })
     }
 
     /// The eight squares of a file.
@@ -65,7 +70,7 @@ impl SquareSet {
     /// How many squares it holds.
     #[inline(always)]
     pub const fn len(self) -> usize {
-        self.0.count_ones() as usize
+        if ON_CHIP { count_in_halves(self.0) } else { self.0.count_ones() as usize }
     }
 
     /// Whether it holds none.
@@ -83,7 +88,7 @@ impl SquareSet {
     /// Whether it holds `square`.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
-        self.0 >> square.index() & 1 != 0
+        if ON_CHIP { self.meets(Self::of(square)) } else { self.0 >> square.index() & 1 != 0 }
     }
 
     /// Whether the two sets share a square.
@@ -155,6 +160,19 @@ impl SquareSet {
             Side::Second => Self(self.0.swap_bytes()),
         }
     }
+}
+
+/// Adds neighbouring fields up as usual, but joins the two halves as soon as a field has room.
+#[cfg_attr(not(feature = "small-code"), inline(always))]
+const fn count_in_halves(bits: u64) -> usize {
+    #[inline(always)]
+    const fn by_nibble(half: u32) -> u32 {
+        let pairs = half - (half >> 1 & 0x5555_5555);
+        (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333)
+    }
+    let nibbles = by_nibble(bits as u32) + by_nibble((bits >> 32) as u32);
+    let bytes = (nibbles & 0x0F0F_0F0F) + (nibbles >> 4 & 0x0F0F_0F0F);
+    (bytes.wrapping_mul(0x0101_0101) >> 24) as usize
 }
 
 macro_rules! set_operator {
@@ -233,5 +251,18 @@ impl Iterator for Squares {
         let square = self.0.first()?;
         self.0.0 &= self.0.0 - 1;
         Some(square)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Random, Seed};
+
+    #[test]
+    fn chips_count_as_desktops_do() {
+        let mut random = Random::new(Seed(1));
+        for bits in (0..1000).map(|_| random.seed().0).chain([0, u64::MAX]) {
+            assert_eq!(super::count_in_halves(bits), bits.count_ones() as usize);
+        }
     }
 }

@@ -10,8 +10,6 @@ mod layout;
 mod received;
 mod repertoire;
 
-use core::time::Duration;
-
 use broodmate_core::Board;
 use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
@@ -33,9 +31,6 @@ pub const BOARD: Board = cfg_select! {
 /// The search's memory, which must be a static: the stack has no room for it.
 pub type Words = [u64; BOARD.memory_words];
 
-/// The moves of a game of 200 plies take nearly this long to arrive, at 115,200 baud.
-const OVERHEAD: Duration = Duration::from_millis(100);
-
 /// Plays the player in flash, for one GUI after another.
 pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
     let console = &mut Console::new(link);
@@ -55,7 +50,7 @@ fn converse<G: Game>(
     console: &mut Console<'_>,
     memory: &mut Words,
 ) {
-    let mut session = Session::new(&["Report Stack type button"]).with_overhead(OVERHEAD);
+    let mut session = Session::on_board(&BOARD, &["Report Stack type button"]);
     memory.fill(0);
     loop {
         match (&console.next_action(&mut session), player) {

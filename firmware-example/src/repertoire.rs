@@ -1,6 +1,5 @@
 //! The species that this firmware can play.
 
-use broodmate_core::hybrid::Hybrid;
 use broodmate_core::image::{Edition, Fault, Manifest, Stored};
 use broodmate_core::species::Species;
 use broodmate_core::uci::Console;
@@ -8,7 +7,13 @@ use bytemuck::Pod;
 
 use crate::{BOARD, Words, converse};
 
-const REPERTOIRE: &[Entry] = &[Entry::of::<Hybrid>()];
+const REPERTOIRE: &[Entry] = &[
+    Entry::of::<broodmate_core::hybrid::Hybrid>(),
+    #[cfg(feature = "all-species")]
+    Entry::of::<broodmate_core::classic::Classic>(),
+    #[cfg(feature = "all-species")]
+    Entry::of::<broodmate_core::classic::ClassicOct29>(),
+];
 
 struct Entry {
     edition: Edition,

@@ -1,11 +1,12 @@
 //! The squares each piece attacks.
 //!
-//! Sliders have two forms with equal results: PEXT and PDEP, which map any line onto the first rank
-//! and back, and elsewhere hyperbola quintessence. Both need only a few KiB of tables. Tables
-//! indexed by whole rays are no faster in a search, which keeps pushing them out of the cache.
+//! Sliders have three forms with equal results: PEXT and PDEP, which map any line onto the first
+//! rank and back; on a chip, 32-bit products that do the same; and elsewhere hyperbola quintessence.
+//! All need only a few KiB of tables. Tables indexed by whole rays are no faster in a search, which
+//! keeps pushing them out of the cache.
 
 use super::Piece;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, ON_CHIP};
 use crate::{Side, Square, SquareSet};
 
 /// The four lines through a square, as (file, rank) steps.
@@ -56,16 +57,26 @@ const fn leaps(square: usize, steps: [(i32, i32); 4]) -> u64 {
     each[0] | each[1] | each[2] | each[3]
 }
 
-static KNIGHT: [u64; 64] =
-    table!(64, 0, |square| leaps(square, [(1, 2), (2, 1), (1, -2), (2, -1)]));
-static PAWN: [[u64; 64]; 2] = table!(2, [0; 64], |side| table!(64, 0, |square| {
-    SquareSet::of(Square::from_index(square)).forward(Side::BOTH[side]).beside().bits()
-}));
-static KING: [u64; 64] = table!(64, 0, |square| leaps(square, DIRECTIONS));
+/// What can be reached from a square on an empty board. One table serves all the pieces, because a
+/// chip takes longer to find a table than to read it.
+#[derive(Clone, Copy)]
+struct Reach {
+    /// The lines through it, without the square itself.
+    lines: [u64; 4],
+    pawn: [u64; 2],
+    knight: u64,
+    king: u64,
+}
 
-/// The lines through each square, without the square itself.
-static LINES: [[u64; 4]; 64] =
-    table!(64, [0; 4], |square| table!(4, 0, |line| slide(square, DIRECTIONS[line], 0)));
+static REACH: [Reach; 64] =
+    table!(64, Reach { lines: [0; 4], pawn: [0; 2], knight: 0, king: 0 }, |square| Reach {
+        lines: table!(4, 0, |line| slide(square, DIRECTIONS[line], 0)),
+        pawn: table!(2, 0, |side| {
+            SquareSet::from_bits(1 << square).forward(Side::BOTH[side]).beside().bits()
+        }),
+        knight: leaps(square, [(1, 2), (2, 1), (1, -2), (2, -1)]),
+        king: leaps(square, DIRECTIONS),
+    });
 
 /// Attacks along the first rank, by file and by which of the six inner squares are occupied.
 static FIRST_RANK: [[u8; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inner| {
@@ -85,12 +96,34 @@ struct Packing {
 
 static PACKING: [Packing; 64] =
     table!(64, Packing { whole: [0; 4], inner: [0; 4], place: [0; 4] }, |square| {
-        let whole = table!(4, 0, |line| LINES[square][line] | 1 << square);
+        let whole = table!(4, 0, |line| REACH[square].lines[line] | 1 << square);
         let inner =
             table!(4, 0, |line| whole[line] & (whole[line] - 1) & !(1 << whole[line].ilog2()));
         let place = table!(4, 0, |line| (whole[line] & ((1 << square) - 1)).count_ones() as u8);
         Packing { whole, inner, place }
     });
+
+/// [`along`] in 32-bit steps. A product gathers the line's occupants into one byte, and another
+/// spreads the answer back over the board.
+#[inline(always)]
+fn along_in_halves(line: usize, square: Square, occupied: u64) -> u64 {
+    const EACH_RANK: u32 = 0x0101_0101;
+    let halves = |bits: u64| (bits as u32, (bits >> 32) as u32);
+    let whole = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
+    let (file, rank) = (square.file().index(), square.rank().index());
+    if line == FILE {
+        let (low, high) = halves(occupied);
+        let ranks = (low >> file & EACH_RANK) | (high >> file & EACH_RANK) << 4;
+        let reached = u32::from(FIRST_RANK[rank][(ranks.wrapping_mul(0x0204_0810) >> 26) as usize]);
+        let upright = |four_ranks: u32| ((four_ranks * 0x0020_4081) & EACH_RANK) << file;
+        return whole(upright(reached & 0xF), upright(reached >> 4));
+    }
+    let mask = REACH[square.index()].lines[line];
+    let (low, high) = halves(occupied & mask);
+    let inner = (low | high).wrapping_mul(EACH_RANK << 1) >> 26;
+    let spread = u32::from(FIRST_RANK[file][inner as usize]) * EACH_RANK;
+    whole(spread, spread) & mask
+}
 
 #[inline(always)]
 fn along(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet) -> SquareSet {
@@ -100,12 +133,14 @@ fn along(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet) -> Squ
     SquareSet::from_bits(
         if let Some(attacks) = cpu.look_up(first_rank, occupied, inner[line], whole[line]) {
             attacks
+        } else if ON_CHIP {
+            along_in_halves(line, square, occupied)
         } else if line == RANK {
             let shift = index & 56;
             u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
         } else {
             // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
-            let (mask, slider) = (LINES[index][line], 1u64 << index);
+            let (mask, slider) = (REACH[index].lines[line], 1u64 << index);
             let upwards = (occupied & mask).wrapping_sub(slider);
             let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
             (upwards ^ downwards.swap_bytes()) & mask
@@ -120,27 +155,56 @@ pub fn pawns(side: Side, pawns: SquareSet) -> SquareSet {
 
 #[inline(always)]
 pub fn pawn(side: Side, square: Square) -> SquareSet {
-    SquareSet::from_bits(PAWN[side.index()][square.index()])
+    SquareSet::from_bits(REACH[square.index()].pawn[side.index()])
 }
 
 #[inline(always)]
 pub fn knight(square: Square) -> SquareSet {
-    SquareSet::from_bits(KNIGHT[square.index()])
+    SquareSet::from_bits(REACH[square.index()].knight)
 }
 
 #[inline(always)]
 pub fn king(square: Square) -> SquareSet {
-    SquareSet::from_bits(KING[square.index()])
+    SquareSet::from_bits(REACH[square.index()].king)
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 pub fn bishop(cpu: impl Cpu, square: Square, occupied: SquareSet) -> SquareSet {
     along(cpu, DIAGONAL, square, occupied) | along(cpu, ANTIDIAGONAL, square, occupied)
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 pub fn rook(cpu: impl Cpu, square: Square, occupied: SquareSet) -> SquareSet {
     along(cpu, RANK, square, occupied) | along(cpu, FILE, square, occupied)
+}
+
+/// Those of `targets` that a bishop attacks.
+#[inline(always)]
+pub fn bishop_hits(
+    cpu: impl Cpu,
+    square: Square,
+    occupied: SquareSet,
+    targets: SquareSet,
+) -> SquareSet {
+    // Mostly none is even in line. On a desktop, asking would cost more than it saves.
+    if ON_CHIP && !diagonals(square).meets(targets) {
+        return SquareSet::EMPTY;
+    }
+    bishop(cpu, square, occupied) & targets
+}
+
+/// Those of `targets` that a rook attacks.
+#[inline(always)]
+pub fn rook_hits(
+    cpu: impl Cpu,
+    square: Square,
+    occupied: SquareSet,
+    targets: SquareSet,
+) -> SquareSet {
+    if ON_CHIP && !straights(square).meets(targets) {
+        return SquareSet::EMPTY;
+    }
+    rook(cpu, square, occupied) & targets
 }
 
 /// The attacks of any piece but a pawn, which has none here because they depend on its side.
@@ -159,21 +223,22 @@ pub fn of(cpu: impl Cpu, piece: Piece, square: Square, occupied: SquareSet) -> S
 /// A bishop's attacks on an empty board.
 #[inline(always)]
 pub fn diagonals(square: Square) -> SquareSet {
-    let lines = &LINES[square.index()];
+    let lines = &REACH[square.index()].lines;
     SquareSet::from_bits(lines[DIAGONAL] | lines[ANTIDIAGONAL])
 }
 
 /// A rook's attacks on an empty board.
 #[inline(always)]
 pub fn straights(square: Square) -> SquareSet {
-    let lines = &LINES[square.index()];
+    let lines = &REACH[square.index()].lines;
     SquareSet::from_bits(lines[RANK] | lines[FILE])
 }
 
 /// The squares strictly between two that share a line; none for a knight's move.
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub fn between(a: Square, b: Square) -> SquareSet {
-    let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (LINES[a.index()], LINES[b.index()]);
+    let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (REACH[a.index()].lines, REACH[b.index()].lines);
     let shared = a0 & b0 | a1 & b1 | a2 & b2 | a3 & b3;
     SquareSet::from_bits(shared & (u64::MAX << a.index() ^ u64::MAX << b.index()))
 }
@@ -197,6 +262,7 @@ mod tests {
                     for (line, step) in DIRECTIONS.into_iter().enumerate() {
                         let walked = slide(square.index(), step, occupied.bits());
                         assert_eq!(along(cpu, line, square, occupied).bits(), walked);
+                        assert_eq!(along_in_halves(line, square, occupied.bits()), walked);
                     }
                 }
             }

@@ -53,7 +53,8 @@ impl Chess {
 
     /// The move that castles with one of the [`castling_rooks`](Self::castling_rooks), if the way
     /// is clear and safe. The king must not be in check.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn castle_with(&self, cpu: impl Cpu, side: Side, rook: Square) -> Option<Move> {
         let king = self.king(side);
         let (king_to, rook_to) = Wing::of(king, rook).destinations(king.rank());

@@ -17,7 +17,9 @@ impl Chess {
         }
     }
 
+    // Inlined, its list of moves would take room in every frame of a search.
     #[cold]
+    #[inline(never)]
     pub(crate) fn is_checkmate(&self) -> bool {
         self.in_check() && self.legal_moves().is_empty()
     }

@@ -1,10 +1,10 @@
 //! Static exchange evaluation: the outcome of trading on one square, cheapest piece first.
 
 use super::piece::{arrival, mover, tag};
-use super::{BLACK, Chess, Piece, WHITE, attacks};
+use super::{Chess, Piece, attacks};
 use crate::cpu::Cpu;
 use crate::game::Move;
-use crate::{Side, SquareSet};
+use crate::{Side, Square, SquareSet};
 
 impl Chess {
     /// The piece that `mv` captures.
@@ -41,29 +41,51 @@ impl Chess {
         if mv.tag() == tag::EN_PASSANT {
             occupied -= SquareSet::of(square).forward(!self.turn);
         }
-        let pawns = |side: Side| attacks::pawn(!side, square) & self.pieces(side, Piece::Pawn);
-        let mut attackers =
-            pawns(WHITE) | pawns(BLACK) | self.attacking_pieces(cpu, square, occupied);
         let mut side = !self.turn;
         loop {
-            attackers &= occupied;
-            let ours = attackers & self.army(side);
-            let Some(piece) = Piece::ALL.into_iter().find(|&piece| ours.meets(self.all(piece)))
-            else {
+            let Some((piece, from)) = self.cheapest_attacker(cpu, side, square, occupied) else {
                 return side != self.turn;
             };
-            if piece == Piece::King && attackers.meets(self.army(!side)) {
-                return side != self.turn;
+            if piece == Piece::King {
+                let is_guarded = self.attackers(cpu, !side, square, occupied).meets(occupied);
+                return is_guarded != (side == self.turn);
             }
             surplus = -surplus - 1 - piece.exchange_value();
             if surplus >= 0 {
                 return side == self.turn;
             }
-            occupied -= (ours & self.all(piece)).first_or_a1();
-            attackers |= attacks::bishop(cpu, square, occupied) & self.diagonal_sliders()
-                | attacks::rook(cpu, square, occupied) & self.straight_sliders();
-            side = !side;
+            (occupied, side) = (occupied - from, !side);
         }
+    }
+
+    /// The piece that `side` would capture with on `square`, were only `occupied` on the board.
+    #[inline(always)]
+    fn cheapest_attacker(
+        &self,
+        cpu: impl Cpu,
+        side: Side,
+        square: Square,
+        occupied: SquareSet,
+    ) -> Option<(Piece, Square)> {
+        let army = self.army(side) & occupied;
+        if let Some(from) = (attacks::pawn(!side, square) & army & self.all(Piece::Pawn)).first() {
+            return Some((Piece::Pawn, from));
+        }
+        if let Some(from) = (attacks::knight(square) & army & self.all(Piece::Knight)).first() {
+            return Some((Piece::Knight, from));
+        }
+        let diagonal = attacks::bishop_hits(cpu, square, occupied, army & self.diagonal_sliders());
+        if let Some(from) = (diagonal & self.all(Piece::Bishop)).first() {
+            return Some((Piece::Bishop, from));
+        }
+        let straight = attacks::rook_hits(cpu, square, occupied, army & self.straight_sliders());
+        if let Some(from) = (straight & self.all(Piece::Rook)).first() {
+            return Some((Piece::Rook, from));
+        }
+        if let Some(from) = (diagonal | straight).first() {
+            return Some((Piece::Queen, from));
+        }
+        Some((Piece::King, (attacks::king(square) & army & self.all(Piece::King)).first()?))
     }
 }
 

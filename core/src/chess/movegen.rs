@@ -3,7 +3,7 @@
 use super::castling::home_rank;
 use super::piece::{mover, tag};
 use super::{BLACK, Chess, Piece, WHITE, attacks};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, ON_CHIP};
 use crate::game::{Move, MoveSink, Selection};
 use crate::{Side, Square, SquareSet};
 
@@ -22,10 +22,12 @@ fn third_rank(side: Side) -> SquareSet {
 
 impl Chess {
     /// Noisy moves are captures and queenings; an underpromotion is quiet even when it captures.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn moves(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
-        // A copy for each side makes every pawn shift a constant.
+        // A copy for each side makes every pawn shift a constant, where there is room for two.
         match self.turn {
+            side if ON_CHIP => self.moves_of(side, cpu, selection, sink),
             WHITE => self.moves_of(WHITE, cpu, selection, sink),
             BLACK => self.moves_of(BLACK, cpu, selection, sink),
         }
@@ -104,12 +106,16 @@ impl Chess {
             sink.fan(from, attacks::knight(from) & targets, tag::plain(Piece::Knight));
         }
         for from in (self.army(us) & self.diagonal_sliders()) - pins.straight {
-            let reach = attacks::bishop(cpu, from, occupied) & within(pins.diagonal, from);
-            sink.fan(from, reach & targets, tag_of(from, Piece::Bishop));
+            let reach = attacks::bishop_hits(cpu, from, occupied, targets);
+            if !ON_CHIP || !reach.is_empty() {
+                sink.fan(from, reach & within(pins.diagonal, from), tag_of(from, Piece::Bishop));
+            }
         }
         for from in (self.army(us) & self.straight_sliders()) - pins.diagonal {
-            let reach = attacks::rook(cpu, from, occupied) & within(pins.straight, from);
-            sink.fan(from, reach & targets, tag_of(from, Piece::Rook));
+            let reach = attacks::rook_hits(cpu, from, occupied, targets);
+            if !ON_CHIP || !reach.is_empty() {
+                sink.fan(from, reach & within(pins.straight, from), tag_of(from, Piece::Rook));
+            }
         }
     }
 
@@ -158,7 +164,8 @@ impl Chess {
     }
 
     /// Whether [`moves`](Self::moves) would produce `mv`, without generating any.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn allows(&self, cpu: impl Cpu, mv: Move) -> bool {
         let (us, from, to, piece) = (self.turn, mv.from(), mv.to(), mover(mv));
         if !self.pieces(us, piece).contains(from) {

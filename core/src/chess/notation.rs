@@ -83,21 +83,30 @@ pub(super) fn write_squares(mv: Move, to: Square, out: &mut dyn Write) -> fmt::R
 impl Chess {
     pub(super) fn read_move(&self, text: &str) -> Result<Move, MoveError> {
         match text.trim_end_matches(['+', '#', '!', '?']) {
-            "O-O" | "0-0" => self.only_move(|mv| castling_wing(mv) == Some(Wing::King)),
-            "O-O-O" | "0-0-0" => self.only_move(|mv| castling_wing(mv) == Some(Wing::Queen)),
+            "O-O" | "0-0" => self.only_move(&|mv| castling_wing(mv) == Some(Wing::King)),
+            "O-O-O" | "0-0-0" => self.only_move(&|mv| castling_wing(mv) == Some(Wing::Queen)),
             text => {
                 let description = Description::parse(text).ok_or(MoveError::Unreadable)?;
-                self.only_move(|mv| description.fits(mv))
+                self.plain_move(&description)
+                    .map_or_else(|| self.only_move(&|mv| description.fits(mv)), Ok)
             }
         }
     }
 
-    fn only_move(&self, fits: impl Fn(Move) -> bool) -> Result<Move, MoveError> {
-        let mut moves = self.legal_moves();
-        moves.retain(|&mv| fits(mv));
-        match *moves {
-            [] => Err(MoveError::Illegal),
-            [mv] => Ok(mv),
+    /// The usual case of coordinates, read without generating moves: a Cortex-M0 must keep up with
+    /// the game that pours in through its serial port.
+    fn plain_move(&self, description: &Description) -> Option<Move> {
+        let from = description.from.first().filter(|_| !description.from.has_several())?;
+        let mv = Move::new(from, description.to, tag::plain(self.kind_on(from)));
+        (description.fits(mv) && self.is_legal(mv)).then_some(mv)
+    }
+
+    fn only_move(&self, fits: &dyn Fn(Move) -> bool) -> Result<Move, MoveError> {
+        let moves = self.legal_moves();
+        let mut fitting = moves.iter().filter(|&&mv| fits(mv));
+        match (fitting.next(), fitting.next()) {
+            (None, _) => Err(MoveError::Illegal),
+            (Some(&mv), None) => Ok(mv),
             _ => Err(MoveError::Ambiguous),
         }
     }

@@ -3,7 +3,7 @@
 use super::attacks::{self, table};
 use super::castling::{Wing, home_rank};
 use super::piece::{Piece, arrival, mover, tag};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, ON_CHIP};
 use crate::game::{Move, PositionHash};
 use crate::{Seed, Side, Square, SquareSet};
 
@@ -110,6 +110,9 @@ impl Chess {
     /// The kind of piece on `square`; a pawn if it is empty, as suits en passant.
     #[inline(always)]
     pub(crate) fn kind_on(&self, square: Square) -> Piece {
+        if ON_CHIP && self.all(Piece::Pawn).contains(square) {
+            return Piece::Pawn;
+        }
         // Spelling out the index bit by bit avoids a chain of unpredictable branches.
         let [_, knights, bishops, rooks, queens, kings] = self.by_piece;
         let bit = |set: SquareSet| usize::from(set.contains(square));
@@ -132,7 +135,8 @@ impl Chess {
     }
 
     /// The pieces of `side` that attack `square`, were only `occupied` in the way.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn attackers(
         &self,
         cpu: impl Cpu,
@@ -140,27 +144,18 @@ impl Chess {
         square: Square,
         occupied: SquareSet,
     ) -> SquareSet {
-        let pawns = attacks::pawn(!side, square) & self.all(Piece::Pawn);
-        (pawns | self.attacking_pieces(cpu, square, occupied)) & self.army(side)
-    }
-
-    /// The attackers of both sides, pawns apart.
-    #[inline(always)]
-    pub(super) fn attacking_pieces(
-        &self,
-        cpu: impl Cpu,
-        square: Square,
-        occupied: SquareSet,
-    ) -> SquareSet {
-        let knights = attacks::knight(square) & self.all(Piece::Knight);
-        let king = attacks::king(square) & self.all(Piece::King);
-        let diagonal = attacks::bishop(cpu, square, occupied) & self.diagonal_sliders();
-        let straight = attacks::rook(cpu, square, occupied) & self.straight_sliders();
-        knights | king | diagonal | straight
+        let army = self.army(side);
+        let mut attackers = attacks::pawn(!side, square) & self.all(Piece::Pawn);
+        attackers |= attacks::knight(square) & self.all(Piece::Knight);
+        attackers |= attacks::king(square) & self.all(Piece::King);
+        attackers &= army;
+        attackers |= attacks::bishop_hits(cpu, square, occupied, army & self.diagonal_sliders());
+        attackers | attacks::rook_hits(cpu, square, occupied, army & self.straight_sliders())
     }
 
     /// The squares of `zone` that `side` attacks, were only `occupied` in the way.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn guarded(
         &self,
         cpu: impl Cpu,
@@ -226,10 +221,11 @@ impl Chess {
     }
 
     /// Writes the position after a legal move over `next`.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "small-code"), inline(always))]
     pub(super) fn make(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        *next = self.with_turn_passed();
+        *next = *self;
+        next.pass_turn();
         self.changes(
             mv,
             #[inline(always)]
@@ -240,7 +236,11 @@ impl Chess {
         next.reversible_plies = self.reversible_plies.saturating_add(1) * u8::from(reversible);
         let king_moved = if mover(mv) == Piece::King { home_rank(us) } else { SquareSet::EMPTY };
         next.castling_rooks -= king_moved | from | to;
-        next.checkers = next.attackers(cpu, us, self.king(!us), next.occupied());
+        let king = self.king(!us);
+        next.checkers = match ON_CHIP && !self.could_check(mv, king) {
+            true => SquareSet::EMPTY,
+            false => next.attackers(cpu, us, king, next.occupied()),
+        };
 
         if mv.tag() == tag::CASTLING {
             next.castled[us.index()] = Some(Wing::of(from, to));
@@ -249,16 +249,36 @@ impl Chess {
         }
     }
 
+    /// Whether a legal move might give check to the enemy `king`, by the lines of an empty board.
+    #[inline(always)]
+    fn could_check(&self, mv: Move, king: Square) -> bool {
+        let (diagonals, straights) = (attacks::diagonals(king), attacks::straights(king));
+        let posts = match mv.tag() {
+            tag::EN_PASSANT | tag::CASTLING => return true,
+            _ => match arrival(mv) {
+                Piece::Pawn => attacks::pawn(!self.turn, king),
+                Piece::Knight => attacks::knight(king),
+                Piece::Bishop => diagonals,
+                Piece::Rook => straights,
+                Piece::Queen => diagonals | straights,
+                Piece::King => SquareSet::EMPTY,
+            },
+        };
+        posts.contains(mv.to()) || (diagonals | straights).contains(mv.from())
+    }
+
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub(super) fn with_turn_passed(&self) -> Self {
-        Self {
-            turn: !self.turn,
-            en_passant: None,
-            reversible_plies: 0,
-            ply: self.ply.wrapping_add(1),
-            ..*self
-        }
+        let mut passed = *self;
+        passed.pass_turn();
+        passed
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self) {
+        (self.turn, self.ply) = (!self.turn, self.ply.wrapping_add(1));
+        (self.en_passant, self.reversible_plies) = (None, 0);
     }
 
     /// The position with `side` to move, for asking what it could do. If it is not really its
@@ -287,7 +307,8 @@ impl Chess {
     }
 
     /// The pawns that may legally capture en passant on `target`.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn en_passant_capturers(&self, cpu: impl Cpu, target: Square) -> SquareSet {
         let us = self.turn;
         let victim = SquareSet::of(target).forward(!us);

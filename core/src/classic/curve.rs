@@ -3,6 +3,8 @@
 //! In logarithms a power is a product and every factor is a sum, so one logarithm, one
 //! multiplication and one antilogarithm serve any gene, with no division at all.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::scores::Ratio;
 use crate::chess::attacks::table;
 
@@ -52,7 +54,7 @@ fn log2(number: u32) -> i32 {
 }
 
 /// One gene's way from its raw score to its term of the total.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Curve {
     /// log₂ of the raw score that a sum of 1 stands for.

@@ -2,6 +2,7 @@
 
 use core::f64::consts::SQRT_2;
 
+use bytemuck::{Pod, Zeroable};
 use libm::{erfc, exp, log};
 
 use super::genes::{Edition, LOOK_AHEAD, Values};
@@ -23,7 +24,7 @@ pub fn moves_left(median: f64, spread: f64, played: usize) -> f64 {
     if left.is_finite() { left.max(1.0) } else { 1.0 }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct LookAhead {
     /// By the moves played.

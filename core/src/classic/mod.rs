@@ -18,7 +18,7 @@ pub(crate) use look_ahead::moves_left;
 pub use phenotype::Phenotype;
 
 use crate::chess::{Chess, Piece};
-use crate::species::{Blueprint, Reading, Species};
+use crate::species::{AsBytes, Blueprint, Reading, Species};
 use genes::{Edition, Values};
 
 /// Genetic Chess as of 31 October 2018.
@@ -37,6 +37,7 @@ macro_rules! species {
             type Phenotype = Phenotype;
 
             const BLUEPRINT: &'static Blueprint = $edition.blueprint();
+            const BYTES: Option<AsBytes<Phenotype>> = Some(bytemuck::bytes_of);
 
             fn express(values: &[f32]) -> Phenotype {
                 Phenotype::express(Values::new($edition, values))

@@ -1,25 +1,22 @@
 //! The terms of the genes that look at pawns alone, kept for the structures met lately.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::genes::Scorer;
 use crate::chess::{BLACK, Chess, Piece, WHITE};
-use crate::search::Words;
 
 /// The genes whose terms are kept.
 pub const PAWN_GENES: [Scorer; 4] =
     [Scorer::Advancement, Scorer::PassedPawns, Scorer::StackedPawns, Scorer::Islands];
 
 /// A zeroed entry is the true one for a board with no pawns.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
     pawns: [u64; 2],
     /// White's less Black's.
     terms: [i32; PAWN_GENES.len()],
 }
-
-#[expect(unsafe_code, reason = "declares what a type is made of")]
-// SAFETY: two `u64`s and four `i32`s, in C's order, have no padding and accept any bits.
-unsafe impl Words for Entry {}
 
 /// Its entries number a power of two.
 pub struct PawnCache<'a>(pub &'a mut [Entry]);

@@ -1,5 +1,7 @@
 //! A classic genome made ready to play.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::curve::Curve;
 use super::genes::{self, Edition, Scorer, Values};
 use super::look_ahead::LookAhead;
@@ -38,7 +40,7 @@ impl Scorer {
 ///
 /// For any exponents that evolution comes near, its score errs by less than one part in 2,000 of
 /// the genes' combined size, where a gene's size is its priority, or its term if that is larger.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Phenotype {
     weights: Weights<i32>,

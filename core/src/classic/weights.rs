@@ -2,6 +2,7 @@
 
 use core::array::from_fn;
 
+use bytemuck::{Pod, Zeroable};
 use libm::{fabs, pow};
 
 use super::genes::{self, Edition, Scorer, Values, finite};
@@ -19,7 +20,7 @@ pub const CASTLED: usize = 7;
 /// The largest integer weight of each table, which leaves room for a sum over 64 squares.
 const QUANTA: f64 = (1 << 24) as f64;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 #[repr(C)]
 pub struct Weights<N> {
     pub pieces: [N; 6],
@@ -36,6 +37,10 @@ pub struct Weights<N> {
     /// By wing, and by the gap between king and rook.
     pub castling: [[N; 8]; 2],
 }
+
+#[expect(unsafe_code, reason = "no derive can speak for one `N` alone")]
+// SAFETY: with `N` as `i32` every field is made of four-byte integers, so there is no padding.
+unsafe impl Pod for Weights<i32> {}
 
 /// A genome's evaluation, before it is rounded to integers.
 pub struct Reals<'a> {

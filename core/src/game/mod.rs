@@ -14,6 +14,8 @@ pub use perft::perft;
 pub use record::Record;
 pub use verdict::{Reason, Verdict};
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::Side;
 use crate::cpu::{Cpu, Portable};
 
@@ -21,7 +23,7 @@ use crate::cpu::{Cpu, Portable};
 pub const MOVE_LIMIT: usize = 100;
 
 /// Tells positions apart, all but certainly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
 pub struct PositionHash(pub u64);

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::{Square, SquareSet};
 
 /// The most moves any game may offer in one position.
@@ -14,7 +16,7 @@ pub type MoveList = heapless::Vec<Move, MAX_MOVES>;
 ///
 /// One type for all games lets the search tables, the schemes and the run store ignore which game
 /// is being played. A game must never use the move whose bits are all zero.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
 pub struct Move(u16);

@@ -32,16 +32,16 @@ pub fn tally(position: &Chess, tally: &mut impl Tally) {
     king(position, BLACK, tally);
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn structure(position: &Chess, us: Side, tally: &mut impl Tally) {
     let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));
     let supportable = (ours | ours.ahead(us)).beside();
     let isolated = ours - supportable - ours.ahead(!us).beside();
     let backward = (ours - supportable - isolated) & attacks::pawns(!us, theirs).forward(!us);
-    tally.add(us, slots::ISOLATED, isolated.len());
-    tally.add(us, slots::BACKWARD, backward.len());
-    tally.add(us, slots::EXPOSED, ((isolated | backward) - theirs.ahead(!us)).len());
-    tally.add(us, slots::DOUBLED, (ours & ours.ahead(us)).len());
+    tally.add_each(us, slots::ISOLATED, isolated);
+    tally.add_each(us, slots::BACKWARD, backward);
+    tally.add_each(us, slots::EXPOSED, (isolated | backward) - theirs.ahead(!us));
+    tally.add_each(us, slots::DOUBLED, ours & ours.ahead(us));
 
     for pawn in ours & attacks::pawns(us, ours) {
         tally.add(us, slots::DEFENDED.at(pawn.seen_by(us).rank().index()), 1);
@@ -57,7 +57,7 @@ fn structure(position: &Chess, us: Side, tally: &mut impl Tally) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn king(position: &Chess, us: Side, tally: &mut impl Tally) {
     let king = position.king(us).seen_by(us);
     let not_behind = SquareSet::from_bits(u64::MAX << (8 * king.rank().index()));

@@ -5,7 +5,7 @@ use super::genes::{self as slots, MOBILITY};
 use super::pawns;
 use super::tally::Tally;
 use crate::chess::{BLACK, Chess, Piece, WHITE, attacks};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, ON_CHIP};
 use crate::game::Game;
 use crate::{Side, SquareSet};
 
@@ -40,7 +40,7 @@ pub fn tally(cpu: impl Cpu, position: &Chess, tally: &mut impl Tally) {
 }
 
 /// Tallies mobility and the pressure on the enemy king, and returns the squares attacked.
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn activity(cpu: impl Cpu, position: &Chess, us: Side, tally: &mut impl Tally) -> Control {
     let (our_pawns, occupied) = (position.pieces(us, Piece::Pawn), position.occupied());
     let mut control =
@@ -88,19 +88,19 @@ impl Survey {
         tally: &mut impl Tally,
     ) {
         let officer = piece.index() - 1;
-        let mut ring_squares = 0;
         for square in position.pieces(self.us, piece) {
             let reach = attacks::of(cpu, piece, square, blockers);
             self.control.include(piece, reach);
             tally.add(self.us, MOBILITY[officer].at((reach & self.useful).len()), 1);
-            ring_squares += (reach & self.ring).len();
-            self.ring_attackers += usize::from(reach.meets(self.ring));
+            if !ON_CHIP || reach.meets(self.ring) {
+                tally.add_each(self.us, slots::RING_SQUARES.at(officer), reach & self.ring);
+                self.ring_attackers += usize::from(reach.meets(self.ring));
+            }
         }
-        tally.add(self.us, slots::RING_SQUARES.at(officer), ring_squares);
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn interplay(
     cpu: impl Cpu,
     position: &Chess,
@@ -123,17 +123,24 @@ fn placement(position: &Chess, us: Side, ours: &Control, tally: &mut impl Tally)
     let their_pawns = position.pieces(!us, Piece::Pawn);
 
     tally.add(us, slots::BISHOP_PAIR, usize::from(bishops.has_several()));
-    let on = |colour: SquareSet| (bishops & colour).len() * (pawns & colour).len();
-    tally.add(us, slots::BISHOP_PAWNS, on(SquareSet::DARK) + on(!SquareSet::DARK));
-    let outposts =
-        ENEMY_HALF.seen_by(us) & (ours.by(Piece::Pawn) - their_pawns.ahead(!us).beside());
-    tally.add(us, slots::OUTPOST, (knights & outposts).len());
+    for colour in [SquareSet::DARK, !SquareSet::DARK] {
+        if !ON_CHIP || bishops.meets(colour) {
+            tally.add_each_times(us, slots::BISHOP_PAWNS, bishops & colour, (pawns & colour).len());
+        }
+    }
+    let advanced = knights & ENEMY_HALF.seen_by(us) & ours.by(Piece::Pawn);
+    if !ON_CHIP || !advanced.is_empty() {
+        tally.add_each(us, slots::OUTPOST, advanced - their_pawns.ahead(!us).beside());
+    }
     let covered = position.all(Piece::Pawn).forward(!us);
-    tally.add(us, slots::BEHIND_PAWN, ((knights | bishops) & covered).len());
+    tally.add_each(us, slots::BEHIND_PAWN, (knights | bishops) & covered);
 
     let unblocked = rooks - pawns.ahead(!us);
-    tally.add(us, slots::OPEN_FILE, (unblocked - their_pawns.ahead(!us)).len());
-    tally.add(us, slots::HALF_OPEN_FILE, (unblocked & their_pawns.ahead(!us)).len());
+    if ON_CHIP && unblocked.is_empty() {
+        return;
+    }
+    tally.add_each(us, slots::OPEN_FILE, unblocked - their_pawns.ahead(!us));
+    tally.add_each(us, slots::HALF_OPEN_FILE, unblocked & their_pawns.ahead(!us));
 }
 
 /// The place in a table of the side to move, or of the side that waits.
@@ -152,20 +159,20 @@ fn threats(position: &Chess, us: Side, ours: &Control, theirs: &Control, tally: 
     let hanging = ours.all - theirs.all;
 
     let turn = turn(position, us);
-    tally.add(us, slots::BY_PAWN.at(turn), (ours.by(Piece::Pawn) & (minors | majors)).len());
-    tally.add(
+    tally.add_each(us, slots::BY_PAWN.at(turn), ours.by(Piece::Pawn) & (minors | majors));
+    tally.add_each(
         us,
         slots::BY_PAWN_PUSH.at(turn),
-        (attacks::pawns(us, pushes) & (minors | majors)).len(),
+        attacks::pawns(us, pushes) & (minors | majors),
     );
-    tally.add(us, slots::MINOR_ON_MINOR.at(turn), (by_minor & minors).len());
-    tally.add(
+    tally.add_each(us, slots::MINOR_ON_MINOR.at(turn), by_minor & minors);
+    tally.add_each(
         us,
         slots::BY_LESSER.at(turn),
-        (by_minor & majors | ours.by(Piece::Rook) & queens).len(),
+        by_minor & majors | ours.by(Piece::Rook) & queens,
     );
-    tally.add(us, slots::HANGING_PIECE.at(turn), (hanging & (minors | majors)).len());
-    tally.add(us, slots::HANGING_PAWN.at(turn), (hanging & pawns).len());
+    tally.add_each(us, slots::HANGING_PIECE.at(turn), hanging & (minors | majors));
+    tally.add_each(us, slots::HANGING_PAWN.at(turn), hanging & pawns);
 }
 
 #[inline(always)]
@@ -179,23 +186,25 @@ fn king_attack(
 ) {
     let king = position.king(!us);
     let guarded_by_king_alone = theirs.by(Piece::King) - theirs.twice;
-    tally.add(us, slots::WEAK_SQUARES, (guarded_by_king_alone & ours.all).len());
+    tally.add_each(us, slots::WEAK_SQUARES, guarded_by_king_alone & ours.all);
 
     let safe = (!theirs.all | guarded_by_king_alone & ours.twice) - position.army(us);
-    let diagonal = attacks::bishop(cpu, king, position.occupied());
-    let straight = attacks::rook(cpu, king, position.occupied());
-    let checks = [attacks::knight(king), diagonal, straight, diagonal | straight];
+    let reached_by = |piece| safe & (ours.by(piece) | ours.by(Piece::Queen));
+    let diagonal = attacks::bishop_hits(cpu, king, position.occupied(), reached_by(Piece::Bishop));
+    let straight = attacks::rook_hits(cpu, king, position.occupied(), reached_by(Piece::Rook));
+    let checks = [attacks::knight(king) & safe, diagonal, straight, diagonal | straight];
     for (officer, checks) in checks.into_iter().enumerate() {
-        let can_check = ours.by_piece[officer + 1].meets(checks & safe);
+        let can_check = ours.by_piece[officer + 1].meets(checks);
         tally.add(us, slots::SAFE_CHECK.at(2 * officer + turn(position, us)), can_check.into());
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn passers(position: &Chess, us: Side, theirs: &Control, tally: &mut impl Tally) {
     const ADVANCED: SquareSet = SquareSet::from_bits(u64::MAX << 24);
-    let unaided =
-        (position.army(!us) - position.all(Piece::Pawn)) == position.pieces(!us, Piece::King);
+    if ON_CHIP && !position.pieces(us, Piece::Pawn).meets(ADVANCED.seen_by(us)) {
+        return;
+    }
     for pawn in pawns::passed(position, us) & ADVANCED.seen_by(us) {
         let rank = pawn.seen_by(us).rank().index();
         let (stop, path) = (SquareSet::of(pawn).forward(us), SquareSet::of(pawn).ahead(us));
@@ -203,7 +212,7 @@ fn passers(position: &Chess, us: Side, theirs: &Control, tally: &mut impl Tally)
         tally.add(us, slots::BLOCKED.at(rank), stop.meets(position.army(!us)).into());
         tally.add(us, slots::SAFE_STEP.at(rank), (!stop.meets(obstacles)).into());
         tally.add(us, slots::CLEAR_PATH.at(rank), (!path.meets(obstacles)).into());
-        if unaided {
+        if position.army(!us) - position.all(Piece::Pawn) == position.pieces(!us, Piece::King) {
             let queening = pawn.offset(8 * (7 - rank as i8) * us.sign() as i8);
             let outruns = position.king(!us).distance(queening) > 7 - rank + turn(position, us);
             tally.add(us, slots::UNSTOPPABLE, outruns.into());
@@ -211,7 +220,7 @@ fn passers(position: &Chess, us: Side, theirs: &Control, tally: &mut impl Tally)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(feature = "small-code"), inline(always))]
 fn ending(position: &Chess, us: Side, tally: &mut impl Tally) {
     let (pawns, bishops) = (position.pieces(us, Piece::Pawn), position.all(Piece::Bishop));
     let officers = position.occupied() - position.all(Piece::Pawn) - position.all(Piece::King);

@@ -4,12 +4,31 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::genes::SLOTS;
-use crate::Side;
+use crate::cpu::ON_CHIP;
 use crate::species::{Feature, Slot};
+use crate::{Side, SquareSet};
 
 pub trait Tally {
     /// `side` has the feature of `slot`, `count` times.
     fn add(&mut self, side: Side, slot: Slot, count: usize);
+
+    /// `side` has the feature of `slot` on each of `squares`, which are mostly none.
+    #[inline(always)]
+    fn add_each(&mut self, side: Side, slot: Slot, squares: SquareSet) {
+        self.add_each_times(side, slot, squares, 1);
+    }
+
+    /// The same, `count` times on each.
+    #[inline(always)]
+    fn add_each_times(&mut self, side: Side, slot: Slot, squares: SquareSet, count: usize) {
+        if ON_CHIP {
+            for _ in squares {
+                self.add(side, slot, count);
+            }
+        } else {
+            self.add(side, slot, squares.len() * count);
+        }
+    }
 }
 
 /// A middlegame weight in the low half and an endgame weight in the high, so that one addition or

@@ -11,7 +11,7 @@ use crate::game::{Game, Move, MoveList, Record};
 use crate::search::{
     Cache, Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks, Timer, Tuning,
 };
-use crate::{Random, Seed};
+use crate::{Board, Random, Seed};
 
 /// Anything that chooses moves.
 pub trait Player<G> {
@@ -25,6 +25,7 @@ pub trait Player<G> {
 }
 
 /// The question put to a player.
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Request<'a, G> {
     /// The game so far.
@@ -39,13 +40,21 @@ pub struct Request<'a, G> {
     pub candidates: &'a [Move],
     /// The instructions to use; the best, at first.
     pub cpu: CpuPath,
+    /// The board to think as, with its memory and its prices; none, at first. The [`Memory`] must
+    /// then be at least the board's, or the search panics.
+    pub board: Option<&'static Board>,
 }
 
 impl<'a, G: Game> Request<'a, G> {
     /// A request for the next move of `record`.
     pub fn new(record: &'a Record<G>, limits: Limits) -> Self {
         let (timer, seed) = (Timer::default(), Seed::default());
-        Self { record, limits, timer, seed, candidates: &[], cpu: CpuPath::best() }
+        Self { record, limits, timer, seed, candidates: &[], cpu: CpuPath::best(), board: None }
+    }
+
+    /// The price of an evaluation that costs a desktop `usual`.
+    pub(crate) fn evaluation_price(&self, usual: Ticks) -> Ticks {
+        self.board.map_or(usual, |board| board.evaluation_price(usual))
     }
 
     /// The legal moves to choose among, in the random order that breaks ties.

@@ -36,7 +36,7 @@ impl<G: Game> Player<G> for MonteCarlo {
     fn choose(&self, request: &Request<'_, G>, _: Memory<'_>, monitor: &mut dyn Monitor) -> Choice {
         let (limits, position) = (request.limits, request.record.position());
         let budget = Budget { soft: u64::MAX, hard: time_for(request) };
-        let mut meter = Meter::new(budget, limits.nodes, request.timer, monitor);
+        let mut meter = Meter::new(budget, request, monitor);
         let moves = request.shuffled_moves();
         let wins = |&&mv: &&Move| {
             position

@@ -2,6 +2,8 @@
 
 use super::limits::Budget;
 use super::{Monitor, TickRate, Ticks, Timer};
+use crate::Board;
+use crate::player::Request;
 
 /// The price of making a move.
 pub(crate) const NODE_TICKS: u64 = 100;
@@ -9,6 +11,8 @@ pub(crate) const NODE_TICKS: u64 = 100;
 pub(super) const EXPANSION: Ticks = Ticks(220);
 /// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
 const POLL_TICKS: u64 = 100_000;
+/// The same on a board, where it is some milliseconds.
+const BOARD_POLL_TICKS: u64 = 20_000;
 const AMPLE_NODES: u64 = 100_000;
 const AMPLE_TICKS: u64 = 50_000_000;
 
@@ -23,25 +27,21 @@ pub(crate) struct Meter<'a> {
     max_nodes: u64,
     budget: Budget,
     timer: Timer,
+    board: Option<&'static Board>,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(
-        budget: Budget,
-        max_nodes: Option<u64>,
-        timer: Timer,
-        monitor: &'a mut dyn Monitor,
-    ) -> Self {
-        let max_nodes = max_nodes.unwrap_or(u64::MAX);
+    pub fn new<G>(budget: Budget, request: &Request<'_, G>, monitor: &'a mut dyn Monitor) -> Self {
         let mut meter = Self {
             nodes: 0,
             ticks: 0,
             stopped: false,
             monitor,
             next_check: 0,
-            max_nodes,
+            max_nodes: request.limits.nodes.unwrap_or(u64::MAX),
             budget,
-            timer,
+            timer: request.timer,
+            board: request.board,
         };
         meter.schedule_check();
         meter
@@ -70,7 +70,11 @@ impl<'a> Meter<'a> {
 
     /// Whether the limits leave so much room that a few thousand nodes do not matter.
     pub fn is_ample(&self) -> bool {
-        self.max_nodes >= AMPLE_NODES && self.budget.soft.min(self.budget.hard) >= AMPLE_TICKS
+        let ample = match (self.timer, self.board) {
+            (Timer::Real, Some(board)) => Timer::Real.ticks(board.rate.time(Ticks(AMPLE_TICKS))),
+            _ => AMPLE_TICKS,
+        };
+        self.max_nodes >= AMPLE_NODES && self.budget.soft.min(self.budget.hard) >= ample
     }
 
     pub fn is_on_a_clock(&self) -> bool {
@@ -99,7 +103,8 @@ impl<'a> Meter<'a> {
 
     fn schedule_check(&mut self) {
         let to_node_limit = (self.max_nodes - self.nodes).saturating_mul(NODE_TICKS);
-        self.next_check = self.ticks + to_node_limit.min(POLL_TICKS);
+        let poll = if self.board.is_some() { BOARD_POLL_TICKS } else { POLL_TICKS };
+        self.next_check = self.ticks + to_node_limit.min(poll);
         if self.timer != Timer::Real {
             self.next_check = self.next_check.min(self.budget.hard);
         }

@@ -33,7 +33,6 @@ pub use cache::Cache;
 pub(crate) use limits::Budget;
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
-pub(crate) use memory::Words;
 pub(crate) use meter::{Meter, NODE_TICKS};
 pub use score::Score;
 pub use tuning::Tuning;

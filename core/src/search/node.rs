@@ -2,7 +2,7 @@
 
 use super::memory::Parts;
 use super::meter::Meter;
-use super::{Evaluator, Score, Tuning};
+use super::{Evaluator, Score, Ticks, Tuning};
 use crate::cpu::Cpu;
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
 
@@ -14,6 +14,7 @@ pub(super) struct Search<'a, E, C> {
     pub selectivity: Selectivity,
     pub memory: Parts<'a>,
     pub meter: Meter<'a>,
+    pub evaluation_price: Ticks,
     /// The positions of the game before the root.
     pub past: &'a [PositionHash],
 }
@@ -46,7 +47,8 @@ pub(super) struct Node<E: Evaluator> {
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// Makes a move into `child`. Returns false if the search must stop instead.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn make(&mut self, node: &Node<E>, mv: Move, stack: usize, child: &mut Node<E>) -> bool {
         if !self.meter.admit_node() {
             return false;
@@ -80,7 +82,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 let Node { position, state, .. } = node;
                 let score =
                     self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
-                self.meter.charge(E::TICKS);
+                self.meter.charge(self.evaluation_price);
                 self.memory.evaluations.put(node.hash, score);
                 score
             },

@@ -2,13 +2,15 @@
 
 use core::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::history::History;
 use super::memory::Parts;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, ON_CHIP};
 use crate::game::{Game, Move, MoveSink, Selection};
 
 /// A move in the low half and its rank in the high, so that the best move is the largest number.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Ranked(u32);
 
@@ -28,16 +30,32 @@ impl Ranked {
 #[inline(always)]
 pub(super) fn take_best(stack: &mut [Ranked], range: &mut Range<usize>) -> Option<Move> {
     let moves = &mut stack[range.clone()];
-    // With its place in the low byte of each, one maximum, which vectorises, finds the best.
-    let mut key = 0;
-    for (place, entry) in moves.iter().enumerate() {
-        key = key.max(entry.0 & !0xFF | place as u32);
-    }
-    let place = key as usize & 0xFF;
+    let place = if ON_CHIP && moves.len() < 2 { 0 } else { place_of_best(moves) };
     let best = *moves.get(place)?;
     moves.swap(0, place);
     range.start += 1;
     Some(best.mv())
+}
+
+/// The last of the greatest, their low bytes apart.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn place_of_best(moves: &[Ranked]) -> usize {
+    if !ON_CHIP {
+        // With its place in the low byte of each, one maximum, which vectorises, finds the best.
+        let mut key = 0;
+        for (place, entry) in moves.iter().enumerate() {
+            key = key.max(entry.0 & !0xFF | place as u32);
+        }
+        return key as usize & 0xFF;
+    }
+    let (mut bar, mut best) = (0, 0);
+    for (place, entry) in moves.iter().enumerate() {
+        if entry.0 >= bar {
+            (bar, best) = (entry.0 & !0xFF, place);
+        }
+    }
+    best
 }
 
 /// Generates the noisy moves onto the stack at `start`, ranked by the game.
@@ -163,6 +181,15 @@ impl Picker {
     #[inline(always)]
     pub fn is_winning(&self) -> bool {
         self.stage == Stage::Winning
+    }
+
+    /// Whether the last move, `mv`, is quiet. Its stage tells, unless it came from the table.
+    #[inline(always)]
+    pub fn is_quiet(&self, position: &impl Game, mv: Move) -> bool {
+        match self.stage {
+            Stage::GenerateNoisy => position.noise(mv).is_none(),
+            stage => stage != Stage::Winning && stage != Stage::Losing,
+        }
     }
 
     /// The place on the stack of the quiet moves handed out before the last.

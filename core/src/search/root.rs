@@ -47,8 +47,9 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
             evaluator,
             tuning,
             selectivity: Selectivity::NONE,
-            memory: memory.divide(position.ply()),
-            meter: Meter::new(budget, request.limits.nodes, request.timer, monitor),
+            memory: memory.fitted_to(request.board).divide(position.ply()),
+            meter: Meter::new(budget, request, monitor),
+            evaluation_price: request.evaluation_price(E::TICKS),
             past: request.record.past(),
         };
         let moves = search.lay_out_root(request);
@@ -69,16 +70,23 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// Puts the root's moves at the bottom of the move stack, best guess first, and counts them.
+    // This and `report` are out of line so that their lists are not on the stack during a search.
+    #[inline(never)]
     fn lay_out_root(&mut self, request: &Request<'_, E::Game>) -> usize {
         let (position, moves) = (request.record.position(), request.shuffled_moves());
         let remembered = self.memory.table.probe(position.hash()).map(|entry| entry.best());
         let stack = &mut self.memory.moves[..moves.len()];
-        for (place, (entry, &mv)) in stack.iter_mut().zip(&moves).enumerate() {
+        for (place, &mv) in moves.iter().enumerate() {
             let promise =
                 if Some(mv) == remembered { u8::MAX } else { position.noise(mv).unwrap_or(0) };
-            *entry = Ranked::new(mv, u16::from_be_bytes([promise, place as u8]));
+            // Sorted by insertion, because the library's sort takes 4 KiB of a chip's flash.
+            let (entry, mut free) =
+                (Ranked::new(mv, u16::from_be_bytes([promise, place as u8])), place);
+            while free > 0 && stack[free - 1] < entry {
+                (stack[free], free) = (stack[free - 1], free - 1);
+            }
+            stack[free] = entry;
         }
-        stack.sort_unstable_by(|a, b| b.cmp(a));
 
         self.memory.plies[0].hash = position.hash();
         self.memory.plies[0].evaluation = i16::MAX;
@@ -186,6 +194,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     }
 
     /// Tells the monitor of the choice, with the line that the table expects to follow it.
+    #[inline(never)]
     fn report(&mut self, root: &Node<E>, choice: &Choice) {
         let Some(score) = choice.score.filter(|_| self.meter.monitor.wants_reports()) else {
             return;

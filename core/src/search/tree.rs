@@ -26,6 +26,14 @@ struct Outlook {
     remembered: Move,
 }
 
+/// A null move's claim that a node reaches beta.
+#[derive(Clone, Copy)]
+struct Cut {
+    score: Score,
+    /// The depth that it was searched to.
+    depth: i32,
+}
+
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The fail-soft score of a node, with `depth` plies to the horizon.
     #[inline(always)]
@@ -105,17 +113,27 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
-        if depth >= self.selectivity.deep
-            && !asked.is_open()
-            && let Some(expected) = expected
-            && let Some(score) = self.cut_by_passing(node, expected, window, depth, outlook)
-        {
+        let may_pass = depth >= self.selectivity.deep && !asked.is_open();
+        let mut cut = match expected {
+            Some(expected) if may_pass => self.cut_by_passing(node, expected, window, depth),
+            _ => None,
+        };
+        if let Some(Cut { score, .. }) = cut.filter(|_| depth < VERIFIED_DEPTH) {
             return score;
         }
 
         // Internal reduction: a deep node that the table does not know is rarely important.
         let unknown = depth > self.selectivity.deep && outlook.remembered == Move::NONE;
-        self.try_moves(node, window, depth - i32::from(unknown), outlook)
+        // A deep cut is first checked with real moves. Looping keeps to one frame for each ply.
+        loop {
+            let depth = cut.map_or(depth - i32::from(unknown), |cut| cut.depth.max(2));
+            let score = self.try_moves(node, window, depth, outlook);
+            match cut.take() {
+                None => return score,
+                Some(cut) if score >= window.beta => return cut.score,
+                Some(_) => {}
+            }
+        }
     }
 
     #[inline(always)]
@@ -140,29 +158,17 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         expected: Score,
         window: Window,
         depth: i32,
-        outlook: Outlook,
-    ) -> Option<Score> {
+    ) -> Option<Cut> {
         let (lead, tuning) = (expected.above(window.beta), &self.tuning);
         if lead < 0 || expected.is_decided() || window.beta.is_decided() {
             return None;
         }
-        let position = node.position.null_move()?;
+        let mut passed = Node { position: node.position.null_move()?, ply: node.ply + 1, ..*node };
+        passed.hash = passed.position.hash();
         let reduction = (tuning.null_reduction + 4 * depth) / 16 + (lead / tuning.null_lead).min(3);
-        let passed = Node { position, hash: position.hash(), ply: node.ply + 1, ..*node };
         let score = -self.search(&passed, -window, depth - reduction);
-        let holds = score >= window.beta
-            && (depth < VERIFIED_DEPTH
-                || self.verify(node, window, (depth - reduction).max(2), outlook));
-        holds.then_some(if score.is_decided() { window.beta } else { score })
-    }
-
-    /// Whether a real move reaches beta too. It is rare, so it stays out of the hot code.
-    #[cold]
-    fn verify(&mut self, node: &Node<E>, window: Window, depth: i32, outlook: Outlook) -> bool {
-        self.cpu.enable(
-            #[inline(always)]
-            move || self.try_moves(node, window, depth, outlook) >= window.beta,
-        )
+        let proven = if score.is_decided() { window.beta } else { score };
+        (score >= window.beta).then_some(Cut { score: proven, depth: depth - reduction })
     }
 
     #[inline(always)]
@@ -196,7 +202,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 picker.skip_quiet();
             }
             let Some(mv) = picker.next(self.cpu, position, &mut self.memory) else { break };
-            let quiet = position.noise(mv).is_none();
+            let quiet = picker.is_quiet(position, mv);
             let loss = depth * if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
             if prunable.is_some()
                 && !picker.is_winning()

@@ -16,6 +16,7 @@ use core::time::Duration;
 pub use console::{Console, GARBLED, GREETING, HANG_UP, Link};
 pub use go::Go;
 
+use crate::Board;
 use crate::game::{Game, MoveError, Notation, Record};
 use crate::player::{Player, Request};
 use crate::search::{Memory, Timer};
@@ -24,6 +25,8 @@ use watch::Watch;
 
 /// The time held back from the clock for the GUI and the operating system, until told otherwise.
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
+/// The moves of a game of 200 plies take nearly this long to arrive, at 115,200 baud.
+const SERIAL_OVERHEAD: Duration = Duration::from_millis(100);
 const MAX_OVERHEAD_MILLIS: u64 = 10_000;
 
 /// The session's connection to the world.
@@ -141,19 +144,21 @@ pub struct Session<G> {
     notation: Notation,
     overhead: Duration,
     options: &'static [&'static str],
+    board: Option<&'static Board>,
 }
 
 impl<G: Game> Session<G> {
     /// A session that also declares the caller's `options`, each as the words after `option name`.
     pub fn new(options: &'static [&'static str]) -> Self {
         let (notation, overhead) = (Notation::Coordinates, DEFAULT_OVERHEAD);
-        Self { record: Record::new(G::start()), notation, overhead, options }
+        Self { record: Record::new(G::start()), notation, overhead, options, board: None }
     }
 
-    /// The same session, holding back `overhead` from the clock until the GUI sets another time.
-    #[must_use]
-    pub fn with_overhead(self, overhead: Duration) -> Self {
-        Self { overhead, ..self }
+    /// The same, for firmware that runs on `board`.
+    // Inlined, it would leave a second session's worth of room in its caller's frame.
+    #[inline(never)]
+    pub fn on_board(board: &'static Board, options: &'static [&'static str]) -> Self {
+        Self { overhead: SERIAL_OVERHEAD, board: Some(board), ..Self::new(options) }
     }
 
     /// Deals with one line, or says what the caller must do about it.
@@ -188,6 +193,7 @@ impl<G: Game> Session<G> {
     pub fn think(&self, go: &Go, player: &dyn Player<G>, memory: Memory<'_>, port: &mut impl Port) {
         let mut request = Request::new(&self.record, go.limits);
         (request.timer, request.candidates) = (Timer::Real, &go.candidates);
+        request.board = self.board;
         let mut watch = Watch::start(port, *self.record.position(), self.notation, go);
         let choice = player.choose(&request, memory, &mut watch);
         watch.announce(choice.best);
@@ -269,7 +275,7 @@ fn split_at_word<'a>(text: &'a str, word: &str) -> (&'a str, &'a str) {
     while !rest.is_empty() {
         let (next, after) = first_word(rest);
         if next == word {
-            return (text[..text.len() - rest.len()].trim_end(), after);
+            return (text.strip_suffix(rest).unwrap_or_default().trim_end(), after);
         }
         rest = after;
     }

@@ -45,7 +45,7 @@ impl Source {
         cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]);
         cargo.args(["--features", kit.board.name, "--target", kit.target]);
         // Flags that were meant for the desktop, such as `target-cpu=native`, would break the build.
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
+        cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
         let output = cargo.current_dir(&self.0).stderr(Stdio::inherit()).output();
         let output = output.map_err(|error| Tool::CARGO.did_not_start(error))?;
 

@@ -8,12 +8,12 @@ mod value;
 mod workspace;
 
 use super::Phenotype;
-use crate::Random;
 use crate::chess::Chess;
 use crate::cpu::{Cpu, Task};
 use crate::game::{Game, PositionHash};
 use crate::player::{Choice, Player, Request};
 use crate::search::{Iteration, Memory, Monitor, Ticks};
+use crate::{Board, Random};
 use node::{Node, Ordering};
 use pace::Pace;
 use value::{Value, Window};
@@ -30,6 +30,7 @@ struct Search<'a, C> {
     genes: &'a Phenotype,
     memory: Workspace<'a>,
     pace: Pace<'a>,
+    board: Option<&'static Board>,
     random: Random,
     /// The game's positions before the root.
     past: &'a [PositionHash],
@@ -66,8 +67,9 @@ impl Task for Think<'_, '_> {
         let mut search = Search {
             cpu,
             genes,
-            memory: Workspace::new(memory),
+            memory: Workspace::new(memory.fitted_to(request.board)),
             pace: Pace::new(genes, request, monitor),
+            board: request.board,
             random: Random::new(
                 request.seed.branch(CUT_OFF_STREAM).branch(request.record.position().hash().0),
             ),

@@ -166,7 +166,7 @@ impl<C: Cpu> Search<'_, C> {
             #[inline(always)]
             move || genes.evaluate(cpu, position, mover, cut_off as u32, cache),
         );
-        self.pace.meter.charge(price);
+        self.pace.meter.charge(self.board.map_or(price, |board| board.evaluation_price(price)));
         Value::of_total(total, ply * genes.impatience as usize)
     }
 

@@ -59,6 +59,7 @@ impl<'a> Pace<'a> {
     ) -> Self {
         let (limits, timer) = (&request.limits, request.timer);
         let (usual, most) = genes.prices();
+        let (usual, most) = (request.evaluation_price(usual), request.evaluation_price(most));
         let leaf_ticks = NODE_TICKS + REPLIES.0 + usual.0;
 
         let fixed = limits.move_time.map(|time| timer.ticks(time));
@@ -86,7 +87,7 @@ impl<'a> Pace<'a> {
         let reads_clock = timer == Timer::Real && hard.is_some();
         let budget = Budget { soft: u64::MAX, hard: hard.unwrap_or(u64::MAX) };
         Self {
-            meter: Meter::new(budget, limits.nodes, timer, monitor),
+            meter: Meter::new(budget, request, monitor),
             allowance,
             leaf_ticks,
             tempo: 1 << TEMPO_POINT,

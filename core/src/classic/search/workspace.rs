@@ -1,8 +1,10 @@
 //! How the time-slicing search divides its caller's memory.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::classic::pawn_cache::PawnCache;
 use crate::game::{Move, PositionHash};
-use crate::search::{Memory, Words};
+use crate::search::Memory;
 
 /// Longer lines are searched, but only this much of them is reported and recalled.
 const LINE_PLIES: usize = 31;
@@ -10,7 +12,7 @@ const LINE_PLIES: usize = 31;
 const MOVES_PER_PLY: usize = 40;
 
 /// Some moves in a row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Line {
     length: u16,
@@ -39,15 +41,12 @@ impl Line {
 }
 
 /// A line and the position that it starts from.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Prospect {
     pub position: PositionHash,
     pub line: Line,
 }
-
-#[expect(unsafe_code, reason = "declares what a type is made of")]
-// SAFETY: a `u64` and 32 `u16`s, in C's order, have no padding and accept any bits.
-unsafe impl Words for Prospect {}
 
 pub(super) struct Workspace<'a> {
     /// What the last search expected.
