@@ -1,6 +1,11 @@
 //! The boards that a player can run on, and the tools that each one takes.
 
+use std::ops::Deref;
+
 use broodmate_core::Board;
+use broodmate_core::game::Game;
+use broodmate_core::player::{Choice, Player, Request};
+use broodmate_core::search::{Memory, Monitor};
 
 use crate::{Error, Result};
 
@@ -58,5 +63,24 @@ impl Kit {
             Error::new(format!("there is no board called `{name}`"))
                 .suggest(name, KITS.iter().map(|kit| kit.board.name))
         })
+    }
+}
+
+/// A player that thinks as it would on a board: in its memory, and at its prices.
+pub struct Twin<P> {
+    pub player: P,
+    pub board: &'static Board,
+}
+
+impl<G: Game, P: Deref<Target: Player<G>>> Player<G> for Twin<P> {
+    fn choose(
+        &self,
+        request: &Request<'_, G>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice {
+        let mut request = *request;
+        request.board = Some(self.board);
+        self.player.choose(&request, memory, monitor)
     }
 }

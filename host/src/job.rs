@@ -5,8 +5,9 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::player::{Greedy, Player};
 use broodmate_core::search::Score;
 use broodmate_core::species::Species;
-use broodmate_core::{Seed, Side};
+use broodmate_core::{Board, Seed, Side};
 
+use crate::board::Twin;
 use crate::referee::{Fixture, Local, random_opening};
 use crate::{Control, Individual, Stop};
 
@@ -26,13 +27,23 @@ pub struct Job {
     pub wants_scores: bool,
     /// Whether the outcome should keep the line that each move expected; not, at first.
     pub wants_lines: bool,
+    /// The board whose memory and prices both players have; none, at first.
+    pub board: Option<&'static Board>,
 }
 
 impl Job {
     /// A game between two members of the run's species.
     pub fn new(players: [Individual; 2], control: Control, seed: Seed) -> Self {
         let players = players.map(Entrant::Member);
-        Self { players, control, seed, opening_plies: 0, wants_scores: false, wants_lines: false }
+        Self {
+            players,
+            control,
+            seed,
+            opening_plies: 0,
+            wants_scores: false,
+            wants_lines: false,
+            board: None,
+        }
     }
 
     /// The same game with the sides exchanged.
@@ -119,12 +130,16 @@ impl Workbench {
     /// Plays `job`, unless it is stopped.
     pub fn play<S: Species>(&mut self, job: &Job) -> Option<Outcome> {
         let players = job.players.each_ref().map(|entrant| -> Box<dyn Player<S::Game>> {
-            match entrant {
+            let player: Box<dyn Player<S::Game>> = match entrant {
                 Entrant::Member(member) => Box::new(S::express(member.genome().values())),
                 Entrant::Greedy => Box::new(Greedy::default()),
+            };
+            match job.board {
+                Some(board) => Box::new(Twin { player, board }),
+                None => player,
             }
         });
-        let words = Self::words_for(&job.control);
+        let words = job.board.map_or(Self::words_for(&job.control), |board| board.memory_words);
         self.memory.resize(2 * words, 0);
         let (first, second) = self.memory.split_at_mut(words);
 

@@ -38,6 +38,7 @@ impl Gauge {
             opening_plies: OPENING_PLIES,
             wants_scores: false,
             wants_lines: false,
+            board: None,
         };
         let mut half_points = 0;
         for (side, job) in [(Side::Second, job.reversed()), (Side::First, job)] {

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use broodmate_core::Board;
+
 use jiff::Timestamp;
 
 use crate::executor::{Executor, Threads};
@@ -76,6 +78,7 @@ pub struct Run {
     folder: PathBuf,
     command: String,
     scheme: Box<dyn Scheme>,
+    board: Option<&'static Board>,
     gauge: Gauge,
     most_threads: Option<NonZeroUsize>,
     text_files: Option<TextFiles>,
@@ -136,6 +139,7 @@ impl Run {
             folder: folder.into(),
             command: plan.command(),
             scheme: plan.scheme,
+            board: plan.board,
             gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
             most_threads: plan.most_threads,
             text_files,
@@ -242,7 +246,10 @@ impl Run {
             && !effort.requests.holds_back()
         {
             let mut jobs = self.scheme.jobs(submitted.next_step);
-            jobs.iter_mut().for_each(|job| job.wants_lines |= self.has_pool_file());
+            for job in &mut jobs {
+                job.wants_lines |= self.has_pool_file();
+                job.board = job.board.or(self.board);
+            }
             *submitted = submitted.after(jobs.len());
             executor.submit(jobs);
         }

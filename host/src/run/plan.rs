@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use broodmate_core::Seed;
 use broodmate_core::chess::Chess;
 use broodmate_core::classic::Classic;
 use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
+use broodmate_core::{Board, Seed};
 
 use super::text_files::TextFiles;
+use crate::board::Kit;
 use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
 use crate::scheme::{Scheme, Setup};
 use crate::settings::Answer;
@@ -23,6 +24,7 @@ const FLAGS: [&str; 4] = ["game", "species", "scheme", "seed"];
 pub struct Plan {
     pub species: AnySpecies,
     pub scheme: Box<dyn Scheme>,
+    pub board: Option<&'static Board>,
     pub gauge_seed: Seed,
     pub most_threads: Option<NonZeroUsize>,
     pub pool_file: Option<PathBuf>,
@@ -63,8 +65,7 @@ impl Plan {
         let usual = if pool_file.is_some() { "pool" } else { catalogue.default_scheme() };
         let construct = settings.word("scheme", usual, |name| catalogue.scheme(name))?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
-        let timer =
-            settings.choice("clock", &[("work", Timer::default()), ("real", Timer::Real)])?;
+        let (board, timer) = board_and_timer(&mut settings)?;
         let scheme = construct(Setup {
             species,
             seed: seed.branch(0),
@@ -73,7 +74,16 @@ impl Plan {
             inheritance,
         })?;
         let (gauge_seed, settings) = (seed.branch(1), settings.finish()?);
-        Ok(Self { species, scheme, gauge_seed, most_threads, pool_file, inherited, settings })
+        Ok(Self {
+            species,
+            scheme,
+            board,
+            gauge_seed,
+            most_threads,
+            pool_file,
+            inherited,
+            settings,
+        })
     }
 
     /// The command that starts this run, short of its length.
@@ -103,6 +113,18 @@ fn species(
     }
     let error = Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
     Err(settings.refuse("species", error.mend(format!("add --game {}", species.game()))))
+}
+
+fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, Timer)> {
+    let look_up = |name: &str| (name != "none").then(|| Ok(Kit::named(name)?.board)).transpose();
+    let board = settings.word("board", "none", look_up)?;
+    let boards_own = board.map(|board| Timer::Work(board.rate));
+    let clocks =
+        [("work", Some(Timer::default())), ("real", Some(Timer::Real)), ("board", boards_own)];
+    let timer = settings.choice("clock", &clocks)?.ok_or_else(|| {
+        settings.refuse("clock", Error::new("no board is named").mend("add --board"))
+    })?;
+    Ok((board, timer))
 }
 
 /// A path that is given starts at the current folder, as in Genetic Chess. A run that is resumed

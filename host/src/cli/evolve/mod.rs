@@ -47,6 +47,9 @@ pub struct Arguments {
     /// The seed, which with the settings fixes the whole run [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Breed with the memory and the relative costs of stm32f405, microbit or pico
+    #[arg(long, value_name = "NAME")]
+    board: Option<String>,
     /// Any other setting, like --set "opening plies = 6"; it overrides the file
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,

@@ -8,6 +8,7 @@ use broodmate_core::{Random, Seed};
 use super::Arguments;
 use super::keys::Quitting;
 use super::presets::Preset;
+use crate::board::Kit;
 use crate::files::genetic_chess::POOL_FILE;
 use crate::{Catalogue, Error, Result, Settings};
 
@@ -42,6 +43,7 @@ impl Arguments {
             ("game", self.game.as_ref().map(|game| catalogue.default_species(game).map(|_| game))),
             ("species", self.species.as_ref().map(|name| catalogue.species(name).map(|_| name))),
             ("scheme", self.scheme.as_ref().map(|name| catalogue.scheme(name).map(|_| name))),
+            ("board", self.board.as_ref().map(|name| Kit::named(name).map(|_| name))),
             ("seed", seed.as_ref().map(Ok)),
         ];
         for (name, value) in flags {
