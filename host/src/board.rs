@@ -1,11 +1,13 @@
 //! The boards that a player can run on, and the tools that each one takes.
 
 use std::ops::Deref;
+use std::thread;
+use std::time::Duration;
 
 use broodmate_core::Board;
 use broodmate_core::game::Game;
 use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Memory, Monitor};
+use broodmate_core::search::{Memory, Monitor, Timer};
 
 use crate::{Error, Result};
 
@@ -82,5 +84,31 @@ impl<G: Game, P: Deref<Target: Player<G>>> Player<G> for Twin<P> {
         let mut request = *request;
         request.board = Some(self.board);
         self.player.choose(&request, memory, monitor)
+    }
+}
+
+/// A twin that is also as slow as its board: any clock is charged what the board would take.
+pub struct Paced<P>(pub Twin<P>);
+
+impl<G: Game, P: Deref<Target: Player<G>>> Player<G> for Paced<P> {
+    fn choose(
+        &self,
+        request: &Request<'_, G>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice {
+        let (rate, mut on_board) = (self.0.board.rate, *request);
+        on_board.timer = Timer::Work(rate);
+        let mut choice = self.0.choose(&on_board, memory, monitor);
+
+        let taken = rate.time(choice.ticks);
+        if let Timer::Work(callers) = request.timer {
+            choice.ticks = callers.ticks(taken);
+        } else if request.limits.clock.is_some() || request.limits.move_time.is_some() {
+            while monitor.elapsed() < taken && !monitor.interrupted() {
+                thread::sleep(Duration::from_micros(500));
+            }
+        }
+        choice
     }
 }

@@ -25,6 +25,7 @@ mod rating;
 mod referee;
 mod run;
 pub mod scheme;
+mod serial;
 mod settings;
 mod species;
 mod stats;

@@ -5,15 +5,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 
-use broodmate_core::Seed;
 use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::player::{Greedy, MonteCarlo, RandomMover};
 use broodmate_core::turing::Turing;
+use broodmate_core::{Board, Seed};
 
+use crate::board::{Kit, Paced, Twin};
 use crate::files::genomes;
 use crate::run::champion_in;
+use crate::serial::Port;
 use crate::store::{self, Store};
 use crate::{Catalogue, Error, Individual, Result, SharedPlayer};
 
@@ -30,9 +32,13 @@ const BUILT_IN: [(&str, AnyPlayer); 5] = [
 ];
 const PREFIXES: [(&str, Protocol); 2] = [("uci:", Protocol::Uci), ("xboard:", Protocol::Cecp)];
 
+const SERIAL: &str = "serial:";
+
 /// A player, found and checked.
 pub enum AnyPlayer {
     Bred(Individual),
+    /// A bred player, as it plays on a board.
+    Twin(Individual, &'static Board),
     Random,
     Greedy,
     Turing,
@@ -44,8 +50,15 @@ pub enum AnyPlayer {
 /// How to start an outside engine, and talk to it.
 pub struct EngineCommand {
     pub protocol: Protocol,
-    /// The program and its arguments.
-    pub words: Vec<String>,
+    pub place: Place,
+}
+
+/// Where an outside engine is.
+pub enum Place {
+    /// In a program, which takes these arguments.
+    Program(Vec<String>),
+    /// At the other end of a wire.
+    Port(Port),
 }
 
 #[derive(Clone, Copy)]
@@ -56,14 +69,49 @@ pub enum Protocol {
 
 impl AnyPlayer {
     pub fn find(name: &str, catalogue: &Catalogue) -> Result<Self> {
-        Self::without_genome(name)
-            .unwrap_or_else(|| Individual::load(name, catalogue).map(Self::Bred))
+        if let Some(path) = name.strip_prefix(SERIAL) {
+            let place = Place::Port(Port::open(path).map_err(|error| error.at(name))?);
+            return Ok(Self::Outside(EngineCommand { protocol: Protocol::Uci, place }));
+        }
+        let on_board = name.rsplit_once('@').filter(|_| !Path::new(name).exists());
+        let twin = on_board.and_then(|(player, board)| Some((player, Kit::named(board).ok()?)));
+        Self::without_genome(name).unwrap_or_else(|| match twin {
+            Some((player, kit)) => Self::find_on(Some(kit.board), player, catalogue),
+            None => Individual::load(name, catalogue).map(Self::Bred),
+        })
+    }
+
+    /// The same player's twin, if there is a `board`.
+    pub fn find_on(
+        board: Option<&'static Board>,
+        name: &str,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
+        match board {
+            Some(board) => Ok(Self::Twin(Self::find_for_board(name, catalogue)?, board)),
+            None => Self::find(name, catalogue),
+        }
+    }
+
+    /// The player called `name`, which must be of a kind that can go onto a board.
+    pub fn find_for_board(name: &str, catalogue: &Catalogue) -> Result<Individual> {
+        if Self::is_not_a_path(name) {
+            return Err(Error::new("only a bred player can go onto a board")
+                .at(name)
+                .mend("name a run folder, a genome file or champion"));
+        }
+        Individual::load(name, catalogue)
+    }
+
+    fn is_not_a_path(name: &str) -> bool {
+        name.starts_with(SERIAL) || Self::without_genome(name).is_some()
     }
 
     fn without_genome(name: &str) -> Option<Result<Self>> {
         let outside = PREFIXES.into_iter().find_map(|(prefix, protocol)| {
             let words = command_line(name.strip_prefix(prefix)?).map_err(|error| error.at(name));
-            Some(words.map(|words| Self::Outside(EngineCommand { protocol, words })))
+            let place = words.map(Place::Program);
+            Some(place.map(|place| Self::Outside(EngineCommand { protocol, place })))
         });
         outside.or(BUILT_IN.into_iter().find(|(own, _)| *own == name).map(|(_, player)| Ok(player)))
     }
@@ -71,7 +119,7 @@ impl AnyPlayer {
     /// The name that finds the file or folder at `path`, and not a built-in player.
     pub fn name_of(path: &Path) -> String {
         let name = path.to_string_lossy();
-        let taken = name == CHAMPION || Self::without_genome(&name).is_some();
+        let taken = name == CHAMPION || Self::is_not_a_path(&name);
         format!("{}{name}", if taken { "./" } else { "" })
     }
 
@@ -83,6 +131,9 @@ impl AnyPlayer {
         };
         match self {
             Self::Bred(individual) => individual.player(),
+            Self::Twin(individual, board) => {
+                Ok(Arc::new(Paced(Twin { player: individual.player()?, board })))
+            }
             Self::Random => Ok(Arc::new(RandomMover)),
             Self::Greedy => Ok(Arc::new(Greedy::default())),
             Self::Turing => only_for_chess(Arc::new(Turing)),
@@ -141,7 +192,7 @@ impl Individual {
         } else {
             let words = BUILT_IN.map(|(word, _)| word).join(", ");
             Err(Error::new("no such file, folder or built-in player").at(path.display()).mend(format!(
-                "a player is a genome file, a run folder, {CHAMPION}, {words}, uci:COMMAND or xboard:COMMAND"
+                "a player is a genome file, a run folder, {CHAMPION}, {words}, PLAYER@BOARD, uci:COMMAND, xboard:COMMAND or serial:PORT"
             )))
         }
     }

@@ -37,12 +37,7 @@ impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         // Whatever can be refused is refused before the minute that a build may take.
         let format = self.out.as_deref().map(Format::of).transpose().map_err(Error::usage)?;
-        let AnyPlayer::Bred(individual) = AnyPlayer::find(&self.player, catalogue)? else {
-            return Err(Error::new("only a bred player can go onto a board")
-                .at(&self.player)
-                .mend("name a run folder, a genome file or champion"));
-        };
-        let player = individual.packed()?;
+        let player = AnyPlayer::find_for_board(&self.player, catalogue)?.packed()?;
         let pace = if self.count_instructions { Pace::Counted } else { Pace::Real };
         let emulator = self.emulate.then(|| Emulator::new(self.board, pace)).transpose()?;
 

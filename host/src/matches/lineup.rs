@@ -6,7 +6,7 @@ use broodmate_core::game::Game;
 use super::outside::{EngineOption, Outside};
 use crate::arena::Arena;
 use crate::human::{Console, Human, Unfinished};
-use crate::players::{AnyPlayer, EngineCommand};
+use crate::players::{AnyPlayer, EngineCommand, Place};
 use crate::referee::{Contestant, Fixture, Forfeit, Local, Reply, Turn};
 use crate::{Control, Error, Outcome, Result, SharedPlayer, Stop};
 
@@ -30,6 +30,11 @@ impl<G: Game> Competitor<G> {
             player => Kind::Local(player.local().map_err(|error| error.at(name))?),
         };
         Ok(Self { name: name.into(), kind })
+    }
+
+    /// Whether it is a board on a serial port, which can play only one game at a time.
+    pub fn is_board(&self) -> bool {
+        matches!(self.kind, Kind::Outside(EngineCommand { place: Place::Port(_), .. }))
     }
 }
 

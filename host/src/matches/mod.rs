@@ -58,7 +58,8 @@ impl<G: Game> Match<G> {
     ) -> Result<()> {
         let (next, (sender, receiver)) = (AtomicU64::new(0), channel());
         thread::scope(|scope| {
-            let spawned = (0..self.threads.get()).try_for_each(|_| {
+            let has_board = self.lineup.players.iter().any(Competitor::is_board);
+            let spawned = (0..if has_board { 1 } else { self.threads.get() }).try_for_each(|_| {
                 let (next, sender) = (&next, sender.clone());
                 let seats = self.lineup.seats()?;
                 thread::Builder::new()

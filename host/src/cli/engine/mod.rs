@@ -10,6 +10,7 @@ use clap::Args;
 
 use super::common::{GameName, for_game};
 use crate::arena::Arena;
+use crate::board::Kit;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result, cecp};
 use options::{Engine, GENOME_FILE, HASH, UCI_OPTIONS};
@@ -25,18 +26,22 @@ pub struct Arguments {
     /// The game
     #[arg(long, value_enum, default_value_t)]
     game: GameName,
+    /// Play as this board would, with its memory and at its speed: stm32f405, microbit or pico
+    #[arg(long, value_name = "NAME", value_parser = Kit::named)]
+    board: Option<Kit>,
 }
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue) -> Result<()> {
-        let player = AnyPlayer::find(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
+        let name = self.player.as_deref().unwrap_or(CHAMPION);
+        let player = AnyPlayer::find_on(self.board.map(|kit| kit.board), name, catalogue)?;
         for_game!(self.game, |G| serve::<G>(&player, NAME, catalogue))
     }
 }
 
 /// Plays for a GUI, in the protocol of its first command. `name` is what CECP shows.
 pub fn serve<G: Game>(player: &AnyPlayer, name: &str, catalogue: &Catalogue) -> Result<()> {
-    let (engine, mut port) = (Engine::<G>::new(player.local()?, catalogue)?, Stdio::open()?);
+    let (engine, mut port) = (Engine::<G>::new(player, catalogue)?, Stdio::open()?);
     match port.first_command().map(cecp::opens_session) {
         Some(true) => speak_cecp(engine, name, port),
         Some(false) => speak_uci(engine, port),
@@ -46,7 +51,11 @@ pub fn serve<G: Game>(player: &AnyPlayer, name: &str, catalogue: &Catalogue) -> 
 }
 
 fn speak_uci<G: Game>(mut engine: Engine<'_, G>, mut port: Stdio) {
-    let mut session = uci::Session::new(&*UCI_OPTIONS);
+    let mut session = match engine.board {
+        // A board's memory is fixed, so its twin offers no `Hash`.
+        Some(board) => uci::Session::on_board(board, &UCI_OPTIONS[1..]),
+        None => uci::Session::new(&*UCI_OPTIONS),
+    };
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use broodmate_core::Board;
 use broodmate_core::game::Game;
 
 use crate::arena::Arena;
@@ -25,14 +26,18 @@ pub static UCI_OPTIONS: LazyLock<[&str; 2]> = LazyLock::new(|| {
 pub struct Engine<'a, G> {
     pub player: SharedPlayer<G>,
     pub memory: Arena,
+    /// The board that it is the twin of.
+    pub board: Option<&'static Board>,
     /// The player of the command line, which an empty `Genome File` returns to.
     usual: SharedPlayer<G>,
     catalogue: &'a Catalogue,
 }
 
 impl<'a, G: Game> Engine<'a, G> {
-    pub fn new(usual: SharedPlayer<G>, catalogue: &'a Catalogue) -> Result<Self> {
-        Ok(Self { player: usual.clone(), memory: Arena::new(DEFAULT_MEBIBYTES)?, usual, catalogue })
+    pub fn new(player: &AnyPlayer, catalogue: &'a Catalogue) -> Result<Self> {
+        let board = if let AnyPlayer::Twin(_, board) = player { Some(*board) } else { None };
+        let (usual, memory) = (player.local()?, Arena::new(DEFAULT_MEBIBYTES)?);
+        Ok(Self { player: usual.clone(), memory, board, usual, catalogue })
     }
 
     pub fn resize(&mut self, mebibytes: u32) -> Result<()> {
@@ -50,7 +55,7 @@ impl<'a, G: Game> Engine<'a, G> {
         } else if name.eq_ignore_ascii_case(GENOME_FILE) {
             self.player = match value.trim_matches('"') {
                 "" | EMPTY => self.usual.clone(),
-                name => AnyPlayer::find(name, self.catalogue)?.local()?,
+                name => AnyPlayer::find_on(self.board, name, self.catalogue)?.local()?,
             };
             self.memory.clear();
             Ok(())

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use broodmate_core::game::{Game, Verdict};
 
-use crate::players::{EngineCommand, Protocol};
+use crate::players::{EngineCommand, Place, Protocol};
 use crate::referee::{Contestant, Forfeit, Reply, Turn};
 use crate::{Control, Error, Result, Stop};
 use process::{Process, Silence};
@@ -70,13 +70,20 @@ impl<'a, G: Game> Outside<'a, G> {
 
     /// Checks that the engine runs and can keep to `control`, and returns the names of its options.
     pub fn audition(self, control: &Control) -> Result<Vec<String>> {
-        let EngineCommand { protocol, words } = self.command;
-        let refuse = |fault, mend: &str| {
-            Error::new(format!("the engine {fault}")).at(shell_words::join(words)).mend(mend)
+        let (name, check) = match &self.command.place {
+            Place::Program(words) => (
+                shell_words::join(words),
+                "the program is installed, on the PATH or named by its path",
+            ),
+            Place::Port(port) => (port.path.clone(), "the board is flashed and wired to this port"),
         };
+        let refuse =
+            |fault, mend: &str| Error::new(format!("the engine {fault}")).at(&name).mend(mend);
         let dialogue = self.launch().map_err(|fault| {
-            let mend = "check that the program is installed, on the PATH or named by its path";
-            refuse(fault, &format!("{mend}, and speaks {}", protocol.name()))
+            refuse(
+                fault,
+                &format!("check that {check}, and speaks {}", self.command.protocol.name()),
+            )
         })?;
         let is_timed = control.clock.is_some() || control.each_move.move_time.is_some();
         if control.each_move.nodes.is_some() && !is_timed && !dialogue.counts_nodes() {
@@ -87,8 +94,11 @@ impl<'a, G: Game> Outside<'a, G> {
     }
 
     fn launch(&self) -> Result<Box<dyn Dialogue<G>>, String> {
-        let process = Process::start(&self.command.words, self.stop.clone())
-            .map_err(|error| format!("did not start: {error}"))?;
+        let process = match &self.command.place {
+            Place::Program(words) => Process::start(words, self.stop.clone()),
+            Place::Port(port) => Process::attach(port, self.stop.clone()),
+        };
+        let process = process.map_err(|error| format!("did not start: {error}"))?;
         let mut dialogue: Box<dyn Dialogue<G>> = match self.command.protocol {
             Protocol::Uci => Box::new(uci::Uci::greet(process)?),
             Protocol::Cecp => Box::new(cecp::Cecp::greet(process)?),

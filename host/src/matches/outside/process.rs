@@ -1,12 +1,13 @@
-//! An outside program that is spoken to in lines.
+//! An outside program that is spoken to in lines, through pipes or a serial port.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::Stop;
+use crate::serial::Port;
 
 /// A longer line is read in pieces, so that a flood cannot fill our memory.
 const MAX_LINE_BYTES: u64 = 1 << 16;
@@ -28,10 +29,16 @@ impl Silence {
     }
 }
 
-/// A running program. Dropping it ends it.
+/// What is at the other end, and the means to be rid of it.
+enum Peer {
+    Child(Child),
+    Board { hang_up: Stop },
+}
+
+/// A running program. Dropping it ends it, or leaves a board idle.
 pub struct Process {
-    child: Child,
-    input: ChildStdin,
+    peer: Peer,
+    input: Box<dyn Write + Send>,
     lines: Receiver<(Instant, String)>,
     /// Cuts every wait short.
     stop: Stop,
@@ -50,8 +57,26 @@ impl Process {
         let (input, output) =
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 
+        Self::new(Peer::Child(child), Box::new(input), output, stop)
+    }
+
+    /// Takes up with the UCI engine on `port`, in whatever state its last user left it.
+    pub fn attach(port: &Port, stop: Stop) -> io::Result<Self> {
+        let hang_up = Stop::default();
+        let output = port.listen(hang_up.clone())?;
+        let mut process = Self::new(Peer::Board { hang_up }, Box::new(port.clone()), output, stop)?;
+        process.send("\nstop\nsetoption name UCI_Chess960 value false");
+        Ok(process)
+    }
+
+    fn new(
+        peer: Peer,
+        input: Box<dyn Write + Send>,
+        output: impl Read + Send + 'static,
+        stop: Stop,
+    ) -> io::Result<Self> {
         let (sender, lines) = sync_channel(MAX_WAITING_LINES);
-        let process = Self { child, input, lines, stop };
+        let process = Self { peer, input, lines, stop };
         thread::Builder::new().spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
             while let Ok(1..) = output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
@@ -109,10 +134,18 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if let Peer::Board { hang_up } = &self.peer {
+            hang_up.raise();
+            self.send("stop");
+            // Until the reader is gone, it would take lines that are meant for the next one.
+            return self.lines.iter().for_each(drop);
+        }
         self.stop = Stop::default();
         let _ = self.ask("quit", Duration::from_millis(200), |_| None::<()>);
-        // Both fail only if it is gone already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if let Peer::Child(child) = &mut self.peer {
+            // Both fail only if it is gone already.
+            let _ = child.kill();
+            let _ = child.wait();
+        }
     }
 }

@@ -1,1 +1,0 @@
-//! `flash`, and the firmware in an emulator.
