@@ -32,7 +32,7 @@ impl Block {
         let placed = |(line, error): Mistake| error.at(format_args!("{file}:{line}"));
         let mut candidates = self.candidates(catalogue).map_err(placed)?;
         candidates.sort_by_key(|&species| {
-            !likely.is_some_and(|likely| likely.blueprint().name == species.blueprint().name)
+            likely.is_none_or(|likely| likely.blueprint().name != species.blueprint().name)
         });
         let mut furthest = (0, Error::new("no species has these genes"));
         for species in candidates {
