@@ -17,6 +17,7 @@ pub mod game;
 pub mod genome;
 pub mod hybrid;
 pub mod image;
+mod neighbours;
 pub mod player;
 mod random;
 pub mod search;
@@ -24,6 +25,7 @@ mod side;
 pub mod species;
 mod square;
 mod square_set;
+pub mod stones;
 pub mod turing;
 pub mod uci;
 

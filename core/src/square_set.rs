@@ -17,7 +17,11 @@ use crate::{File, Rank, Side, Square};
 /// let a_file = SquareSet::file(File::from_index(0));
 /// let first_rank = SquareSet::rank(Rank::from_index(0));
 /// assert_eq!((a_file | first_rank).len(), 15);
-/// assert_eq!((a_file & first_rank).first().unwrap().to_string(), "a1");
+/// assert_eq!(a_file & first_rank, SquareSet::named("a1"));
+/// assert_eq!((!a_file).len(), 56);
+///
+/// let rest = SquareSet::named("a1 b1 b2") - a_file;
+/// assert_eq!(rest.into_iter().map(|square| square.to_string()).collect::<Vec<_>>(), ["b1", "b2"]);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -53,6 +57,24 @@ impl SquareSet {
     #[inline(always)]
     pub const fn of(square: Square) -> Self {
         Self(if ON_CHIP { SINGLES[square.index()] } else { 1 << square.index() })
+    }
+
+    /// The squares of a list such as `"a1 b2"`.
+    ///
+    /// # Panics
+    ///
+    /// If a word is no square; in a `const`, that is an error at compile time.
+    pub const fn named(names: &str) -> Self {
+        let (mut set, mut rest) = (0, names.as_bytes().trim_ascii_start());
+        while let [file, rank, others @ ..] = rest {
+            let square = Square::new(
+                File::parse(*file).expect("files are a to h"),
+                Rank::parse(*rank).expect("ranks are 1 to 8"),
+            );
+            (set, rest) = (set | 1 << square.index(), others.trim_ascii_start());
+        }
+        assert!(rest.is_empty(), "a square is a file and a rank");
+        Self(set)
     }
 
     /// The eight squares of a file.

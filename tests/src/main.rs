@@ -20,4 +20,5 @@ mod rating;
 mod reference_data;
 mod rules;
 mod search;
+mod stones;
 mod support;

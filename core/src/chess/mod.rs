@@ -19,9 +19,10 @@ pub use position::Chess;
 
 use crate::cpu::Cpu;
 use crate::game::{
-    Game, Move, MoveError, MoveSink, Notation, PositionHash, Reason, Selection, Verdict,
+    Game, Move, MoveError, MoveSink, Notation, Occupant, PositionHash, Reason, Selection, Verdict,
 };
-use crate::{Side, SquareSet};
+use crate::uci::Dialect;
+use crate::{Side, Square, SquareSet};
 pub(crate) use piece::{mover, tag};
 
 /// The side with the white pieces.
@@ -31,6 +32,9 @@ pub const BLACK: Side = Side::Second;
 
 impl Game for Chess {
     const NAME: &'static str = "chess";
+    const SIDES: [&'static str; 2] = ["White", "Black"];
+    const MOVE_EXAMPLES: &'static str = "e2e4 or Nf3";
+    const DIALECT: Dialect = Dialect::Uci;
 
     fn start() -> Self {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -111,6 +115,15 @@ impl Game for Chess {
             Notation::Coordinates => notation::write_coordinates(mv, out),
             Notation::Chess960 => notation::write_squares(mv, mv.to(), out),
         }
+    }
+
+    fn occupant(&self, square: Square) -> Option<Occupant> {
+        let (side, piece) = self.piece_on(square)?;
+        let letter = piece.letter();
+        Some(Occupant::new(
+            if side == WHITE { letter } else { letter.to_ascii_lowercase() },
+            Some(side),
+        ))
     }
 
     fn parse_position(fen: &str, notation: Notation) -> Result<Self, FenError> {

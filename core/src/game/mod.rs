@@ -16,8 +16,9 @@ pub use verdict::{Reason, Verdict};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::Side;
 use crate::cpu::{Cpu, Portable};
+use crate::uci::Dialect;
+use crate::{Side, Square};
 
 /// The number of reversible plies in a row that draws a game.
 pub const MOVE_LIMIT: usize = 100;
@@ -50,6 +51,8 @@ pub enum MoveError {
     Unreadable,
     /// The rules do not allow it here.
     Illegal,
+    /// They do not allow it, for this reason.
+    Forbidden(&'static str),
     /// It fits several moves.
     Ambiguous,
 }
@@ -57,7 +60,8 @@ pub enum MoveError {
 impl fmt::Display for MoveError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
-            Self::Unreadable => "is not written as a move; write it like e2e4 or Nf3",
+            Self::Unreadable => "is not written as a move",
+            Self::Forbidden(why) => return write!(out, "is not legal in this position: {why}"),
             Self::Illegal => "is not legal in this position",
             Self::Ambiguous => "fits several moves; add the starting square or the promotion piece",
         })
@@ -65,6 +69,33 @@ impl fmt::Display for MoveError {
 }
 
 impl core::error::Error for MoveError {}
+
+impl MoveError {
+    /// The message, with a game's [examples](Game::MOVE_EXAMPLES) where they would help.
+    pub fn with_examples(self, examples: &str) -> impl fmt::Display {
+        fmt::from_fn(move |out| match self {
+            Self::Unreadable => write!(out, "{self}; write it like {examples}"),
+            _ => write!(out, "{self}"),
+        })
+    }
+}
+
+/// What stands on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Occupant {
+    /// Its letter in a FEN.
+    pub letter: char,
+    /// Whose it is; nobody's, if it only blocks the square.
+    pub side: Option<Side>,
+}
+
+impl Occupant {
+    /// An occupant with these fields.
+    pub const fn new(letter: char, side: Option<Side>) -> Self {
+        Self { letter, side }
+    }
+}
 
 /// A position of a two-sided game on an 8×8 board, with the rules that apply to it.
 ///
@@ -74,6 +105,21 @@ impl core::error::Error for MoveError {}
 pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::Display> {
     /// The game's name on the command line.
     const NAME: &'static str;
+
+    /// The squares along each edge of its board, which starts at a1.
+    const SIZE: usize = 8;
+
+    /// What people call the first side and the second.
+    const SIDES: [&'static str; 2] = ["First", "Second"];
+
+    /// A move or two as people write them, to follow the word "like".
+    const MOVE_EXAMPLES: &'static str = "a1b2";
+
+    /// What its engines speak.
+    const DIALECT: Dialect = Dialect::Uai;
+
+    /// Whether a position that arises a third time draws the game.
+    const REPETITION_DRAWS: bool = true;
 
     /// The usual starting position.
     fn start() -> Self;
@@ -111,6 +157,11 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
 
     /// Writes a legal move.
     fn write_move(&self, mv: Move, notation: Notation, out: &mut dyn fmt::Write) -> fmt::Result;
+
+    /// What a diagram shows on `square`.
+    fn occupant(&self, _square: Square) -> Option<Occupant> {
+        None
+    }
 
     /// Reads a FEN that is known to go with moves in `notation`.
     fn parse_position(fen: &str, _notation: Notation) -> Result<Self, Self::Err> {

@@ -47,7 +47,8 @@ impl<G: Game> Record<G> {
     /// The result, if the game is over.
     pub fn verdict(&self) -> Option<Verdict> {
         let hash = self.position.hash();
-        let repeated = self.past.iter().filter(|&&earlier| earlier == hash).count() >= 2;
+        let repeated = G::REPETITION_DRAWS
+            && self.past.iter().filter(|&&earlier| earlier == hash).count() >= 2;
         self.position.verdict().or(repeated.then_some(Verdict::draw(Reason::Repetition)))
     }
 

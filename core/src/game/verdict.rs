@@ -60,6 +60,10 @@ pub enum Reason {
     Forfeit,
     /// A player gave up.
     Resignation,
+    /// A side has no stones left.
+    Elimination,
+    /// Neither side can move, so the stones are counted.
+    Count,
 }
 
 impl Reason {
@@ -73,6 +77,8 @@ impl Reason {
         Self::Time,
         Self::Forfeit,
         Self::Resignation,
+        Self::Elimination,
+        Self::Count,
     ];
 
     /// Its name in messages and in stored runs.
@@ -86,6 +92,8 @@ impl Reason {
             Self::Time => "time forfeit",
             Self::Forfeit => "forfeit",
             Self::Resignation => "resignation",
+            Self::Elimination => "elimination",
+            Self::Count => "stone count",
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What every player is asked and answers, and the players that suit any game.
 
+mod baseline;
 mod monte_carlo;
 
 use core::marker::PhantomData;
 
+pub use baseline::Baseline;
 pub use monte_carlo::MonteCarlo;
 
 use crate::cpu::{Cpu, CpuPath};

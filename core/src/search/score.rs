@@ -49,7 +49,7 @@ impl Score {
     }
 
     #[inline(always)]
-    pub(super) fn of_verdict(verdict: Verdict, side: Side, ply: usize) -> Self {
+    pub(crate) fn of_verdict(verdict: Verdict, side: Side, ply: usize) -> Self {
         match verdict.winner {
             None => Self::DRAW,
             Some(winner) if winner == side => Self::win_at(ply),

@@ -65,7 +65,7 @@ impl Go {
             }
         }
 
-        let us = position.side_to_move().index();
+        let us = usize::from(position.side_to_move() != G::DIALECT.white());
         go.limits.clock = times[us].or(times[1 - us]).map(|remaining| {
             Clock { remaining, increment: increments[us], moves_to_go }.sparing(overhead)
         });

@@ -1,9 +1,11 @@
-//! The Universal Chess Interface, as a session that does no input or output of its own.
+//! The Universal Chess Interface, as a session that does no input or output of its own. For
+//! games other than chess, it speaks the [`Dialect`] UAI.
 //!
 //! The caller reads lines and hands them to [`Session::handle`]; everything the session needs from
 //! the world, it gets through a [`Port`]. On a microcontroller, a [`Console`] does both.
 
 mod console;
+mod dialect;
 mod go;
 mod inbox;
 #[cfg(test)]
@@ -14,6 +16,7 @@ use core::fmt;
 use core::time::Duration;
 
 pub use console::{Console, GARBLED, GREETING, HANG_UP, Link};
+pub use dialect::Dialect;
 pub use go::Go;
 
 use crate::Board;
@@ -128,7 +131,9 @@ impl<G: Game> Complaint<'_, G> {
         let text = fmt::from_fn(|out| match self {
             Self::UnknownWord(word) => write!(out, "`{word}` is not understood, and is ignored"),
             Self::NeedsNumber(word) => write!(out, "`{word}` needs a whole number; 0 is assumed"),
-            Self::Move(text, error) => write!(out, "`{text}` {error}"),
+            Self::Move(text, error) => {
+                write!(out, "`{text}` {}", error.with_examples(G::MOVE_EXAMPLES))
+            }
             Self::Fen(error) => write!(out, "bad FEN: {error}"),
             Self::Usage(usage) => write!(out, "expected `{usage}`"),
             Self::Garbled => out.write_str("a line arrived garbled, and is ignored"),
@@ -166,11 +171,11 @@ impl<G: Game> Session<G> {
         let (command, arguments) = first_word(line);
         let mut outcome = Ok(None);
         match command {
-            "uci" => self.introduce(port),
+            _ if command == G::DIALECT.greeting() => self.introduce(port),
             "isready" => port.send(format_args!("readyok")),
             "position" => outcome = self.set_position(arguments).map(|()| None),
             "setoption" => outcome = self.set_option(arguments),
-            "ucinewgame" => {
+            _ if command == G::DIALECT.new_game() => {
                 self.record = Record::new(G::start());
                 return Some(Action::NewGame);
             }
@@ -180,6 +185,7 @@ impl<G: Game> Session<G> {
                 return Some(Action::Go(go));
             }
             "quit" => return Some(Action::Quit),
+            "uci" | "uai" => outcome = Err(Complaint::Usage(G::DIALECT.greeting())),
             "" | "stop" | "ponderhit" | "debug" | "register" => {}
             unknown => outcome = Err(Complaint::UnknownWord(unknown)),
         }
@@ -210,8 +216,10 @@ impl<G: Game> Session<G> {
             self.overhead.as_millis() as u64
         ));
         port.send(format_args!("option name Ponder type check default false"));
-        port.send(format_args!("option name UCI_Chess960 type check default false"));
-        port.send(format_args!("uciok"));
+        if G::DIALECT == Dialect::Uci {
+            port.send(format_args!("option name UCI_Chess960 type check default false"));
+        }
+        port.send(format_args!("{}ok", G::DIALECT.greeting()));
     }
 
     fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {

@@ -1,0 +1,127 @@
+//! From a list of measures to a species: its genes, its player and its gradient.
+
+mod measure;
+mod phenotype;
+
+use core::marker::PhantomData;
+
+pub use measure::{Genes, Measure, Tally, weight};
+pub use phenotype::Phenotype;
+
+use super::{Rules, Stones};
+use crate::Side;
+use crate::game::Game;
+use crate::search::{Ticks, Tuning};
+use crate::species::{AsBytes, Blueprint, Feature, Linear, Link, Reading, Slot, Species};
+
+/// A [`Species`] whose score is a weighted sum of measures, with genes for search and time.
+///
+/// Each weight slides from its early value to its late one as the board fills. There is room for
+/// 64 features.
+pub trait StoneSpecies: 'static {
+    /// The rules of its game.
+    type Rules: Rules;
+
+    /// What it sees.
+    type Measures: Measure;
+
+    /// Its name on the command line and in files.
+    const NAME: &'static str;
+
+    /// The price of an evaluation on the work clock: about its nanoseconds on a desktop.
+    const TICKS: Ticks = Ticks(150);
+}
+
+const TUNING_GENES: Genes = Genes::of(Tuning::SEARCH_GENE).then(Genes::of(Tuning::TIME_GENE));
+
+/// A genome's values before its first weight.
+const TUNING_VALUES: usize = Tuning::SEARCH_GENE.size() + Tuning::TIME_GENE.size();
+
+/// The weights of the `feature`th feature, for the side to move or the other.
+const fn slot(feature: usize, waiting: bool) -> Slot {
+    const { assert!(TUNING_VALUES.is_multiple_of(2), "slots are pairs of values") };
+    Slot((TUNING_VALUES / 2) as u16).at(2 * feature + waiting as usize)
+}
+
+/// What follows from the measures of `S`.
+struct Form<S>(PhantomData<fn() -> S>);
+
+impl<S: StoneSpecies> Form<S> {
+    const GENES: &'static Genes = &TUNING_GENES.then(S::Measures::GENES);
+    const FEATURES: usize = (S::BLUEPRINT.size() - TUNING_VALUES) / 4;
+}
+
+impl<S: StoneSpecies> Species for S {
+    type Game = Stones<S::Rules>;
+    type Phenotype = Phenotype<S>;
+
+    const BLUEPRINT: &'static Blueprint = &Blueprint::new(S::NAME, Form::<S>::GENES.as_slice());
+    const LINEAR: Option<&'static dyn Linear<Self::Game>> = Some(&Form::<S>(PhantomData));
+    const BYTES: Option<AsBytes<Phenotype<S>>> = Some(Phenotype::bytes);
+
+    fn express(values: &[f32]) -> Phenotype<S> {
+        Phenotype::express(values)
+    }
+
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading)) {
+        let form = Form::<S>(PhantomData);
+        let blend = form.features(position, &mut |_| {});
+        for (gene, place) in Self::BLUEPRINT.layout().skip(TUNING_GENES.as_slice().len()) {
+            let mut raw = [0.0; 2];
+            form.features(position, &mut |Feature { side, slot, count }| {
+                let early = 2 * slot.index();
+                if place.contains(&early) {
+                    let weight = blend[0] * values[early] + blend[1] * values[early + 1];
+                    raw[side.index()] += weight * f32::from(count);
+                }
+            });
+            report(Reading::new(gene.name, raw, raw[0] - raw[1]));
+        }
+    }
+
+    /// The first few features, each as the mean of its four weights.
+    fn summarise(values: &[f32], report: &mut dyn FnMut(&'static str, f32)) {
+        let weights = values[TUNING_VALUES..].as_chunks::<4>().0;
+        let features = Self::BLUEPRINT.loci().skip(TUNING_VALUES).step_by(4);
+        for (feature, weights) in features.zip(weights).take(4) {
+            report(feature.name, weights.iter().sum::<f32>() / 4.0);
+        }
+    }
+}
+
+impl<S: StoneSpecies> Linear<Stones<S::Rules>> for Form<S> {
+    fn links(&self, link: &mut dyn FnMut(Link)) {
+        for slot in (slot(0, false).0..slot(Self::FEATURES, false).0).map(Slot) {
+            link(Link { from: slot, to: slot, factor: 1.0 });
+        }
+    }
+
+    fn features(&self, position: &Stones<S::Rules>, report: &mut dyn FnMut(Feature)) -> [f32; 2] {
+        for side in Side::BOTH {
+            let waiting = side != position.side_to_move();
+            let mut listing = Listing { side, waiting, next: 0, report };
+            S::Measures::tally(position.view(side), &mut listing);
+            assert_eq!(listing.next, Self::FEATURES, "a measure gives one count for each weight");
+        }
+        let early = position.mover.empty.len() as f32 / S::Rules::SIZE.pow(2) as f32;
+        [early, 1.0 - early]
+    }
+}
+
+/// Reports each feature that a side has.
+struct Listing<'a> {
+    side: Side,
+    waiting: bool,
+    next: usize,
+    report: &'a mut dyn FnMut(Feature),
+}
+
+impl Tally for Listing<'_> {
+    fn count(&mut self, count: usize) {
+        if count > 0 {
+            let slot = slot(self.next, self.waiting);
+            (self.report)(Feature { side: self.side, slot, count: count as i16 });
+        }
+        self.next += 1;
+    }
+}
