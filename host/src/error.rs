@@ -50,6 +50,11 @@ impl Error {
         Self { mend: Some(advice.to_string()), ..self }
     }
 
+    /// The same error, as the reason for `consequence`.
+    pub(crate) fn because(self, consequence: &str) -> Self {
+        Self { cause: format!("{consequence}: {}", self.cause), ..self }
+    }
+
     /// Suggests the one of `known` that `given` was probably meant to be, or else lists them.
     pub(crate) fn suggest(self, given: &str, known: impl IntoIterator<Item: Display>) -> Self {
         const MOST_LISTED: usize = 24;

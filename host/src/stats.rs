@@ -6,7 +6,7 @@
 use std::fmt;
 
 /// Standard deviations to either side of a 95% interval.
-const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 
 /// A difference in strength, with its 95% interval. It is always finite: no score is taken to be
 /// nearer to perfect than half a draw.

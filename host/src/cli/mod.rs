@@ -12,6 +12,7 @@ mod original;
 mod perft;
 mod play;
 mod progress;
+mod rate;
 mod terms;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -49,6 +50,7 @@ enum Command {
     Play(play::Arguments),
     Engine(engine::Arguments),
     Match(r#match::Arguments),
+    Rate(rate::Arguments),
     Export(export::Arguments),
     Flash(flash::Arguments),
     Eval(eval::Arguments),
@@ -77,6 +79,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Play(arguments)) => arguments.run(catalogue)?,
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Rate(arguments)) => arguments.run(out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,

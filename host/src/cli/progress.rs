@@ -16,6 +16,10 @@ pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+pub fn warn(warning: String) {
+    say(format_args!("warning: {warning}"));
+}
+
 pub struct Progress {
     bar: ProgressBar,
     started: Instant,

@@ -8,6 +8,7 @@ mod file;
 mod read;
 mod replay;
 mod sheet;
+mod sift;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -18,4 +19,5 @@ pub use file::GameFile;
 pub use read::Reader;
 pub use replay::{Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};
+pub use sift::{Sieve, variant};
 pub use write::{Tags, write, write_unfinished};

@@ -8,14 +8,22 @@ use super::tokens::{Token, Tokens};
 use crate::files::Lines;
 use crate::{Error, Result};
 
-/// The games of a PGN file. An error leaves no safe place to go on from, so it is the last item.
+/// The games of a PGN file. A game that cannot be read is an error, and the next game follows it.
 pub struct Reader {
     /// Absent once the file has ended or failed.
     tokens: Option<Tokens>,
     file: Rc<str>,
     keeps_moves: bool,
     /// The next game, if its first tag is what ended the last one.
-    begun: Option<Sheet>,
+    begun: Draft,
+}
+
+/// As much of a game as has been read.
+#[derive(Default)]
+struct Draft {
+    sheet: Option<Sheet>,
+    /// The first thing wrong with it. It is still read to its end, to find where the next starts.
+    fault: Option<Error>,
 }
 
 impl Reader {
@@ -24,8 +32,8 @@ impl Reader {
     }
 
     pub fn new(lines: Lines) -> Self {
-        let file = lines.name().into();
-        Self { tokens: Some(Tokens::new(lines)), file, keeps_moves: true, begun: None }
+        let (file, begun) = (lines.name().into(), Draft::default());
+        Self { tokens: Some(Tokens::new(lines)), file, keeps_moves: true, begun }
     }
 
     /// Leaves the moves off every sheet, which is quicker.
@@ -34,13 +42,23 @@ impl Reader {
         Self { keeps_moves: false, ..self }
     }
 
+    /// The next game, or what is wrong with it. The outer error is a failure of the file itself.
+    pub fn next_game(&mut self) -> Result<Option<Result<Sheet>>> {
+        let Some(mut tokens) = self.tokens.take() else { return Ok(None) };
+        let Draft { sheet, fault } = self.read_game(&mut tokens)?;
+        let game = fault.map(Err).or(sheet.map(Ok));
+        self.tokens = game.is_some().then_some(tokens);
+        Ok(game)
+    }
+
     fn blank_sheet(&self, line: usize) -> Sheet {
         let file = self.file.clone();
         Sheet { file, line, tags: Vec::new(), moves: Vec::new(), end: End::Unmarked }
     }
 
-    fn read_sheet(&mut self, tokens: &mut Tokens) -> Result<Option<Sheet>> {
-        let (mut sheet, mut has_moves) = (self.begun.take(), false);
+    fn read_game(&mut self, tokens: &mut Tokens) -> Result<Draft> {
+        let Draft { mut sheet, mut fault } = std::mem::take(&mut self.begun);
+        let mut has_moves = false;
         // The line on which each open variation starts.
         let mut variations = Vec::new();
         // A game with no result is whole if it closes with a comment, as Genetic Chess's clocks do.
@@ -48,43 +66,64 @@ impl Reader {
         while let Some((line, token)) = tokens.next()? {
             let is_comment = matches!(token, Token::Comment);
             end_of_file = if is_comment { End::Unmarked } else { End::CutOff };
+            let mut blame = |line, cause, mend| {
+                let place = format_args!("{}:{line}", self.file);
+                fault.get_or_insert(Error::new(cause).at(place).mend(mend));
+            };
             match (token, variations.first()) {
                 (Token::Comment | Token::Ornament, _) => {}
+                (Token::OpenComment, _) => {
+                    blame(line, "this comment runs into the next game", "close it with `}`");
+                    return Ok(Draft { sheet, fault });
+                }
                 (Token::StartOfVariation, _) => variations.push(line),
                 (Token::EndOfVariation, Some(_)) => drop(variations.pop()),
                 (Token::EndOfVariation, None) => {
-                    let error = Error::new("this `)` closes no variation").at(tokens.place(line));
-                    return Err(error.mend("remove it, or add the `(` that it belongs to"));
+                    let mend = "remove it, or add the `(` that it belongs to";
+                    blame(line, "this `)` closes no variation", mend);
                 }
-                (Token::Tag(_), Some(&opened)) => {
-                    let error = Error::new("this variation runs into the next game");
-                    return Err(error.at(tokens.place(opened)).mend("close it with `)`"));
+                (Token::BadTag { starts_line }, _) => {
+                    let error = Error::new("this tag cannot be read").at(tokens.place(line));
+                    let error = error.mend("write it on one line, like [White \"Tal, Mikhail\"]");
+                    if has_moves && starts_line && variations.is_empty() {
+                        self.begun.fault = Some(error);
+                        return Ok(Draft { sheet, fault });
+                    }
+                    fault.get_or_insert(error);
                 }
-                (_, Some(_)) => {}
-                (Token::Cut, None) => drop(sheet.get_or_insert_with(|| self.blank_sheet(line))),
-                (Token::Tag(tag), None) => {
+                (Token::Tag(tag), opened) => {
+                    if let Some(&line) = opened {
+                        blame(line, "this variation runs into the next game", "close it with `)`");
+                    }
                     let current = sheet.get_or_insert_with(|| self.blank_sheet(line));
-                    if has_moves || current.tags.first().is_some_and(|own| own.name == tag.name) {
-                        self.begun = Some(Sheet { tags: vec![tag], ..self.blank_sheet(line) });
-                        return Ok(sheet);
+                    let repeats = current.tags.first().is_some_and(|own| own.name == tag.name);
+                    if has_moves || repeats || opened.is_some() {
+                        self.begun.sheet =
+                            Some(Sheet { tags: vec![tag], ..self.blank_sheet(line) });
+                        return Ok(Draft { sheet, fault });
                     }
                     current.tags.push(tag);
                 }
+                (_, Some(_)) => {}
+                (Token::Cut, None) => drop(sheet.get_or_insert_with(|| self.blank_sheet(line))),
                 (Token::Move(text), None) => {
                     let current = sheet.get_or_insert_with(|| self.blank_sheet(line));
                     has_moves = true;
                     if self.keeps_moves {
-                        current.moves.push(WrittenMove { text: text.replace('–', "-"), line });
+                        let text =
+                            if text.is_ascii() { text.into() } else { text.replace('–', "-") };
+                        current.moves.push(WrittenMove { text, line });
                     }
                 }
                 (Token::Result(result), None) => {
                     let sheet = sheet.unwrap_or_else(|| self.blank_sheet(line));
-                    return Ok(Some(Sheet { end: End::Marked(result), ..sheet }));
+                    let sheet = Some(Sheet { end: End::Marked(result), ..sheet });
+                    return Ok(Draft { sheet, fault });
                 }
             }
         }
         let end = if variations.is_empty() { end_of_file } else { End::CutOff };
-        Ok(sheet.map(|sheet| Sheet { end, ..sheet }))
+        Ok(Draft { sheet: sheet.map(|sheet| Sheet { end, ..sheet }), fault })
     }
 }
 
@@ -92,9 +131,6 @@ impl Iterator for Reader {
     type Item = Result<Sheet>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut tokens = self.tokens.take()?;
-        let sheet = self.read_sheet(&mut tokens).transpose()?;
-        self.tokens = sheet.is_ok().then_some(tokens);
-        Some(sheet)
+        self.next_game().transpose().map(Result::flatten)
     }
 }

@@ -30,9 +30,12 @@ impl Sheet {
             return skip(self.line, format!("a game of {variant}"));
         };
         let mut position = self.start::<G>(notation)?;
-        let mut replay = Replay { positions: vec![position], moves: Vec::new() };
+        let plies = self.moves.len();
+        let mut replay =
+            Replay { positions: Vec::with_capacity(plies + 1), moves: Vec::with_capacity(plies) };
+        replay.positions.push(position);
         for (count, written) in (1..).zip(&self.moves) {
-            let may_be_half = self.end == End::CutOff && count == self.moves.len();
+            let may_be_half = self.end == End::CutOff && count == plies;
             let (mv, next) = match position.parse_move(&written.text) {
                 Ok(mv) => (Some(mv), Some(position.play(mv))),
                 Err(_) if is_null(&written.text) => (None, position.null_move()),

@@ -119,6 +119,27 @@ fn faults_are_given_a_line_and_a_mend() {
 }
 
 #[test]
+fn a_game_that_cannot_be_read_costs_no_other() {
+    let game = |name: &str, moves: &str| format!("[Event \"{name}\"]\n[Site \"?\"]\n\n{moves}\n");
+    for bad in [
+        game("bad", "1. e4 ) e5 ) 1-0"),
+        game("bad", "1. e4 (1. d4 1-0"),
+        game("bad", "1. e4 { oh 1-0"),
+        game("bad", "1. e4 [so] e5 1-0"),
+        game("bad", "1. e4 1-0").replace("\"?\"", "?"),
+        game("bad", "1. e4 1-0").replace("bad\"]", "bad"),
+    ] {
+        for ending in ["*", "*\n", ""] {
+            let good = |name| game(name, &format!("1. d4 {{fine}} {ending}"));
+            let text = [good("before"), bad.clone(), good("after")].concat();
+            let event = |sheet: Sheet| sheet.tag("Event").unwrap().to_owned();
+            let read: Vec<_> = reader(&text).map(|sheet| sheet.ok().map(event)).collect();
+            assert_eq!(read, [Some("before".into()), None, Some("after".into())], "{text}");
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs the reference data in BROODMATE_DATA"]
 fn public_files_have_the_plies_that_python_chess_counts() {
     let data = std::env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");

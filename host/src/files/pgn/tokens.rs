@@ -1,17 +1,23 @@
 //! Cutting PGN into tokens.
 
 use super::sheet::{GameResult, Tag};
+use crate::Result;
 use crate::files::Lines;
-use crate::{Error, Result};
 
 pub enum Token<'a> {
     Tag(Tag),
+    /// A `[` that opens no tag, up to the next `]` or the end of its line.
+    BadTag {
+        starts_line: bool,
+    },
     /// Anything else that could be a move.
     Move(&'a str),
     Result(GameResult),
     StartOfVariation,
     EndOfVariation,
     Comment,
+    /// A comment that is still open where the next game starts.
+    OpenComment,
     /// A move number or an annotation.
     Ornament,
     /// The end of the file, inside a tag or a comment.
@@ -79,15 +85,16 @@ impl Tokens {
             self.column += length;
             return Ok(Token::Tag(tag));
         }
-        if self.rest().contains(']') || self.next_line()? {
-            let error = Error::new("this tag cannot be read").at(self.place(line));
-            return Err(error.mend("write it on one line, like [White \"Tal, Mikhail\"]"));
+        let starts_line = self.lines.line()[..self.column].trim().is_empty();
+        match self.rest().find(']') {
+            Some(end) => self.column += end + 1,
+            None if self.next_line()? => {}
+            None => return Ok(Token::Cut),
         }
-        Ok(Token::Cut)
+        Ok(Token::BadTag { starts_line })
     }
 
     fn comment(&mut self) -> Result<Token<'static>> {
-        let opened = self.lines.number();
         loop {
             if let Some(end) = self.rest().find('}') {
                 self.column += end + 1;
@@ -98,9 +105,8 @@ impl Tokens {
                 return Ok(Token::Cut);
             }
             // Otherwise the next games would vanish into the comment without a word.
-            if was_blank && split_tag(self.rest()).is_some() {
-                let error = Error::new("this comment runs into the next game");
-                return Err(error.at(self.place(opened)).mend("close it with `}`"));
+            if split_tag(self.rest()).is_some_and(|(name, ..)| was_blank || name == "Event") {
+                return Ok(Token::OpenComment);
             }
         }
     }

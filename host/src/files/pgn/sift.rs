@@ -1,0 +1,71 @@
+//! Taking the sound games from a file, and naming the rest.
+
+use std::path::Path;
+
+use broodmate_core::game::Game;
+
+use super::{Reader, Reading, Replay, Sheet};
+use crate::{Error, Result};
+
+/// Beyond this many, skipped games are only counted.
+const MOST_NAMED: u64 = 100;
+
+/// Passes on the legal games of a PGN file, and warns of each of the others.
+pub struct Sieve<'a> {
+    path: &'a Path,
+    reader: Reader,
+    warn: &'a dyn Fn(String),
+    pub kept: u64,
+    pub skipped: u64,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn open(path: &'a Path, warn: &'a dyn Fn(String)) -> Result<Self> {
+        Ok(Self { path, reader: Reader::open(path)?, warn, kept: 0, skipped: 0 })
+    }
+
+    /// The next legal game of `G`. To reach the end with none kept is an error.
+    pub fn next_game<G: Game>(&mut self) -> Result<Option<(Sheet, Replay<G>)>> {
+        while let Some(sheet) = self.reader.next_game()? {
+            match sheet.and_then(|sheet| Ok((sheet.replay()?, sheet))) {
+                Ok((Reading::Game(replay), sheet)) => {
+                    self.kept += 1;
+                    return Ok(Some((sheet, replay)));
+                }
+                Ok((Reading::Skipped(warning), _)) => self.skip(warning),
+                Err(fault) => self.skip(skipping(fault)),
+            }
+        }
+        if self.kept == 0 {
+            let error = Error::new(format!("there is no usable game of {} in this file", G::NAME));
+            return Err(error.at(self.path.display()).mend("name a file of such games in PGN"));
+        }
+        Ok(None)
+    }
+
+    /// Skips the game that was last passed on, after all.
+    pub fn reject(&mut self, sheet: &Sheet, fault: Error) {
+        self.kept -= 1;
+        self.skip(skipping(fault.at(sheet.place(sheet.line))));
+    }
+
+    fn skip(&mut self, warning: String) {
+        self.skipped += 1;
+        if self.skipped <= MOST_NAMED {
+            (self.warn)(warning);
+        } else if self.skipped == MOST_NAMED + 1 {
+            (self.warn)("more games are skipped, and will not be named".into());
+        }
+    }
+}
+
+fn skipping(fault: Error) -> String {
+    fault.because("skipped a game").to_string()
+}
+
+/// The `Variant` tag of a file's first game. A pipe is left alone, as it can be read only once.
+pub fn variant(path: &Path) -> Option<String> {
+    let reader = Reader::open(path.is_file().then_some(path)?).ok()?;
+    let first = reader.tags_only().flatten().find(|sheet| !sheet.tags.is_empty())?;
+    first.tag("Variant").map(String::from)
+}

@@ -1,0 +1,76 @@
+//! Results from games in PGN.
+
+use std::collections::HashMap;
+
+use broodmate_core::game::Game;
+
+use super::{Results, Table};
+use crate::files::pgn::{GameResult, Replay, Sheet, Sieve};
+use crate::{Error, Result};
+
+/// Results among players that go by name.
+#[derive(Default)]
+pub struct Register {
+    results: Results,
+    names: Vec<String>,
+    numbers: HashMap<String, usize>,
+}
+
+impl Register {
+    /// Counts every game that has two players and a result.
+    pub fn read<G: Game>(&mut self, games: &mut Sieve<'_>) -> Result<()> {
+        while let Some((sheet, replay)) = games.next_game::<G>()? {
+            self.add(&sheet, &replay).unwrap_or_else(|fault| games.reject(&sheet, fault));
+        }
+        Ok(())
+    }
+
+    fn add<G: Game>(&mut self, sheet: &Sheet, replay: &Replay<G>) -> Result<()> {
+        let players @ [white, black] = [name(sheet, "White")?, name(sheet, "Black")?];
+        if white == black {
+            let error = Error::new(format!("both players are called `{white}`"));
+            return Err(error.mend("give each a name of its own"));
+        }
+        let result = result(sheet)?;
+        let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
+        // A game that was resigned or lost on time has no margin.
+        let verdict = replay.positions.last().and_then(G::verdict);
+        let margin = verdict.filter(|own| own.winner == winner).map_or(0, |own| own.margin);
+        let players = players.map(|name| self.number(name));
+        self.results.add(players, winner, margin);
+        Ok(())
+    }
+
+    pub fn table(&self, mean: f64) -> Table {
+        Table::new(&self.results, &self.names, mean)
+    }
+
+    fn number(&mut self, name: &str) -> usize {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            self.numbers.insert(name.into(), self.names.len());
+            self.names.push(name.into());
+            self.names.len() - 1
+        })
+    }
+}
+
+fn name<'a>(sheet: &'a Sheet, tag: &str) -> Result<&'a str> {
+    sheet.tag(tag).map(str::trim).filter(|name| !matches!(*name, "" | "?")).ok_or_else(|| {
+        Error::new(format!("{tag} has no name")).mend(format!("add a tag like [{tag} \"Tal\"]"))
+    })
+}
+
+fn result(sheet: &Sheet) -> Result<GameResult> {
+    let tagged = sheet.tag("Result").and_then(|text| GameResult::parse(text.trim()));
+    match (tagged.unwrap_or(GameResult::Unknown), sheet.result()) {
+        (GameResult::Unknown, GameResult::Unknown) => {
+            Err(Error::new("it has no result").mend("end it with 1-0, 0-1 or 1/2-1/2"))
+        }
+        (GameResult::Unknown, result) | (result, GameResult::Unknown) => Ok(result),
+        (tagged, marked) if tagged == marked => Ok(marked),
+        (tagged, marked) => {
+            let error = Error::new(format!("its tag says {tagged}, but its moves end in {marked}"));
+            Err(error.mend("correct one of the two"))
+        }
+    }
+}

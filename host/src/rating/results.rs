@@ -1,0 +1,111 @@
+//! Who scored what against whom.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use broodmate_core::Side;
+
+/// The results among players that are numbered from 0.
+#[derive(Clone, Debug, Default)]
+pub struct Results {
+    players: usize,
+    /// From the view of the lower number, which comes first.
+    meetings: BTreeMap<[usize; 2], Tally>,
+}
+
+/// Some games, from one player's view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The sum of the margins of the wins, and that of the losses.
+    pub margins: [u64; 2],
+}
+
+impl Results {
+    /// No games yet. A player beyond these joins with its first game.
+    #[cfg(test)]
+    pub fn new(players: usize) -> Self {
+        Self { players, meetings: BTreeMap::new() }
+    }
+
+    /// Counts a game between the players of the first side and the second. One against itself says
+    /// nothing, and is left out.
+    pub fn add(&mut self, [first, second]: [usize; 2], winner: Option<Side>, margin: u8) {
+        let won = Tally { wins: 1, margins: [margin.into(), 0], ..Tally::default() };
+        let tally = match winner {
+            Some(Side::First) => won,
+            Some(Side::Second) => won.reversed(),
+            None => Tally { draws: 1, ..Tally::default() },
+        };
+        self.players = self.players.max(first.max(second) + 1);
+        if first < second {
+            *self.meetings.entry([first, second]).or_default() += tally;
+        } else if second < first {
+            *self.meetings.entry([second, first]).or_default() += tally.reversed();
+        }
+    }
+
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// Each two players that met, once, from the view of the first.
+    pub fn meetings(&self) -> impl Iterator<Item = ([usize; 2], Tally)> + Clone {
+        self.meetings.iter().map(|(&players, &tally)| (players, tally))
+    }
+
+    /// The same from both views: a player, its opponent, and how the player fared.
+    pub fn views(&self) -> impl Iterator<Item = ([usize; 2], Tally)> + Clone {
+        self.meetings().flat_map(|([a, b], tally)| [([a, b], tally), ([b, a], tally.reversed())])
+    }
+
+    /// All the games of each player.
+    pub fn totals(&self) -> Vec<Tally> {
+        let mut totals = vec![Tally::default(); self.players];
+        self.views().for_each(|([player, _], tally)| totals[player] += tally);
+        totals
+    }
+}
+
+impl Tally {
+    pub fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// One for a win and a half for a draw.
+    pub fn points(self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The opponent's view.
+    pub fn reversed(self) -> Self {
+        let Self { wins, draws, losses, margins: [ahead, behind] } = self;
+        Self { wins: losses, draws, losses: wins, margins: [behind, ahead] }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.wins += more.wins;
+        self.draws += more.draws;
+        self.losses += more.losses;
+        self.margins = [0, 1].map(|view| self.margins[view] + more.margins[view]);
+    }
+}
+
+#[cfg(test)]
+impl Results {
+    /// From rows of two players, and the wins, draws and losses of the first.
+    pub(super) fn of(rows: &[([usize; 2], [usize; 3])]) -> Self {
+        let mut results = Self::default();
+        for &(players, counts) in rows {
+            for (winner, count) in [Some(Side::First), None, Some(Side::Second)].iter().zip(counts)
+            {
+                (0..count).for_each(|_| results.add(players, *winner, 0));
+            }
+        }
+        results
+    }
+}

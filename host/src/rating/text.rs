@@ -1,0 +1,71 @@
+//! The table of ratings, for reading.
+
+use std::fmt::{self, Display};
+
+use super::table::{PerfectScore, Row, Table};
+
+/// Longer lists end with a count of the rest.
+const MOST_LISTED: usize = 8;
+
+impl Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let groups: Vec<&[Row]> = self.players.chunk_by(|a, b| a.group == b.group).collect();
+        let longest = self.players.iter().map(|row| row.name.chars().count()).max();
+        let widths = [self.players.len().to_string().len(), longest.unwrap_or(0).clamp(6, 60)];
+        for (number, group) in (1..).zip(&groups) {
+            if groups.len() > 1 {
+                writeln!(out, "Group {number}")?;
+            }
+            write_group(group, widths, out)?;
+        }
+
+        let (games, mean) = (count(self.games, "game"), self.mean);
+        write!(out, "{games}; + and - give a 95% interval. ")?;
+        writeln!(out, "The mean is set to {mean}, so only differences count.")?;
+        if groups.len() > 1 {
+            write!(out, "The {} groups never met. ", groups.len())?;
+            writeln!(out, "Each has that mean, and they cannot be compared.")?;
+        }
+        self.write_perfect_scores(out)
+    }
+}
+
+impl Table {
+    fn write_perfect_scores(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for PerfectScore { players, won, games } in self.perfect_scores.iter().take(MOST_LISTED) {
+            let mut names = players[..players.len().min(MOST_LISTED)].join(", ");
+            if players.len() > MOST_LISTED {
+                names += &format!(" and {} more", players.len() - MOST_LISTED);
+            }
+            let (verb, way) = if *won { ("won", "higher") } else { ("lost", "lower") };
+            write!(out, "Perfect score: {names} {verb} every game against the rest ")?;
+            writeln!(out, "({games}), and may stand far {way}.")?;
+        }
+        match self.perfect_scores.len().saturating_sub(MOST_LISTED) {
+            0 => Ok(()),
+            more => {
+                writeln!(out, "{}; --json names them.", count(more as u64, "more perfect score"))
+            }
+        }
+    }
+}
+
+fn write_group(rows: &[Row], widths: [usize; 2], out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let [places, names] = widths;
+    let columns = "   Elo     +     -   Games   Score  Av. opp.   Draws  Eigenrank";
+    writeln!(out, "{:places$}  {:names$} {columns}", "", "Player")?;
+    for (place, row) in (1..).zip(rows) {
+        let Row { name, games, eigenrank, .. } = row;
+        let [elo, opponents] = [row.elo, row.opponents].map(|elo| elo.round() as i64);
+        let [above, below] = [row.elo_high - row.elo, row.elo - row.elo_low]
+            .map(|bar| if bar > 0.0 { format!("{bar:.0}") } else { "?".into() });
+        let [score, draws] = [row.score, row.draws as f64 / *games as f64].map(|part| 100.0 * part);
+        write!(out, "{place:places$}  {name:names$} {elo:6} {above:>5} {below:>5} {games:7} ")?;
+        writeln!(out, "{score:6.1}% {opponents:9} {draws:6.1}% {eigenrank:10.3}")?;
+    }
+    writeln!(out)
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
