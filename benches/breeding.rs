@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use broodmate::{Catalogue, Effort, Run, Settings};
-use broodmate_benches::{conclude, median};
+use broodmate_benches::{conclude, median, own_peak_megabytes};
 use tempfile::TempDir;
 
 const ROUNDS: usize = 5;
@@ -29,12 +29,6 @@ fn breed(scheme: &str, threads: usize, games: u64) -> (f64, f64) {
     (speed, bytes as f64 / games)
 }
 
-fn peak_megabytes() -> f64 {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
-}
-
 fn main() {
     // The peak is the process's own, so the leaner scheme goes first.
     for scheme in ["pool", "lamarck"] {
@@ -46,7 +40,7 @@ fn main() {
         println!("{scheme}: {one:.0} games a second on one thread, {two:.0} on two");
         conclude(&format!("  {ratio:.2} times as many"), "1.8", ratio >= 1.8);
 
-        let ((_, bytes), peak) = (breed(scheme, 2, LONG_GAMES), peak_megabytes());
+        let ((_, bytes), peak) = (breed(scheme, 2, LONG_GAMES), own_peak_megabytes());
         conclude(&format!("  {bytes:.0} bytes a game"), "under 1000", bytes < 1000.0);
         conclude(&format!("  {peak:.0} MB of memory"), "under 300", peak < 300.0);
     }

@@ -1,16 +1,23 @@
 //! What the benchmarks share. Each prints its figures beside its peers' and its target.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
+use std::{env, fs};
 
 /// Set in the environment of a benchmark that is to act as the `broodmate` program.
 const AS_PROGRAM: &str = "BROODMATE_BENCH_AS_PROGRAM";
 
+/// Set beside that, it has the program end by writing its peak memory to standard error.
+const TELLS_PEAK: &str = "BROODMATE_BENCH_TELLS_PEAK";
+
 /// Runs `benchmark`, unless this process was started by [`program`].
 pub fn main(benchmark: impl FnOnce()) -> ExitCode {
     if env::var_os(AS_PROGRAM).is_some() {
-        return broodmate::cli::main(&broodmate::Catalogue::default());
+        let status = broodmate::cli::main(&broodmate::Catalogue::default());
+        if env::var_os(TELLS_PEAK).is_some() {
+            eprintln!("{}", own_peak_megabytes());
+        }
+        return status;
     }
     benchmark();
     ExitCode::SUCCESS
@@ -28,6 +35,33 @@ pub fn output(command: &mut Command) -> String {
     let output = command.stderr(Stdio::inherit()).output().expect("the program starts");
     assert!(output.status.success(), "{command:?} failed");
     String::from_utf8_lossy(&output.stdout).into()
+}
+
+/// Runs a command from [`program`] to its end, and returns the most memory that it held.
+pub fn peak_megabytes(command: &mut Command) -> f64 {
+    let output =
+        command.env(TELLS_PEAK, "1").stdout(Stdio::null()).output().expect("the program starts");
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?} failed: {notes}");
+    notes.lines().last().and_then(|line| line.parse().ok()).expect("the program tells its peak")
+}
+
+/// The most memory that this process has held. Linux only.
+pub fn own_peak_megabytes() -> f64 {
+    let status = fs::read_to_string("/proc/self/status").expect("this is Linux");
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+    peak.and_then(|peak| peak.parse::<f64>().ok()).expect("Linux gives the peak") * 1024.0 / 1e6
+}
+
+/// The processor time of this process and of the children it has waited for. Linux only.
+pub fn processor_seconds() -> f64 {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = fs::read_to_string("/proc/self/stat").expect("this is Linux");
+    let after_name = stat.rsplit(") ").next().unwrap_or_default();
+    let times = after_name.split(' ').skip(11).take(4);
+    times.map(|ticks| ticks.parse::<f64>().expect("Linux gives four times")).sum::<f64>()
+        / TICKS_A_SECOND
 }
 
 /// The path of an outside engine, on the `PATH` or where Debian puts games.

@@ -9,6 +9,7 @@
 #[cfg(test)]
 extern crate std;
 
+pub mod agent;
 mod board;
 pub mod chess;
 pub mod classic;
@@ -18,6 +19,7 @@ pub mod genome;
 pub mod hybrid;
 pub mod image;
 mod neighbours;
+pub mod phoenix;
 pub mod player;
 mod random;
 pub mod search;

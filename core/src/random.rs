@@ -96,7 +96,7 @@ impl Random {
 
     /// Uniform in `0.0..1.0`.
     #[inline]
-    fn fraction(&mut self) -> f32 {
+    pub fn fraction(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 }

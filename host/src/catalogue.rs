@@ -1,10 +1,12 @@
 //! The species and schemes that settings and files can name.
 
+use broodmate_core::agent::Agent;
 use broodmate_core::classic::{Classic, ClassicOct29};
 use broodmate_core::hybrid::Hybrid;
+use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::Species;
 
-use crate::scheme::{Lamarck, Pool, Scheme, Setup};
+use crate::scheme::{Crowding, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};
 use crate::{AnySpecies, Error, Result};
 
 type Constructor = fn(Setup<'_>) -> Result<Box<dyn Scheme>>;
@@ -24,8 +26,15 @@ impl Default for Catalogue {
             .with_species::<Hybrid>()
             .with_species::<Classic>()
             .with_species::<ClassicOct29>()
-            .with_scheme::<Lamarck>("lamarck")
+            .with_species::<Agent>()
+            .with_species::<Phoenix>()
+            .with_scheme::<Mirrored>("lamarck")
+            .with_constructor("es", |setup| Ok(Box::new(Mirrored::es(setup)?)))
             .with_scheme::<Pool>("pool")
+            .with_scheme::<Ffa>("ffa")
+            .with_constructor("rps", |setup| Ok(Box::new(Ffa::rps(setup)?)))
+            .with_scheme::<Elitist>("elitist")
+            .with_scheme::<Crowding>("crowding")
     }
 }
 
@@ -39,8 +48,12 @@ impl Catalogue {
 
     /// Adds a scheme.
     #[must_use]
-    pub fn with_scheme<S: Scheme + 'static>(mut self, name: &'static str) -> Self {
-        self.schemes.push((name, |setup| Ok(Box::new(S::new(setup)?))));
+    pub fn with_scheme<S: Scheme + 'static>(self, name: &'static str) -> Self {
+        self.with_constructor(name, |setup| Ok(Box::new(S::new(setup)?)))
+    }
+
+    fn with_constructor(mut self, name: &'static str, constructor: Constructor) -> Self {
+        self.schemes.push((name, constructor));
         self
     }
 

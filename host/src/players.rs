@@ -13,16 +13,16 @@ use broodmate_core::turing::Turing;
 use broodmate_core::{Board, Seed};
 
 use crate::board::{Kit, Paced, Twin};
-use crate::files::genomes;
-use crate::run::champion_in;
+use crate::files::genomes::{self, SHIPPED};
+use crate::run::{champion_in, collection_in};
 use crate::serial::Port;
 use crate::store::{self, Store};
 use crate::{Catalogue, Error, Individual, Result, SharedPlayer};
 
 /// The name of the shipped champion, which is the default player.
-pub const CHAMPION: &str = "champion";
+pub const CHAMPION: &str = SHIPPED[0].0;
 
-/// The players that go by a word, besides the champion.
+/// The players that go by a word, besides the shipped genomes.
 const BUILT_IN: [(&str, AnyPlayer); 5] = [
     ("greedy", AnyPlayer::Greedy),
     ("random", AnyPlayer::Random),
@@ -119,7 +119,7 @@ impl AnyPlayer {
     /// The name that finds the file or folder at `path`, and not a built-in player.
     pub fn name_of(path: &Path) -> String {
         let name = path.to_string_lossy();
-        let taken = name == CHAMPION || Self::is_not_a_path(&name);
+        let taken = SHIPPED.iter().any(|(own, _)| *own == name) || Self::is_not_a_path(&name);
         format!("{}{name}", if taken { "./" } else { "" })
     }
 
@@ -166,8 +166,9 @@ fn command_line(command: &str) -> Result<Vec<String>> {
 }
 
 impl Individual {
-    /// Loads `champion` (the shipped one), a genome or pool file, or the champion of a run folder.
-    /// `#ID` after a file or a folder picks that genome.
+    /// Loads a shipped genome like `champion`, a genome or pool file, or the champion of a run
+    /// folder. `#ID` after a file or a folder picks that genome. `#any` draws one of a file's, or
+    /// of a run's collection.
     ///
     /// ```
     /// use broodmate::{Catalogue, Individual};
@@ -177,8 +178,10 @@ impl Individual {
     /// # Ok::<(), broodmate::Error>(())
     /// ```
     pub fn load(name: &str, catalogue: &Catalogue) -> Result<Self> {
-        if name == CHAMPION {
-            return genomes::from_text(CHAMPION, include_str!("../champions/chess.txt"), catalogue);
+        if let Some((_, text)) = SHIPPED.into_iter().find(|(own, _)| *own == name) {
+            return genomes::from_text(name, text, catalogue);
+        } else if let Some(path) = name.strip_suffix("#any").filter(|_| !Path::new(name).exists()) {
+            return Self::drawn(path.as_ref(), catalogue);
         }
         let numbered = name.rsplit_once('#').filter(|_| !Path::new(name).exists());
         let (path, id) = match numbered.and_then(|(path, id)| Some((path, id.parse().ok()?))) {
@@ -190,11 +193,22 @@ impl Individual {
         } else if path.exists() {
             genomes::from_file(path, id, catalogue)
         } else {
-            let words = BUILT_IN.map(|(word, _)| word).join(", ");
+            let words = [&SHIPPED.map(|(word, _)| word)[..], &BUILT_IN.map(|(word, _)| word)]
+                .concat()
+                .join(", ");
             Err(Error::new("no such file, folder or built-in player").at(path.display()).mend(format!(
-                "a player is a genome file, a run folder, {CHAMPION}, {words}, PLAYER@BOARD, uci:COMMAND, xboard:COMMAND or serial:PORT"
+                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, xboard:COMMAND or serial:PORT"
             )))
         }
+    }
+
+    fn drawn(path: &Path, catalogue: &Catalogue) -> Result<Self> {
+        let file = if path.is_dir() { collection_in(path) } else { path.into() };
+        if path.is_dir() && !file.exists() {
+            let error = Error::new("this run has no collection").at(path.display());
+            return Err(error.mend("leave out #any, or breed with --scheme crowding"));
+        }
+        genomes::draw(&file, fresh_seed(), catalogue)
     }
 
     fn of_run(folder: &Path, id: Option<GenomeId>, catalogue: &Catalogue) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use broodmate_core::Seed;
 use broodmate_core::game::{Game, Move};
 use broodmate_core::genome::GenomeId;
 use broodmate_core::image::Edition;
@@ -13,6 +14,7 @@ use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
 
 use crate::flash::Packed;
 use crate::job::Workbench;
+use crate::referee::random_opening;
 use crate::{Error, Job, Outcome, Result};
 
 /// A genome of any species.
@@ -137,6 +139,11 @@ impl Individual {
         self.species.0.summarise(self.genome.values())
     }
 
+    /// Its scores of some positions that are the same for all. Players that are alike score alike.
+    pub(crate) fn behaviour(&self) -> Vec<f32> {
+        self.species.0.behaviour(self.genome.values())
+    }
+
     /// The player it expresses, as it goes into a board's flash.
     pub(crate) fn packed(&self) -> Result<Packed> {
         self.species.0.pack(self.genome.values()).ok_or_else(|| {
@@ -163,6 +170,7 @@ trait Erased: Sync {
     fn pack(&self, values: &[f32]) -> Option<Packed>;
     fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
+    fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn links(&self) -> Vec<Link>;
     fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>);
     fn is_legal_game(&self, moves: &[Move]) -> bool;
@@ -199,6 +207,18 @@ impl<S: Species> Erased for Typed<S> {
         let mut summary = Vec::new();
         S::summarise(values, &mut |label, value| summary.push((label, value)));
         summary
+    }
+
+    fn behaviour(&self, values: &[f32]) -> Vec<f32> {
+        let score = |plies: usize| {
+            let moves = random_opening::<S::Game>(plies, Seed(plies as u64));
+            let position =
+                moves.into_iter().fold(S::Game::start(), |position, mv| position.play(mv));
+            let mut total = 0.0;
+            S::explain(values, &position, &mut |reading| total += reading.contribution);
+            total
+        };
+        (1..=32).map(|count| score(4 * count)).collect()
     }
 
     fn links(&self) -> Vec<Link> {

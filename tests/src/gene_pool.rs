@@ -228,9 +228,7 @@ fn with_no_living_listed_the_last_genome_with_three_wins_is_the_player() {
 #[test]
 fn the_preset_has_the_settings_of_the_manual_and_a_short_call_drops_its_slow_step() {
     let sandbox = Sandbox::new();
-    assert!(
-        sandbox.run("evolve --preset genetic-chess --time 1ms --threads 1").contains("0 games")
-    );
+    assert!(sandbox.run("evolve --preset genetic-chess --time 1s --threads 1").contains("0 games"));
     let settings = sandbox.run("export run --settings");
     for line in ["species = classic", "scheme = pool", "minimum game time = 30", "increment = 0.01"]
     {

@@ -1,5 +1,6 @@
 //! The end-to-end and conformance tests, as one program so that they are linked once.
 
+mod agent;
 mod bad_input;
 mod books;
 mod cecp;
@@ -15,10 +16,12 @@ mod library;
 mod matches;
 mod original_commands;
 mod pgn;
+mod phoenix;
 mod play;
 mod rating;
 mod reference_data;
 mod rules;
+mod schemes;
 mod search;
 mod stones;
 mod support;

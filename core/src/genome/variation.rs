@@ -52,6 +52,7 @@ fn mutate_gene(gene: &Gene, values: &mut [f32], random: &mut Random) {
             Mutation::Always => true,
             Mutation::Chance(probability) => random.chance(probability),
             Mutation::Pick => candidates.next() == Some(picked),
+            Mutation::Never => false,
         };
         if changes {
             *value = parameter.settle(mutated(parameter, *value, random));

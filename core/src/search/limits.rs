@@ -154,16 +154,25 @@ pub(crate) struct Budget {
     pub hard: u64,
 }
 
+/// The parts that a share of the clock is counted in.
+pub(super) const WHOLE_CLOCK: u32 = 100_000;
+
 impl Budget {
-    pub fn new(limits: &Limits, timer: Timer, tuning: &Tuning) -> Self {
+    /// With `parts` of the time left, if they are given, in place of the tuned share.
+    pub fn new(limits: &Limits, timer: Timer, tuning: &Tuning, parts: Option<u32>) -> Self {
         let ticks = |time| timer.ticks(time);
         let fixed = limits.move_time.map_or(u64::MAX, ticks);
         let Some(clock) = limits.clock else { return Self { soft: u64::MAX, hard: fixed } };
 
         let remaining = ticks(clock.remaining);
         let ahead = clock.moves_to_go.map_or(u32::MAX, |moves| moves.get().saturating_add(1));
-        let share = remaining / u64::from(ahead.min(tuning.moves_ahead as u32))
-            + ticks(clock.increment) * tuning.increment_percent as u64 / 100;
+        let of_remaining = match parts {
+            Some(parts) => (remaining.saturating_mul(parts.min(WHOLE_CLOCK).into())
+                / u64::from(WHOLE_CLOCK))
+            .max(remaining / u64::from(ahead)),
+            None => remaining / u64::from(ahead.min(tuning.moves_ahead as u32)),
+        };
+        let share = of_remaining + ticks(clock.increment) * tuning.increment_percent as u64 / 100;
         let hard = (share * tuning.overrun_percent as u64 / 100).min(remaining / 2).min(fixed);
         Self { soft: share.min(hard), hard }
     }

@@ -47,6 +47,12 @@ impl<'a> Meter<'a> {
         meter
     }
 
+    /// Replaces the budget in the middle of a search.
+    pub fn hold_to(&mut self, budget: Budget) {
+        self.budget = budget;
+        self.schedule_check();
+    }
+
     /// Pays for a move about to be made. Returns false if the search must stop instead.
     #[inline(always)]
     pub fn admit_node(&mut self) -> bool {

@@ -14,6 +14,7 @@
 //! ```
 
 mod cache;
+mod habits;
 mod history;
 mod limits;
 mod memory;
@@ -30,6 +31,7 @@ mod tuning;
 use core::time::Duration;
 
 pub use cache::Cache;
+pub use habits::Habits;
 pub(crate) use limits::Budget;
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
@@ -82,6 +84,18 @@ pub trait Evaluator {
     #[inline(always)]
     fn estimate(&self, _position: &Self::Game, _state: &Self::State) -> Option<Score> {
         None
+    }
+
+    /// What to add to the history of a quiet move, which is within ±16,384, when ordering it.
+    #[inline(always)]
+    fn promise(&self, _position: &Self::Game, _state: &Self::State, _mv: Move) -> i16 {
+        0
+    }
+
+    /// How to search `position`.
+    #[inline(always)]
+    fn habits(&self, _position: &Self::Game) -> Habits {
+        Habits::USUAL
     }
 }
 

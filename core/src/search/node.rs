@@ -2,7 +2,7 @@
 
 use super::memory::Parts;
 use super::meter::Meter;
-use super::{Evaluator, Score, Ticks, Tuning};
+use super::{Evaluator, Habits, Score, Ticks, Tuning};
 use crate::cpu::Cpu;
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
 
@@ -46,6 +46,11 @@ pub(super) struct Node<E: Evaluator> {
 }
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+    #[inline(always)]
+    pub fn habits(&self, node: &Node<E>) -> Habits {
+        self.evaluator.habits(&node.position)
+    }
+
     /// Makes a move into `child`. Returns false if the search must stop instead.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]

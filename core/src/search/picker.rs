@@ -4,8 +4,9 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::history::History;
+use super::Evaluator;
 use super::memory::Parts;
+use super::node::Node;
 use crate::cpu::{Cpu, ON_CHIP};
 use crate::game::{Game, Move, MoveSink, Selection};
 
@@ -77,10 +78,11 @@ pub(super) fn push_noisy<G: Game>(
     )
 }
 
-/// Generates the quiet moves onto the stack at `start`, ranked by history.
-fn push_quiet<G: Game>(
+/// Generates the quiet moves onto the stack at `start`, ranked by history and promise.
+fn push_quiet<E: Evaluator>(
     cpu: impl Cpu,
-    position: &G,
+    evaluator: &E,
+    Node { position, state, .. }: &Node<E>,
     memory: &mut Parts<'_>,
     start: usize,
 ) -> Range<usize> {
@@ -90,7 +92,8 @@ fn push_quiet<G: Game>(
             let moves = push(cpu, position, Selection::Quiet, &mut memory.moves[start..]);
             for entry in &mut *moves {
                 let merit = memory.history.merit(position.side_to_move(), entry.mv());
-                *entry = Ranked::new(entry.mv(), (merit + History::LIMIT) as u16);
+                let promise = i32::from(evaluator.promise(position, state, entry.mv()));
+                *entry = Ranked::new(entry.mv(), (merit + promise + (1 << 15)) as u16);
             }
             start..start + moves.len()
         },
@@ -199,12 +202,14 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next<G: Game>(
+    pub fn next<E: Evaluator>(
         &mut self,
         cpu: impl Cpu,
-        position: &G,
+        evaluator: &E,
+        node: &Node<E>,
         memory: &mut Parts<'_>,
     ) -> Option<Move> {
+        let position = &node.position;
         // Each stage falls through to the next, which predicts better than a jump table.
         if self.stage == Stage::Remembered {
             self.stage = Stage::GenerateNoisy;
@@ -220,7 +225,11 @@ impl Picker {
             while let Some(mv) = take_best(memory.moves, &mut self.pending) {
                 if mv == self.remembered {
                     continue;
-                } else if position.exchange_reaches(cpu, mv, 0) {
+                } else if position.exchange_reaches(
+                    cpu,
+                    mv,
+                    evaluator.habits(position).capture_threshold,
+                ) {
                     return Some(mv);
                 }
                 memory.moves[self.losing.end] = Ranked::new(mv, 0);
@@ -245,7 +254,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.quiet_start = self.pending.end;
-            self.pending = push_quiet(cpu, position, memory, self.quiet_start);
+            self.pending = push_quiet(cpu, evaluator, node, memory, self.quiet_start);
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {

@@ -4,7 +4,7 @@ use super::meter::EXPANSION;
 use super::node::{Node, Search};
 use super::picker::{push_noisy, take_best};
 use super::score::Window;
-use super::{Evaluator, Score};
+use super::{Evaluator, Habits, Score};
 use crate::cpu::Cpu;
 use crate::game::Game;
 
@@ -28,7 +28,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
 
         // Far behind, an even trade is no help.
-        let needed = i32::from(best + self.tuning.capture_futility <= window.alpha);
+        let Habits { capture_threshold, prunes, .. } = self.habits(node);
+        let far_behind = prunes && best + self.tuning.capture_futility <= window.alpha;
+        let needed = if far_behind { capture_threshold.max(1) } else { capture_threshold };
         window.alpha = window.alpha.max(best);
         self.meter.charge(EXPANSION);
         let mut moves = push_noisy(self.cpu, &node.position, self.memory.moves, node.stack);

@@ -1,11 +1,12 @@
 //! The root: iterative deepening, aspiration windows, and the decision to move.
 
+use super::limits::WHOLE_CLOCK;
 use super::meter::Meter;
 use super::node::{Node, Search, Selectivity};
 use super::picker::Ranked;
 use super::score::Window;
 use super::tree::HUNDREDTHS;
-use super::{Budget, Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks};
+use super::{Budget, Evaluator, Habits, Iteration, Memory, Monitor, Score, Ticks};
 use crate::cpu::{Cpu, Task};
 use crate::game::{Game, Move};
 use crate::player::{Choice, Player, Request};
@@ -41,7 +42,9 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
         let (position, tuning) = (*request.record.position(), *evaluator.tuning());
-        let budget = Budget::new(&request.limits, request.timer, &tuning);
+        let Habits { least_depth, clock_share, .. } = evaluator.habits(&position);
+        let parts = if least_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
+        let budget = Budget::new(&request.limits, request.timer, &tuning, parts);
         let mut search = Search {
             cpu,
             evaluator,
@@ -62,7 +65,7 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
         };
         let mut choice = Choice::default();
         if moves > 0 {
-            search.deepen(&root, &request.limits, &mut choice);
+            search.deepen(&root, request, &mut choice);
         }
         Choice { nodes: search.meter.nodes, ticks: Ticks(search.meter.ticks), ..choice }
     }
@@ -95,7 +98,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         moves.len()
     }
 
-    fn deepen(&mut self, root: &Node<E>, limits: &Limits, choice: &mut Choice) {
+    fn deepen(&mut self, root: &Node<E>, request: &Request<'_, E::Game>, choice: &mut Choice) {
+        let (limits, habits) = (&request.limits, self.habits(root));
         choice.best = Some(self.memory.moves[0].mv());
         if !root.position.in_check() {
             self.evaluate(root);
@@ -104,11 +108,22 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             limits.mate_plies().unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
         let last = limits.plies().unwrap_or(u8::MAX);
         for depth in 1..=last.clamp(1, self.memory.plies.len() as u8 - 2) {
-            self.selectivity =
-                if depth <= exhaustive { Selectivity::NONE } else { Selectivity::USUAL };
+            self.selectivity = if depth <= exhaustive || !habits.prunes {
+                Selectivity::NONE
+            } else {
+                Selectivity::USUAL
+            };
             let earlier = choice.best;
             self.aspire(root, depth, choice);
             self.report(root, choice);
+            if depth > 1 && depth == habits.least_depth {
+                self.meter.hold_to(Budget::new(
+                    limits,
+                    request.timer,
+                    &self.tuning,
+                    habits.clock_share,
+                ));
+            }
 
             let doubt = if choice.best == earlier { 100 } else { self.tuning.doubt_percent };
             let mate = choice.score.and_then(Score::mate_in);

@@ -201,7 +201,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             {
                 picker.skip_quiet();
             }
-            let Some(mv) = picker.next(self.cpu, position, &mut self.memory) else { break };
+            let Some(mv) = picker.next(self.cpu, self.evaluator, node, &mut self.memory) else {
+                break;
+            };
             let quiet = picker.is_quiet(position, mv);
             let loss = depth * if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
             if prunable.is_some()
@@ -245,7 +247,15 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         if tried == 0 {
             return Score::of_verdict(position.verdict_without_moves(), side, node.ply);
         }
-        self.memory.table.store(node.hash, best_move, best.rebased(node.ply as i32), depth, bound);
+        if self.habits(node).uses_table {
+            self.memory.table.store(
+                node.hash,
+                best_move,
+                best.rebased(node.ply as i32),
+                depth,
+                bound,
+            );
+        }
         best
     }
 
@@ -305,8 +315,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// Favours the quiet move that refuted this node over those that failed to.
     #[inline(always)]
     fn learn_from_cutoff(&mut self, node: &Node<E>, mv: Move, depth: i32, picker: &Picker) {
+        let uses_killers = self.habits(node).uses_killers;
         let killers = &mut self.memory.plies[node.ply].killers;
-        if killers[0] != mv {
+        if uses_killers && killers[0] != mv {
             *killers = [mv, killers[0]];
         }
         let (side, bonus) = (node.position.side_to_move(), (200 * depth - 100).min(2000));

@@ -26,6 +26,8 @@ pub enum Mutation {
     Chance(f32),
     /// When it is the one value drawn from all those of the gene that are marked so.
     Pick,
+    /// Not at all: it is set, and not bred.
+    Never,
 }
 
 /// One dimension of a table, with the labels it has in a file.

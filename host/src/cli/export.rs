@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::common::{GameName, for_game};
 use crate::files::{genomes, pgn};
-use crate::scheme::Step;
+use crate::scheme::{Step, archetype};
 use crate::store::{self, Store};
 use crate::{Catalogue, Error, Individual, Result};
 
@@ -20,6 +20,12 @@ pub struct Arguments {
     run: PathBuf,
     #[command(flatten)]
     part: Part,
+    /// Take the archetype of those who played in this step, from 0 [default: of the living]
+    #[arg(long, value_name = "N", requires = "archetype")]
+    of_step: Option<u64>,
+    /// Take the archetype of one pool of the living, from 0
+    #[arg(long, value_name = "N", requires = "archetype", conflicts_with = "of_step")]
+    of_pool: Option<usize>,
 }
 
 #[derive(Args)]
@@ -37,6 +43,9 @@ struct Part {
     /// The champion's genome
     #[arg(long)]
     champion: bool,
+    /// The genome of a generation's medians, and for a choice its mode
+    #[arg(long)]
+    archetype: bool,
     /// Every setting, as a config file that breeds the run again
     #[arg(long)]
     settings: bool,
@@ -45,8 +54,33 @@ struct Part {
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let written =
-            Store::read(&self.run, catalogue).and_then(|store| self.part.write(&store, out));
+            Store::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
+                true => self.write_archetype(&store, out),
+                false => self.part.write(&store, out),
+            });
         written.map_err(|error| error.at(store::path_in(&self.run).display()))
+    }
+
+    fn write_archetype(&self, store: &Store, out: &mut dyn Write) -> Result<()> {
+        let absent = |what: &str, count: u64| {
+            let error =
+                Error::new(format!("this run has no such {what}")).at(format!("--of-{what}"));
+            error.mend(match count {
+                0 => "leave this flag out, or breed the run first".into(),
+                _ => format!("it has {what}s 0 to {}", count - 1),
+            })
+        };
+        let (pools, steps) = (store.population()?, store.standing()?.next_step.0);
+        let members = match (self.of_step, self.of_pool) {
+            (Some(step), _) if step >= steps => return Err(absent("step", steps)),
+            (Some(step), _) => store.archive().individuals(store.generation(Step(step))?)?,
+            (_, Some(pool)) => {
+                pools.get(pool).ok_or_else(|| absent("pool", pools.len() as u64))?.clone()
+            }
+            _ => pools.concat(),
+        };
+        let typical = archetype(&members).ok_or_else(|| store::damaged("its population"))?;
+        Ok(write!(out, "{}", typical.text())?)
     }
 }
 

@@ -33,8 +33,9 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 A PLAYER is a run folder, a genome or pool file (FILE or FILE#ID), champion (the shipped one),
-greedy, random, turing or montecarlo; in `play` and `match`, also human, uci:COMMAND,
-xboard:COMMAND or serial:PORT. PLAYER@BOARD plays as it would on that microcontroller.
+default, agent-ffa1, agent-ffa2, agent-greedy, greedy, random, turing or montecarlo; in `play` and
+`match`, also human, uci:COMMAND, xboard:COMMAND or serial:PORT. PLAYER@BOARD plays as it would on
+that microcontroller.
 
 The command line of Genetic Chess works too:
   -genepool FILE, -test, -confirm FILE, -replay FILE [ROUND], -progress FILE [OUT], or

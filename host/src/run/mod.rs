@@ -31,6 +31,11 @@ pub(crate) fn champion_in(folder: &Path) -> PathBuf {
     folder.join("champion.txt")
 }
 
+/// The file of several good players that some schemes keep.
+pub(crate) fn collection_in(folder: &Path) -> PathBuf {
+    folder.join("collection.txt")
+}
+
 /// How long one call of [`Run::evolve`] lasts, and on how many threads. None of this is stored,
 /// and none of it changes what is bred.
 #[derive(Clone, Debug)]
@@ -183,6 +188,18 @@ impl Run {
         self.scheme.bulletin()
     }
 
+    /// Why the run is over, if one of its scheme's own rules has ended it.
+    pub fn conclusion(&self) -> Option<String> {
+        self.scheme.conclusion()
+    }
+
+    /// About how long a game of the next step keeps a thread busy, if it has a clock.
+    pub(crate) fn game_time(&self) -> Option<Duration> {
+        const TYPICAL_MOVES: u32 = 60;
+        let clock = self.scheme.jobs(self.standing.next_step).first()?.control.clock?;
+        Some(2 * (clock.time + TYPICAL_MOVES * clock.increment).mul_f32(0.85))
+    }
+
     /// The effort's threads, within the setting `maximum simultaneous games`.
     pub(crate) fn threads(&self, effort: &Effort) -> NonZeroUsize {
         self.most_threads.map_or(effort.threads, |most| most.min(effort.threads))
@@ -206,6 +223,7 @@ impl Run {
         while has_time() {
             let Some(games) = executor.collect() else {
                 if effort.requests.quit.is_on()
+                    || self.conclusion().is_some()
                     || effort.games.is_some_and(|games| self.games() >= games)
                 {
                     break;
@@ -218,6 +236,7 @@ impl Run {
             };
             let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) = games.into_iter().unzip();
             let before = self.standing;
+            self.store.begin()?;
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
             self.standing = before.after(jobs.len());
             // The other threads get their work before this one turns to the books.
@@ -244,6 +263,7 @@ impl Run {
         while submitted.next_step.0 <= self.standing.next_step.0 + self.scheme.lag()
             && effort.games.is_none_or(|games| submitted.games < games)
             && !effort.requests.holds_back()
+            && self.conclusion().is_none()
         {
             let mut jobs = self.scheme.jobs(submitted.next_step);
             for job in &mut jobs {
@@ -273,6 +293,11 @@ impl Run {
         let text = format!("# Bred by: {command} --games {games}\n{}", champion.text());
         self.store.commit(&*self.scheme, &text)?;
         files::replace(&champion_in(&self.folder), &text)?;
+        let collection: String =
+            self.scheme.collection().iter().map(|each| each.text().to_string()).collect();
+        if !collection.is_empty() {
+            files::replace(&collection_in(&self.folder), &collection)?;
+        }
         self.text_files.as_mut().map_or(Ok(()), |files| files.publish(&champion))
     }
 }

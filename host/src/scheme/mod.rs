@@ -1,6 +1,9 @@
 //! Breeding schemes: who plays whom, and what is bred from the results.
 
-mod lamarck;
+mod archetype;
+mod conditions;
+mod generational;
+mod mirrored;
 mod pool;
 mod recipe;
 
@@ -11,7 +14,9 @@ use broodmate_core::search::Timer;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use lamarck::Lamarck;
+pub(crate) use archetype::archetype;
+pub(crate) use generational::{Crowding, Elitist, Ffa};
+pub(crate) use mirrored::Mirrored;
 pub(crate) use pool::Pool;
 pub use recipe::Recipe;
 
@@ -72,6 +77,16 @@ pub trait Scheme {
 
     /// The best player so far.
     fn champion(&self) -> Individual;
+
+    /// Several good players that differ, if the scheme keeps such a thing.
+    fn collection(&self) -> Vec<Individual> {
+        Vec::new()
+    }
+
+    /// Why the run is over, once one of the scheme's own rules has ended it.
+    fn conclusion(&self) -> Option<String> {
+        None
+    }
 
     /// The living, pool by pool. Each must be in the archive.
     fn population(&self) -> Vec<Vec<Individual>>;

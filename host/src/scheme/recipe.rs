@@ -1,7 +1,7 @@
 //! Genomes as a few numbers that say how to make them again.
 
 use broodmate_core::genome::GenomeId;
-use broodmate_core::species::Parameter;
+use broodmate_core::species::{Mutation, Parameter};
 use broodmate_core::{Random, Seed};
 
 use crate::{AnySpecies, Genome};
@@ -10,7 +10,7 @@ use crate::{AnySpecies, Genome};
 const SCRAMBLING: usize = 100;
 
 /// How a genome is made from earlier ones. A run stores this instead of the genome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Recipe {
     /// A blank genome after 100 mutations.
@@ -33,6 +33,16 @@ pub enum Recipe {
         /// Whether each direction is reversed.
         mirrored: bool,
     },
+    /// A genome with each of its weights moved up or down at random. In a species with no gradient,
+    /// every value that can mutate counts as a weight.
+    Perturbed {
+        /// The genome that is varied.
+        base: GenomeId,
+        /// Fixes the directions.
+        seed: Seed,
+        /// How far, in mutation steps.
+        steps: f32,
+    },
 }
 
 impl Recipe {
@@ -41,7 +51,7 @@ impl Recipe {
         let parents = match self {
             Self::Scrambled(_) => [None, None],
             Self::Child { mother, father, .. } => [Some(mother), father],
-            Self::Variant { base, .. } => [Some(base), None],
+            Self::Variant { base, .. } | Self::Perturbed { base, .. } => [Some(base), None],
         };
         parents.into_iter().flatten()
     }
@@ -69,31 +79,47 @@ impl Recipe {
                 child.mutate(&mut random);
                 child
             }
-            Self::Variant { seed, mirrored, .. } => {
-                Variation::of(species).apply(parents[0], seed, mirrored)
+            Self::Variant { seed, mirrored, .. } => Variation::of_the_rest(species).apply(
+                parents[0],
+                seed,
+                if mirrored { -1.0 } else { 1.0 },
+            ),
+            Self::Perturbed { seed, steps, .. } => {
+                Variation::of_weights(species).apply(parents[0], seed, steps)
             }
         }
     }
 }
 
-/// The values of a species that have no gradient, and so are left to selection.
+/// The values of a species that are left to selection.
 pub(super) struct Variation {
     /// Each one's place in a genome, and its parameter.
     loci: Vec<(usize, &'static Parameter)>,
 }
 
 impl Variation {
-    pub fn of(species: AnySpecies) -> Self {
+    /// Those with no gradient.
+    pub fn of_the_rest(species: AnySpecies) -> Self {
+        Self::of(species, false)
+    }
+
+    /// Those of the score, if a gradient tells them from the constants of the search; or else all.
+    pub fn of_weights(species: AnySpecies) -> Self {
+        Self::of(species, !species.links().is_empty())
+    }
+
+    fn of(species: AnySpecies, with_gradient: bool) -> Self {
         let has_gradient = species.has_gradient();
-        let loci =
-            species.blueprint().loci().enumerate().filter(|&(place, _)| !has_gradient[place]);
+        let loci = species.blueprint().loci().enumerate().filter(|&(place, parameter)| {
+            has_gradient[place] == with_gradient && parameter.mutation != Mutation::Never
+        });
         Self { loci: loci.collect() }
     }
 
-    /// Makes a [`Recipe::Variant`].
-    pub fn apply(&self, base: &Genome, seed: Seed, mirrored: bool) -> Genome {
+    /// Makes a variant that is `steps` from `base`.
+    pub fn apply(&self, base: &Genome, seed: Seed, steps: f32) -> Genome {
         let mut variant = base.clone();
-        self.shift(variant.values_mut(), seed, if mirrored { -1.0 } else { 1.0 });
+        self.shift(variant.values_mut(), seed, steps);
         for &(place, parameter) in &self.loci {
             variant.values_mut()[place] = parameter.settle(variant.values()[place]);
         }

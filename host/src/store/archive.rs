@@ -31,16 +31,34 @@ pub(crate) struct StoredGame {
 impl Archive {
     /// Records how a genome was made. Its parents must have lower IDs, and be in the archive.
     pub fn add(&self, id: GenomeId, recipe: Recipe) -> Result<()> {
-        let (kind, seed) = match recipe {
-            Recipe::Scrambled(seed) => ("scrambled", seed),
-            Recipe::Child { seed, .. } => ("child", seed),
-            Recipe::Variant { seed, mirrored: false, .. } => ("variant", seed),
-            Recipe::Variant { seed, mirrored: true, .. } => ("mirror", seed),
+        let (kind, seed, steps) = match recipe {
+            Recipe::Scrambled(seed) => ("scrambled", seed, None),
+            Recipe::Child { seed, .. } => ("child", seed, None),
+            Recipe::Variant { seed, mirrored: false, .. } => ("variant", seed, None),
+            Recipe::Variant { seed, mirrored: true, .. } => ("mirror", seed, None),
+            Recipe::Perturbed { seed, steps, .. } => ("perturbed", seed, Some(steps)),
         };
-        let mut parents = recipe.parents().map(|parent| parent.0);
-        let row = params![id.0, kind, parents.next(), parents.next(), seed.0.cast_signed()];
+        self.add_lineage(id, kind, recipe.parents(), seed, steps)
+    }
+
+    /// Keeps a whole copy of a genome that no recipe describes, and records any `parents`.
+    pub fn keep_bred(&self, member: &Individual, parents: Option<[GenomeId; 2]>) -> Result<()> {
+        self.keep(member)?;
+        self.add_lineage(member.id, "kept", parents.into_iter().flatten(), Seed(0), None)
+    }
+
+    fn add_lineage(
+        &self,
+        id: GenomeId,
+        kind: &str,
+        parents: impl Iterator<Item = GenomeId>,
+        seed: Seed,
+        steps: Option<f32>,
+    ) -> Result<()> {
+        let mut parents = parents.map(|parent| parent.0);
+        let row = params![id.0, kind, parents.next(), parents.next(), seed.0.cast_signed(), steps];
         self.connection
-            .prepare_cached("INSERT INTO recipes VALUES (?, ?, ?, ?, ?)")?
+            .prepare_cached("INSERT INTO recipes VALUES (?, ?, ?, ?, ?, ?)")?
             .execute(row)?;
         Ok(())
     }
@@ -179,23 +197,26 @@ impl Archive {
     }
 
     fn recipe(&self, id: GenomeId) -> Result<Recipe> {
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT kind, mother, father, seed FROM recipes WHERE genome = ?")?;
-        let row: Option<(String, Option<u64>, Option<u64>, i64)> =
+        let mut query = self.connection.prepare_cached(
+            "SELECT kind, mother, father, seed, steps FROM recipes WHERE genome = ?",
+        )?;
+        let row: Option<(String, Option<u64>, _, i64, _)> =
             query.query_row([id.0], |row| row.try_into()).optional()?;
-        let recipe = row.and_then(|(kind, mother, father, seed)| {
-            let (mother, father, seed) =
-                (mother.map(GenomeId), father.map(GenomeId), Seed(seed.cast_unsigned()));
-            match kind.as_str() {
-                "scrambled" => Some(Recipe::Scrambled(seed)),
-                "child" => Some(Recipe::Child { mother: mother?, father, seed }),
-                "variant" | "mirror" => {
-                    Some(Recipe::Variant { base: mother?, seed, mirrored: kind == "mirror" })
+        let recipe = row.and_then(
+            |(kind, mother, father, seed, steps): (_, _, Option<u64>, _, Option<f32>)| {
+                let (mother, father, seed) =
+                    (mother.map(GenomeId), father.map(GenomeId), Seed(seed.cast_unsigned()));
+                match kind.as_str() {
+                    "scrambled" => Some(Recipe::Scrambled(seed)),
+                    "child" => Some(Recipe::Child { mother: mother?, father, seed }),
+                    "variant" | "mirror" => {
+                        Some(Recipe::Variant { base: mother?, seed, mirrored: kind == "mirror" })
+                    }
+                    "perturbed" => Some(Recipe::Perturbed { base: mother?, seed, steps: steps? }),
+                    _ => None,
                 }
-                _ => None,
-            }
-        });
+            },
+        );
         let in_order = |recipe: &Recipe| recipe.parents().all(|parent| parent < id);
         recipe.filter(in_order).ok_or_else(|| damaged(format_args!("genome {id}")))
     }

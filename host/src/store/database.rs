@@ -49,7 +49,7 @@ pub fn create(path: &Path) -> Result<Connection> {
 pub fn begin_writing(connection: &Connection) -> Result<()> {
     // Text files are written after a commit, so a power cut must not take the commit back.
     connection.pragma_update(None, "synchronous", "FULL")?;
-    Ok(connection.execute_batch("BEGIN")?)
+    Ok(connection.execute_batch("BEGIN IMMEDIATE")?)
 }
 
 /// The error for a store in which `part` makes no sense.

@@ -25,8 +25,8 @@ pub fn path_in(folder: &Path) -> PathBuf {
     folder.join("run.sqlite")
 }
 
-/// An open store. It is always inside a transaction: a reader sees the run as it was on opening,
-/// and nothing that a breeder writes is seen before [`commit`](Self::commit).
+/// An open store. A reader sees the run as it was on opening, and nothing that a breeder writes is
+/// seen before [`commit`](Self::commit). Others may write between that and [`begin`](Self::begin).
 pub struct Store {
     archive: Archive,
 }
@@ -139,6 +139,17 @@ impl Store {
         living.chunk_by(|a, b| a.0 == b.0).map(members).collect()
     }
 
+    /// Those who played in `step`, in the order of their IDs.
+    pub fn generation(&self, step: Step) -> Result<Vec<GenomeId>> {
+        let mut query = self.connection().prepare_cached(
+            "WITH played AS (SELECT first, second FROM steps JOIN games
+                ON game >= first_game AND game < first_game + steps.games WHERE step = ?)
+            SELECT first FROM played WHERE first NOTNULL
+            UNION SELECT second FROM played WHERE second NOTNULL ORDER BY 1",
+        )?;
+        Ok(query.query_map([step.0], |row| row.get(0).map(GenomeId))?.collect::<Result<_, _>>()?)
+    }
+
     /// Every gauge of the run, oldest first.
     pub fn gauges(&self) -> Result<Vec<u8>> {
         self.rows("SELECT gauge FROM steps WHERE gauge BETWEEN 0 AND 4 ORDER BY step", |row| {
@@ -161,6 +172,14 @@ impl Store {
             finished: Timestamp::from_second(finished).map_err(unreadable)?,
             thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
         })
+    }
+
+    /// Takes the right to write, until the next commit.
+    pub fn begin(&self) -> Result<()> {
+        if self.connection().is_autocommit() {
+            self.connection().execute_batch("BEGIN IMMEDIATE")?;
+        }
+        Ok(())
     }
 
     /// Records a step whose games are numbered from `first_game`.
@@ -189,6 +208,7 @@ impl Store {
 
     /// Makes everything written so far lasting, together with the scheme's state.
     pub fn commit(&self, scheme: &dyn Scheme, champion_text: &str) -> Result<()> {
+        self.begin()?;
         let (connection, genes) = (self.connection(), self.species().blueprint().genes.len());
         let checkpoint = params![genes, scheme.checkpoint()?, champion_text];
         connection.execute("REPLACE INTO checkpoint VALUES (0, ?, ?, ?)", checkpoint)?;
@@ -199,7 +219,7 @@ impl Store {
                 insert.execute(params![pool, member.id.0])?;
             }
         }
-        Ok(connection.execute_batch("COMMIT; BEGIN")?)
+        Ok(connection.execute_batch("COMMIT")?)
     }
 
     fn connection(&self) -> &Connection {

@@ -44,13 +44,14 @@ CREATE TABLE games (
     lines  BLOB NOT NULL
 ) STRICT;
 
--- The lineage: how each bred genome is made from its parents.
+-- The lineage: how each bred genome is made from its parents. One of the kind 'kept' has a copy instead.
 CREATE TABLE recipes (
     genome INTEGER PRIMARY KEY,
     kind   TEXT NOT NULL,
     mother INTEGER,
     father INTEGER,
-    seed   INTEGER NOT NULL
+    seed   INTEGER NOT NULL,
+    steps  REAL
 ) STRICT;
 
 -- Whole genomes: those that have no recipe, and enough others to keep rebuilding short.

@@ -15,10 +15,10 @@ use super::common::{Threads, duration, stop_on_interrupt};
 use super::progress::{Progress, say};
 use crate::files::genetic_chess::{POOL_FILE, run_folder};
 use crate::players::AnyPlayer;
-use crate::run::champion_in;
+use crate::run::{champion_in, collection_in};
 use crate::{Catalogue, Effort, Result, Run};
 use keys::Quitting;
-use presets::Preset;
+use presets::{Preset, roughly};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// The least time that the last step is given beyond `--time`, before it is dropped.
@@ -38,10 +38,10 @@ pub struct Arguments {
     /// The game [default: chess]
     #[arg(long)]
     game: Option<String>,
-    /// The species: hybrid or classic [default: hybrid]
+    /// The species: for chess, hybrid, classic, agent or phoenix [default: hybrid]
     #[arg(long)]
     species: Option<String>,
-    /// The scheme: lamarck or pool [default: lamarck]
+    /// The scheme: lamarck, es, pool, ffa, rps, elitist, crowding or eigenrank [default: lamarck]
     #[arg(long)]
     scheme: Option<String>,
     /// The seed, which with the settings fixes the whole run [default: 1]
@@ -88,6 +88,9 @@ impl Arguments {
         }
         let effort = self.effort(tabled)?;
         announce(&run, &folder, &effort);
+        if let Some(preset) = self.preset {
+            forecast(&run, preset, &effort);
+        }
 
         let (before, started) = (run.games(), Instant::now());
         let run =
@@ -96,7 +99,8 @@ impl Arguments {
         {
             say("No step was finished in that time, so nothing was bred. Give it a longer --time.");
         }
-        let facts = facts(&run, run.games() - before, started.elapsed());
+        let mut facts = facts(&run, run.games() - before, started.elapsed());
+        facts.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
         writeln!(out, "{}{}\n", if tabled { "\n" } else { "" }, facts.join("\n"))?;
         say_what_next(&folder, out)
     }
@@ -143,6 +147,16 @@ fn announce(run: &Run, folder: &Path, effort: &Effort) {
     ));
 }
 
+fn forecast(run: &Run, preset: Preset, effort: &Effort) {
+    let games = preset.games().saturating_sub(run.games());
+    if let Some(time) = run.game_time() {
+        let time = roughly(time.mul_f64(games as f64 / run.threads(effort).get() as f64));
+        say(format_args!(
+            "The preset has up to {games} games to go, which at this clock will take about {time}."
+        ));
+    }
+}
+
 fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
     let (before, mut progress) = (run.games(), Progress::start());
     run.evolve(effort, |run| {
@@ -177,6 +191,10 @@ fn say_what_next(folder: &Path, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "  Play it:        {program} play human {run}")?;
     writeln!(out, "  Test it:        {program} match {run} greedy")?;
     writeln!(out, "  Breed on:       {program} evolve --out {run} --time 10m")?;
+    if collection_in(folder).exists() {
+        let any = shell_words::quote(&format!("{name}#any")).into_owned();
+        writeln!(out, "  Or any niche:   {program} play human {any}")?;
+    }
     writeln!(out, "To play it in a chess GUI, add this UCI engine and set its option:")?;
     writeln!(out, "  Engine:         {}", std::env::current_exe()?.display())?;
     Ok(writeln!(out, "  Genome File:    {}", std::path::absolute(champion)?.display())?)
@@ -190,10 +208,12 @@ fn facts(run: &Run, played: u64, elapsed: Duration) -> Vec<String> {
         .summary()
         .into_iter()
         .map(|(label, value)| format!("{label} {}", value.round() as i64));
-    vec![
+    let mut facts = vec![
         format!("{} games, {speed:.digits$} games/s", run.games()),
         values.collect::<Vec<_>>().join("  "),
         run.strength()
             .map_or("strength not yet measured".into(), |elo| format!("{elo} against greedy")),
-    ]
+    ];
+    facts.retain(|fact| !fact.is_empty());
+    facts
 }

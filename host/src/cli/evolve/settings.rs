@@ -1,15 +1,15 @@
 //! From a preset, a config file and flags to the settings of a run.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use broodmate_core::{Random, Seed};
+use broodmate_core::Random;
 
 use super::Arguments;
 use super::keys::Quitting;
 use super::presets::Preset;
 use crate::board::Kit;
 use crate::files::genetic_chess::POOL_FILE;
+use crate::players::fresh_seed;
 use crate::{Catalogue, Error, Result, Settings};
 
 impl Arguments {
@@ -58,14 +58,14 @@ impl Arguments {
 
 /// Genetic Chess has no defaults, and ours are for games 10,000 times shorter than its own.
 fn require_all_ten(settings: &Settings, config: &Path) -> Result<()> {
-    let mut examples = Preset::GeneticChess.scheme_settings()?;
+    let mut examples = Preset::GeneticChess.published_settings()?;
     examples.set(POOL_FILE, "pool.txt");
     settings.require(&examples, config)
 }
 
 /// What Genetic Chess calls a pool file that was given no name.
 fn invented_name() -> String {
-    let mut random = Random::new(Seed(RandomState::new().hash_one(())));
+    let mut random = Random::new(fresh_seed());
     let letters: String = (0..10).map(|_| char::from(b'a' + random.below(26) as u8)).collect();
     format!("gene_pool_record_{letters}.txt")
 }

@@ -1,15 +1,19 @@
 //! Genome files, and pool files of many genomes.
 
 mod block;
+mod chromosome;
 mod scanner;
+mod shipped;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
 use broodmate_core::genome::GenomeId;
+use broodmate_core::{Random, Seed};
 
 pub use scanner::{Entry, Scanner};
+pub use shipped::SHIPPED;
 
 use super::{Lines, genetic_chess};
 use crate::{Catalogue, Error, Individual, Result};
@@ -24,8 +28,22 @@ pub fn from_file(
     wanted: Option<GenomeId>,
     catalogue: &Catalogue,
 ) -> Result<Individual> {
+    if let Some(only) = chromosome::read(Lines::open(path)?)? {
+        return Ok(only);
+    }
     let proven = || genetic_chess::proven_winners(&genetic_chess::games_file(path));
     pick(|| Lines::open(path), wanted, proven, catalogue)
+}
+
+/// Reads one of a file's genomes at random.
+pub fn draw(path: &Path, seed: Seed, catalogue: &Catalogue) -> Result<Individual> {
+    let mut ids = Vec::new();
+    for entry in Scanner::new(Lines::open(path)?) {
+        if let Entry::Genome(block) = entry? {
+            ids.push(block.id);
+        }
+    }
+    from_file(path, Random::new(seed).pick(&ids).copied(), catalogue)
 }
 
 /// Reads the genome in `text`, which is called `name` in messages.

@@ -1,28 +1,28 @@
-//! `lamarck`: children inherit what their parent learned.
+//! `es` and `lamarck`: one parent, steered by games between its mirrored variants.
 //!
-//! Each step, pairs of mirrored variants of one parent play each other with both colours. The
-//! parent's weights are then fitted to the run's recent games by gradient descent, and its genes
-//! without a gradient move towards the variants that won. The champion is a running average.
+//! Each step, pairs of mirrored variants of the parent play each other with both colours, and the
+//! parent moves towards the variants that won. That is all of `es`. Under `lamarck`, children also
+//! inherit what their parent learned: its weights are fitted to the run's recent games by gradient
+//! descent, and only the genes without a gradient are varied. The champion is a running average.
 
 mod buffer;
 mod descent;
+mod learner;
 
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed, Side};
 use serde::{Deserialize, Serialize};
 
+use super::conditions::Conditions;
 use super::recipe::Variation;
 use super::{Archive, Recipe, Scheme, Setup, Step, decode, encode};
 use crate::store::damaged;
-use crate::{AnySpecies, Control, Genome, Individual, Job, Outcome, Result, TimeControl};
-use buffer::Buffer;
-use descent::Descent;
+use crate::{AnySpecies, Genome, Individual, Job, Outcome, Result};
+use learner::{Learner, Memory};
 
 /// A step plays while the one before it is learned.
 const LAG: usize = 1;
-const BATCH: usize = 256;
-/// The buffer gains room for one more step in this many.
-const BUFFER_GROWTH: u64 = 5;
+const OPENING_PLIES: usize = 8;
 /// The champion averages about the last part in this many of the run.
 const AVERAGING: f32 = 6.0;
 /// One step in this many keeps its champion, which has no recipe and so costs a whole copy.
@@ -37,74 +37,72 @@ enum Stream {
     Batches,
 }
 
-struct Config {
-    pairs: usize,
-    control: Control,
-    opening_plies: usize,
-    lambda: f32,
-    reuse: usize,
-    buffer_steps: usize,
-    learning_rate: f32,
-    selection_rate: f32,
+/// How far the variants stray, and how far their results move the parent.
+struct Steering {
+    variation: Variation,
+    /// In mutation steps.
+    stride: f32,
+    /// In strides, for each pair won 2-0.
+    rate: f32,
 }
 
-/// What a checkpoint holds.
+/// What a checkpoint holds, besides the learner's memory.
 #[derive(Serialize, Deserialize)]
 struct State {
     values: Vec<f32>,
-    squares: Vec<f32>,
     average: Vec<f32>,
     /// The parents of the next steps, each at its step's number modulo their count.
     parents: [u64; LAG + 1],
     champion: u64,
     next_id: u64,
-    buffered_steps: u64,
 }
 
-pub struct Lamarck {
+pub struct Mirrored {
     species: AnySpecies,
     seed: Seed,
-    config: Config,
+    conditions: Conditions,
+    pairs: usize,
+    steering: Steering,
+    /// Only `lamarck` has one.
+    learner: Option<Learner>,
     state: State,
     /// The individuals that `state.parents` names.
     parents: [Individual; LAG + 1],
-    buffer: Buffer,
-    descent: Descent,
-    variation: Variation,
 }
 
-impl Scheme for Lamarck {
-    fn new(Setup { species, seed, timer, settings, .. }: Setup<'_>) -> Result<Self> {
-        let time = settings.seconds("game time", 0.001, 0.00001)?;
-        let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
-        // Search constants that win games this short lose longer ones, so where gradients do the
-        // main work, selection is kept gentle.
-        let selection_rate = if species.links().is_empty() { 0.1 } else { 0.003 };
-        let config = Config {
-            control: Control::clocked(TimeControl::new(time, increment), timer),
-            pairs: settings.number("pairs per step", 16, 1..=1024)?,
-            opening_plies: settings.number("opening plies", 8, 0..=40)?,
-            lambda: settings.number("lambda", 0.5, 0.0..=1.0)?,
-            reuse: settings.number("position reuse", 24, 0..=1000)?,
-            buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
-            learning_rate: settings.number("learning rate", 0.2, 0.0..=10.0)?,
-            selection_rate: settings.number("selection rate", selection_rate, 0.0..=1.0)?,
+impl Mirrored {
+    pub fn es(setup: Setup<'_>) -> Result<Self> {
+        let steering = Steering {
+            variation: Variation::of_weights(setup.species),
+            stride: setup.settings.number("perturbation", 1.0, 0.001..=100.0)?,
+            rate: setup.settings.number("selection rate", 0.15, 0.0..=1.0)?,
         };
-        let descent = Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?);
+        Self::with(steering, None, setup)
+    }
+
+    fn with(steering: Steering, learner: Option<Learner>, setup: Setup<'_>) -> Result<Self> {
+        let Setup { species, seed, timer, settings, .. } = setup;
+        let conditions = Conditions::read(settings, timer, OPENING_PLIES)?;
+        let pairs = settings.number("pairs per step", 16, 1..=1024)?;
         let blank = species.blank();
-        let state = State {
-            values: blank.values().into(),
-            squares: vec![0.0; blank.values().len()],
-            average: blank.values().into(),
-            parents: [0; LAG + 1],
-            champion: 0,
-            next_id: 0,
-            buffered_steps: 0,
-        };
+        let (values, average) = (blank.values().into(), blank.values().into());
+        let state = State { values, average, parents: [0; LAG + 1], champion: 0, next_id: 0 };
         let founder = Individual::new(GenomeId(0), species, blank);
         let parents = std::array::from_fn(|_| founder.clone());
-        let (buffer, variation) = (Buffer::default(), Variation::of(species));
-        Ok(Self { species, seed, config, state, parents, buffer, descent, variation })
+        Ok(Self { species, seed, conditions, pairs, steering, learner, state, parents })
+    }
+}
+
+impl Scheme for Mirrored {
+    /// `lamarck`.
+    fn new(setup: Setup<'_>) -> Result<Self> {
+        // Search constants that win games this short lose longer ones, so where gradients do the
+        // main work, selection is kept gentle.
+        let usual = if setup.species.links().is_empty() { 0.1 } else { 0.003 };
+        let rate = setup.settings.number("selection rate", usual, 0.0..=1.0)?;
+        let steering =
+            Steering { variation: Variation::of_the_rest(setup.species), stride: 1.0, rate };
+        Self::with(steering, Some(Learner::new(setup.species, setup.settings)?), setup)
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
@@ -119,20 +117,27 @@ impl Scheme for Lamarck {
         let pair = |pair: usize| {
             let variants = [false, true].map(|mirrored| {
                 let (id, seed) = self.variant(step, pair, mirrored);
-                let genome = self.variation.apply(self.parent(step).genome(), seed, mirrored);
+                let genome = self.steering.variation.apply(
+                    self.parent(step).genome(),
+                    seed,
+                    self.stride(mirrored),
+                );
                 Individual::new(id, self.species, genome)
             });
-            let seed = self.seed(step, Stream::Games).branch(pair as u64);
-            let mut job = Job::new(variants, self.config.control, seed);
-            (job.opening_plies, job.wants_scores) = (self.config.opening_plies, true);
+            let mut job =
+                self.conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
+            job.wants_scores = self.learner.is_some();
             let reversed = job.reversed();
             [job, reversed]
         };
-        (0..self.config.pairs).flat_map(pair).collect()
+        (0..self.pairs).flat_map(pair).collect()
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
-        self.learn(step, outcomes);
+        let random = Random::new(self.seed(step, Stream::Batches));
+        if let Some(learner) = &mut self.learner {
+            learner.learn(step, outcomes, &mut self.state.values, random);
+        }
         self.select(step, outcomes);
 
         let share = AVERAGING / (step.0 as f32 + AVERAGING);
@@ -161,23 +166,20 @@ impl Scheme for Lamarck {
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
-        encode(&self.state)
+        encode(&(&self.state, self.learner.as_ref().map(|learner| &learner.memory)))
     }
 
     fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()> {
-        let state: State = decode(checkpoint)?;
-        let vectors = [&state.values, &state.squares, &state.average];
+        let (state, memory): (State, Option<Memory>) = decode(checkpoint)?;
+        let vectors = [&state.values, &state.average];
         if vectors.iter().any(|vector| vector.len() != self.species.blueprint().size()) {
             return Err(damaged("its checkpoint"));
         }
         for (parent, id) in self.parents.iter_mut().zip(state.parents) {
             *parent = archive.individual(GenomeId(id))?;
         }
-        for step in next.0.saturating_sub(state.buffered_steps)..next.0 {
-            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.config.lambda);
-        }
         self.state = state;
-        Ok(())
+        self.learner.as_mut().map_or(Ok(()), |learner| learner.restore(memory, next, archive))
     }
 }
 
@@ -186,54 +188,41 @@ fn cooling(step: Step) -> f32 {
     1.0 / (1.0 + step.0 as f32 / COOLING_STEPS).sqrt()
 }
 
-impl Lamarck {
-    /// Fits the weights to the recent games.
-    fn learn(&mut self, step: Step, outcomes: &[Outcome]) {
-        let Config { lambda, reuse, buffer_steps, learning_rate, .. } = self.config;
-        let added = self.buffer.push(self.species, outcomes, lambda);
-        // Early games go stale quickly, as their players knew next to nothing.
-        self.buffer.keep(buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
-        self.state.buffered_steps = self.buffer.steps() as u64;
-
-        let rate = learning_rate * cooling(step);
-        let mut random = Random::new(self.seed(step, Stream::Batches));
-        let mut batch = Vec::with_capacity(BATCH);
-        for _ in 0..(added * reuse).div_ceil(BATCH) {
-            batch.clear();
-            batch.extend((0..BATCH).filter_map(|_| self.buffer.sample(&mut random)));
-            self.descent.step(&batch, &mut self.state.values, &mut self.state.squares, rate);
-        }
-    }
-
-    /// Moves the genes without a gradient towards the winner of each pair.
+impl Mirrored {
+    /// Moves the varied genes towards the winner of each pair.
     fn select(&mut self, step: Step, outcomes: &[Outcome]) {
         for (pair, [first, second]) in outcomes.as_chunks().0.iter().enumerate() {
             let half_points =
                 first.verdict.half_points(Side::First) + second.verdict.half_points(Side::Second);
             let lead = f32::from(half_points) / 2.0 - 1.0;
             let (_, seed) = self.variant(step, pair, false);
-            self.variation.shift(
-                &mut self.state.values,
-                seed,
-                lead * self.config.selection_rate * cooling(step),
-            );
+            let Steering { ref variation, stride, rate } = self.steering;
+            variation.shift(&mut self.state.values, seed, lead * rate * cooling(step) * stride);
         }
     }
 
     /// Makes the values as they stand the parent of `step`, and records it and its variants.
     fn appoint_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
-        let base = self.new_ids(1 + 2 * self.config.pairs);
+        let base = self.new_ids(1 + 2 * self.pairs);
         let parent = Individual::new(base, self.species, self.settled(&self.state.values));
         archive.keep(&parent)?;
         let place = step.0 as usize % self.parents.len();
         (self.parents[place], self.state.parents[place]) = (parent, base.0);
-        for pair in 0..self.config.pairs {
+        for pair in 0..self.pairs {
             for mirrored in [false, true] {
                 let (id, seed) = self.variant(step, pair, mirrored);
-                archive.add(id, Recipe::Variant { base, seed, mirrored })?;
+                let recipe = match self.learner {
+                    Some(_) => Recipe::Variant { base, seed, mirrored },
+                    None => Recipe::Perturbed { base, seed, steps: self.stride(mirrored) },
+                };
+                archive.add(id, recipe)?;
             }
         }
         Ok(())
+    }
+
+    fn stride(&self, mirrored: bool) -> f32 {
+        if mirrored { -self.steering.stride } else { self.steering.stride }
     }
 
     fn parent(&self, step: Step) -> &Individual {

@@ -1,0 +1,10 @@
+//! The genomes that come with the program.
+
+/// Each one's name as a player, and its text.
+pub const SHIPPED: [(&str, &str); 5] = [
+    ("champion", include_str!("../../../champions/chess.txt")),
+    ("default", "ID: 0\nSpecies: agent\nEND"),
+    ("agent-greedy", include_str!("../../../champions/agent-greedy.txt")),
+    ("agent-ffa1", include_str!("../../../champions/agent-ffa1.txt")),
+    ("agent-ffa2", include_str!("../../../champions/agent-ffa2.txt")),
+];

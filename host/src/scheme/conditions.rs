@@ -1,0 +1,28 @@
+//! The clock and the openings of a scheme's games.
+
+use broodmate_core::Seed;
+use broodmate_core::search::Timer;
+
+use crate::{Control, Individual, Job, Result, Settings, TimeControl};
+
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    control: Control,
+    opening_plies: usize,
+}
+
+impl Conditions {
+    /// The default clock is worth about 200 nodes a move.
+    pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
+        let time = settings.seconds("game time", 0.001, 0.00001)?;
+        let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
+        Ok(Self {
+            control: Control::clocked(TimeControl::new(time, increment), timer),
+            opening_plies: settings.number("opening plies", opening_plies, 0..=40)?,
+        })
+    }
+
+    pub fn job(self, players: [Individual; 2], seed: Seed) -> Job {
+        Job { opening_plies: self.opening_plies, ..Job::new(players, self.control, seed) }
+    }
+}

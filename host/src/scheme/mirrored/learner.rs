@@ -1,0 +1,78 @@
+//! The learning of `lamarck`: fitting a parent's weights to the run's recent games.
+
+use broodmate_core::Random;
+use serde::{Deserialize, Serialize};
+
+use super::buffer::Buffer;
+use super::descent::Descent;
+use crate::scheme::{Archive, Step};
+use crate::store::damaged;
+use crate::{AnySpecies, Outcome, Result, Settings};
+
+const BATCH: usize = 256;
+/// The buffer gains room for one more step in this many.
+const BUFFER_GROWTH: u64 = 5;
+
+/// What a checkpoint holds of a learner.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Memory {
+    squares: Vec<f32>,
+    buffered_steps: u64,
+}
+
+pub struct Learner {
+    species: AnySpecies,
+    lambda: f32,
+    reuse: usize,
+    buffer_steps: usize,
+    rate: f32,
+    buffer: Buffer,
+    descent: Descent,
+    pub memory: Memory,
+}
+
+impl Learner {
+    pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
+        Ok(Self {
+            species,
+            lambda: settings.number("lambda", 0.5, 0.0..=1.0)?,
+            reuse: settings.number("position reuse", 24, 0..=1000)?,
+            buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
+            rate: settings.number("learning rate", 0.2, 0.0..=10.0)?,
+            buffer: Buffer::default(),
+            descent: Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?),
+            memory: Memory { squares: vec![0.0; species.blueprint().size()], buffered_steps: 0 },
+        })
+    }
+
+    pub fn learn(
+        &mut self,
+        step: Step,
+        outcomes: &[Outcome],
+        values: &mut [f32],
+        mut random: Random,
+    ) {
+        let added = self.buffer.push(self.species, outcomes, self.lambda);
+        // Early games go stale quickly, as their players knew next to nothing.
+        self.buffer.keep(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
+        self.memory.buffered_steps = self.buffer.steps() as u64;
+
+        let rate = self.rate * super::cooling(step);
+        let mut batch = Vec::with_capacity(BATCH);
+        for _ in 0..(added * self.reuse).div_ceil(BATCH) {
+            batch.clear();
+            batch.extend((0..BATCH).filter_map(|_| self.buffer.sample(&mut random)));
+            self.descent.step(&batch, values, &mut self.memory.squares, rate);
+        }
+    }
+
+    /// Refills the buffer from the games before `next`.
+    pub fn restore(&mut self, memory: Option<Memory>, next: Step, archive: &Archive) -> Result<()> {
+        let fits = |memory: &Memory| memory.squares.len() == self.memory.squares.len();
+        self.memory = memory.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
+        for step in next.0.saturating_sub(self.memory.buffered_steps)..next.0 {
+            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.lambda);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! The `phoenix` species.
+
+use broodmate::{AnySpecies, Individual};
+use broodmate_core::chess::Chess;
+use broodmate_core::game::Game;
+use broodmate_core::genome::GenomeId;
+use broodmate_core::phoenix::Phoenix;
+use broodmate_core::search::Evaluator;
+use broodmate_core::species::{Gene, Species};
+use broodmate_core::{Random, Seed};
+
+use crate::support::{Sandbox, random_game, reference};
+
+/// Each table holds its own number in the top left corner, and zeros.
+fn printed() -> String {
+    let table = |(number, gene): (usize, &Gene)| {
+        format!("{}\n{} 0 0 0 0 0 0 0\n{}\n", gene.name, number + 1, " 0 0 0 0 0 0 0 0\n".repeat(7))
+    };
+    Phoenix::BLUEPRINT.genes.iter().enumerate().map(table).collect()
+}
+
+#[test]
+fn the_running_state_stays_that_of_the_position_and_orders_by_destination() {
+    let species = AnySpecies::of::<Phoenix>();
+    for seed in 0..10 {
+        let mut genome = species.blank();
+        genome.scramble(100, &mut Random::new(Seed(seed)));
+        let phenotype = Phoenix::express(genome.values());
+        for position in random_game(seed) {
+            let state = phenotype.state(&position);
+            for mv in position.legal_moves() {
+                let next = position.play(mv);
+                assert_eq!(phenotype.advance(&state, &position, mv, &next), phenotype.state(&next));
+            }
+        }
+        let (start, genome) = (Chess::start(), Individual::new(GenomeId(0), species, genome));
+        let mv = start.parse_move("Nf3").unwrap();
+        let value =
+            genome.genome().values()[Phoenix::BLUEPRINT.place("Knight Middle Game", "Square") + 21];
+        assert_eq!(
+            phenotype.promise(&start, &phenotype.state(&start), mv),
+            16 * value.round() as i16
+        );
+    }
+}
+
+#[test]
+fn empty_tables_play_exactly_as_greedy_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.txt", "ID: 0\nSpecies: phoenix\nEND");
+    let signature = |player| {
+        sandbox
+            .run(&format!("bench {player} --depth 6"))
+            .lines()
+            .last()
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(signature("empty.txt"), signature("greedy"));
+}
+
+#[test]
+fn printed_tables_load_as_diagrams_and_blend_by_phase() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.txt", format!("# A comment\n\n{}", printed()));
+    // A queen and a knight leave 5 parts in 24 of the middle game. Black's far corner is a1.
+    let scores = sandbox.json("eval c.txt --fen 'N5K1/8/8/8/8/8/7k/q7 b - -'");
+    let expected = 300.0 + (5.0 * 5.0 + 19.0 * 9.0) / 24.0 - 900.0 - 2.0;
+    assert!((scores["total"].as_f64().unwrap() - expected).abs() < 1e-3, "{scores}");
+
+    for (from, to, parts) in [
+        ("\n3 0 0", "\n3 0", &["c.txt:22", "eight numbers"][..]),
+        ("\n3 0 0", "\nnan 0 0", &["c.txt:22", "from -250 to 250"]),
+        ("Rook Middle", "Rok Middle", &["c.txt:21", "`Rook Middle Game`"]),
+        ("Rook Middle", "King Middle", &["c.txt:21", "still to come"]),
+    ] {
+        sandbox.write("c.txt", printed().replace(from, to));
+        sandbox.refuses("eval c.txt", 1, parts);
+    }
+    sandbox.write("c.txt", printed().split("Pawn End").next().unwrap());
+    sandbox.refuses("eval c.txt", 1, &["`Pawn End Game` is missing"]);
+}
+
+#[test]
+#[ignore = "needs the reference data in BROODMATE_DATA"]
+fn the_printed_chromosome_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.txt", reference("papers/phoenix-chromosome.txt"));
+    // The corners of the queen's table are printed as -16.24 and 20.18.
+    let scores = sandbox.json("eval c.txt --fen 'Q7/8/8/1k6/8/8/8/1K5Q b - -'");
+    assert!((scores["genes"]["Queen Middle Game"]["white"].as_f64().unwrap() - 3.94).abs() < 1e-3);
+    assert_eq!(sandbox.json("match c.txt random --nodes 500 --games 10")["losses"], 0);
+}

@@ -1,0 +1,145 @@
+//! Every scheme with every species, the presets, and what runs offer besides a champion.
+
+use std::collections::BTreeSet;
+
+use crate::support::Sandbox;
+
+/// Each scheme, with settings that make a step of 8 to 12 games.
+const SCHEMES: [(&str, &str); 7] = [
+    ("lamarck", "pairs per step = 4"),
+    ("es", "pairs per step = 4"),
+    ("pool", "gene pool population = 6\nminimum game time = 0.0004\nmaximum game time = 0.0004"),
+    ("ffa", "population = 6\nmatchups = 2"),
+    ("rps", "population = 4\nmatchups = 1\nshare removed = 0.5"),
+    ("elitist", "population = 6\ngames each = 3\ninversion chance = 0.5"),
+    ("crowding", "population = 4\ngames each = 2"),
+];
+
+#[test]
+fn every_scheme_breeds_every_species_the_same_on_any_threads_and_across_resumes() {
+    for (scheme, settings) in SCHEMES {
+        for species in ["hybrid", "classic", "classic-oct29", "agent", "phoenix"] {
+            let sandbox = Sandbox::new();
+            let clock =
+                if scheme == "pool" { "" } else { "game time = 0.0002\ntime per move = 0.000005" };
+            sandbox.write(
+                "c.txt",
+                format!("scheme = {scheme}\nspecies = {species}\n{settings}\n{clock}"),
+            );
+            sandbox.run("evolve c.txt --out whole --games 36 --threads 1");
+            sandbox.run("evolve c.txt --out broken --games 1 --threads 2");
+            let first = sandbox.run("export broken --pool");
+            sandbox.run("evolve --out broken --games 20 --threads 3");
+            sandbox.run("evolve --out broken --games 36 --threads 2");
+
+            let [whole, broken] = ["whole", "broken"].map(|run| {
+                let parts = ["pgn", "champion", "pool"]
+                    .map(|part| sandbox.run(&format!("export {run} --{part}")));
+                let timeless =
+                    |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
+                parts.map(|part| part.lines().filter(timeless).collect::<Vec<_>>().join("\n"))
+            });
+            assert!(whole == broken, "{scheme} on {species} differs after a resume");
+            assert!(whole[2].trim() != first.trim(), "{scheme} bred nothing from {species}");
+        }
+    }
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused_with_the_range_allowed() {
+    let sandbox = Sandbox::new();
+    for (settings, parts) in [
+        ("ffa\nshare removed = 1", &["leaves 0", "from 0.0208 to 0.9583"][..]),
+        ("ffa\nshare removed = 0.5; 0 from 9", &["leaves 48", "one must go"]),
+        ("rps\npopulation = 2", &["from 3 to 10000"]),
+        ("ffa\nmutation chance = 1.5", &["from 0 to 1"]),
+        ("ffa\nmutation chance = 0.2; 0.6 from 9; 0.3 from 4", &["in order"]),
+        ("ffa\nfixed = Exchange 0", &["did you mean `Exchanges`"]),
+        ("ffa\nfixed = Pruning maybe", &["on, off"]),
+        ("ffa\nbounds = Queen Value 9000 100", &["lower bound", "from 0 to 20000"]),
+        ("elitist\nelite = 39", &["from 1 to 38"]),
+        ("elitist\nleaders = 3", &["from 4 to 40"]),
+        ("elitist\ncrossover chance = 80", &["from 0 to 1"]),
+        ("crowding\npopulation = 1", &["from 2 to 1000"]),
+        ("es\nperturbation = 0", &["from 0.001 to 100"]),
+    ] {
+        sandbox.write("c.txt", format!("species = agent\nscheme = {settings}"));
+        sandbox.refuses("evolve c.txt", 1, &[parts, &["c.txt:3"]].concat());
+    }
+    assert!(!sandbox.path("run").exists());
+}
+
+#[test]
+fn each_preset_has_its_papers_settings_and_says_how_long_it_will_take() {
+    for (preset, lines) in [
+        ("agent-ffa1", &["population = 102", "scoring = by length", "mutation range = 0.5"][..]),
+        ("agent-rps", &["scheme = rps", "lock rock until = 40", "lock scissors until = 20"]),
+        ("agent-ffa2", &["mutation chance = 0.2; 0.6 from 28; 0.8 from 45; 0.2 from 90"]),
+        ("phoenix", &["species = phoenix", "leaders = 10", "stop after same best = 10"]),
+        ("phoenix-crowding", &["scheme = crowding", "crossover points = 1"]),
+    ] {
+        let sandbox = Sandbox::new();
+        let output = sandbox
+            .command(&format!("evolve --preset {preset} --time 0 --threads 1"))
+            .output()
+            .unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() && notes.contains("will take about") && notes.contains(" days"),
+            "{notes}"
+        );
+        let settings = sandbox.run("export run --settings");
+        assert!(lines.iter().all(|line| settings.contains(&format!("{line}\n"))), "{settings}");
+    }
+}
+
+#[test]
+fn a_stopping_rule_ends_the_run_for_good() {
+    let sandbox = Sandbox::new();
+    let quick =
+        "--set 'game time = 0.0002' --set 'time per move = 0' --set 'stop after generations = 2'";
+    for command in [format!("evolve --preset phoenix {quick}"), "evolve --games 1000".into()] {
+        let report = sandbox.run(&command);
+        assert!(
+            report.starts_with("80 games") && report.contains("it has had 2 generations"),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn an_archetype_is_a_player_between_the_extremes_of_its_generation() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("evolve --species agent --scheme rps --set population=5 --set matchups=1 --games 30");
+    let queens = |text: String| -> Vec<f32> {
+        text.lines().filter_map(|line| line.strip_prefix("Queen Value: ")?.parse().ok()).collect()
+    };
+    let median = |values: &[f32]| {
+        let mut values = values.to_vec();
+        values.sort_by(f32::total_cmp);
+        vec![values[values.len() / 2]]
+    };
+    let living = queens(sandbox.run("export run --pool"));
+    assert_eq!(queens(sandbox.run("export run --archetype")), median(&living));
+    assert_eq!(queens(sandbox.run("export run --archetype --of-pool 2")), median(&living[10..]));
+    sandbox.run("evolve --species agent --scheme rps --set population=5 --set matchups=1 --games 0 --out new");
+    let founders = queens(sandbox.run("export new --pool"));
+    assert_eq!(queens(sandbox.run("export run --archetype --of-step 0")), median(&founders));
+    sandbox.refuses("export run --archetype --of-step 2", 1, &["steps 0 to 1"]);
+    sandbox.refuses("export run --archetype --of-pool 3", 1, &["pools 0 to 2"]);
+}
+
+#[test]
+fn a_crowding_run_leaves_a_collection_that_an_engine_draws_from() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --species phoenix --scheme crowding --set population=8 --set 'games each=2' --set niches=3 --games 30");
+    let collection = sandbox.read("run/collection.txt");
+    let ids: Vec<&str> = collection.lines().filter_map(|line| line.strip_prefix("ID: ")).collect();
+    let score = |player: &str| sandbox.run(&format!("eval {player} --moves e4"));
+    let members: BTreeSet<String> =
+        ids.iter().map(|id| score(&format!("run/collection.txt#{id}"))).collect();
+    assert!(members.len() == 3 && members.contains(&score("run")));
+    let drawn: BTreeSet<String> = (0..60).map(|_| score("run#any")).collect();
+    assert_eq!(drawn, members);
+}
