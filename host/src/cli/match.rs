@@ -1,37 +1,31 @@
 //! `broodmate match`.
 
+use std::fs;
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use broodmate_core::game::Game;
-use broodmate_core::search::Timer;
-use broodmate_core::{Seed, Side};
 use clap::{Args, value_parser};
-use jiff::Timestamp;
 use serde_json::json;
 
-use super::common::{GameName, Threads, for_game};
-use super::progress::Progress;
-use super::terms::{Terms, leisurely};
-use crate::files::pgn::{self, GameFile};
-use crate::files::{Text, openings};
-use crate::human::Stream;
-use crate::matches::{Match, Openings, Played, Standings};
+use super::common::for_game;
+use super::contest::{Conditions, note_forfeits};
+use super::progress::{Progress, say};
+use crate::files::pgn::GameFile;
+use crate::league::{self, Schedule, Store};
+use crate::matches::{Contest, Standings};
 use crate::stats::{Hypothesis, Sprt};
-use crate::{Catalogue, Control, Error, Result, TimeControl};
+use crate::{Catalogue, Error, Result};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 20_000;
 const DEFAULT_HUMAN_GAMES: u64 = 2;
-const DEFAULT_CLOCK: TimeControl =
-    TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
 
 /// Play two players against each other, and measure the difference
 ///
-/// With no limit given, the clock is 0.5+0.005; against a human, a move takes a second.
+/// With no limit given, the clock is 0.5+0.005; against a human, a move takes a second. With --pgn
+/// or --out, the same command goes on with a match that was stopped or killed.
 #[derive(Args)]
 pub struct Arguments {
     /// The player that the result is given for
@@ -41,28 +35,14 @@ pub struct Arguments {
     /// How many games, rounded up to whole pairs [default: 100; 20000 with --sprt; 2 with a human]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    #[command(flatten)]
-    terms: Terms,
-    /// A file of FEN or EPD positions to start from [default: level random openings]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
     /// Stop as soon as the games show which Elo difference is nearer the truth [default: 0,10]
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = sprt)]
     sprt: Option<Sprt>,
-    /// Add the games to this file
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-    /// Fixes the openings
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// The game
-    #[arg(long, value_enum, default_value_t)]
-    game: GameName,
+    /// A folder to keep the match in, so that more games can be added to it later
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
-    threads: Threads,
+    conditions: Conditions,
 }
 
 fn sprt(text: &str) -> Result<Sprt> {
@@ -76,75 +56,68 @@ fn sprt(text: &str) -> Result<Sprt> {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let standings = for_game!(self.game, |G| self.play(&self.prepare::<G>(catalogue)?))?;
-        if self.json { self.write_json(&standings, out) } else { self.write_text(&standings, out) }
-    }
-
-    fn prepare<G: Game>(&self, catalogue: &Catalogue) -> Result<Match<G>> {
-        let lineup = self.terms.lineup([&self.a, &self.b], Stream::Stderr, catalogue)?;
-        let (control, games, threads) = if lineup.has_human() {
-            (leisurely(), DEFAULT_HUMAN_GAMES, NonZeroUsize::MIN)
+        let standings = for_game!(self.conditions.game, |G| self.play::<G>(catalogue))?;
+        if self.conditions.json {
+            self.write_json(&standings, out)
         } else {
-            let games = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
-            (Control::clocked(DEFAULT_CLOCK, Timer::Real), games, self.threads.count())
-        };
-        let (control, seed) = (self.terms.control(control), Seed(self.seed));
-        let openings = match &self.openings {
-            Some(path) => Openings::shuffled(openings::read(&Text::read(path)?)?, seed),
-            None => Openings::Random,
-        };
-        lineup.check(&control)?;
-        let pairs = self.games.unwrap_or(games).div_ceil(2);
-        Ok(Match { lineup, pairs, control, openings, seed, threads })
+            self.write_text(&standings, out)
+        }
     }
 
-    fn play<G: Game>(&self, contest: &Match<G>) -> Result<Standings> {
-        let mut file = self.pgn.as_deref().map(GameFile::open).transpose()?;
-        let (mut standings, mut progress) = (Standings::default(), Progress::start());
-        contest.play(|pair| {
-            for game in pair {
-                if let (Some(remark), Some(winner)) =
-                    (&game.outcome.remark, game.outcome.verdict.winner)
-                {
-                    let loser = self.name(game.player(!winner));
-                    progress.note(format_args!(
-                        "game {}: {loser} forfeits: it {remark}",
-                        game.number + 1
-                    ));
-                }
-            }
-            if let Some(file) = &mut file {
-                file.append(&self.pgn_of(pair, &contest.control)?)?;
-            }
-            standings.add(pair);
-            // A live display would draw over the human's board.
-            if !contest.lineup.has_human() {
-                let done = standings.pairs.count() as f64 / contest.pairs as f64;
-                progress.update(done, || self.facts(&standings));
-            }
+    fn play<G: Game>(&self, catalogue: &Catalogue) -> Result<Standings> {
+        let contest = self.conditions.contest::<G>(&[&self.a, &self.b], catalogue)?;
+        let (names, has_human) = (contest.lineup.names(), contest.lineup.has_human());
+        let usual = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
+        let games = self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { usual });
+        let schedule = Schedule { meetings: vec![[0, 1]], rounds: games.div_ceil(2) };
+        let scratch = match (&self.out, &self.conditions.pgn) {
+            (None, Some(pgn)) => folder_beside(pgn, &contest)?,
+            _ => None,
+        };
+        let folder = self.out.as_deref().or(scratch.as_deref());
+        let mut league = self.conditions.league(contest, folder, "Broodmate match")?;
+
+        let mut standings = Standings::default();
+        let flow = |standings: &Standings| {
             let decided = self.sprt.and_then(|sprt| sprt.decision(&standings.pairs)).is_some();
-            Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            let is_over = decided || standings.pairs.count() == schedule.rounds;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        league.recall(&schedule, |pair| {
+            standings.add(&pair);
+            flow(&standings)
         })?;
+        let earlier = standings.pairs.count();
+        if let Some(folder) = folder.filter(|_| earlier > 0) {
+            say(format_args!("{}: {} games are played", folder.display(), standings.games()));
+        }
+        if flow(&standings).is_continue() {
+            let mut progress = Progress::start();
+            league.play(&schedule, |pair| {
+                note_forfeits(pair, &names, &progress);
+                standings.add(pair);
+                // A live display would draw over the human's board.
+                if !has_human {
+                    let [done, all] = [standings.pairs.count(), schedule.rounds];
+                    progress.update((done - earlier) as f64 / (all - earlier) as f64, || {
+                        self.facts(&standings)
+                    });
+                }
+                flow(&standings)
+            })?;
+        }
+
+        drop(league);
+        if folder.is_some() && flow(&standings).is_continue() && standings.games() > 0 {
+            say("the match is unfinished; the same command goes on with it");
+        } else if let Some(scratch) = scratch {
+            fs::remove_dir_all(&scratch).map_err(|error| Error::file(&scratch, error))?;
+        }
         Ok(standings)
     }
 
     fn name(&self, player: usize) -> &str {
         [&self.a, &self.b][player]
-    }
-
-    fn pgn_of<G: Game>(&self, pair: &[Played<G>], control: &Control) -> Result<Vec<u8>> {
-        let mut text = Vec::new();
-        for game in pair {
-            let tags = pgn::Tags {
-                event: "Broodmate match",
-                round: game.number + 1,
-                players: Side::BOTH.map(|side| self.name(game.player(side))),
-                finished: Timestamp::now(),
-                clock: control.clock,
-            };
-            pgn::write(&tags, &game.start, &game.outcome, &mut text)?;
-        }
-        Ok(text)
     }
 
     fn facts(&self, standings: &Standings) -> Vec<String> {
@@ -208,4 +181,21 @@ impl Arguments {
         });
         Ok(writeln!(out, "{result}")?)
     }
+}
+
+/// Where a match with only a PGN file is kept until it is over. Each match has a name of its own,
+/// since many may share the file; a pipe or a device has no such place.
+fn folder_beside<G: Game>(pgn: &Path, contest: &Contest<G>) -> Result<Option<PathBuf>> {
+    GameFile::open(pgn)?;
+    let Some(pgn) = fs::canonicalize(pgn).ok().filter(|path| path.is_file()) else {
+        return Ok(None);
+    };
+    let folder = pgn.with_added_extension(format!("{}.resume", league::identity(contest)));
+    // To delete the games is to ask for a fresh start.
+    if folder.exists() && fs::metadata(&pgn).is_ok_and(|file| file.len() == 0) {
+        // Opening it fails if another command is playing there.
+        Store::open(&folder)?;
+        fs::remove_dir_all(&folder).map_err(|error| Error::file(&folder, error))?;
+    }
+    Ok(Some(folder))
 }

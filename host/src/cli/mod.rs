@@ -1,12 +1,15 @@
 //! The command line. Each subcommand is a thin file over the library.
 
 mod bench;
+mod book;
 mod common;
+mod contest;
 mod engine;
 mod eval;
 mod evolve;
 mod export;
 mod flash;
+mod league;
 mod r#match;
 mod original;
 mod perft;
@@ -51,7 +54,9 @@ enum Command {
     Play(play::Arguments),
     Engine(engine::Arguments),
     Match(r#match::Arguments),
+    League(league::Arguments),
     Rate(rate::Arguments),
+    Book(book::Arguments),
     Export(export::Arguments),
     Flash(flash::Arguments),
     Eval(eval::Arguments),
@@ -80,7 +85,9 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Play(arguments)) => arguments.run(catalogue)?,
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::League(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Rate(arguments)) => arguments.run(out)?,
+        Some(Command::Book(arguments)) => arguments.run(out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,

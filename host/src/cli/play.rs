@@ -44,7 +44,7 @@ impl Arguments {
         for_game!(self.position.game, |G| {
             let (start, opening) = self.position.read_game::<G>()?;
             let names = [&*self.white, &self.black];
-            let lineup = self.terms.lineup(names, Stream::Stdout, catalogue)?;
+            let lineup = self.terms.lineup(&names, Stream::Stdout, catalogue)?;
             let (control, seed) = (self.terms.control(leisurely()), self.seed.map(Seed));
             Exhibition { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
         })
@@ -65,16 +65,16 @@ impl<G: Game> Exhibition<G> {
     pub fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
         lineup.check(&control)?;
-        let (file, mut seats) = (record.map(GameFile::open).transpose()?, lineup.seats()?);
+        let file = record.map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
         let fixture = Fixture { start, opening: &opening, control, seed, wants_lines: false, stop };
-        let played = seats.show(&fixture, 0);
+        let played = lineup.seats().show(&fixture, [0, 1])?;
         let Some(mut file) = file else { return Ok(()) };
 
         let tags = pgn::Tags {
             event: "Broodmate game",
             round: 1,
-            players: lineup.players.each_ref().map(|player| &*player.name),
+            players: [0, 1].map(|place| &*lineup.players[place].name),
             finished: Timestamp::now(),
             clock: control.clock,
         };

@@ -40,15 +40,15 @@ fn mean(text: &str) -> Result<f64> {
     mean.ok_or_else(|| Error::new("write a rating within ±10000, like 2530"))
 }
 
-/// The game that a PGN file starts with.
-pub fn game_in(path: &Path) -> GameName {
-    pgn::variant(path).and_then(|name| GameName::from_str(&name, true).ok()).unwrap_or_default()
+/// The game that the first tags of a PGN file name, if they name one.
+pub fn game_in(path: &Path) -> Option<GameName> {
+    pgn::variant(path).and_then(|name| GameName::from_str(&name, true).ok())
 }
 
 impl Arguments {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (mut register, mut skipped) = (Register::default(), 0);
-        let game = self.game.unwrap_or_else(|| game_in(&self.files[0]));
+        let game = self.game.or_else(|| game_in(&self.files[0])).unwrap_or_default();
         for path in &self.files {
             let mut games = Sieve::open(path, &warn)?;
             for_game!(game, |G| register.read::<G>(&mut games))?;

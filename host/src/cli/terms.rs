@@ -1,4 +1,4 @@
-//! The arguments that `match` and `play` share: the limits, and the players' equipment.
+//! The arguments that `play`, `match` and `league` share: the limits, and the players' equipment.
 
 use std::time::Duration;
 
@@ -63,12 +63,13 @@ impl Terms {
 
     pub fn lineup<G: Game>(
         &self,
-        [first, second]: [&str; 2],
+        names: &[&str],
         stream: Stream,
         catalogue: &Catalogue,
     ) -> Result<Lineup<G>> {
-        let find = |name| Competitor::new(name, AnyPlayer::find(name, catalogue)?);
-        let plain = plain_lineup([find(first)?, find(second)?], Console::new(stream))?;
+        let find = |name: &&str| Competitor::new(name, AnyPlayer::find(name, catalogue)?);
+        let players: Vec<_> = names.iter().map(find).collect::<Result<_>>()?;
+        let plain = plain_lineup(players, Console::new(stream))?;
         Ok(Lineup { hash_mebibytes: self.hash, options: self.option.clone(), ..plain })
     }
 }
@@ -81,7 +82,10 @@ pub fn leisurely() -> Control {
 }
 
 /// The players with the default equipment.
-pub fn plain_lineup<G>(players: [Competitor<G>; 2], console: Console) -> Result<Lineup<G>> {
+pub fn plain_lineup<G>(
+    players: impl Into<Vec<Competitor<G>>>,
+    console: Console,
+) -> Result<Lineup<G>> {
     let (hash_mebibytes, stop) = (DEFAULT_MEBIBYTES, stop_on_interrupt()?);
-    Ok(Lineup { players, hash_mebibytes, options: Vec::new(), console, stop })
+    Ok(Lineup { players: players.into(), hash_mebibytes, options: Vec::new(), console, stop })
 }

@@ -1,5 +1,6 @@
 //! The text files that users bring and take away.
 
+mod digest;
 pub mod genetic_chess;
 pub mod genomes;
 mod lines;
@@ -7,5 +8,6 @@ pub mod openings;
 pub mod pgn;
 mod text;
 
+pub use digest::Digest;
 pub use lines::Lines;
 pub use text::{Text, plain_number, replace};

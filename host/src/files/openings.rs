@@ -1,9 +1,57 @@
-//! Lists of starting positions: one FEN or EPD record a line.
+//! Files of openings: games in PGN, or one FEN or EPD record a line.
 
-use broodmate_core::game::Game;
+use std::path::Path;
 
-use super::Text;
+use broodmate_core::game::{Game, Move, Record};
+
+use super::pgn::Sieve;
+use super::{Lines, Text};
 use crate::{Error, Result};
+
+/// A start, and the moves that are played for the players. They leave the game unfinished.
+#[derive(Clone)]
+pub struct Opening<G> {
+    pub start: G,
+    pub moves: Vec<Move>,
+}
+
+/// Reads a file of either kind. Of a game it takes up to `plies` moves.
+pub fn from_file<G: Game>(
+    path: &Path,
+    plies: usize,
+    warn: &dyn Fn(String),
+) -> Result<Vec<Opening<G>>> {
+    if !is_pgn(path)? {
+        let starts = read(&Text::read(path)?)?.into_iter();
+        return Ok(starts.map(|start| Opening { start, moves: Vec::new() }).collect());
+    }
+    let (mut games, mut openings) = (Sieve::open(path, warn)?, Vec::new());
+    while let Some((sheet, game)) = games.next_game::<G>()? {
+        let (start, mut record) = (game.positions[0], Record::new(game.positions[0]));
+        if let Some(verdict) = record.verdict() {
+            let error = Error::new(format!("it is over at its start ({})", verdict.reason));
+            games.reject(&sheet, error.mend("remove it"));
+            continue;
+        }
+        let moves = game.moves.into_iter().take(plies).map_while(|mv| {
+            record.play(mv?);
+            mv.filter(|_| record.verdict().is_none())
+        });
+        openings.push(Opening { start, moves: moves.collect() });
+    }
+    Ok(openings)
+}
+
+/// Goes by the name, or else by how the text starts. A pipe can be read only once.
+fn is_pgn(path: &Path) -> Result<bool> {
+    let is_named_so = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
+    if is_named_so || !path.is_file() {
+        return Ok(is_named_so);
+    }
+    let mut lines = Lines::open(path)?;
+    while lines.advance()? && lines.line().trim().is_empty() {}
+    Ok(["[", "{", "1."].iter().any(|start| lines.line().trim_start().starts_with(start)))
+}
 
 /// Reads every position. Blank lines and `#` lines are passed over.
 pub fn read<G: Game>(text: &Text) -> Result<Vec<G>> {

@@ -1,18 +1,24 @@
-//! Two players of any kind, and what it takes to seat them.
+//! Players of any kind, and what it takes to seat them.
 
 use broodmate_core::Side;
 use broodmate_core::game::Game;
 
 use super::outside::{EngineOption, Outside};
 use crate::arena::Arena;
+use crate::files::Digest;
 use crate::human::{Console, Human, Unfinished};
 use crate::players::{AnyPlayer, EngineCommand, Place};
 use crate::referee::{Contestant, Fixture, Forfeit, Local, Reply, Turn};
 use crate::{Control, Error, Outcome, Result, SharedPlayer, Stop};
 
+/// How many players a thread keeps ready, so that a league need not restart engines for each game.
+const MOST_SEATED: usize = 8;
+
 /// A player that is known to play `G`.
 pub struct Competitor<G> {
     pub name: String,
+    /// Of its genome, if it has one.
+    pub digest: Option<Digest>,
     kind: Kind<G>,
 }
 
@@ -24,12 +30,19 @@ enum Kind<G> {
 
 impl<G: Game> Competitor<G> {
     pub fn new(name: &str, player: AnyPlayer) -> Result<Self> {
+        let digest = match &player {
+            AnyPlayer::Bred(bred) => {
+                let values = bred.genome().values().iter();
+                Some(values.fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes())))
+            }
+            _ => None,
+        };
         let kind = match player {
             AnyPlayer::Outside(command) => Kind::Outside(command),
             AnyPlayer::Human => Kind::Human,
             player => Kind::Local(player.local().map_err(|error| error.at(name))?),
         };
-        Ok(Self { name: name.into(), kind })
+        Ok(Self { name: name.into(), digest, kind })
     }
 
     /// Whether it is a board on a serial port, which can play only one game at a time.
@@ -38,9 +51,9 @@ impl<G: Game> Competitor<G> {
     }
 }
 
-/// The players of a game or a match.
+/// The players of a game, a match or a league.
 pub struct Lineup<G> {
-    pub players: [Competitor<G>; 2],
+    pub players: Vec<Competitor<G>>,
     /// The search memory of each local player.
     pub hash_mebibytes: u32,
     pub options: Vec<EngineOption>,
@@ -51,8 +64,16 @@ pub struct Lineup<G> {
 }
 
 impl<G: Game> Lineup<G> {
+    pub fn names(&self) -> Vec<String> {
+        self.players.iter().map(|player| player.name.clone()).collect()
+    }
+
     pub fn has_human(&self) -> bool {
         self.players.iter().any(|player| matches!(player.kind, Kind::Human))
+    }
+
+    pub fn plays_one_game_at_a_time(&self) -> bool {
+        self.has_human() || self.players.iter().any(Competitor::is_board)
     }
 
     /// Tries out each outside engine, and checks that each option is one that some engine has.
@@ -79,9 +100,8 @@ impl<G: Game> Lineup<G> {
     }
 
     /// The means for one thread to play one game after another.
-    pub fn seats(&self) -> Result<Seats<'_, G>> {
-        let contestants = [self.seat(&self.players[0])?, self.seat(&self.players[1])?];
-        Ok(Seats { lineup: self, contestants })
+    pub fn seats(&self) -> Seats<'_, G> {
+        Seats { lineup: self, seated: Vec::new() }
     }
 
     fn seat<'a>(&'a self, player: &'a Competitor<G>) -> Result<Seat<'a, G>> {
@@ -99,33 +119,53 @@ type Seat<'a, G> = Box<dyn Contestant<G> + Send + 'a>;
 
 pub struct Seats<'a, G> {
     lineup: &'a Lineup<G>,
-    contestants: [Seat<'a, G>; 2],
+    /// Each with its place in the lineup; the latest to play come last.
+    seated: Vec<(usize, Seat<'a, G>)>,
 }
 
 impl<G: Game> Seats<'_, G> {
-    /// Plays a game in which the `first`th player has the first side.
-    pub fn play(&mut self, fixture: &Fixture<'_, G>, first: usize) -> Option<Outcome> {
-        if self.lineup.has_human() {
-            self.show(fixture, first).ok()
+    /// Plays a game between two places of the lineup, unless it is stopped.
+    pub fn play(
+        &mut self,
+        fixture: &Fixture<'_, G>,
+        players: [usize; 2],
+    ) -> Result<Option<Outcome>> {
+        Ok(if self.lineup.has_human() {
+            self.show(fixture, players)?.ok()
         } else {
-            fixture.play(self.in_order(first))
-        }
+            fixture.play(self.take_seats(players)?)
+        })
     }
 
     /// The same, on the console.
-    pub fn show(&mut self, fixture: &Fixture<'_, G>, first: usize) -> Result<Outcome, Unfinished> {
+    pub fn show(
+        &mut self,
+        fixture: &Fixture<'_, G>,
+        players: [usize; 2],
+    ) -> Result<Result<Outcome, Unfinished>> {
         let lineup = self.lineup;
-        let [white, black] = [first, 1 - first].map(|player| &lineup.players[player]);
+        let [white, black] = players.map(|player| &lineup.players[player]);
         let viewpoint = match (&white.kind, &black.kind) {
             (Kind::Local(_) | Kind::Outside(_), Kind::Human) => Side::Second,
             _ => Side::First,
         };
-        lineup.console.present(fixture, self.in_order(first), [&white.name, &black.name], viewpoint)
+        let seats = self.take_seats(players)?;
+        Ok(lineup.console.present(fixture, seats, [&white.name, &black.name], viewpoint))
     }
 
-    fn in_order(&mut self, first: usize) -> [&mut dyn Contestant<G>; 2] {
-        let [one, other] = &mut self.contestants;
-        if first == 0 { [&mut **one, &mut **other] } else { [&mut **other, &mut **one] }
+    fn take_seats(&mut self, players: [usize; 2]) -> Result<[&mut dyn Contestant<G>; 2]> {
+        for player in players {
+            let seat = match self.seated.iter().position(|&(own, _)| own == player) {
+                Some(place) => self.seated.remove(place).1,
+                None => self.lineup.seat(&self.lineup.players[player])?,
+            };
+            self.seated.push((player, seat));
+        }
+        self.seated.drain(..self.seated.len().saturating_sub(MOST_SEATED));
+        let [.., (_, first), (_, second)] = &mut self.seated[..] else {
+            unreachable!("a game has two different places of the lineup");
+        };
+        Ok([&mut **first, &mut **second])
     }
 }
 

@@ -1,4 +1,4 @@
-//! A match between two players: pairs of games that share an opening and swap sides.
+//! Playing pairs of games, which share an opening and swap sides, on many threads.
 
 mod lineup;
 mod openings;
@@ -8,8 +8,8 @@ mod standings;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use broodmate_core::game::Game;
@@ -20,50 +20,67 @@ pub use openings::Openings;
 pub use outside::EngineOption;
 pub use standings::Standings;
 
+use crate::files::openings::Opening;
 use crate::referee::Fixture;
 use crate::{Control, Outcome, Result};
-use lineup::Seats;
 
-/// A match that is ready to be played.
-pub struct Match<G> {
+/// Players, and the conditions that they meet under.
+pub struct Contest<G> {
     pub lineup: Lineup<G>,
-    pub pairs: u64,
     pub control: Control,
     pub openings: Openings<G>,
     pub seed: Seed,
     pub threads: NonZeroUsize,
 }
 
-/// A finished game of a match.
+/// A pair of games that is to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    /// Places in the lineup. The first has the first side in the first game.
+    pub players: [usize; 2],
+    /// Tells the pairings of these two apart.
+    pub round: u64,
+    /// Fixes the opening, and the players' random choices.
+    pub opening: u64,
+}
+
+/// A finished game.
 pub struct Played<G> {
-    /// Its place in the match, from 0. The first player starts the even games.
-    pub number: u64,
+    /// The places in the lineup of the first side and the second.
+    pub players: [usize; 2],
+    pub round: u64,
     pub start: G,
     pub outcome: Outcome,
 }
 
 impl<G> Played<G> {
-    /// Which of the two players had `side`.
+    /// Which player had `side`.
     pub fn player(&self, side: Side) -> usize {
-        (self.number % 2) as usize ^ side.index()
+        self.players[side.index()]
     }
 }
 
-impl<G: Game> Match<G> {
-    /// Plays the match. Pairs reach `on_pair` in their own order, not the order they finish in, so
-    /// that where a match is cut short does not depend on the threads.
+/// A game, and its place among those of one call.
+type Numbered<G> = (u64, Result<Played<G>>);
+
+impl<G: Game> Contest<G> {
+    /// Plays `pairings`, and then raises the lineup's stop. Pairs reach `on_pair` in their own
+    /// order, not the order they finish in, so that where it is cut short does not depend on threads.
     pub fn play(
         &self,
-        on_pair: impl FnMut(&[Played<G>; 2]) -> Result<ControlFlow<()>>,
+        pairings: impl Iterator<Item = Pairing> + Send,
+        on_pair: impl FnMut([Played<G>; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (next, (sender, receiver)) = (AtomicU64::new(0), channel());
+        let games = pairings.flat_map(|pairing @ Pairing { players: [a, b], .. }| {
+            [pairing, Pairing { players: [b, a], ..pairing }]
+        });
+        let (games, (sender, receiver)) = (Mutex::new((0..).zip(games)), channel());
+        let next = || games.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let threads = if self.lineup.plays_one_game_at_a_time() { 1 } else { self.threads.get() };
         thread::scope(|scope| {
-            let has_board = self.lineup.players.iter().any(Competitor::is_board);
-            let spawned = (0..if has_board { 1 } else { self.threads.get() }).try_for_each(|_| {
-                let (next, sender) = (&next, sender.clone());
-                let seats = self.lineup.seats()?;
-                thread::Builder::new()
-                    .spawn_scoped(scope, move || self.work(seats, next, &sender))?;
+            let spawned = (0..threads).try_for_each(|_| {
+                let sender = sender.clone();
+                thread::Builder::new().spawn_scoped(scope, move || self.work(next, &sender))?;
                 Ok(())
             });
             drop(sender);
@@ -73,24 +90,17 @@ impl<G: Game> Match<G> {
         })
     }
 
-    fn work(&self, mut seats: Seats<'_, G>, next: &AtomicU64, finished: &Sender<Played<G>>) {
-        loop {
-            let number = next.fetch_add(1, Ordering::Relaxed);
-            if number / 2 >= self.pairs {
-                return;
-            }
-            let seed = self.seed.branch(number / 2);
-            let (start, opening) = self.openings.get(number / 2, seed);
-            let fixture = Fixture {
-                start,
-                opening: &opening,
-                control: self.control,
-                seed,
-                wants_lines: false,
-                stop: &self.lineup.stop,
-            };
-            let Some(outcome) = seats.play(&fixture, (number % 2) as usize) else { return };
-            if finished.send(Played { number, start, outcome }).is_err() {
+    fn work(&self, next: impl Fn() -> Option<(u64, Pairing)>, finished: &Sender<Numbered<G>>) {
+        let mut seats = self.lineup.seats();
+        while let Some((number, Pairing { players, round, opening })) = next() {
+            let seed = self.seed.branch(opening);
+            let Opening { start, moves } = self.openings.get(opening, seed);
+            let (control, stop) = (self.control, &self.lineup.stop);
+            let fixture =
+                Fixture { start, opening: &moves, control, seed, wants_lines: false, stop };
+            let Some(outcome) = seats.play(&fixture, players).transpose() else { return };
+            let game = outcome.map(|outcome| Played { players, round, start, outcome });
+            if finished.send((number, game)).is_err() {
                 return;
             }
         }
@@ -98,21 +108,20 @@ impl<G: Game> Match<G> {
 }
 
 fn in_order<G>(
-    games: &Receiver<Played<G>>,
-    mut on_pair: impl FnMut(&[Played<G>; 2]) -> Result<ControlFlow<()>>,
+    games: &Receiver<Numbered<G>>,
+    mut on_pair: impl FnMut([Played<G>; 2]) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut early = BTreeMap::new();
     let mut wait_for = |number: u64| {
         while !early.contains_key(&number) {
-            let game = games.recv().ok()?;
-            early.insert(game.number, game);
+            early.extend([games.recv().ok()?]);
         }
         early.remove(&number)
     };
     let mut number = 0;
-    while let Some(first) = wait_for(number)
-        && let Some(second) = wait_for(number + 1)
-        && on_pair(&[first, second])?.is_continue()
+    while let Some(first) = wait_for(number).transpose()?
+        && let Some(second) = wait_for(number + 1).transpose()?
+        && on_pair([first, second])?.is_continue()
     {
         number += 2;
     }

@@ -6,7 +6,7 @@ use broodmate_core::game::Reason;
 use super::Played;
 use crate::stats::Pairs;
 
-/// The results of whole pairs, from the first player's view.
+/// The results of whole pairs, from the view of the first player in a lineup of two.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Standings {
     pub wins: u64,

@@ -3,6 +3,8 @@
 mod options;
 mod stdio;
 
+use std::path::{Path, PathBuf};
+
 use broodmate_core::game::Game;
 use broodmate_core::search::Memory;
 use broodmate_core::uci;
@@ -11,9 +13,10 @@ use clap::Args;
 use super::common::{GameName, for_game};
 use crate::arena::Arena;
 use crate::board::Kit;
+use crate::book::Book;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result, cecp};
-use options::{Engine, GENOME_FILE, HASH, UCI_OPTIONS};
+use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, OWN_BOOK, UCI_OPTIONS};
 use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
@@ -29,19 +32,29 @@ pub struct Arguments {
     /// Play as this board would, with its memory and at its speed: stm32f405, microbit or pico
     #[arg(long, value_name = "NAME", value_parser = Kit::named)]
     board: Option<Kit>,
+    /// A Polyglot book to play from
+    #[arg(long, value_name = "FILE", conflicts_with = "board")]
+    book: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue) -> Result<()> {
         let name = self.player.as_deref().unwrap_or(CHAMPION);
         let player = AnyPlayer::find_on(self.board.map(|kit| kit.board), name, catalogue)?;
-        for_game!(self.game, |G| serve::<G>(&player, NAME, catalogue))
+        for_game!(self.game, |G| serve::<G>(&player, self.book.as_deref(), NAME, catalogue))
     }
 }
 
 /// Plays for a GUI, in the protocol of its first command. `name` is what CECP shows.
-pub fn serve<G: Game>(player: &AnyPlayer, name: &str, catalogue: &Catalogue) -> Result<()> {
-    let (engine, mut port) = (Engine::<G>::new(player, catalogue)?, Stdio::open()?);
+pub fn serve<G: Game>(
+    player: &AnyPlayer,
+    book: Option<&Path>,
+    name: &str,
+    catalogue: &Catalogue,
+) -> Result<()> {
+    let mut engine = Engine::<G>::new(player, catalogue)?;
+    engine.usual_book = book.map(Book::read).transpose()?;
+    let mut port = Stdio::open()?;
     match port.first_command().map(cecp::opens_session) {
         Some(true) => speak_cecp(engine, name, port),
         Some(false) => speak_uci(engine, port),
@@ -52,19 +65,21 @@ pub fn serve<G: Game>(player: &AnyPlayer, name: &str, catalogue: &Catalogue) -> 
 
 fn speak_uci<G: Game>(mut engine: Engine<'_, G>, mut port: Stdio) {
     let mut session = match engine.board {
-        // A board's memory is fixed, so its twin offers no `Hash`.
-        Some(board) => uci::Session::on_board(board, &UCI_OPTIONS[1..]),
+        // A board's memory is fixed and it has no book, so its twin offers neither.
+        Some(board) => uci::Session::on_board(board, &UCI_OPTIONS[3..]),
         None => uci::Session::new(&*UCI_OPTIONS),
     };
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
             Some(uci::Action::Go(go)) => {
-                session.think(&go, &*engine.player, Memory::new(engine.memory.words()), &mut port)
+                let (player, memory) = engine.thinker();
+                session.think(&go, &player, Memory::new(memory), &mut port);
             }
             Some(uci::Action::NewGame) => engine.memory.clear(),
             Some(uci::Action::SetOption(setting)) => {
-                let name = [HASH, GENOME_FILE].into_iter().find(|name| setting.is(name));
+                let known = [HASH, GENOME_FILE, OWN_BOOK, BOOK_FILE];
+                let name = known.into_iter().find(|name| setting.is(name));
                 outcome = engine.set(name.unwrap_or(setting.name), setting.value);
             }
             Some(uci::Action::Quit) => break,
@@ -77,7 +92,8 @@ fn speak_uci<G: Game>(mut engine: Engine<'_, G>, mut port: Stdio) {
 }
 
 fn speak_cecp<G: Game>(mut engine: Engine<'_, G>, name: &str, mut port: Stdio) {
-    let mut session = cecp::Session::new(name, vec![format!("{GENOME_FILE} -file ")]);
+    let options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file "));
+    let mut session = cecp::Session::new(name, options.into());
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
@@ -93,7 +109,8 @@ fn speak_cecp<G: Game>(mut engine: Engine<'_, G>, name: &str, mut port: Stdio) {
         if let Err(error) = outcome {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
         }
-        session.think(&*engine.player, engine.memory.words(), &mut port);
+        let (player, memory) = engine.thinker();
+        session.think(&player, memory, &mut port);
     }
 }
 

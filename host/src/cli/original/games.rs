@@ -24,7 +24,7 @@ pub fn serve(entry: Entry<'_>, catalogue: &Catalogue) -> Result<()> {
         return Err(error.mend("name a second player, like -human -random"));
     }
     let (name, player) = find(entry, catalogue)?;
-    engine::serve::<Chess>(&player, &name, catalogue)
+    engine::serve::<Chess>(&player, None, &name, catalogue)
 }
 
 pub fn play(

@@ -1,0 +1,107 @@
+//! `broodmate book`.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use broodmate_core::game::{Game, Notation};
+use clap::{Args, value_parser};
+
+use super::common::{Position, for_game};
+use super::progress::warn;
+use super::rate::game_in;
+use crate::book::{Book, Builder};
+use crate::files::pgn::Sieve;
+use crate::{Error, Result};
+
+/// Build a Polyglot opening book from PGN files, or look a position up in one
+///
+/// A move's weight is the number of times that it was played.
+#[derive(Args)]
+pub struct Arguments {
+    /// The games
+    #[arg(value_name = "FILE.pgn", required_unless_present = "show", conflicts_with_all = ["show", "fen", "moves"])]
+    files: Vec<PathBuf>,
+    /// The book to write
+    #[arg(long, value_name = "FILE", default_value = "book.bin", conflicts_with = "show")]
+    out: PathBuf,
+    /// How many plies of each game to take
+    #[arg(long, value_name = "PLIES", default_value_t = 16, value_parser = value_parser!(u16).range(1..), conflicts_with = "show")]
+    depth: u16,
+    /// Leave out a move that was played in fewer games
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "show")]
+    min_games: u64,
+    /// Build nothing, but list this book's moves for the position of --fen and --moves
+    #[arg(long, value_name = "BOOK")]
+    show: Option<PathBuf>,
+    #[command(flatten)]
+    position: Position,
+}
+
+impl Arguments {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let tagged = self.files.first().and_then(|path| game_in(path));
+        for_game!(tagged.unwrap_or(self.position.game), |G| match &self.show {
+            Some(book) => self.show::<G>(book, out),
+            None => self.build::<G>(out),
+        })
+    }
+
+    fn build<G: Game>(&self, out: &mut dyn Write) -> Result<()> {
+        self.check_paths()?;
+        // The draft comes first, so that a bad path costs no reading.
+        let unwritable = |error| Error::file(&self.out, error);
+        let folder = self.out.parent().unwrap_or(Path::new(""));
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        let mut draft = draft.map_err(unwritable)?;
+
+        let mut builder = Builder::<G>::new(self.depth.into(), &Path::new(".").join(folder));
+        let (mut kept, mut skipped) = (0, 0);
+        for path in &self.files {
+            let mut games = Sieve::open(path, &warn)?;
+            while let Some((_, game)) = games.next_game()? {
+                builder.add(&game).map_err(unwritable)?;
+            }
+            (kept, skipped) = (kept + games.kept, skipped + games.skipped);
+        }
+
+        let mut file = BufWriter::new(draft.as_file_mut());
+        let contents = builder.write(self.min_games, &mut file).map_err(unwritable)?;
+        file.flush().and_then(|()| file.get_ref().sync_all()).map_err(unwritable)?;
+        drop(file);
+        if contents.moves == 0 {
+            let error = Error::new("the book would be empty").at(self.out.display());
+            return Err(error.mend("name games that have moves, or lower --min-games"));
+        }
+        draft.persist(&self.out).map_err(|failure| unwritable(failure.error))?;
+        let (name, positions, moves) = (self.out.display(), contents.positions, contents.moves);
+        write!(out, "{name}: {moves} moves in {positions} positions, from {kept} games")?;
+        Ok(writeln!(out, "; {skipped} skipped")?)
+    }
+
+    fn check_paths(&self) -> Result<()> {
+        let Ok(book) = fs::canonicalize(&self.out) else { return Ok(()) };
+        let is_input = self.files.iter().flat_map(fs::canonicalize).any(|path| path == book);
+        let is_pgn = book.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
+        let fault = match (is_input || is_pgn, book.is_file()) {
+            (true, _) => "the book would overwrite these games",
+            (_, false) => "this is not a plain file",
+            _ => return Ok(()),
+        };
+        Err(Error::new(fault).at(self.out.display()).mend("give --out a name like book.bin"))
+    }
+
+    fn show<G: Game>(&self, book: &Path, out: &mut dyn Write) -> Result<()> {
+        let position = self.position.read::<G>()?;
+        let moves = Book::read(book)?.moves(&position);
+        let total: f64 = moves.iter().map(|&(_, weight)| f64::from(weight)).sum();
+        for &(mv, weight) in &moves {
+            let text = position.show_move(mv, Notation::Standard).to_string();
+            writeln!(out, "{text:8}{weight:6}{:7.1}%", 100.0 * f64::from(weight) / total)?;
+        }
+        if moves.is_empty() {
+            writeln!(out, "The book has no move for {position}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! What `match` and `league` share: their conditions, and where their games are kept.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use broodmate_core::Seed;
+use broodmate_core::game::Game;
+use broodmate_core::search::Timer;
+use clap::{Args, value_parser};
+
+use super::common::{GameName, Threads};
+use super::progress::{Progress, warn};
+use super::terms::{Terms, leisurely};
+use crate::human::Stream;
+use crate::league::{League, Store};
+use crate::matches::{Contest, Openings, Played};
+use crate::{Catalogue, Control, Result, TimeControl};
+
+const DEFAULT_CLOCK: TimeControl =
+    TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
+
+#[derive(Args)]
+pub struct Conditions {
+    #[command(flatten)]
+    terms: Terms,
+    /// Start from the positions of a FEN or EPD file, or the games of a PGN file [default: level
+    /// random openings]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Start with moves drawn from a Polyglot book
+    #[arg(long, value_name = "FILE", conflicts_with = "openings")]
+    book: Option<PathBuf>,
+    /// The most moves in an opening [default: 8 random ones, or all that a game or a book has]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8))]
+    opening_plies: Option<u8>,
+    /// Add the games to this file
+    #[arg(long, value_name = "FILE")]
+    pub pgn: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Fixes the openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The game
+    #[arg(long, value_enum, default_value_t)]
+    pub game: GameName,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Conditions {
+    /// Finds and tries the players. One that is named again is told apart by a number.
+    pub fn contest<G: Game>(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest<G>> {
+        let mut lineup = self.terms.lineup(names, Stream::Stderr, catalogue)?;
+        for (place, player) in lineup.players.iter_mut().enumerate() {
+            let namesakes = names[..=place].iter().filter(|&&name| name == names[place]).count();
+            if namesakes > 1 {
+                player.name += &format!(" ({namesakes})");
+            }
+        }
+        let clocked = Control::clocked(DEFAULT_CLOCK, Timer::Real);
+        let control = self.terms.control(if lineup.has_human() { leisurely() } else { clocked });
+        let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
+        let openings = match (&self.openings, &self.book) {
+            (Some(path), _) => Openings::read(path, plies, seed, &warn)?,
+            (_, Some(path)) => Openings::of_book(path, plies)?,
+            _ => Openings::random(plies),
+        };
+        lineup.check(&control)?;
+        Ok(Contest { lineup, control, openings, seed, threads: self.threads.count() })
+    }
+
+    /// Opens the league in `folder`, or in memory, and brings the PGN file up to date.
+    pub fn league<G: Game>(
+        &self,
+        contest: Contest<G>,
+        folder: Option<&Path>,
+        event: &'static str,
+    ) -> Result<League<G>> {
+        let mut league = League::open(contest, folder.map_or_else(Store::in_memory, Store::open)?)?;
+        if let Some(path) = &self.pgn {
+            league.transcribe(path, event)?;
+        }
+        Ok(league)
+    }
+}
+
+/// Says why a game of `pair` was forfeited, if one was.
+pub fn note_forfeits<G>(pair: &[Played<G>; 2], names: &[String], progress: &Progress) {
+    for game in pair {
+        if let (Some(remark), Some(winner)) = (&game.outcome.remark, game.outcome.verdict.winner) {
+            let [loser, winner] = [!winner, winner].map(|side| &names[game.player(side)]);
+            progress.note(format_args!("{loser} forfeits to {winner}: it {remark}"));
+        }
+    }
+}

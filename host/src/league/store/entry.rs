@@ -1,0 +1,72 @@
+//! The terms and the players of a store.
+
+use std::collections::BTreeMap;
+
+use rusqlite::params;
+
+use super::{PlayerId, Store, damaged};
+use crate::league::terms::Term;
+use crate::matches::Competitor;
+use crate::{Error, Result};
+
+impl Store {
+    /// Finds or enrols each player. Terms and genomes are fixed by the first game that has them.
+    pub(in crate::league) fn enter<G>(
+        &mut self,
+        terms: &[Term],
+        players: &[Competitor<G>],
+    ) -> Result<Vec<PlayerId>> {
+        let transaction = self.attempt(|database| database.unchecked_transaction())?;
+        if self.game_count()? == 0 {
+            self.attempt(|database| {
+                database.execute_batch("DELETE FROM terms; DELETE FROM players")?;
+                let mut insert = database.prepare("INSERT INTO terms VALUES (?, ?)")?;
+                terms.iter().try_for_each(|(name, value)| insert.execute((name, value)).map(drop))
+            })?;
+        }
+        self.check(terms)?;
+        let ids = players.iter().map(|player| self.enrol(player)).collect::<Result<_>>()?;
+        self.attempt(|_| transaction.commit())?;
+        Ok(ids)
+    }
+
+    /// Each player's name, in order of ID.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let players: Vec<(usize, String)> =
+            self.rows("SELECT player, name FROM players ORDER BY player", |row| row.try_into())?;
+        let in_place = |(place, (id, name))| (place == id).then_some(name);
+        let names: Option<_> = players.into_iter().enumerate().map(in_place).collect();
+        names.ok_or_else(|| damaged("a player is missing", &self.path))
+    }
+
+    fn check(&self, terms: &[Term]) -> Result<()> {
+        let stored: BTreeMap<String, String> =
+            self.rows("SELECT name, value FROM terms", |row| row.try_into())?;
+        let given: BTreeMap<String, String> =
+            terms.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
+        let differs = |name: &&String| stored.get(*name) != given.get(*name);
+        let Some(name) = stored.keys().chain(given.keys()).find(differs) else { return Ok(()) };
+        let [before, now] = [&stored, &given].map(|own| own.get(name).map_or("unset", |own| own));
+        let error =
+            Error::new(format!("for the games here --{name} was {before}, but now it is {now}"));
+        Err(error.at(self.path.display()).mend("give the same as before, or choose another --out"))
+    }
+
+    fn enrol<G>(&self, player: &Competitor<G>) -> Result<PlayerId> {
+        let (name, digest) = (&player.name, player.digest.map(|digest| digest.to_string()));
+        let (id, stored): (u64, Option<String>) = self.attempt(|database| {
+            let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2)
+                ON CONFLICT (name) DO UPDATE SET digest = ?2 WHERE digest IS NOT ?2
+                AND NOT EXISTS (SELECT 1 FROM games WHERE player IN (first, second))";
+            database.execute(enrol, params![name, digest])?;
+            let find = "SELECT player, digest FROM players WHERE name = ?";
+            database.query_row(find, [name], |row| row.try_into())
+        })?;
+        if stored != digest {
+            let error = Error::new(format!("`{name}` has changed since it played its games here"));
+            let mend = "enter a copy of it under another name, or choose another --out";
+            return Err(error.at(self.path.display()).mend(mend));
+        }
+        Ok(PlayerId(id))
+    }
+}

@@ -1,0 +1,142 @@
+//! The games of a store.
+
+use std::collections::HashSet;
+
+use broodmate_core::Side;
+use broodmate_core::game::{Game, Move, Reason, Verdict};
+use jiff::Timestamp;
+use rusqlite::types::FromSqlError;
+use rusqlite::{Row, params};
+
+use super::{PlayerId, Store, damaged};
+use crate::matches::Played;
+use crate::{Outcome, Result};
+
+pub struct StoredGame {
+    /// Its place in the store, from 0.
+    pub number: u64,
+    /// The first side and the second.
+    pub players: [PlayerId; 2],
+    pub names: [String; 2],
+    pub round: u64,
+    /// A FEN, unless it is the usual start.
+    pub start: Option<String>,
+    pub outcome: Outcome,
+    pub finished: Timestamp,
+}
+
+impl Store {
+    pub fn game_count(&self) -> Result<u64> {
+        let count = "SELECT coalesce(max(game) + 1, 0) FROM games";
+        self.attempt(|database| database.prepare_cached(count)?.query_row([], |row| row.get(0)))
+    }
+
+    /// The players, lower ID first, and the round of each pair that has been played.
+    pub fn pairs(&self) -> Result<HashSet<([PlayerId; 2], u64)>> {
+        self.rows("SELECT first, second, round FROM games WHERE first < second", |row| {
+            Ok(([row.get(0)?, row.get(1)?].map(PlayerId), row.get(2)?))
+        })
+    }
+
+    pub fn each_game(&self, visit: impl FnMut(StoredGame) -> Result<()>) -> Result<()> {
+        self.each_game_from(0, visit)
+    }
+
+    /// Visits the games from number `first` on, in order.
+    pub fn each_game_from(
+        &self,
+        first: u64,
+        mut visit: impl FnMut(StoredGame) -> Result<()>,
+    ) -> Result<()> {
+        let query = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
+            LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second
+            WHERE game >= ? ORDER BY game";
+        let mut query = self.attempt(|database| database.prepare_cached(query))?;
+        for game in self.attempt(|_| query.query_map([first], read))? {
+            visit(self.attempt(|_| game)?)?;
+        }
+        Ok(())
+    }
+
+    /// Where a game starts, once its moves are found to be legal from there.
+    pub fn start_of<G: Game>(&self, game: &StoredGame) -> Result<G> {
+        let start = game.start.as_ref().map_or(Some(G::start()), |fen| fen.parse().ok());
+        let play = |position: G, &mv| position.is_legal(mv).then(|| position.play(mv));
+        let start =
+            start.filter(|&start| game.outcome.moves.iter().try_fold(start, play).is_some());
+        start.ok_or_else(|| {
+            damaged(format_args!("game {} is not legal", game.number + 1), &self.path)
+        })
+    }
+
+    /// Commits both games or neither, and returns them as stored. `ids` are those of the lineup.
+    pub(in crate::league) fn add_pair<G: Game>(
+        &mut self,
+        pair: &[Played<G>; 2],
+        ids: &[PlayerId],
+    ) -> Result<Vec<StoredGame>> {
+        let (first, usual) = (self.game_count()?, G::start().to_string());
+        self.attempt(|database| {
+            let transaction = database.unchecked_transaction()?;
+            let mut insert = database.prepare_cached(
+                "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for (number, Played { players, round, start, outcome }) in (first..).zip(pair) {
+                let moves = outcome.moves.iter().flat_map(|mv| mv.bits().to_le_bytes());
+                insert.execute(params![
+                    number,
+                    ids[players[0]].0,
+                    ids[players[1]].0,
+                    round,
+                    Some(start.to_string()).filter(|fen| *fen != usual),
+                    moves.collect::<Vec<u8>>(),
+                    outcome.verdict.winner.map(Side::index),
+                    outcome.verdict.margin,
+                    outcome.verdict.reason.name(),
+                    outcome.flagged.map(Side::index),
+                    outcome.remark,
+                    outcome.nodes,
+                    Timestamp::now().as_second(),
+                ])?;
+            }
+            transaction.commit()
+        })?;
+        let mut games = Vec::new();
+        self.each_game_from(first, |game| {
+            games.push(game);
+            Ok(())
+        })?;
+        Ok(games)
+    }
+}
+
+fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
+    let senseless = |column: &str| {
+        rusqlite::Error::from(FromSqlError::Other(
+            format!("a game has a strange `{column}`").into(),
+        ))
+    };
+    let side = |column| {
+        let is_second = row.get::<_, Option<bool>>(column);
+        is_second.map(|own| own.map(|is_second| Side::BOTH[usize::from(is_second)]))
+    };
+    let reason: String = row.get("reason")?;
+    let reason = Reason::ALL.iter().find(|known| known.name() == reason);
+    let mut verdict = Verdict::draw(*reason.ok_or_else(|| senseless("reason"))?);
+    (verdict.winner, verdict.margin) = (side("winner")?, row.get("margin")?);
+
+    let bytes: Vec<u8> = row.get("moves")?;
+    let moves = bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair)));
+    let mut outcome = Outcome::new(moves.collect(), Vec::new(), verdict, row.get("nodes")?);
+    (outcome.flagged, outcome.remark) = (side("flagged")?, row.get("remark")?);
+    Ok(StoredGame {
+        number: row.get("game")?,
+        players: [row.get("first")?, row.get("second")?].map(PlayerId),
+        names: [row.get("first_name")?, row.get("second_name")?],
+        round: row.get("round")?,
+        start: row.get("start")?,
+        outcome,
+        finished: Timestamp::from_second(row.get("finished")?)
+            .map_err(|_| senseless("finished"))?,
+    })
+}

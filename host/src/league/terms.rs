@@ -1,0 +1,39 @@
+//! What must stay the same for games to belong in one table.
+
+use broodmate_core::game::Game;
+use broodmate_core::search::Timer;
+
+use crate::files::Digest;
+use crate::matches::Contest;
+
+/// A name, and a value in words. One that is not set is left out, so that more can be added.
+pub type Term = (&'static str, String);
+
+pub fn of<G: Game>(contest: &Contest<G>) -> Vec<Term> {
+    let Contest { lineup, control, openings, seed, .. } = contest;
+    let (limits, options) = (control.each_move, lineup.options.iter());
+    let options: Vec<_> = options.map(|own| format!("{}={}", own.name, own.value)).collect();
+    let terms = [
+        ("game", Some(G::NAME.into())),
+        ("tc", control.clock.map(|clock| clock.to_string())),
+        ("nodes", limits.nodes.map(|nodes| nodes.to_string())),
+        ("depth", limits.depth.map(|depth| depth.to_string())),
+        ("movetime", limits.move_time.map(|time| humantime::format_duration(time).to_string())),
+        ("work-clock", (control.timer != Timer::Real).then(|| "on".into())),
+        ("hash", Some(lineup.hash_mebibytes.to_string())),
+        ("option", (!options.is_empty()).then(|| options.join(", "))),
+        ("openings", Some(openings.description())),
+        ("seed", Some(seed.to_string())),
+    ];
+    terms.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// Tells a contest from any with other terms or other players.
+pub fn identity<G: Game>(contest: &Contest<G>) -> Digest {
+    let terms = of(contest).into_iter();
+    let digest =
+        terms.fold(Digest::default(), |digest, (name, value)| digest.with(name).with(value));
+    contest.lineup.players.iter().fold(digest, |digest, player| {
+        digest.with(&player.name).with(player.digest.unwrap_or_default().to_string())
+    })
+}
