@@ -1,15 +1,16 @@
 //! The strengths under which every player is expected to score just what it did: the maximum
 //! likelihood of the Bradley-Terry model.
 //!
-//! Newton's method, with conjugate gradients for each step. The usual fixed-point iteration crawls
-//! on the games of a run, whose players form a chain thousands long.
+//! It is found by Newton's method, in which the games between two players act as a spring.
+
+use super::springs::{Spring, add_scaled, displacements, dot};
 
 const MOST_STEPS: usize = 100;
 const MOST_HALVINGS: i32 = 30;
 /// The gain in log-likelihood that is not worth another step.
 const NEGLIGIBLE: f64 = 1e-9;
-/// Keeps a step's equations solvable, though only differences of strength are fixed.
-const RIDGE: f64 = 1e-9;
+/// Keeps a spring from vanishing between players who are very far apart.
+const SLACKEST: f64 = 1e-9;
 
 /// All the games between two players.
 #[derive(Clone, Copy)]
@@ -24,12 +25,6 @@ impl Link {
     fn lead(&self, strengths: &[f64]) -> f64 {
         strengths[self.players[0]] - strengths[self.players[1]]
     }
-
-    /// Gives `amount` to the first player, and takes it from the second.
-    fn transfer(&self, amount: f64, accounts: &mut [f64]) {
-        accounts[self.players[0]] += amount;
-        accounts[self.players[1]] -= amount;
-    }
 }
 
 /// The share of the points that goes with a lead in strength.
@@ -41,13 +36,14 @@ pub fn expected(lead: f64) -> f64 {
 pub fn strengths(players: usize, links: &[Link]) -> Vec<f64> {
     let mut strengths = vec![0.0; players];
     for _ in 0..MOST_STEPS {
-        let (mut surplus, mut stiffness) = (vec![0.0; players], Vec::with_capacity(links.len()));
-        for link in links {
+        let (mut surplus, mut springs) = (vec![0.0; players], Vec::with_capacity(links.len()));
+        for link @ &Link { players: ends @ [first, second], games, points } in links {
             let share = expected(link.lead(&strengths));
-            link.transfer(link.points - link.games * share, &mut surplus);
-            stiffness.push(link.games * share * (1.0 - share));
+            surplus[first] += points - games * share;
+            surplus[second] -= points - games * share;
+            springs.push(Spring { ends, stiffness: (games * share * (1.0 - share)).max(SLACKEST) });
         }
-        let step = solve(links, &stiffness, &surplus);
+        let step = displacements(&springs, &surplus);
         let before = log_likelihood(links, &strengths);
         let mut tries = (0..MOST_HALVINGS).map(|halvings| {
             let mut moved = strengths.clone();
@@ -71,45 +67,4 @@ fn log_likelihood(links: &[Link], strengths: &[f64]) -> f64 {
         link.points * lead - link.games * (lead.max(0.0) + libm::log1p(libm::exp(-lead.abs())))
     };
     links.iter().map(of_link).sum()
-}
-
-/// Roughly where players joined by springs of this `stiffness` come to rest under `forces`.
-fn solve(links: &[Link], stiffness: &[f64], forces: &[f64]) -> Vec<f64> {
-    let mut diagonal = vec![RIDGE; forces.len()];
-    for (link, stiffness) in links.iter().zip(stiffness) {
-        link.players.iter().for_each(|&player| diagonal[player] += stiffness);
-    }
-    let scaled = |forces: &[f64]| -> Vec<f64> {
-        forces.iter().zip(&diagonal).map(|(force, stiffness)| force / stiffness).collect()
-    };
-    let (mut places, mut residual) = (vec![0.0; forces.len()], forces.to_vec());
-    let mut direction = scaled(&residual);
-    let mut error = dot(&residual, &direction);
-    let tolerance = (1e-4 * error).max(1e-20);
-    for _ in 0..2 * forces.len() {
-        if error <= tolerance {
-            break;
-        }
-        let mut pull: Vec<f64> = direction.iter().map(|shift| RIDGE * shift).collect();
-        for (link, stiffness) in links.iter().zip(stiffness) {
-            link.transfer(stiffness * link.lead(&direction), &mut pull);
-        }
-        let length = error / dot(&direction, &pull);
-        add_scaled(&mut places, length, &direction);
-        add_scaled(&mut residual, -length, &pull);
-
-        let mut next = scaled(&residual);
-        let next_error = dot(&residual, &next);
-        add_scaled(&mut next, next_error / error, &direction);
-        (direction, error) = (next, next_error);
-    }
-    places
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn add_scaled(sum: &mut [f64], scale: f64, terms: &[f64]) {
-    sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
 }

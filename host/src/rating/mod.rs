@@ -7,6 +7,7 @@ mod elo;
 mod fit;
 mod pgn;
 mod results;
+mod springs;
 mod table;
 mod text;
 
