@@ -10,6 +10,8 @@ use std::time::Duration;
 use crate::error::is_near;
 use crate::files::genetic_chess::POOL_FILE;
 use crate::files::{Text, plain_number};
+use crate::scheme::Step;
+use crate::store::Change;
 use crate::{Error, Result};
 
 /// The settings that a user gave, and the means to ask for them.
@@ -32,6 +34,8 @@ pub struct Settings {
     answers: Vec<Answer>,
     /// What was asked for and has no value.
     unset: Vec<&'static str>,
+    /// What has been changed since the run started.
+    amended: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -153,6 +157,28 @@ impl Settings {
         Ok(Some(number))
     }
 
+    /// Takes out those given like `from step 100: lambda = 0.6`.
+    pub(crate) fn withdraw_changes(&mut self) -> Result<Vec<Change>> {
+        let changes = self.given.extract_if(.., |given| given.name.starts_with(Change::PREFIX));
+        let read = |Given { name, value, place }| {
+            let parts = name[Change::PREFIX.len()..].split_once(':');
+            let parts =
+                parts.and_then(|(step, name)| Some((step.trim().parse::<u32>().ok()?, name)));
+            let (step, name) = parts.ok_or_else(|| {
+                let error = Error::new(format!("`{name}` is not a change of setting")).at(place);
+                error.mend("write it like `from step 100: opening plies = 6`")
+            })?;
+            Ok(Change { step: Step(step.into()), name: name.trim().into(), value })
+        };
+        changes.map(read).collect()
+    }
+
+    /// Gives a setting in spite of the stored one.
+    pub(crate) fn amend(&mut self, Change { name, value, .. }: &Change) {
+        self.set(name, value);
+        self.amended.push(name.clone());
+    }
+
     /// Asks for any text, such as a path. It is stored only if there is one.
     pub(crate) fn text(&mut self, name: &'static str) -> Result<Option<String>> {
         if self.peek(name).or(self.stored(name)).is_none() {
@@ -228,7 +254,8 @@ impl Settings {
         let stored = self.stored.is_some().then(|| self.stored(name).unwrap_or(default));
         let text = self.peek(name).or(stored).unwrap_or(default);
         let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
-        if let Some(stored) = stored.filter(|&stored| stored != value) {
+        let is_amended = self.amended.iter().any(|own| own == name);
+        if let Some(stored) = stored.filter(|&stored| stored != value && !is_amended) {
             let error =
                 Error::new(format!("this run was started with {name} = {stored}, not {value}"));
             let mend = match self.stored(POOL_FILE) {

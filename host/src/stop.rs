@@ -53,6 +53,10 @@ impl Switch {
         self.0.load(Ordering::Relaxed)
     }
 
+    pub fn set(&self, on: bool) {
+        self.0.store(on, Ordering::Relaxed);
+    }
+
     /// Returns whether it is now on.
     pub fn flip(&self) -> bool {
         !self.0.fetch_not(Ordering::Relaxed)

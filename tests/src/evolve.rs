@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::{Sandbox, wait_until};
 
 /// Everything that a run can show, apart from when it was played.
-fn history(sandbox: &Sandbox, run: &str) -> Vec<String> {
+pub fn history(sandbox: &Sandbox, run: &str) -> Vec<String> {
     let parts = ["pgn", "csv", "pool", "champion"]
         .map(|part| sandbox.run(&format!("export {run} --{part}")));
     assert_eq!(parts[3], sandbox.read(&format!("{run}/champion.txt")));
@@ -14,7 +14,7 @@ fn history(sandbox: &Sandbox, run: &str) -> Vec<String> {
 }
 
 /// The games that a run has committed; none if it has not begun.
-fn committed(sandbox: &Sandbox, run: &str) -> u64 {
+pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
     let champion = fs::read_to_string(sandbox.path(run).join("champion.txt")).unwrap_or_default();
     champion.lines().next().map_or(0, |line| line.rsplit(' ').next().unwrap().parse().unwrap())
 }

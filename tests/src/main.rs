@@ -4,6 +4,7 @@ mod agent;
 mod bad_input;
 mod books;
 mod cecp;
+mod changes;
 mod classic;
 mod commands;
 mod engine;

@@ -107,6 +107,7 @@ impl Part {
                 .settings()?
                 .iter()
                 .try_for_each(|(name, value)| writeln!(out, "{name} = {value}"))?;
+            store.changes()?.iter().try_for_each(|change| writeln!(out, "{change}"))?;
         }
         Ok(())
     }

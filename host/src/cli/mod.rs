@@ -16,6 +16,7 @@ mod perft;
 mod play;
 mod progress;
 mod rate;
+mod steer;
 mod terms;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -51,6 +52,7 @@ this program is a UCI or CECP engine.";
 #[derive(Subcommand)]
 enum Command {
     Evolve(evolve::Arguments),
+    Steer(steer::Arguments),
     Play(play::Arguments),
     Engine(engine::Arguments),
     Match(r#match::Arguments),
@@ -82,6 +84,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         None if io::stdin().is_terminal() => Arguments::command().print_help()?,
         None => engine::Arguments::default().run(catalogue)?,
         Some(Command::Evolve(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Steer(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Play(arguments)) => arguments.run(catalogue)?,
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,

@@ -1,7 +1,10 @@
 //! A run: a folder, and the loop that breeds into it.
 
+mod changes;
 mod gauge;
+mod orders;
 mod plan;
+mod remote;
 mod text_files;
 
 use std::fs::{self, File, TryLockError};
@@ -19,8 +22,11 @@ use crate::scheme::{Scheme, Step};
 use crate::stop::Requests;
 use crate::store::{self, Standing, StepRecord, Store};
 use crate::{Catalogue, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files};
+use changes::Changes;
 use gauge::Gauge;
+
 use plan::Plan;
+pub(crate) use remote::Remote;
 use text_files::TextFiles;
 
 /// The most work that a kill loses, besides the steps in play.
@@ -83,6 +89,7 @@ pub struct Run {
     folder: PathBuf,
     command: String,
     scheme: Box<dyn Scheme>,
+    changes: Changes,
     board: Option<&'static Board>,
     gauge: Gauge,
     most_threads: Option<NonZeroUsize>,
@@ -119,31 +126,38 @@ impl Run {
         catalogue: &Catalogue,
     ) -> Result<Self> {
         let _lock = lock(folder)?;
-        let (plan, store, text_files) = if let Some(store) = Store::resume(folder, catalogue)? {
+        let (plan, changes, store, text_files) = if let Some(store) =
+            Store::resume(folder, catalogue)?
+        {
             settings.resume(store.settings()?);
             let mut plan = Plan::new(folder, settings, catalogue)?;
-            plan.scheme.restore(
-                &store.checkpoint()?,
-                store.standing()?.next_step,
-                store.archive(),
-            )?;
+            let (mut changes, next) =
+                (Changes::read(folder, &store, catalogue)?, store.standing()?.next_step);
+            if let Some(new) = plan.changes.iter().find(|change| !changes.list().contains(change)) {
+                let error = Error::new(format!("this run has no change `{new}`"));
+                return Err(error.mend("leave it out, and make the change with `broodmate steer`"));
+            }
+            plan.scheme = changes.enforce(next)?;
+            plan.scheme.restore(&store.checkpoint()?, next, store.archive())?;
             let resume = |path| TextFiles::resume(path, folder, &store);
             let text_files = plan.pool_file.take().map(resume).transpose()?;
-            (plan, store, text_files)
+            (plan, changes, store, text_files)
         } else {
             let mut plan = fresh.map_or_else(|| Plan::new(folder, settings, catalogue), Ok)?;
             let store = Store::create(folder, plan.species, &plan.settings)?;
+            plan.changes.iter().try_for_each(|change| store.add_change(change))?;
             plan.scheme.found(store.archive())?;
             let start = |path| {
                 TextFiles::start(path, plan.inherited.clone(), &plan.scheme.population(), &store)
             };
             let text_files = plan.pool_file.take().map(start).transpose()?;
-            (plan, store, text_files)
+            (plan, Changes::read(folder, &store, catalogue)?, store, text_files)
         };
         let mut run = Self {
             folder: folder.into(),
             command: plan.command(),
             scheme: plan.scheme,
+            changes,
             board: plan.board,
             gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
             most_threads: plan.most_threads,
@@ -215,7 +229,7 @@ impl Run {
         effort: &Effort,
         mut on_step: impl FnMut(&Self),
     ) -> Result<()> {
-        let started = Instant::now();
+        let (started, call) = (Instant::now(), self.announce(effort)?);
         let (mut last_step, mut last_commit, mut submitted) = (started, started, self.standing);
         self.submit(executor, &mut submitted, effort);
         let has_time =
@@ -228,8 +242,7 @@ impl Run {
                 {
                     break;
                 }
-                self.commit()?;
-                effort.requests.rest_while(has_time);
+                self.rest(call, effort, has_time)?;
                 self.submit(executor, &mut submitted, effort);
                 last_step = Instant::now();
                 continue;
@@ -239,6 +252,7 @@ impl Run {
             self.store.begin()?;
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
             self.standing = before.after(jobs.len());
+            self.take_orders(submitted.next_step, effort)?;
             // The other threads get their work before this one turns to the books.
             self.submit(executor, &mut submitted, effort);
 
@@ -263,6 +277,7 @@ impl Run {
         while submitted.next_step.0 <= self.standing.next_step.0 + self.scheme.lag()
             && effort.games.is_none_or(|games| submitted.games < games)
             && !effort.requests.holds_back()
+            && !self.changes.are_due_by(submitted.next_step)
             && self.conclusion().is_none()
         {
             let mut jobs = self.scheme.jobs(submitted.next_step);
@@ -290,7 +305,9 @@ impl Run {
     /// Commits the store, and then brings the text files into line with it.
     fn commit(&mut self) -> Result<()> {
         let (command, games, champion) = (&self.command, self.games(), self.champion());
-        let text = format!("# Bred by: {command} --games {games}\n{}", champion.text());
+        let past = self.changes.list().iter().filter(|own| own.step < self.standing.next_step);
+        let changes: String = past.map(|change| format!(" --set '{change}'")).collect();
+        let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
         self.store.commit(&*self.scheme, &text)?;
         files::replace(&champion_in(&self.folder), &text)?;
         let collection: String =
@@ -306,7 +323,12 @@ impl Run {
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join("lock");
     let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
-    match file.try_lock() {
+    // A dashboard holds it for an instant, to see whether anyone else does.
+    let again = |_| {
+        std::thread::sleep(Duration::from_millis(100));
+        file.try_lock()
+    };
+    match file.try_lock().or_else(again) {
         Ok(()) => Ok(file),
         Err(TryLockError::Error(error)) => Err(Error::file(&path, error)),
         Err(TryLockError::WouldBlock) => {

@@ -9,12 +9,13 @@ use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
 use broodmate_core::{Board, Seed};
 
+use super::changes::Changes;
 use super::text_files::TextFiles;
 use crate::board::Kit;
 use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
 use crate::scheme::{Scheme, Setup};
 use crate::settings::Answer;
-use crate::store::Page;
+use crate::store::{Change, Page};
 use crate::{AnySpecies, Catalogue, Error, Result, Settings};
 
 /// The settings that have flags of their own.
@@ -31,14 +32,17 @@ pub struct Plan {
     /// The text that a new run finds in that file and its games file.
     pub inherited: Page,
     pub settings: Vec<Answer>,
+    /// Those that were given with the settings.
+    pub changes: Vec<Change>,
 }
 
 impl Plan {
     pub fn new(folder: &Path, mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
         let most_threads = settings.withdraw("maximum simultaneous games")?;
+        let (changes, is_new) = (settings.withdraw_changes()?, !settings.is_resuming());
         let pool_file = pool_file(folder, &settings)?;
         let (inheritance, inherited) = match &pool_file {
-            Some(path) if !settings.is_resuming() => {
+            Some(path) if is_new => {
                 let inheritance = Inheritance::read(path, catalogue)?;
                 let page = TextFiles::inherit(path, &inheritance)?;
                 (inheritance, page)
@@ -74,6 +78,10 @@ impl Plan {
             inheritance,
         })?;
         let (gauge_seed, settings) = (seed.branch(1), settings.finish()?);
+        if is_new {
+            let initial = settings.iter().map(|answer| (answer.name.into(), answer.value.clone()));
+            Changes::new(folder, initial.collect(), catalogue).add(&changes)?;
+        }
         Ok(Self {
             species,
             scheme,
@@ -83,6 +91,7 @@ impl Plan {
             pool_file,
             inherited,
             settings,
+            changes,
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod blobs;
+mod commands;
 mod database;
 mod pages;
 
@@ -13,6 +14,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 
 pub use archive::Archive;
+pub use commands::{Call, Change, Command, Order, send};
 pub use database::damaged;
 pub use pages::Page;
 

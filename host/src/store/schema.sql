@@ -70,3 +70,23 @@ CREATE TABLE pages (
     pool_bytes  INTEGER NOT NULL,
     games_bytes INTEGER NOT NULL
 ) STRICT;
+
+-- What others ask of the breeder, which answers each between two steps with a step or a refusal.
+CREATE TABLE commands (
+    command INTEGER PRIMARY KEY,
+    verb    TEXT NOT NULL, -- 'pause', 'resume' or 'set'
+    name    TEXT,          -- of the setting
+    value   TEXT,
+    step    INTEGER,       -- the first step that it governs
+    refusal TEXT
+) STRICT;
+
+-- One row: the latest call of `evolve`. It says nothing about what is bred.
+CREATE TABLE call (
+    id         INTEGER PRIMARY KEY CHECK (id = 0),
+    first_step INTEGER NOT NULL,
+    threads    INTEGER NOT NULL,
+    games      INTEGER,         -- the total at which it ends
+    deadline   INTEGER,         -- Unix time
+    paused     INTEGER NOT NULL
+) STRICT;

@@ -86,6 +86,8 @@ impl Times {
     }
 
     pub fn after(&self, GameTime { now, rising }: GameTime) -> GameTime {
+        // With no step to take it there, the time goes straight to bounds that have been changed.
+        let now = if self.step.is_zero() { now.clamp(self.min, self.max) } else { now };
         let rising = if rising { now < self.max } else { now <= self.min };
         let now = match (rising, self.oscillates) {
             (true, _) => now + self.step,

@@ -1,0 +1,118 @@
+//! Settings that change in the course of a run.
+//!
+//! A change names the first step that it governs. The run finishes every step before that one, makes
+//! its scheme anew, and restores it as a resume would. So the changes are as much a part of a run's
+//! settings as those it started with, and breed it again exactly.
+
+use std::path::{Path, PathBuf};
+
+use super::plan::Plan;
+use crate::scheme::{Scheme, Step};
+use crate::store::{Change, Store};
+use crate::{Catalogue, Error, Result, Settings};
+
+/// The settings on which no checkpoint, recipe or ID depends.
+pub const ADJUSTABLE: &[&str] = &[
+    "buffer steps",
+    "crossover chance",
+    "crossover points",
+    "crowding factor",
+    "crowding group size",
+    "crowding selection size",
+    "draw kill probability",
+    "elite",
+    "game time",
+    "game time increment",
+    "games each",
+    "inversion chance",
+    "lambda",
+    "leaders",
+    "learning rate",
+    "matchups",
+    "maximum game time",
+    "minimum game time",
+    "mutation chance",
+    "mutation points",
+    "mutation range",
+    "niches",
+    "opening plies",
+    "oscillating time",
+    "pool swap interval",
+    "position reuse",
+    "scoring",
+    "selection",
+    "selection rate",
+    "share removed",
+    "time per move",
+    "weight decay",
+];
+
+/// The settings that a run started with, and every change to them.
+#[derive(Clone)]
+pub struct Changes {
+    folder: PathBuf,
+    catalogue: Catalogue,
+    initial: Vec<(String, String)>,
+    /// In the order they take effect.
+    list: Vec<Change>,
+    /// How many of them the run's scheme was made with.
+    in_force: usize,
+}
+
+impl Changes {
+    pub fn new(folder: &Path, initial: Vec<(String, String)>, catalogue: &Catalogue) -> Self {
+        let (folder, catalogue) = (folder.into(), catalogue.clone());
+        Self { folder, catalogue, initial, list: Vec::new(), in_force: 0 }
+    }
+
+    /// Those that `store` has recorded, none of them yet in force.
+    pub fn read(folder: &Path, store: &Store, catalogue: &Catalogue) -> Result<Self> {
+        Ok(Self { list: store.changes()?, ..Self::new(folder, store.settings()?, catalogue) })
+    }
+
+    pub fn list(&self) -> &[Change] {
+        &self.list
+    }
+
+    /// Adds all of `more`, or none if the scheme would ever refuse them.
+    pub fn add(&mut self, more: &[Change]) -> Result<()> {
+        let mut trial = self.clone();
+        for change in more {
+            if !ADJUSTABLE.contains(&&*change.name) {
+                let names = self.initial.iter().map(|(name, _)| &**name);
+                let error = Error::new(format!("`{}` cannot change during a run", change.name));
+                return Err(
+                    error.suggest(&change.name, names.filter(|own| ADJUSTABLE.contains(own)))
+                );
+            }
+            trial.list.insert(trial.count_by(change.step), change.clone());
+        }
+        for change in &trial.list[trial.in_force.saturating_sub(1)..] {
+            trial.scheme_at(change.step)?;
+        }
+        *self = trial;
+        Ok(())
+    }
+
+    /// Whether `step` has to wait for a change that is not yet in force.
+    pub fn are_due_by(&self, step: Step) -> bool {
+        self.count_by(step) > self.in_force
+    }
+
+    /// A scheme with the settings of `step`, which is yet to be founded or restored.
+    pub fn enforce(&mut self, step: Step) -> Result<Box<dyn Scheme>> {
+        self.in_force = self.count_by(step);
+        self.scheme_at(step)
+    }
+
+    fn count_by(&self, step: Step) -> usize {
+        self.list.partition_point(|change| change.step <= step)
+    }
+
+    fn scheme_at(&self, step: Step) -> Result<Box<dyn Scheme>> {
+        let mut settings = Settings::default();
+        settings.resume(self.initial.clone());
+        self.list[..self.count_by(step)].iter().for_each(|change| settings.amend(change));
+        Ok(Plan::new(&self.folder, settings, &self.catalogue)?.scheme)
+    }
+}

@@ -1,0 +1,139 @@
+//! How other processes speak to a run's breeder, and learn what it is doing.
+
+use std::fmt;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use rusqlite::{Row, params};
+
+use super::{Store, database, path_in};
+use crate::scheme::Step;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Pause,
+    Resume,
+    Set { name: String, value: String },
+}
+
+/// A command, and what came of it.
+pub struct Order {
+    pub number: u64,
+    pub command: Command,
+    /// The first step that it governs, or why it was refused; nothing while it waits.
+    pub answer: Option<Result<Step, String>>,
+}
+
+/// A setting's new value. It displays as a line of a config file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub step: Step,
+    pub name: String,
+    pub value: String,
+}
+
+impl Change {
+    /// What its line starts with.
+    pub const PREFIX: &str = "from step ";
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}: {} = {}", Self::PREFIX, self.step, self.name, self.value)
+    }
+}
+
+/// One call of `evolve`.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub first_step: Step,
+    pub threads: usize,
+    pub games: Option<u64>,
+    /// In Unix time.
+    pub deadline: Option<i64>,
+    pub paused: bool,
+}
+
+/// Leaves commands for the breeder of `folder`, which gets all of them at once.
+pub fn send(folder: &Path, commands: &[Command]) -> Result<()> {
+    let absent = || Error::new("there is no run in this folder").at(folder.display());
+    let mut connection = database::open(&path_in(folder))?.ok_or_else(absent)?;
+    // A quick breeder lets go of the store only for moments, which SQLite's own pauses would miss.
+    connection.busy_handler(Some(|tries| {
+        thread::sleep(Duration::from_micros(500));
+        tries < 40_000
+    }))?;
+    database::begin_writing(&connection)?;
+    for command in commands {
+        let row = match command {
+            Command::Pause => ("pause", None, None),
+            Command::Resume => ("resume", None, None),
+            Command::Set { name, value } => ("set", Some(name), Some(value)),
+        };
+        connection.execute("INSERT INTO commands (verb, name, value) VALUES (?, ?, ?)", row)?;
+    }
+    Ok(connection.execute_batch("COMMIT")?)
+}
+
+impl Store {
+    /// Every command, oldest first.
+    pub fn orders(&self) -> Result<Vec<Order>> {
+        self.rows("SELECT * FROM commands ORDER BY command", order)
+    }
+
+    /// Those that have no answer yet.
+    pub fn waiting_orders(&self) -> Result<Vec<Order>> {
+        let query = "SELECT * FROM commands WHERE step ISNULL AND refusal ISNULL ORDER BY command";
+        self.rows(query, order)
+    }
+
+    pub fn answer(&self, number: u64, answer: Result<Step, &str>) -> Result<()> {
+        let row = params![answer.ok().map(|step| step.0), answer.err(), number];
+        self.connection()
+            .execute("UPDATE commands SET step = ?, refusal = ? WHERE command = ?", row)?;
+        Ok(())
+    }
+
+    /// The changes of setting that were accepted, in the order they take effect.
+    pub fn changes(&self) -> Result<Vec<Change>> {
+        self.rows(
+            "SELECT step, name, value FROM commands WHERE verb = 'set' AND step NOTNULL
+             ORDER BY step, command",
+            |row| Ok(Change { step: Step(row.get(0)?), name: row.get(1)?, value: row.get(2)? }),
+        )
+    }
+
+    pub fn add_change(&self, Change { step, name, value }: &Change) -> Result<()> {
+        let insert = "INSERT INTO commands (verb, name, value, step) VALUES ('set', ?, ?, ?)";
+        self.connection().execute(insert, params![name, value, step.0])?;
+        Ok(())
+    }
+
+    pub fn call(&self) -> Result<Option<Call>> {
+        let calls =
+            self.rows("SELECT first_step, threads, games, deadline, paused FROM call", |row| {
+                let (step, threads, games, deadline, paused) = row.try_into()?;
+                Ok(Call { first_step: Step(step), threads, games, deadline, paused })
+            });
+        Ok(calls?.pop())
+    }
+
+    pub fn set_call(&self, call: &Call) -> Result<()> {
+        let row = params![call.first_step.0, call.threads, call.games, call.deadline, call.paused];
+        self.connection().execute("REPLACE INTO call VALUES (0, ?, ?, ?, ?, ?)", row)?;
+        Ok(())
+    }
+}
+
+fn order(row: &Row<'_>) -> rusqlite::Result<Order> {
+    let command = match &*row.get::<_, String>("verb")? {
+        "pause" => Command::Pause,
+        "resume" => Command::Resume,
+        _ => Command::Set { name: row.get("name")?, value: row.get("value")? },
+    };
+    let (step, refusal): (Option<u64>, Option<String>) = (row.get("step")?, row.get("refusal")?);
+    let answer = step.map(|step| Ok(Step(step))).or(refusal.map(Err));
+    Ok(Order { number: row.get("command")?, command, answer })
+}
