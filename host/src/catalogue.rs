@@ -5,9 +5,10 @@ use broodmate_core::classic::{Classic, ClassicOct29};
 use broodmate_core::hybrid::Hybrid;
 use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::Species;
+use broodmate_core::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
 
 use crate::scheme::{Crowding, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};
-use crate::{AnySpecies, Error, Result};
+use crate::{AnyGame, AnySpecies, Error, Result};
 
 type Constructor = fn(Setup<'_>) -> Result<Box<dyn Scheme>>;
 
@@ -28,6 +29,9 @@ impl Default for Catalogue {
             .with_species::<ClassicOct29>()
             .with_species::<Agent>()
             .with_species::<Phoenix>()
+            .with_species::<VirusSpecies>()
+            .with_species::<AtaxxSpecies>()
+            .with_species::<OthelloSpecies>()
             .with_scheme::<Mirrored>("lamarck")
             .with_constructor("es", |setup| Ok(Box::new(Mirrored::es(setup)?)))
             .with_scheme::<Pool>("pool")
@@ -62,6 +66,11 @@ impl Catalogue {
         find("species", name, self.species.iter().map(|&each| (each.blueprint().name, each)))
     }
 
+    /// The game called `name`.
+    pub fn game(&self, name: &str) -> Result<AnyGame> {
+        self.default_species(name).map(AnySpecies::game)
+    }
+
     /// Every species that has the gene called `name`; there is at least one.
     pub(crate) fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
         let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);
@@ -72,7 +81,7 @@ impl Catalogue {
     }
 
     pub(crate) fn default_species(&self, game: &str) -> Result<AnySpecies> {
-        find("game", game, self.species.iter().map(|&each| (each.game(), each)))
+        find("game", game, self.species.iter().map(|&each| (each.game().name(), each)))
     }
 
     pub(crate) fn default_scheme(&self) -> &'static str {

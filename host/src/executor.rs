@@ -83,7 +83,7 @@ impl Shared {
         };
         drop(queue);
         // A user's species may panic; that belongs on the collecting thread, not in a hang.
-        let result = catch_unwind(AssertUnwindSafe(|| self.species.play(&job, workbench)));
+        let result = catch_unwind(AssertUnwindSafe(|| workbench.play(self.species.game(), &job)));
         let mut queue = self.lock();
         let place = number - queue.collected;
         queue.results[place] = result.transpose();

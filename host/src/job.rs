@@ -1,15 +1,13 @@
 //! A game as a pure function: a job goes in, an outcome comes out.
 
-use broodmate_core::game::{Game, Move, Reason, Verdict};
+use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::genome::GenomeId;
-use broodmate_core::player::{Greedy, Player};
 use broodmate_core::search::Score;
-use broodmate_core::species::Species;
 use broodmate_core::{Board, Seed, Side};
 
-use crate::board::Twin;
+use crate::players::AnyPlayer;
 use crate::referee::{Fixture, Local, random_opening};
-use crate::{Control, Individual, Stop};
+use crate::{AnyGame, Control, Individual, Stop};
 
 /// One game to be played. On the work clock, its fields alone fix the outcome.
 #[derive(Clone, Debug)]
@@ -128,28 +126,25 @@ impl Workbench {
     }
 
     /// Plays `job`, unless it is stopped.
-    pub fn play<S: Species>(&mut self, job: &Job) -> Option<Outcome> {
-        let players = job.players.each_ref().map(|entrant| -> Box<dyn Player<S::Game>> {
-            let player: Box<dyn Player<S::Game>> = match entrant {
-                Entrant::Member(member) => Box::new(S::express(member.genome().values())),
-                Entrant::Greedy => Box::new(Greedy::default()),
+    pub fn play(&mut self, game: AnyGame, job: &Job) -> Option<Outcome> {
+        let players = job.players.each_ref().map(|entrant| {
+            let player = match entrant {
+                Entrant::Member(member) => AnyPlayer::Bred(member.clone()),
+                Entrant::Greedy => AnyPlayer::Greedy,
             };
-            match job.board {
-                Some(board) => Box::new(Twin { player, board }),
-                None => player,
-            }
+            game.thinker(&player).expect("a scheme's players are of its own species")
         });
         let words = job.board.map_or(Self::words_for(&job.control), |board| board.memory_words);
         self.memory.resize(2 * words, 0);
         let (first, second) = self.memory.split_at_mut(words);
 
-        let opening = random_opening::<S::Game>(job.opening_plies, job.seed);
+        let opening = random_opening(game, job.opening_plies, job.seed);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
-        let (start, wants_lines) = (S::Game::start(), job.wants_lines);
+        let (start, wants_lines) = (game.start(), job.wants_lines);
         let fixture = Fixture { start, opening: &opening, control, seed, wants_lines, stop };
         let mut outcome = fixture.play([
-            &mut Local { player: &*players[0], memory: first },
-            &mut Local { player: &*players[1], memory: second },
+            &mut Local { thinker: &players[0], memory: first, board: job.board },
+            &mut Local { thinker: &players[1], memory: second, board: job.board },
         ])?;
         if !job.wants_scores {
             outcome.scores = Vec::new();

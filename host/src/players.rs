@@ -8,8 +8,9 @@ use std::sync::Arc;
 use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
-use broodmate_core::player::{Greedy, MonteCarlo, RandomMover};
+use broodmate_core::player::{Baseline, Greedy, MonteCarlo, RandomMover};
 use broodmate_core::turing::Turing;
+use broodmate_core::uci::Dialect;
 use broodmate_core::{Board, Seed};
 
 use crate::board::{Kit, Paced, Twin};
@@ -17,20 +18,25 @@ use crate::files::genomes::{self, SHIPPED};
 use crate::run::{champion_in, collection_in};
 use crate::serial::Port;
 use crate::store::{self, Store};
-use crate::{Catalogue, Error, Individual, Result, SharedPlayer};
+use crate::{AnyGame, Catalogue, Error, Individual, Result, SharedPlayer};
 
 /// The name of the shipped champion, which is the default player.
 pub const CHAMPION: &str = SHIPPED[0].0;
 
 /// The players that go by a word, besides the shipped genomes.
-const BUILT_IN: [(&str, AnyPlayer); 5] = [
+const BUILT_IN: [(&str, AnyPlayer); 6] = [
     ("greedy", AnyPlayer::Greedy),
+    ("baseline", AnyPlayer::Baseline),
     ("random", AnyPlayer::Random),
     ("turing", AnyPlayer::Turing),
     ("montecarlo", AnyPlayer::MonteCarlo),
     ("human", AnyPlayer::Human),
 ];
-const PREFIXES: [(&str, Protocol); 2] = [("uci:", Protocol::Uci), ("xboard:", Protocol::Cecp)];
+const PREFIXES: [(&str, Protocol); 3] = [
+    ("uci:", Protocol::Universal(Dialect::Uci)),
+    ("uai:", Protocol::Universal(Dialect::Uai)),
+    ("xboard:", Protocol::Cecp),
+];
 
 const SERIAL: &str = "serial:";
 
@@ -41,6 +47,7 @@ pub enum AnyPlayer {
     Twin(Individual, &'static Board),
     Random,
     Greedy,
+    Baseline,
     Turing,
     MonteCarlo,
     Human,
@@ -61,17 +68,46 @@ pub enum Place {
     Port(Port),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Protocol {
-    Uci,
+    /// UCI or UAI.
+    Universal(Dialect),
     Cecp,
 }
 
+impl EngineCommand {
+    /// The same engine, if it may play `game`. A board speaks whatever its game does.
+    pub fn for_game(self, game: AnyGame) -> Result<Self> {
+        let native = Protocol::Universal(game.dialect());
+        match self.protocol {
+            _ if matches!(self.place, Place::Port(_)) => Ok(Self { protocol: native, ..self }),
+            Protocol::Cecp if game.is::<Chess>() => Ok(self),
+            protocol if protocol == native => Ok(self),
+            protocol => Err(Error::new(format!("{game} is not played over {}", protocol.name()))
+                .mend(format!("write {}:COMMAND, or choose a --game", game.dialect().greeting()))),
+        }
+    }
+}
+
 impl AnyPlayer {
+    /// The game of the genome that `name` finds, if it finds one. Every game has a `champion`.
+    pub fn game_of(name: &str, catalogue: &Catalogue) -> Option<AnyGame> {
+        if Self::is_not_a_path(name) || is_champion(name) {
+            return None;
+        }
+        match Self::find(name, catalogue).ok()? {
+            Self::Bred(individual) | Self::Twin(individual, _) => Some(individual.species().game()),
+            _ => None,
+        }
+    }
+
     pub fn find(name: &str, catalogue: &Catalogue) -> Result<Self> {
         if let Some(path) = name.strip_prefix(SERIAL) {
             let place = Place::Port(Port::open(path).map_err(|error| error.at(name))?);
-            return Ok(Self::Outside(EngineCommand { protocol: Protocol::Uci, place }));
+            return Ok(Self::Outside(EngineCommand {
+                protocol: Protocol::Universal(Dialect::Uci),
+                place,
+            }));
         }
         let on_board = name.rsplit_once('@').filter(|_| !Path::new(name).exists());
         let twin = on_board.and_then(|(player, board)| Some((player, Kit::named(board).ok()?)));
@@ -136,6 +172,7 @@ impl AnyPlayer {
             }
             Self::Random => Ok(Arc::new(RandomMover)),
             Self::Greedy => Ok(Arc::new(Greedy::default())),
+            Self::Baseline => Ok(Arc::new(Baseline)),
             Self::Turing => only_for_chess(Arc::new(Turing)),
             Self::MonteCarlo => Ok(Arc::new(MonteCarlo)),
             Self::Human => Err(elsewhere("a human")),
@@ -144,9 +181,26 @@ impl AnyPlayer {
     }
 }
 
+fn is_champion(name: &str) -> bool {
+    name.strip_prefix(CHAMPION).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
+}
+
+/// The name as it is, unless it is `champion`, which stands for the one that is shipped for `game`.
+pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
+    if game.is::<Chess>() || !is_champion(name) {
+        Ok(name.into())
+    } else if SHIPPED.iter().any(|(own, _)| *own == format!("{game}-{CHAMPION}")) {
+        Ok(format!("{game}-{name}"))
+    } else {
+        Err(Error::new(format!("no champion of {game} comes with this program"))
+            .at(name)
+            .mend(format!("breed one with `evolve --game {game}`, and name its folder")))
+    }
+}
+
 fn only_for_chess<G: Game>(player: SharedPlayer<Chess>) -> Result<SharedPlayer<G>> {
     let same = (&player as &dyn Any).downcast_ref().cloned();
-    same.ok_or_else(|| Error::new("this player knows only chess").mend("leave out --game"))
+    same.ok_or_else(|| Error::new("this player knows only chess").mend("name another, like greedy"))
 }
 
 /// A seed that differs from call to call, for games that are played for fun.
@@ -174,7 +228,7 @@ impl Individual {
     /// use broodmate::{Catalogue, Individual};
     ///
     /// let champion = Individual::load("champion", &Catalogue::default())?;
-    /// assert_eq!(champion.species().game(), "chess");
+    /// assert_eq!(champion.species().game().name(), "chess");
     /// # Ok::<(), broodmate::Error>(())
     /// ```
     pub fn load(name: &str, catalogue: &Catalogue) -> Result<Self> {
@@ -197,7 +251,7 @@ impl Individual {
                 .concat()
                 .join(", ");
             Err(Error::new("no such file, folder or built-in player").at(path.display()).mend(format!(
-                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, xboard:COMMAND or serial:PORT"
+                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT"
             )))
         }
     }

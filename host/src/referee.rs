@@ -2,45 +2,46 @@
 
 use std::time::{Duration, Instant};
 
-use broodmate_core::game::{Game, Move, Reason, Record, Verdict};
-use broodmate_core::player::{Player, Request};
-use broodmate_core::search::{Clock, Iteration, Memory, Monitor, Score, Timer};
+use broodmate_core::game::{Move, Reason, Verdict};
+use broodmate_core::search::{Clock, Iteration, Monitor, Score, Timer};
 use broodmate_core::uci::DEFAULT_OVERHEAD;
-use broodmate_core::{Random, Seed, Side};
+use broodmate_core::{Board, Random, Seed, Side};
 
-use crate::{Control, Outcome, Stop};
+use crate::game::{AnyRecord, Question, Thinker};
+use crate::{AnyGame, Control, Outcome, Position, Stop};
 
 /// One seat at the board.
-pub trait Contestant<G> {
+pub trait Contestant {
     /// Gets ready for a game from `start`. This is off the clock.
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit>;
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit>;
 
     /// Returns a legal move.
-    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit>;
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit>;
 
     /// Hears how the game ended.
     fn game_over(&mut self, _verdict: Verdict) {}
 }
 
 /// What a contestant is told when it is to move.
-pub struct Turn<'a, G> {
-    pub fixture: &'a Fixture<'a, G>,
+pub struct Turn<'a> {
+    pub fixture: &'a Fixture<'a>,
     /// Every move since the fixture's start.
     pub moves: &'a [Move],
-    pub record: &'a Record<G>,
+    pub record: &'a AnyRecord,
     pub clocks: Option<[Clock; 2]>,
 }
 
-impl<G: Game> Turn<'_, G> {
+impl Turn<'_> {
     /// The clock of the side to move.
     pub fn own_clock(&self) -> Option<Clock> {
         self.clocks.map(|clocks| clocks[self.record.position().side_to_move().index()])
     }
 
     /// Each move so far, with the position that it was played in.
-    pub fn history(&self) -> impl Iterator<Item = (G, Move)> {
-        self.moves.iter().scan(self.fixture.start, |position, &mv| {
-            Some((std::mem::replace(position, position.play(mv)), mv))
+    pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.fixture.start.clone(), |position, &mv| {
+            let next = position.play(mv);
+            Some((std::mem::replace(position, next), mv))
         })
     }
 }
@@ -69,8 +70,8 @@ pub enum Forfeit {
 }
 
 /// A game that is to be played.
-pub struct Fixture<'a, G> {
-    pub start: G,
+pub struct Fixture<'a> {
+    pub start: Position,
     /// Moves that are played for the contestants.
     pub opening: &'a [Move],
     pub control: Control,
@@ -80,20 +81,19 @@ pub struct Fixture<'a, G> {
     pub stop: &'a Stop,
 }
 
-impl<G: Game> Fixture<'_, G> {
+impl Fixture<'_> {
     /// Plays the game to its end, unless it is stopped.
-    pub fn play(&self, seats: [&mut dyn Contestant<G>; 2]) -> Option<Outcome> {
+    pub fn play(&self, seats: [&mut dyn Contestant; 2]) -> Option<Outcome> {
         self.play_watched(seats, &mut |_| {})
     }
 
     /// The same, and shows `spectator` each move as it is made.
     pub fn play_watched(
         &self,
-        mut seats: [&mut dyn Contestant<G>; 2],
+        mut seats: [&mut dyn Contestant; 2],
         spectator: &mut dyn FnMut(Move),
     ) -> Option<Outcome> {
-        let mut record = Record::new(self.start);
-        self.opening.iter().for_each(|&mv| record.play(mv));
+        let mut record = AnyRecord::new(&self.start, self.opening);
         let mut outcome = Outcome::after_opening(self.opening);
         let ending = self.play_out(&mut seats, &mut record, &mut outcome, spectator);
         outcome.verdict = match ending {
@@ -120,8 +120,8 @@ impl<G: Game> Fixture<'_, G> {
 
     fn play_out(
         &self,
-        seats: &mut [&mut dyn Contestant<G>; 2],
-        record: &mut Record<G>,
+        seats: &mut [&mut dyn Contestant; 2],
+        record: &mut AnyRecord,
         outcome: &mut Outcome,
         spectator: &mut dyn FnMut(Move),
     ) -> Result<Verdict, (Side, Forfeit)> {
@@ -158,14 +158,9 @@ impl<G: Game> Fixture<'_, G> {
     }
 }
 
-/// What people and protocols call a side.
-pub fn colour(side: Side) -> &'static str {
-    ["White", "Black"][side.index()]
-}
-
 /// Up to `plies` random moves from the start, which never end the game.
-pub fn random_opening<G: Game>(plies: usize, seed: Seed) -> Vec<Move> {
-    let (mut random, mut record) = (Random::new(seed), Record::new(G::start()));
+pub fn random_opening(game: AnyGame, plies: usize, seed: Seed) -> Vec<Move> {
+    let (mut random, mut record) = (Random::new(seed), AnyRecord::new(&game.start(), &[]));
     let mut moves = Vec::new();
     while moves.len() < plies
         && let Some(&mv) = random.pick(&record.position().legal_moves())
@@ -180,22 +175,24 @@ pub fn random_opening<G: Game>(plies: usize, seed: Seed) -> Vec<Move> {
 }
 
 /// A contestant that thinks in this process.
-pub struct Local<'a, G> {
-    pub player: &'a dyn Player<G>,
+pub struct Local<'a> {
+    pub thinker: &'a Thinker,
     pub memory: &'a mut [u64],
+    /// The board whose memory and prices it has.
+    pub board: Option<&'static Board>,
 }
 
-impl<G: Game> Contestant<G> for Local<'_, G> {
-    fn new_game(&mut self, _: &G) -> Result<(), Forfeit> {
+impl Contestant for Local<'_> {
+    fn new_game(&mut self, _: &Position) -> Result<(), Forfeit> {
         self.memory.fill(0);
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
         let Fixture { control, seed, wants_lines, stop, .. } = *turn.fixture;
-        let mut request = Request::new(turn.record, control.each_move);
-        (request.timer, request.seed) = (control.timer, seed);
-        request.limits.clock = turn.own_clock().map(|clock| {
+        let mut question =
+            Question { limits: control.each_move, timer: control.timer, seed, board: self.board };
+        question.limits.clock = turn.own_clock().map(|clock| {
             // The operating system may stall any move. A tiny clock cannot spare as much for that.
             let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
             if control.timer == Timer::Real {
@@ -207,7 +204,7 @@ impl<G: Game> Contestant<G> for Local<'_, G> {
 
         let mut stopwatch =
             Stopwatch { started: Instant::now(), stop, wants_lines, line: Vec::new() };
-        let choice = self.player.choose(&request, Memory::new(self.memory), &mut stopwatch);
+        let choice = turn.record.ask(self.thinker, &question, self.memory, &mut stopwatch);
         let spent = match control.timer {
             Timer::Work(rate) => rate.time(choice.ticks),
             _ => stopwatch.elapsed(),

@@ -13,9 +13,9 @@ use broodmate_core::player::Player;
 use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
 
 use crate::flash::Packed;
-use crate::job::Workbench;
+
 use crate::referee::random_opening;
-use crate::{Error, Job, Outcome, Result};
+use crate::{AnyGame, Error, Position, Result};
 
 /// A genome of any species.
 pub type Genome = broodmate_core::genome::Genome<Vec<f32>>;
@@ -38,8 +38,8 @@ impl AnySpecies {
         self.0.blueprint()
     }
 
-    /// The name of its game.
-    pub fn game(self) -> &'static str {
+    /// Its game.
+    pub fn game(self) -> AnyGame {
         self.0.game()
     }
 
@@ -75,10 +75,6 @@ impl AnySpecies {
     /// Whether `moves` can be played from the start of its game.
     pub(crate) fn is_legal_game(self, moves: &[Move]) -> bool {
         self.0.is_legal_game(moves)
-    }
-
-    pub(crate) fn play(self, job: &Job, workbench: &mut Workbench) -> Option<Outcome> {
-        self.0.play(job, workbench)
     }
 }
 
@@ -126,12 +122,13 @@ impl Individual {
     /// The player it expresses, if it plays `G`.
     pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
         let player = self.species.0.express(self.genome.values()).downcast();
-        player.map(|player| *player).map_err(|_| self.wrong_game::<G>())
+        player.map(|player| *player).map_err(|_| self.wrong_game(G::NAME))
     }
 
     /// What each of its genes makes of `position`.
-    pub fn explain<G: Game>(&self, position: &G) -> Result<Vec<Reading>> {
-        self.species.0.explain(self.genome.values(), position).ok_or_else(|| self.wrong_game::<G>())
+    pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
+        let readings = self.species.0.explain(self.genome.values(), position);
+        readings.ok_or_else(|| self.wrong_game(position.game().name()))
     }
 
     /// A few labelled numbers that show what it has learned: piece values, in chess.
@@ -152,10 +149,10 @@ impl Individual {
         })
     }
 
-    fn wrong_game<G: Game>(&self) -> Error {
+    fn wrong_game(&self, game: &str) -> Error {
         let own = self.species.game();
-        Error::new(format!("this genome plays {own}, not {}", G::NAME))
-            .mend(format!("add --game {own}"))
+        Error::new(format!("this genome plays {own}, not {game}"))
+            .mend(format!("name a player of {game}, or play {own}"))
     }
 }
 
@@ -164,17 +161,16 @@ type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
 /// [`Species`] without its types.
 trait Erased: Sync {
     fn blueprint(&self) -> &'static Blueprint;
-    fn game(&self) -> &'static str;
+    fn game(&self) -> AnyGame;
     /// A boxed [`SharedPlayer`].
     fn express(&self, values: &[f32]) -> Box<dyn Any>;
     fn pack(&self, values: &[f32]) -> Option<Packed>;
-    fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>>;
+    fn explain(&self, values: &[f32], position: &Position) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn links(&self) -> Vec<Link>;
     fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>);
     fn is_legal_game(&self, moves: &[Move]) -> bool;
-    fn play(&self, job: &Job, workbench: &mut Workbench) -> Option<Outcome>;
 }
 
 struct Typed<S>(PhantomData<fn() -> S>);
@@ -184,8 +180,8 @@ impl<S: Species> Erased for Typed<S> {
         S::BLUEPRINT
     }
 
-    fn game(&self) -> &'static str {
-        S::Game::NAME
+    fn game(&self) -> AnyGame {
+        AnyGame::of::<S::Game>()
     }
 
     fn express(&self, values: &[f32]) -> Box<dyn Any> {
@@ -197,9 +193,9 @@ impl<S: Species> Erased for Typed<S> {
         Some(Packed { edition: Edition::of::<S>(), phenotype })
     }
 
-    fn explain(&self, values: &[f32], position: &dyn Any) -> Option<Vec<Reading>> {
+    fn explain(&self, values: &[f32], position: &Position) -> Option<Vec<Reading>> {
         let mut readings = Vec::new();
-        S::explain(values, position.downcast_ref()?, &mut |reading| readings.push(reading));
+        S::explain(values, &position.downcast()?, &mut |reading| readings.push(reading));
         Some(readings)
     }
 
@@ -211,7 +207,7 @@ impl<S: Species> Erased for Typed<S> {
 
     fn behaviour(&self, values: &[f32]) -> Vec<f32> {
         let score = |plies: usize| {
-            let moves = random_opening::<S::Game>(plies, Seed(plies as u64));
+            let moves = random_opening(self.game(), plies, Seed(plies as u64));
             let position =
                 moves.into_iter().fold(S::Game::start(), |position, mv| position.play(mv));
             let mut total = 0.0;
@@ -245,9 +241,5 @@ impl<S: Species> Erased for Typed<S> {
     fn is_legal_game(&self, moves: &[Move]) -> bool {
         let step = |position: S::Game, &mv| position.is_legal(mv).then(|| position.play(mv));
         moves.iter().try_fold(S::Game::start(), step).is_some()
-    }
-
-    fn play(&self, job: &Job, workbench: &mut Workbench) -> Option<Outcome> {
-        workbench.play::<S>(job)
     }
 }

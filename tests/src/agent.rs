@@ -20,7 +20,7 @@ fn profile(gene: &str, line: &str) -> Individual {
 }
 
 fn raw(profile: &Individual, gene: &str, position: Chess) -> [f32; 2] {
-    let readings = profile.explain(&position).unwrap();
+    let readings = profile.explain(&position.into()).unwrap();
     readings.iter().find(|reading| reading.gene == format!("{gene} Gene")).unwrap().raw
 }
 

@@ -133,7 +133,8 @@ fn raw_scores_are_those_worked_out_by_hand() {
         ("King Confinement Gene", "Enemy Block Score", 4.0),
         ("Castling Possible Gene", "Queenside Preference", -1.5),
     ]);
-    let readings = genome.explain(&position("3rk3/p7/8/8/8/P7/P1P1PP2/R3K2R w KQ - 0 1")).unwrap();
+    let readings =
+        genome.explain(&position("3rk3/p7/8/8/8/P7/P1P1PP2/R3K2R w KQ - 0 1").into()).unwrap();
     for (gene, white) in [
         ("Total Force Gene", 15.0 / 39.0),
         ("Pawn Advancement Gene", 1.0 / 40.0),
@@ -171,8 +172,12 @@ fn minimax(genome: &Individual, position: &Chess, depth: u8) -> f32 {
     match (position.verdict(), depth) {
         (Some(verdict), _) => verdict.winner.map_or(0.0, |_| -1e6 - f32::from(depth)),
         (None, 0) => {
-            let total: f32 =
-                genome.explain(position).unwrap().iter().map(|each| each.contribution).sum();
+            let total: f32 = genome
+                .explain(&(*position).into())
+                .unwrap()
+                .iter()
+                .map(|each| each.contribution)
+                .sum();
             total * position.side_to_move().sign() as f32
         }
         _ => {
@@ -306,8 +311,12 @@ fn degenerate_genomes_play_legal_chess_and_have_finite_scores() {
             Individual::load(sandbox.path("g.txt").to_str().unwrap(), &Default::default()).unwrap();
         let player = genome.player().unwrap();
         for position in random_game(seed).step_by(23) {
-            let total: f32 =
-                genome.explain(&position).unwrap().iter().map(|each| each.contribution).sum();
+            let total: f32 = genome
+                .explain(&position.into())
+                .unwrap()
+                .iter()
+                .map(|each| each.contribution)
+                .sum();
             let choice = search(&player, position, on_the_clock(Duration::from_micros(500)));
             assert!(total.is_finite() && position.is_legal(choice.best.unwrap()));
         }

@@ -14,7 +14,7 @@ use crate::support::{champion, position, random_game};
 fn explained(position: &Chess) -> f32 {
     thread_local!(static CHAMPION: broodmate::Individual = champion());
     CHAMPION.with(|champion| {
-        champion.explain(position).unwrap().iter().map(|gene| gene.contribution).sum()
+        champion.explain(&(*position).into()).unwrap().iter().map(|gene| gene.contribution).sum()
     })
 }
 

@@ -127,7 +127,7 @@ enum Complaint<'a, G: Game> {
 }
 
 impl<G: Game> Complaint<'_, G> {
-    fn send(&self, port: &mut impl Port) {
+    fn send(&self, port: &mut (impl Port + ?Sized)) {
         let text = fmt::from_fn(|out| match self {
             Self::UnknownWord(word) => write!(out, "`{word}` is not understood, and is ignored"),
             Self::NeedsNumber(word) => write!(out, "`{word}` needs a whole number; 0 is assumed"),
@@ -167,7 +167,11 @@ impl<G: Game> Session<G> {
     }
 
     /// Deals with one line, or says what the caller must do about it.
-    pub fn handle<'a>(&mut self, line: &'a str, port: &mut impl Port) -> Option<Action<'a>> {
+    pub fn handle<'a>(
+        &mut self,
+        line: &'a str,
+        port: &mut (impl Port + ?Sized),
+    ) -> Option<Action<'a>> {
         let (command, arguments) = first_word(line);
         let mut outcome = Ok(None);
         match command {
@@ -196,7 +200,13 @@ impl<G: Game> Session<G> {
     }
 
     /// Searches as `go` asked, on the port's clock, and sends `bestmove`.
-    pub fn think(&self, go: &Go, player: &dyn Player<G>, memory: Memory<'_>, port: &mut impl Port) {
+    pub fn think(
+        &self,
+        go: &Go,
+        player: &dyn Player<G>,
+        memory: Memory<'_>,
+        port: &mut (impl Port + ?Sized),
+    ) {
         let mut request = Request::new(&self.record, go.limits);
         (request.timer, request.candidates) = (Timer::Real, &go.candidates);
         request.board = self.board;
@@ -205,7 +215,7 @@ impl<G: Game> Session<G> {
         watch.announce(choice.best);
     }
 
-    fn introduce(&self, port: &mut impl Port) {
+    fn introduce(&self, port: &mut (impl Port + ?Sized)) {
         port.send(format_args!("id name Broodmate {}", env!("CARGO_PKG_VERSION")));
         port.send(format_args!("id author the Broodmate developers"));
         for option in self.options {

@@ -6,7 +6,7 @@ use super::{Go, Interrupt, Port};
 use crate::game::{Game, Move, Notation};
 use crate::search::{Iteration, Monitor};
 
-pub(super) struct Watch<'a, G, P> {
+pub(super) struct Watch<'a, G, P: ?Sized> {
     port: &'a mut P,
     position: G,
     notation: Notation,
@@ -19,7 +19,7 @@ pub(super) struct Watch<'a, G, P> {
     expected: Option<[Move; 2]>,
 }
 
-impl<'a, G: Game, P: Port> Watch<'a, G, P> {
+impl<'a, G: Game, P: Port + ?Sized> Watch<'a, G, P> {
     pub fn start(port: &'a mut P, position: G, notation: Notation, go: &Go) -> Self {
         let started = port.now();
         let on_clock_since = (!go.ponder).then_some(started);
@@ -60,7 +60,7 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
     }
 }
 
-impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
+impl<G: Game, P: Port + ?Sized> Monitor for Watch<'_, G, P> {
     fn elapsed(&mut self) -> Duration {
         self.on_clock_since.map_or(Duration::ZERO, |since| self.port.now().saturating_sub(since))
     }

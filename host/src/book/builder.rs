@@ -6,18 +6,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use broodmate_core::game::Game;
+use broodmate_core::Side;
+use broodmate_core::game::Move;
 
-use super::code::Code;
+use super::code;
 use super::file::Entry;
-use crate::files::pgn::Replay;
+use crate::Position;
 
 /// 64 MiB of counts.
 const CAPACITY: usize = 1 << 22;
 
 /// Counts how often each move was played in each position.
-pub struct Builder<G> {
-    code: Code<G>,
+pub struct Builder {
     plies: usize,
     counts: Vec<Count>,
     capacity: usize,
@@ -64,22 +64,25 @@ impl Count {
     }
 }
 
-impl<G: Game> Builder<G> {
+impl Builder {
     /// Counts the first `plies` of each game. What outgrows memory goes to the folder `scratch`.
     pub fn new(plies: usize, scratch: &Path) -> Self {
         let (counts, spills, scratch) = (Vec::new(), Vec::new(), scratch.into());
-        Self { code: Code::of_game(), plies, counts, capacity: CAPACITY, spills, scratch }
+        Self { plies, counts, capacity: CAPACITY, spills, scratch }
     }
 
-    /// Counts a game's moves, up to any null move.
-    pub fn add(&mut self, game: &Replay<G>) -> io::Result<()> {
-        let (moves, mut last) = (game.moves.iter().map_while(|&mv| mv), None);
-        for (position, mv) in game.positions.iter().zip(moves).take(self.plies) {
+    /// Counts the moves that `sides` made in a game.
+    pub fn add(&mut self, start: &Position, moves: &[Move], sides: &[Side]) -> io::Result<()> {
+        let (mut position, mut last) = (start.clone(), None);
+        for &mv in moves.iter().take(self.plies) {
             if self.counts.len() == self.capacity {
                 self.make_room()?;
             }
-            let key = (self.code.key)(position, last.replace(mv));
-            self.counts.push(Count::once(key, (self.code.mv)(position, mv)));
+            if sides.contains(&position.side_to_move()) {
+                self.counts
+                    .push(Count::once(code::key(&position, last), code::of_move(&position, mv)));
+            }
+            (position, last) = (position.play(mv), Some(mv));
         }
         Ok(())
     }
@@ -159,6 +162,7 @@ mod tests {
     use broodmate_core::chess::Chess;
 
     use super::*;
+    use crate::AnyGame;
     use crate::referee::random_opening;
 
     #[test]
@@ -166,12 +170,10 @@ mod tests {
         let build = |capacity| {
             let mut builder = Builder { capacity, ..Builder::new(4, &std::env::temp_dir()) };
             for seed in 0..2000 {
-                let mut game = Replay { positions: vec![Chess::start()], moves: Vec::new() };
-                for (ply, mv) in random_opening::<Chess>(6, Seed(seed)).into_iter().enumerate() {
-                    game.positions.push(game.positions[ply].play(mv));
-                    game.moves.push(Some(mv));
-                }
-                builder.add(&game).unwrap();
+                let chess = AnyGame::of::<Chess>();
+                builder
+                    .add(&chess.start(), &random_opening(chess, 6, Seed(seed)), &Side::BOTH)
+                    .unwrap();
             }
             let (spills, mut bytes) = (builder.spills.len(), Vec::new());
             (spills, builder.write(2, &mut bytes).unwrap(), bytes)

@@ -1,27 +1,21 @@
-//! How a game's positions and moves become the numbers of a book.
+//! How positions and moves become the numbers of a book: Polyglot's in chess, and in any other
+//! game its own hashes and moves.
 
-use std::any::Any;
-
-use broodmate_core::game::{Game, Move};
+use broodmate_core::game::Move;
 
 use super::polyglot;
+use crate::Position;
 
-#[derive(Clone, Copy)]
-pub struct Code<G> {
-    /// The key of a position, given the move that led to it if that is known.
-    pub key: fn(&G, Option<Move>) -> u64,
-    /// The keys that it may have when that move is not known, in the order to try them.
-    pub keys: fn(&G) -> Vec<u64>,
-    pub mv: fn(&G, Move) -> u16,
+/// The key of a position, given the move that led to it if that is known.
+pub fn key(position: &Position, last: Option<Move>) -> u64 {
+    position.downcast().map_or_else(|| position.hash().0, |chess| polyglot::key(&chess, last))
 }
 
-impl<G: Game> Code<G> {
-    /// Polyglot's for chess. Any other game has its own hashes and moves.
-    pub fn of_game() -> Self {
-        (&polyglot::CODE as &dyn Any).downcast_ref().copied().unwrap_or(Self {
-            key: |position, _| position.hash().0,
-            keys: |position| vec![position.hash().0],
-            mv: |_, mv| mv.bits(),
-        })
-    }
+/// The keys that it may have when that move is not known, in the order to try them.
+pub fn keys(position: &Position) -> Vec<u64> {
+    position.downcast().map_or_else(|| vec![position.hash().0], |chess| polyglot::keys(&chess))
+}
+
+pub fn of_move(position: &Position, mv: Move) -> u16 {
+    position.downcast().map_or(mv.bits(), |chess| polyglot::encode(&chess, mv))
 }

@@ -1,6 +1,6 @@
 //! Opening books, in the file format of Fabien Letouzey's Polyglot.
 //!
-//! The file holds keys, moves and weights, and knows no game. A [`Code`] says what number
+//! The file holds keys, moves and weights, and knows no game. [`code`] says what number
 //! stands for a position or a move.
 
 mod builder;
@@ -8,29 +8,31 @@ mod code;
 mod file;
 mod player;
 mod polyglot;
+mod source;
 
 use std::path::Path;
 
 use broodmate_core::Random;
-use broodmate_core::game::{Game, Move, Record};
+use broodmate_core::game::Move;
 
 pub use builder::Builder;
 pub use player::Booked;
+pub use source::Source;
 
-use crate::Result;
 use crate::files::Digest;
-use code::Code;
+use crate::game::AnyRecord;
+use crate::{AnyGame, Position, Result};
+
 use file::Entries;
 
-/// A book of `G`, read into memory.
-pub struct Book<G> {
+/// A book, read into memory.
+pub struct Book {
     entries: Entries,
-    code: Code<G>,
 }
 
-impl<G: Game> Book<G> {
+impl Book {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { entries: Entries::read(path)?, code: Code::of_game() })
+        Ok(Self { entries: Entries::read(path)? })
     }
 
     pub fn digest(&self) -> Digest {
@@ -38,20 +40,20 @@ impl<G: Game> Book<G> {
     }
 
     /// The legal moves that it has for a position, with their weights. A weight of 0 bars a move.
-    pub fn moves(&self, position: &G) -> Vec<(Move, u16)> {
+    pub fn moves(&self, position: &Position) -> Vec<(Move, u16)> {
         let legal = position.legal_moves();
-        let decode = |code| legal.iter().copied().find(|&mv| (self.code.mv)(position, mv) == code);
+        let decode = |code| legal.iter().copied().find(|&mv| code::of_move(position, mv) == code);
         let under = |key| -> Vec<(Move, u16)> {
             let entries = self.entries.under(key).filter(|entry| entry.weight > 0);
             entries.filter_map(|entry| Some((decode(entry.mv)?, entry.weight))).collect()
         };
-        let mut found = (self.code.keys)(position).into_iter().map(under);
+        let mut found = code::keys(position).into_iter().map(under);
         found.find(|moves| !moves.is_empty()).unwrap_or_default()
     }
 
     /// Draws up to `plies` moves from the start, which never end the game.
-    pub fn line(&self, plies: usize, random: &mut Random) -> Vec<Move> {
-        let mut record = Record::new(G::start());
+    pub fn line(&self, game: AnyGame, plies: usize, random: &mut Random) -> Vec<Move> {
+        let mut record = AnyRecord::new(&game.start(), &[]);
         let next = || {
             let mv = draw(&self.moves(record.position()), random)?;
             record.play(mv);

@@ -10,7 +10,7 @@ use crate::players::fresh_seed;
 
 /// Its book moves differ from game to game, since a GUI gives no seed.
 pub struct Booked<'a, G> {
-    pub book: Option<&'a Book<G>>,
+    pub book: Option<&'a Book>,
     pub player: &'a dyn Player<G>,
 }
 
@@ -25,7 +25,7 @@ impl<G: Game> Player<G> for Booked<'_, G> {
         let is_play = request.limits != Limits::default() && request.limits.mate.is_none();
         if let Some(book) = self.book.filter(|_| is_play) {
             let (mut moves, allowed) =
-                (book.moves(request.record.position()), request.shuffled_moves());
+                (book.moves(&(*request.record.position()).into()), request.shuffled_moves());
             moves.retain(|(mv, _)| allowed.contains(mv));
             let mut choice = Choice::default();
             choice.best = draw(&moves, &mut Random::new(fresh_seed()));

@@ -15,13 +15,13 @@ mod watch;
 use std::fmt;
 use std::sync::mpsc::TryRecvError;
 
+use broodmate_core::Side;
 use broodmate_core::game::{Game, Move, Notation, Reason, Verdict};
 
 pub use command::opens_session;
 pub use session::{Action, Session};
 
 use crate::files::pgn::GameResult;
-use crate::referee::colour;
 
 /// The session's connection to the GUI.
 pub trait Port {
@@ -49,10 +49,14 @@ pub fn move_text<G: Game>(position: &G, mv: Move, notation: Notation) -> String 
 }
 
 /// A result and its reason: `1-0 {White mates}`.
-pub fn result_text(verdict: Verdict) -> String {
+pub fn result_text(verdict: Verdict, sides: [&str; 2]) -> String {
+    let colour = |side: Side| sides[side.index()];
     let reason = match (verdict.reason, verdict.winner) {
         (Reason::Checkmate, Some(winner)) => format!("{} mates", colour(winner)),
         (Reason::Resignation, Some(winner)) => format!("{} resigns", colour(!winner)),
+        (_, Some(winner)) if verdict.margin > 0 => {
+            format!("{} wins by {}", colour(winner), verdict.margin)
+        }
         (reason, _) => reason.name()[..1].to_uppercase() + &reason.name()[1..],
     };
     format!("{} {{{reason}}}", GameResult::from(verdict))

@@ -247,7 +247,9 @@ impl<G: Game> Session<G> {
         self.expected = None;
         match (self.mode, verdict) {
             (Mode::Waiting, None) => self.mode = Mode::ToMove,
-            (Mode::Waiting, Some(verdict)) => port.send(format_args!("{}", result_text(verdict))),
+            (Mode::Waiting, Some(verdict)) => {
+                port.send(format_args!("{}", result_text(verdict, G::SIDES)))
+            }
             _ => {}
         }
         Ok(())

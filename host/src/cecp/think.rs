@@ -77,7 +77,7 @@ impl<G: Game> Session<G> {
         }
         let verdict = course.record.verdict();
         self.expected = thought.reply.filter(|_| verdict.is_none());
-        means.port.send(format_args!("{}", result_text(verdict?)));
+        means.port.send(format_args!("{}", result_text(verdict?, G::SIDES)));
         Some(())
     }
 

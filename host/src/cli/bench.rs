@@ -13,7 +13,7 @@ use clap::{Args, value_parser};
 use crate::arena::Arena;
 use crate::files::{Text, openings};
 use crate::players::{AnyPlayer, CHAMPION};
-use crate::{Catalogue, Error, Result};
+use crate::{AnyGame, Catalogue, Error, Position, Result};
 
 const HASH: u32 = 16;
 
@@ -42,7 +42,9 @@ impl Arguments {
         let player = AnyPlayer::find(&self.player, catalogue)?.local::<Chess>()?;
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
         let (mut memory, mut nodes, mut time) = (Arena::new(HASH)?, 0, Duration::ZERO);
-        for position in openings::read::<Chess>(&Text::new("bench", include_str!("bench.epd")))? {
+        let positions =
+            openings::read(AnyGame::of::<Chess>(), &Text::new("bench", include_str!("bench.epd")))?;
+        for position in positions.iter().filter_map(Position::downcast::<Chess>) {
             let record = Record::new(position);
             let mut request = Request::new(&record, Limits::depth(self.depth));
             request.cpu = cpu;

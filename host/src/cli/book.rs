@@ -4,23 +4,24 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use broodmate_core::game::{Game, Notation};
+use broodmate_core::Side;
+use broodmate_core::game::Notation;
 use clap::{Args, value_parser};
 
-use super::common::{Position, for_game};
+use super::common::Setup;
 use super::progress::warn;
-use super::rate::game_in;
-use crate::book::{Book, Builder};
-use crate::files::pgn::Sieve;
-use crate::{Error, Result};
 
-/// Build a Polyglot opening book from PGN files, or look a position up in one
+use crate::book::{Book, Builder, Source};
+
+use crate::{AnyGame, Catalogue, Error, Result};
+
+/// Build a Polyglot opening book from games, or look a position up in one
 ///
 /// A move's weight is the number of times that it was played.
 #[derive(Args)]
 pub struct Arguments {
-    /// The games
-    #[arg(value_name = "FILE.pgn", required_unless_present = "show", conflicts_with_all = ["show", "fen", "moves"])]
+    /// PGN files, or the folders of runs or leagues
+    #[arg(value_name = "GAMES", required_unless_present = "show", conflicts_with_all = ["show", "fen", "moves"])]
     files: Vec<PathBuf>,
     /// The book to write
     #[arg(long, value_name = "FILE", default_value = "book.bin", conflicts_with = "show")]
@@ -31,23 +32,25 @@ pub struct Arguments {
     /// Leave out a move that was played in fewer games
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "show")]
     min_games: u64,
+    /// Take only the moves of the side that won
+    #[arg(long, conflicts_with = "show")]
+    winners: bool,
     /// Build nothing, but list this book's moves for the position of --fen and --moves
     #[arg(long, value_name = "BOOK")]
     show: Option<PathBuf>,
     #[command(flatten)]
-    position: Position,
+    setup: Setup,
 }
 
 impl Arguments {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let tagged = self.files.first().and_then(|path| game_in(path));
-        for_game!(tagged.unwrap_or(self.position.game), |G| match &self.show {
-            Some(book) => self.show::<G>(book, out),
-            None => self.build::<G>(out),
-        })
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        match &self.show {
+            Some(book) => self.show(self.setup.game.among(&[], catalogue)?, book, out),
+            None => self.build(catalogue, out),
+        }
     }
 
-    fn build<G: Game>(&self, out: &mut dyn Write) -> Result<()> {
+    fn build(&self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         self.check_paths()?;
         // The draft comes first, so that a bad path costs no reading.
         let unwritable = |error| Error::file(&self.out, error);
@@ -55,14 +58,21 @@ impl Arguments {
         let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
         let mut draft = draft.map_err(unwritable)?;
 
-        let mut builder = Builder::<G>::new(self.depth.into(), &Path::new(".").join(folder));
-        let (mut kept, mut skipped) = (0, 0);
+        let mut builder = Builder::new(self.depth.into(), &Path::new(".").join(folder));
+        let (mut kept, mut skipped, mut known) = (0, 0, self.setup.game.named(catalogue)?);
         for path in &self.files {
-            let mut games = Sieve::open(path, &warn)?;
-            while let Some((_, game)) = games.next_game()? {
-                builder.add(&game).map_err(unwritable)?;
-            }
-            (kept, skipped) = (kept + games.kept, skipped + games.skipped);
+            let source = Source::open(path, catalogue)?;
+            let game = match known.or(source.game()) {
+                Some(game) => game,
+                None => self.setup.game.of_file(path, catalogue)?,
+            };
+            known = Some(game);
+            let read = source.read(game, &warn, &mut |start, moves, winner| {
+                kept += 1;
+                let sides = if self.winners { winner.as_slice() } else { &Side::BOTH };
+                builder.add(start, moves, sides).map_err(unwritable)
+            });
+            skipped += read.map_err(|error| error.at(path.display()))?;
         }
 
         let mut file = BufWriter::new(draft.as_file_mut());
@@ -91,12 +101,12 @@ impl Arguments {
         Err(Error::new(fault).at(self.out.display()).mend("give --out a name like book.bin"))
     }
 
-    fn show<G: Game>(&self, book: &Path, out: &mut dyn Write) -> Result<()> {
-        let position = self.position.read::<G>()?;
+    fn show(&self, game: AnyGame, book: &Path, out: &mut dyn Write) -> Result<()> {
+        let position = self.setup.position(game)?;
         let moves = Book::read(book)?.moves(&position);
         let total: f64 = moves.iter().map(|&(_, weight)| f64::from(weight)).sum();
         for &(mv, weight) in &moves {
-            let text = position.show_move(mv, Notation::Standard).to_string();
+            let text = position.show_move(mv, Notation::Standard);
             writeln!(out, "{text:8}{weight:6}{:7.1}%", 100.0 * f64::from(weight) / total)?;
         }
         if moves.is_empty() {

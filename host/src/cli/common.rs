@@ -3,36 +3,16 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use broodmate_core::game::{Game, Move};
-use clap::{Args, ValueEnum};
+use broodmate_core::game::Move;
+use clap::Args;
 
-use crate::{Effort, Error, Result, Stop};
-
-/// The games that the command line can play.
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub enum GameName {
-    #[default]
-    Chess,
-}
-
-/// Evaluates `$body` with the type `$G` set to the game that `$name` names.
-macro_rules! for_game {
-    ($name:expr, |$G:ident| $body:expr) => {
-        match $name {
-            $crate::cli::common::GameName::Chess => {
-                type $G = broodmate_core::chess::Chess;
-                $body
-            }
-        }
-    };
-}
-pub(super) use for_game;
+use super::cast::GameChoice;
+use crate::{AnyGame, Effort, Error, Position, Result, Stop};
 
 #[derive(Args)]
-pub struct Position {
-    /// The game
-    #[arg(long, value_enum, default_value_t)]
-    pub game: GameName,
+pub struct Setup {
+    #[command(flatten)]
+    pub game: GameChoice,
     /// The position to start from [default: the usual one]
     #[arg(long)]
     fen: Option<String>,
@@ -41,25 +21,26 @@ pub struct Position {
     moves: Option<String>,
 }
 
-impl Position {
+impl Setup {
     /// The position after the moves.
-    pub fn read<G: Game>(&self) -> Result<G> {
-        let (start, moves) = self.read_game::<G>()?;
-        Ok(moves.into_iter().fold(start, |position, mv| position.play(mv)))
+    pub fn position(&self, game: AnyGame) -> Result<Position> {
+        self.read(game).map(|(start, moves)| start.after(&moves))
     }
 
     /// The start, and the moves from there.
-    pub fn read_game<G: Game>(&self) -> Result<(G, Vec<Move>)> {
-        let start = self.fen.as_deref().map_or(Ok(G::start()), str::parse).map_err(|error| {
-            Error::new(error)
+    pub fn read(&self, game: AnyGame) -> Result<(Position, Vec<Move>)> {
+        let start = self.fen.as_deref().map_or(Ok(game.start()), |fen| game.parse(fen));
+        let start = start.map_err(|error| {
+            error
                 .at("--fen")
-                .mend(format!("a FEN is quoted whole, like \"{}\"", G::start()))
+                .mend(format!("a FEN of {game} is quoted whole, like \"{}\"", game.start()))
         })?;
-        let (mut position, mut played) = (start, Vec::new());
+        let (mut position, mut played) = (start.clone(), Vec::new());
         for (number, text) in
             (1..).zip(self.moves.iter().flat_map(|moves| moves.split_whitespace()))
         {
             let mv = position.parse_move(text).map_err(|error| {
+                let error = error.with_examples(game.move_examples());
                 let error = Error::new(format!("move {number}, `{text}`, {error}")).at("--moves");
                 error.mend(format!("give a legal move for the position before it, {position}"))
             })?;

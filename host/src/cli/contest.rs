@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use broodmate_core::Seed;
-use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
 use clap::{Args, value_parser};
 
-use super::common::{GameName, Threads};
+use super::cast::GameChoice;
+use super::common::Threads;
 use super::progress::{Progress, warn};
 use super::terms::{Terms, leisurely};
 use crate::human::Stream;
@@ -42,17 +42,17 @@ pub struct Conditions {
     /// Fixes the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The game
-    #[arg(long, value_enum, default_value_t)]
-    pub game: GameName,
+    #[command(flatten)]
+    game: GameChoice,
     #[command(flatten)]
     threads: Threads,
 }
 
 impl Conditions {
     /// Finds and tries the players. One that is named again is told apart by a number.
-    pub fn contest<G: Game>(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest<G>> {
-        let mut lineup = self.terms.lineup(names, Stream::Stderr, catalogue)?;
+    pub fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
+        let game = self.game.among(names, catalogue)?;
+        let mut lineup = self.terms.lineup(game, names, Stream::Stderr, catalogue)?;
         for (place, player) in lineup.players.iter_mut().enumerate() {
             let namesakes = names[..=place].iter().filter(|&&name| name == names[place]).count();
             if namesakes > 1 {
@@ -63,21 +63,21 @@ impl Conditions {
         let control = self.terms.control(if lineup.has_human() { leisurely() } else { clocked });
         let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
         let openings = match (&self.openings, &self.book) {
-            (Some(path), _) => Openings::read(path, plies, seed, &warn)?,
-            (_, Some(path)) => Openings::of_book(path, plies)?,
+            (Some(path), _) => Openings::read(game, path, plies, seed, &warn)?,
+            (_, Some(path)) => Openings::of_book(game, path, plies)?,
             _ => Openings::random(plies),
         };
         lineup.check(&control)?;
-        Ok(Contest { lineup, control, openings, seed, threads: self.threads.count() })
+        Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count() })
     }
 
     /// Opens the league in `folder`, or in memory, and brings the PGN file up to date.
-    pub fn league<G: Game>(
+    pub fn league(
         &self,
-        contest: Contest<G>,
+        contest: Contest,
         folder: Option<&Path>,
         event: &'static str,
-    ) -> Result<League<G>> {
+    ) -> Result<League> {
         let mut league = League::open(contest, folder.map_or_else(Store::in_memory, Store::open)?)?;
         if let Some(path) = &self.pgn {
             league.transcribe(path, event)?;
@@ -87,7 +87,7 @@ impl Conditions {
 }
 
 /// Says why a game of `pair` was forfeited, if one was.
-pub fn note_forfeits<G>(pair: &[Played<G>; 2], names: &[String], progress: &Progress) {
+pub fn note_forfeits(pair: &[Played; 2], names: &[String], progress: &Progress) {
     for game in pair {
         if let (Some(remark), Some(winner)) = (&game.outcome.remark, game.outcome.verdict.winner) {
             let [loser, winner] = [!winner, winner].map(|side| &names[game.player(side)]);

@@ -6,7 +6,7 @@ use broodmate_core::species::Reading;
 use clap::Args;
 use serde_json::{Map, json};
 
-use super::common::{Position, for_game};
+use super::common::Setup;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{Catalogue, Error, Result};
 
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(default_value = CHAMPION)]
     player: String,
     #[command(flatten)]
-    position: Position,
+    setup: Setup,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
@@ -25,20 +25,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let AnyPlayer::Bred(individual) = AnyPlayer::find(&self.player, catalogue)? else {
+        let (game, name) = self.setup.game.with(&self.player, catalogue)?;
+        let AnyPlayer::Bred(individual) = AnyPlayer::find(&name, catalogue)? else {
             let error = Error::new("this player has no genes to explain").at(&self.player);
             return Err(error.mend("name a genome file, a run folder, or champion"));
         };
-        let readings =
-            for_game!(self.position.game, |G| individual.explain(&self.position.read::<G>()?))?;
+        let position = self.setup.position(game)?;
+        let readings = individual.explain(&position).map_err(|error| error.at(&self.player))?;
+        let [first, second] = game.sides();
         let total: f32 = readings.iter().map(|reading| reading.contribution).sum();
 
         if self.json {
-            let entry = |&Reading { gene, raw: [white, black], contribution, .. }| {
-                (
-                    gene.to_owned(),
-                    json!({ "white": white, "black": black, "contribution": contribution }),
-                )
+            let keys = game.sides().map(str::to_lowercase);
+            let entry = |&Reading { gene, raw, contribution, .. }| {
+                let scores =
+                    json!({ &keys[0]: raw[0], &keys[1]: raw[1], "contribution": contribution });
+                (gene.to_owned(), scores)
             };
             let genes: Map<_, _> = readings.iter().map(entry).collect();
             return Ok(writeln!(out, "{}", json!({ "total": total, "genes": genes }))?);
@@ -47,12 +49,12 @@ impl Arguments {
         let largest =
             readings.iter().flat_map(|reading| reading.raw).map(f32::abs).fold(0.0, f32::max);
         let digits = if largest < 20.0 { 3 } else { 1 };
-        writeln!(out, "{:<30}{:>10}{:>10}{:>10}", "Gene", "White", "Black", "Net")?;
-        for Reading { gene, raw: [white, black], contribution, .. } in readings {
+        writeln!(out, "{:<30}{first:>10}{second:>10}{:>10}", "Gene", "Net")?;
+        for Reading { gene, raw: [one, other], contribution, .. } in readings {
             // Adding zero turns -0 into 0.
-            let [white, black, net] = [white, black, contribution].map(|score| score + 0.0);
-            writeln!(out, "{gene:<30}{white:>10.digits$}{black:>10.digits$}{net:>+10.1}")?;
+            let [one, other, net] = [one, other, contribution].map(|score| score + 0.0);
+            writeln!(out, "{gene:<30}{one:>10.digits$}{other:>10.digits$}{net:>+10.1}")?;
         }
-        Ok(writeln!(out, "{:<50}{total:>+10.1}", "Total, for White")?)
+        Ok(writeln!(out, "{:<50}{total:>+10.1}", format!("Total, for {first}"))?)
     }
 }

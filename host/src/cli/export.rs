@@ -4,10 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use broodmate_core::Side;
-use broodmate_core::game::Game;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::common::{GameName, for_game};
 use crate::files::{genomes, pgn};
 use crate::scheme::{Step, archetype};
 use crate::store::{self, Store};
@@ -87,8 +85,7 @@ impl Arguments {
 impl Part {
     fn write(&self, store: &Store, out: &mut dyn Write) -> Result<()> {
         if self.pgn {
-            let game = GameName::from_str(store.species().game(), true).map_err(Error::new)?;
-            for_game!(game, |G| write_games::<G>(store, out))?;
+            write_games(store, out)?;
         } else if self.pool {
             for (pool, members) in store.population()?.iter().enumerate() {
                 genomes::write_generation(
@@ -117,7 +114,7 @@ fn steps(store: &Store) -> Result<impl Iterator<Item = Step>> {
     Ok((0..store.standing()?.next_step.0).map(Step))
 }
 
-fn write_games<G: Game>(store: &Store, out: &mut dyn Write) -> Result<()> {
+fn write_games(store: &Store, out: &mut dyn Write) -> Result<()> {
     let species = store.species().blueprint().name;
     for step in steps(store)? {
         let (event, finished) = (format!("Broodmate run, step {step}"), store.step(step)?.finished);
@@ -132,7 +129,7 @@ fn write_games<G: Game>(store: &Store, out: &mut dyn Write) -> Result<()> {
                 finished,
                 clock: game.clock,
             };
-            pgn::write(&tags, &G::start(), &game.outcome, out)?;
+            pgn::write(&tags, &store.species().game().start(), &game.outcome, out)?;
         }
     }
     Ok(())

@@ -4,11 +4,9 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use broodmate_core::game::Game;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::common::for_game;
 use super::contest::{Conditions, note_forfeits};
 use super::progress::{Progress, say};
 use super::rate::Scale;
@@ -54,7 +52,7 @@ impl Arguments {
         let tables = if self.players.is_empty() && self.conditions.pgn.is_none() {
             Tables::read(&Store::read(&self.out)?, None, self.scale.mean)?
         } else {
-            for_game!(self.conditions.game, |G| self.play::<G>(catalogue))?
+            self.play(catalogue)?
         };
         Ok(if self.conditions.json {
             writeln!(out, "{}", json!(tables))
@@ -76,9 +74,9 @@ impl Arguments {
         })
     }
 
-    fn play<G: Game>(&self, catalogue: &Catalogue) -> Result<Tables> {
+    fn play(&self, catalogue: &Catalogue) -> Result<Tables> {
         let (format, players) = (self.format()?, self.players.iter().map(String::as_str));
-        let contest = self.conditions.contest::<G>(&players.collect::<Vec<_>>(), catalogue)?;
+        let contest = self.conditions.contest(&players.collect::<Vec<_>>(), catalogue)?;
         // A live display would draw over a human's board.
         let (names, shows_progress) = (contest.lineup.names(), !contest.lineup.has_human());
         let mut league = self.conditions.league(contest, Some(&self.out), "Broodmate league")?;

@@ -5,11 +5,9 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use broodmate_core::game::Game;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::common::for_game;
 use super::contest::{Conditions, note_forfeits};
 use super::progress::{Progress, say};
 use crate::files::pgn::GameFile;
@@ -56,7 +54,7 @@ fn sprt(text: &str) -> Result<Sprt> {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let standings = for_game!(self.conditions.game, |G| self.play::<G>(catalogue))?;
+        let standings = self.play(catalogue)?;
         if self.conditions.json {
             self.write_json(&standings, out)
         } else {
@@ -64,8 +62,8 @@ impl Arguments {
         }
     }
 
-    fn play<G: Game>(&self, catalogue: &Catalogue) -> Result<Standings> {
-        let contest = self.conditions.contest::<G>(&[&self.a, &self.b], catalogue)?;
+    fn play(&self, catalogue: &Catalogue) -> Result<Standings> {
+        let contest = self.conditions.contest(&[&self.a, &self.b], catalogue)?;
         let (names, has_human) = (contest.lineup.names(), contest.lineup.has_human());
         let usual = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
         let games = self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { usual });
@@ -185,7 +183,7 @@ impl Arguments {
 
 /// Where a match with only a PGN file is kept until it is over. Each match has a name of its own,
 /// since many may share the file; a pipe or a device has no such place.
-fn folder_beside<G: Game>(pgn: &Path, contest: &Contest<G>) -> Result<Option<PathBuf>> {
+fn folder_beside(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
     GameFile::open(pgn)?;
     let Some(pgn) = fs::canonicalize(pgn).ok().filter(|path| path.is_file()) else {
         return Ok(None);

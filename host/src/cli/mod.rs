@@ -2,6 +2,7 @@
 
 mod bench;
 mod book;
+mod cast;
 mod common;
 mod contest;
 mod engine;
@@ -27,7 +28,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::error::Kind;
 use crate::{Catalogue, Result};
 
-/// Breeds chess players by self-play, from a blank genome
+/// Breeds players of chess, Virus, Ataxx and Othello by self-play, from a blank genome
 #[derive(Parser)]
 #[command(name = "broodmate", version, after_help = AFTER_HELP)]
 struct Arguments {
@@ -37,9 +38,9 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 A PLAYER is a run folder, a genome or pool file (FILE or FILE#ID), champion (the shipped one),
-default, agent-ffa1, agent-ffa2, agent-greedy, greedy, random, turing or montecarlo; in `play` and
-`match`, also human, uci:COMMAND, xboard:COMMAND or serial:PORT. PLAYER@BOARD plays as it would on
-that microcontroller.
+default, agent-ffa1, agent-ffa2, agent-greedy, greedy, baseline, random, turing or montecarlo; in
+`play` and `match`, also human, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT.
+PLAYER@BOARD plays as it would on that microcontroller.
 
 The command line of Genetic Chess works too:
   -genepool FILE, -test, -confirm FILE, -replay FILE [ROUND], -progress FILE [OUT], or
@@ -89,12 +90,12 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Engine(arguments)) => arguments.run(catalogue)?,
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::League(arguments)) => arguments.run(catalogue, out)?,
-        Some(Command::Rate(arguments)) => arguments.run(out)?,
-        Some(Command::Book(arguments)) => arguments.run(out)?,
+        Some(Command::Rate(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Book(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,
-        Some(Command::Perft(arguments)) => arguments.run(out)?,
+        Some(Command::Perft(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Bench(arguments)) => arguments.run(catalogue, out)?,
     }
     Ok(out.flush()?)

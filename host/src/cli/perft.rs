@@ -3,35 +3,33 @@
 use std::io::Write;
 use std::time::Instant;
 
-use broodmate_core::cpu::CpuPath;
-use broodmate_core::game::{Game, perft};
 use clap::{Args, value_parser};
 
-use super::common::{Position, for_game};
+use super::common::Setup;
 use super::progress::say;
-use crate::Result;
+use crate::{Catalogue, Position, Result};
 
 /// Count the move sequences of some length, move by move and then in all
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    position: Position,
+    setup: Setup,
     /// The length, in plies
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=32))]
     depth: u8,
 }
 
 impl Arguments {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        for_game!(self.position.game, |G| count(&self.position.read::<G>()?, self.depth, out))
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        count(&self.setup.position(self.setup.game.among(&[], catalogue)?)?, self.depth, out)
     }
 }
 
-fn count<G: Game>(position: &G, depth: u8, out: &mut dyn Write) -> Result<()> {
+fn count(position: &Position, depth: u8, out: &mut dyn Write) -> Result<()> {
     let Some(below) = depth.checked_sub(1) else { return Ok(writeln!(out, "1")?) };
     let (started, mut total) = (Instant::now(), 0);
     for mv in position.legal_moves() {
-        let leaves = perft(&position.play(mv), below, CpuPath::best());
+        let leaves = position.play(mv).perft(below);
         writeln!(out, "{}: {leaves}", position.show_move(mv, position.engine_notation()))?;
         out.flush()?;
         total += leaves;

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use broodmate_core::Seed;
-use broodmate_core::game::{Game, Move};
+use broodmate_core::game::Move;
 use clap::Args;
 use jiff::Timestamp;
 
-use super::common::{Position, for_game};
+use super::common::Setup;
 use super::terms::{Terms, leisurely};
 use crate::files::pgn::{self, GameFile};
 use crate::human::{Stream, Unfinished};
 use crate::matches::Lineup;
 use crate::players::{CHAMPION, fresh_seed};
 use crate::referee::Fixture;
-use crate::{Catalogue, Control, Result};
+use crate::{Catalogue, Control, Position, Result};
 
 /// Play one game in the terminal, or watch one
 ///
@@ -23,12 +23,12 @@ use crate::{Catalogue, Control, Result};
 pub struct Arguments {
     /// Who moves first
     #[arg(default_value = "human")]
-    white: String,
+    first: String,
     /// Who replies
     #[arg(default_value = CHAMPION)]
-    black: String,
+    second: String,
     #[command(flatten)]
-    position: Position,
+    setup: Setup,
     #[command(flatten)]
     terms: Terms,
     /// Add the game to this file
@@ -41,33 +41,39 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue) -> Result<()> {
-        for_game!(self.position.game, |G| {
-            let (start, opening) = self.position.read_game::<G>()?;
-            let names = [&*self.white, &self.black];
-            let lineup = self.terms.lineup(&names, Stream::Stdout, catalogue)?;
-            let (control, seed) = (self.terms.control(leisurely()), self.seed.map(Seed));
-            Exhibition { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
-        })
+        let names = [&*self.first, &self.second];
+        let game = self.setup.game.among(&names, catalogue)?;
+        let lineup = self.terms.lineup(game, &names, Stream::Stdout, catalogue)?;
+        let (start, opening) = self.setup.read(game)?;
+        let (control, seed) = (self.terms.control(leisurely()), self.seed.map(Seed));
+        Exhibition { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
     }
 }
 
 /// One game, played in view.
-pub struct Exhibition<G> {
-    pub lineup: Lineup<G>,
-    pub start: G,
+pub struct Exhibition {
+    pub lineup: Lineup,
+    pub start: Position,
     pub opening: Vec<Move>,
     pub control: Control,
     pub seed: Option<Seed>,
 }
 
-impl<G: Game> Exhibition<G> {
+impl Exhibition {
     /// Plays the game, and adds it to the file at `record`, finished or not.
     pub fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
         lineup.check(&control)?;
         let file = record.map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
-        let fixture = Fixture { start, opening: &opening, control, seed, wants_lines: false, stop };
+        let fixture = Fixture {
+            start: start.clone(),
+            opening: &opening,
+            control,
+            seed,
+            wants_lines: false,
+            stop,
+        };
         let played = lineup.seats().show(&fixture, [0, 1])?;
         let Some(mut file) = file else { return Ok(()) };
 

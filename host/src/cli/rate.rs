@@ -1,16 +1,16 @@
 //! `broodmate rate`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::json;
 
-use super::common::{GameName, for_game};
+use super::cast::GameChoice;
 use super::progress::warn;
-use crate::files::pgn::{self, Sieve};
+use crate::files::pgn::Sieve;
 use crate::rating::Register;
-use crate::{Error, Result};
+use crate::{Catalogue, Error, Result};
 
 /// Rate the players of PGN files: Elo with error bars, and eigenrank
 #[derive(Args)]
@@ -23,9 +23,8 @@ pub struct Arguments {
     /// Print the table as JSON
     #[arg(long)]
     json: bool,
-    /// The game [default: that of the first one in the file]
-    #[arg(long, value_enum)]
-    game: Option<GameName>,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 #[derive(Args)]
@@ -40,18 +39,13 @@ fn mean(text: &str) -> Result<f64> {
     mean.ok_or_else(|| Error::new("write a rating within ±10000, like 2530"))
 }
 
-/// The game that the first tags of a PGN file name, if they name one.
-pub fn game_in(path: &Path) -> Option<GameName> {
-    pgn::variant(path).and_then(|name| GameName::from_str(&name, true).ok())
-}
-
 impl Arguments {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let (mut register, mut skipped) = (Register::default(), 0);
-        let game = self.game.or_else(|| game_in(&self.files[0])).unwrap_or_default();
+        let game = self.game.of_file(&self.files[0], catalogue)?;
         for path in &self.files {
             let mut games = Sieve::open(path, &warn)?;
-            for_game!(game, |G| register.read::<G>(&mut games))?;
+            register.read(game, &mut games)?;
             skipped += games.skipped;
         }
         let table = register.table(self.scale.mean);

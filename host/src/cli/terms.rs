@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use broodmate_core::game::Game;
 use broodmate_core::search::{Limits, Timer};
 use clap::{Args, value_parser};
 
@@ -10,8 +9,8 @@ use super::common::{duration, stop_on_interrupt};
 use crate::arena::Arena;
 use crate::human::{Console, Stream};
 use crate::matches::{Competitor, EngineOption, Lineup};
-use crate::players::AnyPlayer;
-use crate::{Catalogue, Control, Error, Result, TimeControl};
+use crate::players::{AnyPlayer, champion_of};
+use crate::{AnyGame, Catalogue, Control, Error, Result, TimeControl};
 
 const DEFAULT_MEBIBYTES: u32 = 4;
 
@@ -61,13 +60,16 @@ impl Terms {
         }
     }
 
-    pub fn lineup<G: Game>(
+    pub fn lineup(
         &self,
+        game: AnyGame,
         names: &[&str],
         stream: Stream,
         catalogue: &Catalogue,
-    ) -> Result<Lineup<G>> {
-        let find = |name: &&str| Competitor::new(name, AnyPlayer::find(name, catalogue)?);
+    ) -> Result<Lineup> {
+        let find = |name: &&str| {
+            Competitor::new(game, name, AnyPlayer::find(&champion_of(game, name)?, catalogue)?)
+        };
         let players: Vec<_> = names.iter().map(find).collect::<Result<_>>()?;
         let plain = plain_lineup(players, Console::new(stream))?;
         Ok(Lineup { hash_mebibytes: self.hash, options: self.option.clone(), ..plain })
@@ -82,10 +84,7 @@ pub fn leisurely() -> Control {
 }
 
 /// The players with the default equipment.
-pub fn plain_lineup<G>(
-    players: impl Into<Vec<Competitor<G>>>,
-    console: Console,
-) -> Result<Lineup<G>> {
+pub fn plain_lineup(players: impl Into<Vec<Competitor>>, console: Console) -> Result<Lineup> {
     let (hash_mebibytes, stop) = (DEFAULT_MEBIBYTES, stop_on_interrupt()?);
     Ok(Lineup { players: players.into(), hash_mebibytes, options: Vec::new(), console, stop })
 }

@@ -2,38 +2,40 @@
 
 use std::path::Path;
 
-use broodmate_core::game::{Game, Move, Record};
+use broodmate_core::game::Move;
 
-use super::pgn::Sieve;
+use super::pgn::{Line, Sieve};
 use super::{Lines, Text};
-use crate::{Error, Result};
+use crate::game::AnyRecord;
+use crate::{AnyGame, Error, Position, Result};
 
 /// A start, and the moves that are played for the players. They leave the game unfinished.
 #[derive(Clone)]
-pub struct Opening<G> {
-    pub start: G,
+pub struct Opening {
+    pub start: Position,
     pub moves: Vec<Move>,
 }
 
 /// Reads a file of either kind. Of a game it takes up to `plies` moves.
-pub fn from_file<G: Game>(
+pub fn from_file(
+    game: AnyGame,
     path: &Path,
     plies: usize,
     warn: &dyn Fn(String),
-) -> Result<Vec<Opening<G>>> {
+) -> Result<Vec<Opening>> {
     if !is_pgn(path)? {
-        let starts = read(&Text::read(path)?)?.into_iter();
+        let starts = read(game, &Text::read(path)?)?.into_iter();
         return Ok(starts.map(|start| Opening { start, moves: Vec::new() }).collect());
     }
     let (mut games, mut openings) = (Sieve::open(path, warn)?, Vec::new());
-    while let Some((sheet, game)) = games.next_game::<G>()? {
-        let (start, mut record) = (game.positions[0], Record::new(game.positions[0]));
+    while let Some((sheet, Line { start, moves, .. })) = games.next_game(game)? {
+        let mut record = AnyRecord::new(&start, &[]);
         if let Some(verdict) = record.verdict() {
             let error = Error::new(format!("it is over at its start ({})", verdict.reason));
             games.reject(&sheet, error.mend("remove it"));
             continue;
         }
-        let moves = game.moves.into_iter().take(plies).map_while(|mv| {
+        let moves = moves.into_iter().take(plies).map_while(|mv| {
             record.play(mv?);
             mv.filter(|_| record.verdict().is_none())
         });
@@ -54,12 +56,12 @@ fn is_pgn(path: &Path) -> Result<bool> {
 }
 
 /// Reads every position. Blank lines and `#` lines are passed over.
-pub fn read<G: Game>(text: &Text) -> Result<Vec<G>> {
+pub fn read(game: AnyGame, text: &Text) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
     for (number, line) in text.lines() {
         let record = line.trim();
         if !record.is_empty() && !record.starts_with('#') {
-            positions.push(position(record).map_err(|error| error.at(text.place(number)))?);
+            positions.push(position(game, record).map_err(|error| error.at(text.place(number)))?);
         }
     }
     if positions.is_empty() {
@@ -69,9 +71,11 @@ pub fn read<G: Game>(text: &Text) -> Result<Vec<G>> {
     Ok(positions)
 }
 
-fn position<G: Game>(record: &str) -> Result<G> {
+fn position(game: AnyGame, record: &str) -> Result<Position> {
     let mend = "correct this line or remove it; each line holds one FEN or EPD record";
-    let position: G = fen_of(record).parse().map_err(|error| Error::new(error).mend(mend))?;
+    // Every FEN ends in two counters.
+    let fields = game.start().to_string().split(' ').count().saturating_sub(2);
+    let position = game.parse(&fen_of(record, fields)).map_err(|error| error.mend(mend))?;
     match position.verdict() {
         Some(verdict) => {
             Err(Error::new(format!("this game is over ({})", verdict.reason)).mend(mend))
@@ -80,12 +84,12 @@ fn position<G: Game>(record: &str) -> Result<G> {
     }
 }
 
-/// The FEN in a record. Of EPD's operations, only the move counters matter here.
-fn fen_of(record: &str) -> String {
+/// The FEN in a record, which has so many `fields` before its counters. Of EPD's operations, only the move counters matter here.
+fn fen_of(record: &str, fields: usize) -> String {
     let unquoted: String = record.split('"').step_by(2).collect();
     let spaced = unquoted.replace(';', " ; ");
     let words: Vec<&str> = spaced.split_whitespace().collect();
-    let (board, rest) = words.split_at(words.len().min(4));
+    let (board, rest) = words.split_at(words.len().min(fields));
     let counters: Vec<&str> = rest
         .iter()
         .copied()
@@ -94,7 +98,7 @@ fn fen_of(record: &str) -> String {
     let operand = |opcode, default| {
         rest.windows(2).find(|pair| pair[0] == opcode).map_or(default, |pair| pair[1])
     };
-    let counters = if counters.is_empty() && board.len() == 4 {
+    let counters = if counters.is_empty() && board.len() == fields {
         vec![operand("hmvc", "0"), operand("fmvn", "1")]
     } else {
         counters
@@ -114,7 +118,7 @@ mod tests {
             (" 7 9;D1 20", "7 9"),
             (" bm Ra8#; c0 \"hmvc 3; easy\"; hmvc 12; fmvn 30;", "12 30"),
         ] {
-            assert_eq!(fen_of(&format!("board w - -{rest}")), format!("board w - - {counters}"));
+            assert_eq!(fen_of(&format!("board w - -{rest}"), 4), format!("board w - - {counters}"));
         }
     }
 }

@@ -8,10 +8,10 @@ use std::time::Duration;
 use std::{env, thread};
 
 use broodmate_core::Side;
-use broodmate_core::game::{Game, Move};
+use broodmate_core::game::{Move, Notation};
 
 use super::drawing::{Style, drawing};
-use crate::Stop;
+use crate::{Position, Stop};
 
 /// How soon a prompt notices Ctrl-C.
 const POLL: Duration = Duration::from_millis(50);
@@ -57,8 +57,12 @@ impl Console {
         self.write(&format!("{line}\n"));
     }
 
-    /// Shows the board as `viewpoint` sees it, with the `last` move marked.
-    pub fn draw(&self, position: &impl Game, last: Option<Move>, viewpoint: Side) {
+    /// Shows the board as `viewpoint` sees it, with the `last` move, from its own position, marked.
+    pub fn draw(&self, position: &Position, last: Option<(Position, Move)>, viewpoint: Side) {
+        let is_pass = |(before, mv): &(Position, Move)| {
+            before.show_move(*mv, Notation::Coordinates) == "0000"
+        };
+        let last = last.filter(|last| !is_pass(last)).map(|(_, mv)| mv);
         self.say(format_args!("\n{}", drawing(position, last, viewpoint, self.style)));
     }
 

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use broodmate_core::Side;
-use broodmate_core::game::{Game, Move, MoveError, Notation};
+use broodmate_core::game::{Move, MoveError, Notation};
 
 use super::Console;
-use crate::Stop;
-use crate::referee::{Contestant, Forfeit, Reply, Turn, colour};
+use crate::referee::{Contestant, Forfeit, Reply, Turn};
+use crate::{Position, Stop};
 
 const HELP: &str = "\
-Type a move, like Nf3, exd5, O-O, e8=Q or g1f3, or one of these:
+or one of these:
   moves    list the legal moves
   board    show the board again
   fen      show the position as FEN
@@ -20,22 +20,24 @@ Type a move, like Nf3, exd5, O-O, e8=Q or g1f3, or one of these:
 /// Whoever is at the console. A game clock binds them; the limits on each move do not.
 pub struct Human<'a>(pub &'a Console);
 
-impl<G: Game> Contestant<G> for Human<'_> {
-    fn new_game(&mut self, _: &G) -> Result<(), Forfeit> {
+impl Contestant for Human<'_> {
+    fn new_game(&mut self, _: &Position) -> Result<(), Forfeit> {
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
         let (console, position, stop) = (self.0, turn.record.position(), turn.fixture.stop);
         let (side, started) = (position.side_to_move(), Instant::now());
+        let (colour, examples) =
+            (position.game().sides()[side.index()], position.game().move_examples());
         let check = if position.in_check() { ", in check" } else { "" };
         self.show(turn);
         loop {
-            let typed = console.ask(format_args!("{} to move{check}:", colour(side)), stop);
+            let typed = console.ask(format_args!("{colour} to move{check}:"), stop);
             let typed = typed.unwrap_or_else(|| "quit".into());
             match &*typed.to_lowercase() {
                 "" => {}
-                "help" | "?" => console.say(HELP),
+                "help" | "?" => console.say(format_args!("Type a move, like {examples}, {HELP}")),
                 "moves" => console.say(legal_moves(position)),
                 "board" => self.show(turn),
                 "fen" => console.say(position),
@@ -48,6 +50,7 @@ impl<G: Game> Contestant<G> for Human<'_> {
                 _ => match self.read_move(position, &typed, stop) {
                     Ok(mv) => return Ok(Reply::plain(mv, started.elapsed())),
                     Err(error) => {
+                        let error = error.with_examples(examples);
                         console.say(format_args!("`{typed:.24}` {error}. Try `moves` or `help`."));
                     }
                 },
@@ -57,23 +60,23 @@ impl<G: Game> Contestant<G> for Human<'_> {
 }
 
 impl Human<'_> {
-    fn show<G: Game>(&self, turn: &Turn<'_, G>) {
+    fn show(&self, turn: &Turn<'_>) {
         let position = turn.record.position();
-        self.0.draw(position, turn.moves.last().copied(), position.side_to_move());
+        self.0.draw(position, turn.history().last(), position.side_to_move());
         if let Some(clocks) = turn.clocks {
-            let reading =
-                |side: Side| format!("{} {}", colour(side), dial(clocks[side.index()].remaining));
+            let reading = |side: Side| {
+                format!(
+                    "{} {}",
+                    position.game().sides()[side.index()],
+                    dial(clocks[side.index()].remaining)
+                )
+            };
             self.0.say(Side::BOTH.map(reading).join("   "));
         }
     }
 
     /// Reads a move, and asks for the piece if it is a promotion without one.
-    fn read_move<G: Game>(
-        &self,
-        position: &G,
-        typed: &str,
-        stop: &Stop,
-    ) -> Result<Move, MoveError> {
+    fn read_move(&self, position: &Position, typed: &str, stop: &Stop) -> Result<Move, MoveError> {
         let reading = parse_loosely(position, typed);
         let promoted = |piece: char| {
             parse_loosely(position, &format!("{}{piece}", typed.trim_end_matches(['+', '#'])))
@@ -96,7 +99,7 @@ impl Human<'_> {
 }
 
 /// Forgives spaces, and letter case where the text means nothing as typed: `bc4` is no bishop move.
-fn parse_loosely<G: Game>(position: &G, typed: &str) -> Result<Move, MoveError> {
+fn parse_loosely(position: &Position, typed: &str) -> Result<Move, MoveError> {
     let text = typed.replace(' ', "");
     let (first, rest) = text.split_at_checked(1).unwrap_or_default();
     let capitalised = first.to_uppercase() + &rest.to_lowercase();
@@ -107,8 +110,8 @@ fn parse_loosely<G: Game>(position: &G, typed: &str) -> Result<Move, MoveError> 
         .unwrap_or(Err(MoveError::Unreadable))
 }
 
-fn legal_moves<G: Game>(position: &G) -> String {
-    let san = |mv| position.show_move(mv, Notation::Standard).to_string();
+fn legal_moves(position: &Position) -> String {
+    let san = |mv| position.show_move(mv, Notation::Standard);
     let mut moves: Vec<String> = position.legal_moves().into_iter().map(san).collect();
     moves.sort();
     moves.chunks(12).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")

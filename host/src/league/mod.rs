@@ -13,8 +13,6 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use broodmate_core::game::Game;
-
 pub use format::Format;
 pub use store::Store;
 pub use tables::Tables;
@@ -28,8 +26,8 @@ use transcript::Transcript;
 /// Sets the openings of any two players far from those of any other two.
 const OPENING_STRIDE: u64 = 1_000_003;
 
-pub struct League<G> {
-    contest: Contest<G>,
+pub struct League {
+    contest: Contest,
     store: Store,
     /// For each place in the lineup.
     ids: Vec<PlayerId>,
@@ -42,10 +40,10 @@ pub struct Schedule {
     pub rounds: u64,
 }
 
-impl<G: Game> League<G> {
+impl League {
     /// Checks the contest against what `store` holds, and enrols its newcomers. No two of its
     /// players may have the same name.
-    pub fn open(contest: Contest<G>, mut store: Store) -> Result<Self> {
+    pub fn open(contest: Contest, mut store: Store) -> Result<Self> {
         let ids = store.enter(&terms::of(&contest), &contest.lineup.players)?;
         Ok(Self { contest, store, ids, transcript: None })
     }
@@ -53,7 +51,7 @@ impl<G: Game> League<G> {
     /// Keeps every game in a PGN file too, and adds those that it lacks.
     pub fn transcribe(&mut self, path: &Path, event: &'static str) -> Result<()> {
         let mut transcript = Transcript::open(path, event, self.contest.control.clock)?;
-        transcript.catch_up::<G>(&self.store)?;
+        transcript.catch_up(self.contest.game, &self.store)?;
         self.transcript = Some(transcript);
         Ok(())
     }
@@ -73,7 +71,7 @@ impl<G: Game> League<G> {
     pub fn recall(
         &self,
         schedule: &Schedule,
-        mut visit: impl FnMut([Played<G>; 2]) -> ControlFlow<()>,
+        mut visit: impl FnMut([Played; 2]) -> ControlFlow<()>,
     ) -> Result<()> {
         let place = |id| self.ids.iter().position(|&own| own == id);
         let wanted: HashSet<_> =
@@ -85,7 +83,7 @@ impl<G: Game> League<G> {
                 && game.round < schedule.rounds
                 && wanted.contains(&[a, b])
             {
-                let (start, round) = (self.store.start_of(&game)?, game.round);
+                let (start, round) = (self.store.start_of(self.contest.game, &game)?, game.round);
                 let played = Played { players: [a, b], round, start, outcome: game.outcome };
                 match first.take() {
                     None => first = Some(played),
@@ -101,7 +99,7 @@ impl<G: Game> League<G> {
     pub fn play(
         &mut self,
         schedule: &Schedule,
-        mut on_pair: impl FnMut(&[Played<G>; 2]) -> ControlFlow<()>,
+        mut on_pair: impl FnMut(&[Played; 2]) -> ControlFlow<()>,
     ) -> Result<()> {
         let Self { contest, store, ids, transcript } = self;
         let (done, ids) = (store.pairs()?, &*ids);

@@ -1,6 +1,5 @@
 //! What must stay the same for games to belong in one table.
 
-use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
 
 use crate::files::Digest;
@@ -9,12 +8,12 @@ use crate::matches::Contest;
 /// A name, and a value in words. One that is not set is left out, so that more can be added.
 pub type Term = (&'static str, String);
 
-pub fn of<G: Game>(contest: &Contest<G>) -> Vec<Term> {
-    let Contest { lineup, control, openings, seed, .. } = contest;
+pub fn of(contest: &Contest) -> Vec<Term> {
+    let Contest { game, lineup, control, openings, seed, .. } = contest;
     let (limits, options) = (control.each_move, lineup.options.iter());
     let options: Vec<_> = options.map(|own| format!("{}={}", own.name, own.value)).collect();
     let terms = [
-        ("game", Some(G::NAME.into())),
+        ("game", Some(game.name().into())),
         ("tc", control.clock.map(|clock| clock.to_string())),
         ("nodes", limits.nodes.map(|nodes| nodes.to_string())),
         ("depth", limits.depth.map(|depth| depth.to_string())),
@@ -29,7 +28,7 @@ pub fn of<G: Game>(contest: &Contest<G>) -> Vec<Term> {
 }
 
 /// Tells a contest from any with other terms or other players.
-pub fn identity<G: Game>(contest: &Contest<G>) -> Digest {
+pub fn identity(contest: &Contest) -> Digest {
     let terms = of(contest).into_iter();
     let digest =
         terms.fold(Digest::default(), |digest, (name, value)| digest.with(name).with(value));

@@ -8,12 +8,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use broodmate_core::game::Game;
-
 use super::store::{Store, StoredGame};
 use crate::files::pgn::{self, End, GameFile, Reader};
 use crate::files::{Digest, Lines};
-use crate::{Error, Result, TimeControl};
+use crate::{AnyGame, Error, Position, Result, TimeControl};
 
 pub struct Transcript {
     file: GameFile,
@@ -28,14 +26,14 @@ impl Transcript {
     }
 
     /// Adds games that share a `start`, in one write.
-    pub fn add<G: Game>(&mut self, games: &[StoredGame], start: &G) -> Result<()> {
+    pub fn add(&mut self, games: &[StoredGame], start: &Position) -> Result<()> {
         let texts = games.iter().map(|game| self.text(game, start));
         let text = texts.collect::<Result<String>>()?;
         self.file.append(text.as_bytes())
     }
 
     /// Adds the games of `store` that the file lacks, and completes one that was half written.
-    pub fn catch_up<G: Game>(&mut self, store: &Store) -> Result<()> {
+    pub fn catch_up(&mut self, kind: AnyGame, store: &Store) -> Result<()> {
         if store.game_count()? == 0 {
             return Ok(());
         }
@@ -44,7 +42,7 @@ impl Transcript {
             if is_file { whole_games(Reader::open(&self.path)?)? } else { HashSet::new() };
         let mut may_be_begun = is_file;
         store.each_game(|game| {
-            let text = self.text(&game, &store.start_of::<G>(&game)?)?;
+            let text = self.text(&game, &store.start_of(kind, &game)?)?;
             if whole_games(Reader::new(Lines::of("", &text)))?.is_subset(&present) {
                 return Ok(());
             }
@@ -57,7 +55,7 @@ impl Transcript {
         })
     }
 
-    fn text<G: Game>(&self, game: &StoredGame, start: &G) -> Result<String> {
+    fn text(&self, game: &StoredGame, start: &Position) -> Result<String> {
         let tags = pgn::Tags {
             event: self.event,
             round: game.number + 1,

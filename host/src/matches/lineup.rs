@@ -1,35 +1,35 @@
 //! Players of any kind, and what it takes to seat them.
 
 use broodmate_core::Side;
-use broodmate_core::game::Game;
 
 use super::outside::{EngineOption, Outside};
 use crate::arena::Arena;
 use crate::files::Digest;
+use crate::game::Thinker;
 use crate::human::{Console, Human, Unfinished};
 use crate::players::{AnyPlayer, EngineCommand, Place};
 use crate::referee::{Contestant, Fixture, Forfeit, Local, Reply, Turn};
-use crate::{Control, Error, Outcome, Result, SharedPlayer, Stop};
+use crate::{AnyGame, Control, Error, Outcome, Position, Result, Stop};
 
 /// How many players a thread keeps ready, so that a league need not restart engines for each game.
 const MOST_SEATED: usize = 8;
 
-/// A player that is known to play `G`.
-pub struct Competitor<G> {
+/// A player that is known to suit its game.
+pub struct Competitor {
     pub name: String,
     /// Of its genome, if it has one.
     pub digest: Option<Digest>,
-    kind: Kind<G>,
+    kind: Kind,
 }
 
-enum Kind<G> {
-    Local(SharedPlayer<G>),
+enum Kind {
+    Local(Thinker),
     Outside(EngineCommand),
     Human,
 }
 
-impl<G: Game> Competitor<G> {
-    pub fn new(name: &str, player: AnyPlayer) -> Result<Self> {
+impl Competitor {
+    pub fn new(game: AnyGame, name: &str, player: AnyPlayer) -> Result<Self> {
         let digest = match &player {
             AnyPlayer::Bred(bred) => {
                 let values = bred.genome().values().iter();
@@ -38,9 +38,11 @@ impl<G: Game> Competitor<G> {
             _ => None,
         };
         let kind = match player {
-            AnyPlayer::Outside(command) => Kind::Outside(command),
+            AnyPlayer::Outside(command) => {
+                Kind::Outside(command.for_game(game).map_err(|error| error.at(name))?)
+            }
             AnyPlayer::Human => Kind::Human,
-            player => Kind::Local(player.local().map_err(|error| error.at(name))?),
+            player => Kind::Local(game.thinker(&player).map_err(|error| error.at(name))?),
         };
         Ok(Self { name: name.into(), digest, kind })
     }
@@ -52,8 +54,8 @@ impl<G: Game> Competitor<G> {
 }
 
 /// The players of a game, a match or a league.
-pub struct Lineup<G> {
-    pub players: Vec<Competitor<G>>,
+pub struct Lineup {
+    pub players: Vec<Competitor>,
     /// The search memory of each local player.
     pub hash_mebibytes: u32,
     pub options: Vec<EngineOption>,
@@ -63,7 +65,7 @@ pub struct Lineup<G> {
     pub stop: Stop,
 }
 
-impl<G: Game> Lineup<G> {
+impl Lineup {
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| player.name.clone()).collect()
     }
@@ -81,7 +83,7 @@ impl<G: Game> Lineup<G> {
         let mut declared = Vec::new();
         for player in &self.players {
             if let Kind::Outside(command) = &player.kind {
-                declared.extend(Outside::<G>::new(command, &[], &self.stop).audition(control)?);
+                declared.extend(Outside::new(command, &[], &self.stop).audition(control)?);
             }
         }
         let is_declared = |name: &str| declared.iter().any(|own| own.eq_ignore_ascii_case(name));
@@ -100,11 +102,11 @@ impl<G: Game> Lineup<G> {
     }
 
     /// The means for one thread to play one game after another.
-    pub fn seats(&self) -> Seats<'_, G> {
+    pub fn seats(&self) -> Seats<'_> {
         Seats { lineup: self, seated: Vec::new() }
     }
 
-    fn seat<'a>(&'a self, player: &'a Competitor<G>) -> Result<Seat<'a, G>> {
+    fn seat<'a>(&'a self, player: &'a Competitor) -> Result<Seat<'a>> {
         Ok(match &player.kind {
             Kind::Local(player) => {
                 Box::new(Resident { player, memory: Arena::new(self.hash_mebibytes)? })
@@ -115,21 +117,17 @@ impl<G: Game> Lineup<G> {
     }
 }
 
-type Seat<'a, G> = Box<dyn Contestant<G> + Send + 'a>;
+type Seat<'a> = Box<dyn Contestant + Send + 'a>;
 
-pub struct Seats<'a, G> {
-    lineup: &'a Lineup<G>,
+pub struct Seats<'a> {
+    lineup: &'a Lineup,
     /// Each with its place in the lineup; the latest to play come last.
-    seated: Vec<(usize, Seat<'a, G>)>,
+    seated: Vec<(usize, Seat<'a>)>,
 }
 
-impl<G: Game> Seats<'_, G> {
+impl Seats<'_> {
     /// Plays a game between two places of the lineup, unless it is stopped.
-    pub fn play(
-        &mut self,
-        fixture: &Fixture<'_, G>,
-        players: [usize; 2],
-    ) -> Result<Option<Outcome>> {
+    pub fn play(&mut self, fixture: &Fixture<'_>, players: [usize; 2]) -> Result<Option<Outcome>> {
         Ok(if self.lineup.has_human() {
             self.show(fixture, players)?.ok()
         } else {
@@ -140,7 +138,7 @@ impl<G: Game> Seats<'_, G> {
     /// The same, on the console.
     pub fn show(
         &mut self,
-        fixture: &Fixture<'_, G>,
+        fixture: &Fixture<'_>,
         players: [usize; 2],
     ) -> Result<Result<Outcome, Unfinished>> {
         let lineup = self.lineup;
@@ -153,7 +151,7 @@ impl<G: Game> Seats<'_, G> {
         Ok(lineup.console.present(fixture, seats, [&white.name, &black.name], viewpoint))
     }
 
-    fn take_seats(&mut self, players: [usize; 2]) -> Result<[&mut dyn Contestant<G>; 2]> {
+    fn take_seats(&mut self, players: [usize; 2]) -> Result<[&mut dyn Contestant; 2]> {
         for player in players {
             let seat = match self.seated.iter().position(|&(own, _)| own == player) {
                 Some(place) => self.seated.remove(place).1,
@@ -170,23 +168,23 @@ impl<G: Game> Seats<'_, G> {
 }
 
 /// A local player with memory of its own.
-struct Resident<'a, G> {
-    player: &'a SharedPlayer<G>,
+struct Resident<'a> {
+    player: &'a Thinker,
     memory: Arena,
 }
 
-impl<G: Game> Resident<'_, G> {
-    fn local(&mut self) -> Local<'_, G> {
-        Local { player: &**self.player, memory: self.memory.words() }
+impl Resident<'_> {
+    fn local(&mut self) -> Local<'_> {
+        Local { thinker: self.player, memory: self.memory.words(), board: None }
     }
 }
 
-impl<G: Game> Contestant<G> for Resident<'_, G> {
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit> {
+impl Contestant for Resident<'_> {
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         self.local().new_game(start)
     }
 
-    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
         self.local().reply(turn)
     }
 }

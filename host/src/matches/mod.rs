@@ -12,7 +12,6 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use broodmate_core::game::Game;
 use broodmate_core::{Seed, Side};
 
 pub use lineup::{Competitor, Lineup};
@@ -22,13 +21,14 @@ pub use standings::Standings;
 
 use crate::files::openings::Opening;
 use crate::referee::Fixture;
-use crate::{Control, Outcome, Result};
+use crate::{AnyGame, Control, Outcome, Position, Result};
 
 /// Players, and the conditions that they meet under.
-pub struct Contest<G> {
-    pub lineup: Lineup<G>,
+pub struct Contest {
+    pub game: AnyGame,
+    pub lineup: Lineup,
     pub control: Control,
-    pub openings: Openings<G>,
+    pub openings: Openings,
     pub seed: Seed,
     pub threads: NonZeroUsize,
 }
@@ -45,15 +45,15 @@ pub struct Pairing {
 }
 
 /// A finished game.
-pub struct Played<G> {
+pub struct Played {
     /// The places in the lineup of the first side and the second.
     pub players: [usize; 2],
     pub round: u64,
-    pub start: G,
+    pub start: Position,
     pub outcome: Outcome,
 }
 
-impl<G> Played<G> {
+impl Played {
     /// Which player had `side`.
     pub fn player(&self, side: Side) -> usize {
         self.players[side.index()]
@@ -61,15 +61,15 @@ impl<G> Played<G> {
 }
 
 /// A game, and its place among those of one call.
-type Numbered<G> = (u64, Result<Played<G>>);
+type Numbered = (u64, Result<Played>);
 
-impl<G: Game> Contest<G> {
+impl Contest {
     /// Plays `pairings`, and then raises the lineup's stop. Pairs reach `on_pair` in their own
     /// order, not the order they finish in, so that where it is cut short does not depend on threads.
     pub fn play(
         &self,
         pairings: impl Iterator<Item = Pairing> + Send,
-        on_pair: impl FnMut([Played<G>; 2]) -> Result<ControlFlow<()>>,
+        on_pair: impl FnMut([Played; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let games = pairings.flat_map(|pairing @ Pairing { players: [a, b], .. }| {
             [pairing, Pairing { players: [b, a], ..pairing }]
@@ -90,14 +90,20 @@ impl<G: Game> Contest<G> {
         })
     }
 
-    fn work(&self, next: impl Fn() -> Option<(u64, Pairing)>, finished: &Sender<Numbered<G>>) {
+    fn work(&self, next: impl Fn() -> Option<(u64, Pairing)>, finished: &Sender<Numbered>) {
         let mut seats = self.lineup.seats();
         while let Some((number, Pairing { players, round, opening })) = next() {
             let seed = self.seed.branch(opening);
-            let Opening { start, moves } = self.openings.get(opening, seed);
+            let Opening { start, moves } = self.openings.get(self.game, opening, seed);
             let (control, stop) = (self.control, &self.lineup.stop);
-            let fixture =
-                Fixture { start, opening: &moves, control, seed, wants_lines: false, stop };
+            let fixture = Fixture {
+                start: start.clone(),
+                opening: &moves,
+                control,
+                seed,
+                wants_lines: false,
+                stop,
+            };
             let Some(outcome) = seats.play(&fixture, players).transpose() else { return };
             let game = outcome.map(|outcome| Played { players, round, start, outcome });
             if finished.send((number, game)).is_err() {
@@ -107,9 +113,9 @@ impl<G: Game> Contest<G> {
     }
 }
 
-fn in_order<G>(
-    games: &Receiver<Numbered<G>>,
-    mut on_pair: impl FnMut([Played<G>; 2]) -> Result<ControlFlow<()>>,
+fn in_order(
+    games: &Receiver<Numbered>,
+    mut on_pair: impl FnMut([Played; 2]) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut early = BTreeMap::new();
     let mut wait_for = |number: u64| {

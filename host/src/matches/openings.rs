@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use broodmate_core::game::{Game, Move, Record};
-use broodmate_core::player::{Greedy, Player, Request};
+use broodmate_core::game::Move;
 use broodmate_core::search::{Limits, Memory, Score, Unwatched};
 use broodmate_core::{Random, Seed};
 
 use crate::book::Book;
 use crate::files::Digest;
 use crate::files::openings::{self, Opening};
+use crate::game::{AnyRecord, Question};
+use crate::players::AnyPlayer;
 use crate::referee::random_opening;
-use crate::{Error, Result};
+use crate::{AnyGame, Error, Result};
 
 const RANDOM_PLIES: usize = 8;
 /// How hard a random opening is searched for hanging material.
@@ -19,16 +20,16 @@ const VETTING_NODES: u64 = 1000;
 const MAX_TRIES: u64 = 100;
 
 /// A source of varied openings.
-pub enum Openings<G> {
+pub enum Openings {
     /// So many random moves, which leave material level.
     Random(usize),
     /// These, in turn.
-    Listed(Vec<Opening<G>>),
+    Listed(Vec<Opening>),
     /// Up to so many moves, drawn from a book.
-    Book(Book<G>, usize),
+    Book(Book, usize),
 }
 
-impl<G: Game> Openings<G> {
+impl Openings {
     pub fn random(plies: Option<usize>) -> Self {
         Self::Random(plies.unwrap_or(RANDOM_PLIES))
     }
@@ -36,40 +37,41 @@ impl<G: Game> Openings<G> {
     /// Those of a book, if the name ends in `.bin`; or else of an EPD or PGN file, in an order that
     /// `seed` fixes.
     pub fn read(
+        game: AnyGame,
         path: &Path,
         plies: Option<usize>,
         seed: Seed,
         warn: &dyn Fn(String),
     ) -> Result<Self> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin")) {
-            return Self::of_book(path, plies);
+            return Self::of_book(game, path, plies);
         }
-        let mut openings = openings::from_file(path, plies.unwrap_or(usize::MAX), warn)?;
+        let mut openings = openings::from_file(game, path, plies.unwrap_or(usize::MAX), warn)?;
         Random::new(seed).shuffle(&mut openings);
         Ok(Self::Listed(openings))
     }
 
-    pub fn of_book(path: &Path, plies: Option<usize>) -> Result<Self> {
+    pub fn of_book(game: AnyGame, path: &Path, plies: Option<usize>) -> Result<Self> {
         let book = Book::read(path)?;
-        if book.moves(&G::start()).is_empty() {
-            let error = Error::new(format!("this book has no first move of {}", G::NAME));
+        if book.moves(&game.start()).is_empty() {
+            let error = Error::new(format!("this book has no first move of {game}"));
             return Err(error.at(path.display()).mend("build it from games with the usual start"));
         }
         Ok(Self::Book(book, plies.unwrap_or(usize::MAX)))
     }
 
     /// The `number`th opening. `seed` is for the choices that it takes.
-    pub fn get(&self, number: u64, seed: Seed) -> Opening<G> {
+    pub fn get(&self, game: AnyGame, number: u64, seed: Seed) -> Opening {
         let moves = match *self {
             Self::Listed(ref all) => return all[(number % all.len() as u64) as usize].clone(),
-            Self::Book(ref book, plies) => book.line(plies, &mut Random::new(seed)),
+            Self::Book(ref book, plies) => book.line(game, plies, &mut Random::new(seed)),
             Self::Random(plies) => {
-                let attempt = |attempt| random_opening::<G>(plies, seed.branch(attempt));
-                let level = (0..MAX_TRIES).map(attempt).find(|moves| is_level::<G>(moves));
+                let attempt = |attempt| random_opening(game, plies, seed.branch(attempt));
+                let level = (0..MAX_TRIES).map(attempt).find(|moves| is_level(game, moves));
                 level.unwrap_or_else(|| attempt(0))
             }
         };
-        Opening { start: G::start(), moves }
+        Opening { start: game.start(), moves }
     }
 
     /// Words that change if the openings do, wherever their file may be.
@@ -89,11 +91,9 @@ impl<G: Game> Openings<G> {
     }
 }
 
-fn is_level<G: Game>(moves: &[Move]) -> bool {
-    let mut record = Record::new(G::start());
-    moves.iter().for_each(|&mv| record.play(mv));
-    let (request, mut words) =
-        (Request::new(&record, Limits::nodes(VETTING_NODES)), [0; Memory::MIN_WORDS]);
-    Greedy::default().choose(&request, Memory::new(&mut words), &mut Unwatched).score
-        == Some(Score::DRAW)
+fn is_level(game: AnyGame, moves: &[Move]) -> bool {
+    let (record, mut words) = (AnyRecord::new(&game.start(), moves), [0; Memory::MIN_WORDS]);
+    let question = Question { limits: Limits::nodes(VETTING_NODES), ..Question::default() };
+    let score = |greedy| record.ask(&greedy, &question, &mut words, &mut Unwatched).score;
+    game.thinker(&AnyPlayer::Greedy).ok().and_then(score) == Some(Score::DRAW)
 }

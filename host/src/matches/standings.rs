@@ -20,7 +20,7 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn add<G>(&mut self, pair: &[Played<G>; 2]) {
+    pub fn add(&mut self, pair: &[Played; 2]) {
         let mut half_points = 0;
         for game in pair {
             let verdict = game.outcome.verdict;

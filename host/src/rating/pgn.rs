@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use broodmate_core::game::Game;
+use broodmate_core::Side;
 
 use super::{Results, Table};
-use crate::files::pgn::{GameResult, Replay, Sheet, Sieve};
-use crate::{Error, Result};
+use crate::files::pgn::{GameResult, Line, Sheet, Sieve};
+use crate::{AnyGame, Error, Result};
 
 /// Results among players that go by name.
 #[derive(Default)]
@@ -18,15 +18,17 @@ pub struct Register {
 
 impl Register {
     /// Counts every game that has two players and a result.
-    pub fn read<G: Game>(&mut self, games: &mut Sieve<'_>) -> Result<()> {
-        while let Some((sheet, replay)) = games.next_game::<G>()? {
-            self.add(&sheet, &replay).unwrap_or_else(|fault| games.reject(&sheet, fault));
+    pub fn read(&mut self, game: AnyGame, games: &mut Sieve<'_>) -> Result<()> {
+        while let Some((sheet, line)) = games.next_game(game)? {
+            self.add(&sheet, &line).unwrap_or_else(|fault| games.reject(&sheet, fault));
         }
         Ok(())
     }
 
-    fn add<G: Game>(&mut self, sheet: &Sheet, replay: &Replay<G>) -> Result<()> {
-        let players @ [white, black] = [name(sheet, "White")?, name(sheet, "Black")?];
+    fn add(&mut self, sheet: &Sheet, line: &Line) -> Result<()> {
+        let [white, black] = [name(sheet, "White")?, name(sheet, "Black")?];
+        let white_starts = line.start.game().dialect().white() == Side::First;
+        let players = if white_starts { [white, black] } else { [black, white] };
         if white == black {
             let error = Error::new(format!("both players are called `{white}`"));
             return Err(error.mend("give each a name of its own"));
@@ -34,7 +36,7 @@ impl Register {
         let result = result(sheet)?;
         let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
         // A game that was resigned or lost on time has no margin.
-        let verdict = replay.positions.last().and_then(G::verdict);
+        let verdict = line.end.verdict();
         let margin = verdict.filter(|own| own.winner == winner).map_or(0, |own| own.margin);
         let players = players.map(|name| self.number(name));
         self.results.add(players, winner, margin);

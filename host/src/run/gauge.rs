@@ -43,7 +43,7 @@ impl Gauge {
         let mut half_points = 0;
         for (side, job) in [(Side::Second, job.reversed()), (Side::First, job)] {
             half_points +=
-                champion.species().play(&job, &mut self.workbench)?.verdict.half_points(side);
+                self.workbench.play(champion.species().game(), &job)?.verdict.half_points(side);
         }
         self.results.push(half_points);
         Some(half_points)

@@ -61,7 +61,7 @@ impl Plan {
                 Error::new(format!("the pool file holds {found:?} genomes, not {species:?}"));
             return Err(settings
                 .refuse("species", error.mend("leave the species out, or name another file")));
-        } else if pool_file.is_some() && species.game() != Chess::NAME {
+        } else if pool_file.is_some() && !species.game().is::<Chess>() {
             let error = Error::new("only chess has a pool file").mend("leave this setting out");
             return Err(settings.refuse(POOL_FILE, error));
         }

@@ -71,7 +71,7 @@ fn write_games(previous: &Page, page: &Page, store: &Store, out: &mut Vec<u8>) -
         let names = game.players.map(|id| format!("{PLAYER} {}", id.unwrap_or_default()));
         let players = names.each_ref().map(String::as_str);
         let tags = pgn::Tags { event: "Gene pool", round, players, finished, clock: game.clock };
-        pgn::write(&tags, &Chess::start(), &game.outcome, out)?;
+        pgn::write(&tags, &Chess::start().into(), &game.outcome, out)?;
     }
     Ok(())
 }

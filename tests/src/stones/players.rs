@@ -34,7 +34,7 @@ fn plays_as_it_explains<S: Species>() {
     let individual = scrambled::<S>();
     let player = individual.player::<S::Game>().unwrap();
     let total = |position: &S::Game| -> f32 {
-        individual.explain(position).unwrap().iter().map(|gene| gene.contribution).sum()
+        individual.explain(&(*position).into()).unwrap().iter().map(|gene| gene.contribution).sum()
     };
     for position in random_game::<S::Game>(2).take(50) {
         let children = position.legal_moves().into_iter().map(|mv| position.play(mv));

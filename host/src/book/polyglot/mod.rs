@@ -6,7 +6,6 @@ use broodmate_core::chess::{Chess, Piece, WHITE};
 use broodmate_core::game::{Game, Move};
 use broodmate_core::{File, Rank, Side, Square, SquareSet};
 
-use super::code::Code;
 use random::RANDOM;
 
 /// Where each part of [`RANDOM`] starts, after that of the pieces.
@@ -14,11 +13,9 @@ const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
 const WHITE_TO_MOVE: usize = 780;
 
-pub const CODE: Code<Chess> = Code { key, keys, mv: encode };
-
 /// En passant counts whenever a pawn stands beside the one that has just made two steps, even if
 /// it may not take it. A [`Chess`] remembers only a legal capture, hence the `last` move.
-fn key(position: &Chess, last: Option<Move>) -> u64 {
+pub fn key(position: &Chess, last: Option<Move>) -> u64 {
     let passed = match last {
         Some(mv) => {
             let is_double_step = mv.from().distance(mv.to()) == 2;
@@ -31,7 +28,7 @@ fn key(position: &Chess, last: Option<Move>) -> u64 {
 
 /// A pawn that cannot legally be taken en passant may or may not have just made two steps. The
 /// legal moves are the same either way, so the book's moves under either key will do.
-fn keys(position: &Chess) -> Vec<u64> {
+pub fn keys(position: &Chess) -> Vec<u64> {
     if let legal @ Some(_) = legal_en_passant(position) {
         return vec![key_with(position, legal)];
     }
@@ -82,7 +79,7 @@ fn would_forget(position: &Chess, file: File) -> bool {
 }
 
 /// Castling leads from the king to its rook, as it does in our own moves.
-fn encode(position: &Chess, mv: Move) -> u16 {
+pub fn encode(position: &Chess, mv: Move) -> u16 {
     let promotes =
         position.all(Piece::Pawn).contains(mv.from()) && matches!(mv.to().rank().index(), 0 | 7);
     let arrival = promotes.then(|| position.play(mv).piece_on(mv.to())).flatten();

@@ -1,34 +1,32 @@
-//! `broodmate engine`: UCI or CECP on standard input and output.
+//! `broodmate engine`: UCI, UAI or CECP on standard input and output.
 
 mod options;
 mod stdio;
 
 use std::path::{Path, PathBuf};
 
-use broodmate_core::game::Game;
-use broodmate_core::search::Memory;
+use broodmate_core::chess::Chess;
 use broodmate_core::uci;
 use clap::Args;
 
-use super::common::{GameName, for_game};
+use super::cast::GameChoice;
 use crate::arena::Arena;
 use crate::board::Kit;
-use crate::book::Book;
+use crate::book::{Book, Booked};
 use crate::players::{AnyPlayer, CHAMPION};
-use crate::{Catalogue, Error, Result, cecp};
+use crate::{AnyGame, Catalogue, Error, Result, cecp};
 use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, OWN_BOOK, UCI_OPTIONS};
 use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
 
-/// Be a UCI or CECP (XBoard) engine, for a chess GUI or a tournament tool
+/// Be a UCI, UAI or CECP (XBoard) engine, for a GUI or a tournament tool
 #[derive(Args, Default)]
 pub struct Arguments {
     /// Who plays [default: champion]
     player: Option<String>,
-    /// The game
-    #[arg(long, value_enum, default_value_t)]
-    game: GameName,
+    #[command(flatten)]
+    game: GameChoice,
     /// Play as this board would, with its memory and at its speed: stm32f405, microbit or pico
     #[arg(long, value_name = "NAME", value_parser = Kit::named)]
     board: Option<Kit>,
@@ -39,42 +37,41 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue) -> Result<()> {
-        let name = self.player.as_deref().unwrap_or(CHAMPION);
-        let player = AnyPlayer::find_on(self.board.map(|kit| kit.board), name, catalogue)?;
-        for_game!(self.game, |G| serve::<G>(&player, self.book.as_deref(), NAME, catalogue))
+        let (game, name) = self.game.with(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
+        let player = AnyPlayer::find_on(self.board.map(|kit| kit.board), &name, catalogue)?;
+        serve(game, &player, self.book.as_deref(), NAME, catalogue)
     }
 }
 
 /// Plays for a GUI, in the protocol of its first command. `name` is what CECP shows.
-pub fn serve<G: Game>(
+pub fn serve(
+    game: AnyGame,
     player: &AnyPlayer,
     book: Option<&Path>,
     name: &str,
     catalogue: &Catalogue,
 ) -> Result<()> {
-    let mut engine = Engine::<G>::new(player, catalogue)?;
+    let mut engine = Engine::new(game, player, catalogue)?;
     engine.usual_book = book.map(Book::read).transpose()?;
     let mut port = Stdio::open()?;
     match port.first_command().map(cecp::opens_session) {
-        Some(true) => speak_cecp(engine, name, port),
-        Some(false) => speak_uci(engine, port),
+        Some(true) if game.is::<Chess>() => speak_cecp(engine, name, port),
+        Some(_) => speak_uci(engine, port),
         None => {}
     }
     Ok(())
 }
 
-fn speak_uci<G: Game>(mut engine: Engine<'_, G>, mut port: Stdio) {
-    let mut session = match engine.board {
-        // A board's memory is fixed and it has no book, so its twin offers neither.
-        Some(board) => uci::Session::on_board(board, &UCI_OPTIONS[3..]),
-        None => uci::Session::new(&*UCI_OPTIONS),
-    };
+fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
+    // A board's memory is fixed and it has no book, so its twin offers neither.
+    let options = if engine.board.is_some() { &UCI_OPTIONS[3..] } else { &*UCI_OPTIONS };
+    let mut session = engine.game.session(engine.board, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
             Some(uci::Action::Go(go)) => {
-                let (player, memory) = engine.thinker();
-                session.think(&go, &player, Memory::new(memory), &mut port);
+                let (player, book, memory) = engine.thinker();
+                session.think(&go, player, book, memory, &mut port);
             }
             Some(uci::Action::NewGame) => engine.memory.clear(),
             Some(uci::Action::SetOption(setting)) => {
@@ -91,7 +88,7 @@ fn speak_uci<G: Game>(mut engine: Engine<'_, G>, mut port: Stdio) {
     }
 }
 
-fn speak_cecp<G: Game>(mut engine: Engine<'_, G>, name: &str, mut port: Stdio) {
+fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
     let options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file "));
     let mut session = cecp::Session::new(name, options.into());
     while let Some(line) = port.next_line() {
@@ -109,8 +106,8 @@ fn speak_cecp<G: Game>(mut engine: Engine<'_, G>, name: &str, mut port: Stdio) {
         if let Err(error) = outcome {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
         }
-        let (player, memory) = engine.thinker();
-        session.think(&player, memory, &mut port);
+        let (player, book, memory) = engine.thinker();
+        session.think(&Booked { book, player: &**player.of::<Chess>() }, memory, &mut port);
     }
 }
 

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use broodmate_core::Board;
-use broodmate_core::game::Game;
 
 use crate::arena::Arena;
-use crate::book::{Book, Booked};
-use crate::players::AnyPlayer;
-use crate::{Catalogue, Error, Result, SharedPlayer};
+use crate::book::Book;
+use crate::game::Thinker;
+use crate::players::{AnyPlayer, champion_of};
+use crate::{AnyGame, Catalogue, Error, Result};
 
 pub const HASH: &str = "Hash";
 pub const GENOME_FILE: &str = "Genome File";
@@ -29,26 +29,28 @@ pub static UCI_OPTIONS: LazyLock<[&str; 4]> = LazyLock::new(|| {
     ]
 });
 
-pub struct Engine<'a, G> {
-    pub player: SharedPlayer<G>,
+pub struct Engine<'a> {
+    pub game: AnyGame,
+    pub player: Thinker,
     pub memory: Arena,
     /// The board that it is the twin of.
     pub board: Option<&'static Board>,
     /// The player of the command line, which an empty `Genome File` returns to.
-    usual: SharedPlayer<G>,
+    usual: Thinker,
     /// The book of the command line, and the one that `Book File` puts in its place.
-    pub usual_book: Option<Book<G>>,
-    chosen_book: Option<Book<G>>,
+    pub usual_book: Option<Book>,
+    chosen_book: Option<Book>,
     uses_book: bool,
     catalogue: &'a Catalogue,
 }
 
-impl<'a, G: Game> Engine<'a, G> {
-    pub fn new(player: &AnyPlayer, catalogue: &'a Catalogue) -> Result<Self> {
+impl<'a> Engine<'a> {
+    pub fn new(game: AnyGame, player: &AnyPlayer, catalogue: &'a Catalogue) -> Result<Self> {
         let board = if let AnyPlayer::Twin(_, board) = player { Some(*board) } else { None };
-        let (usual, memory) = (player.local()?, Arena::new(DEFAULT_MEBIBYTES)?);
+        let (usual, memory) = (game.thinker(player)?, Arena::new(DEFAULT_MEBIBYTES)?);
         let (player, usual_book, chosen_book) = (usual.clone(), None, None);
         Ok(Self {
+            game,
             player,
             memory,
             board,
@@ -61,12 +63,9 @@ impl<'a, G: Game> Engine<'a, G> {
     }
 
     /// The player with its book, and the memory for it to think in.
-    pub fn thinker(&mut self) -> (Booked<'_, G>, &mut [u64]) {
+    pub fn thinker(&mut self) -> (&Thinker, Option<&Book>, &mut [u64]) {
         let book = self.chosen_book.as_ref().or(self.usual_book.as_ref());
-        (
-            Booked { book: book.filter(|_| self.uses_book), player: &*self.player },
-            self.memory.words(),
-        )
+        (&self.player, book.filter(|_| self.uses_book), self.memory.words())
     }
 
     pub fn resize(&mut self, mebibytes: u32) -> Result<()> {
@@ -84,7 +83,10 @@ impl<'a, G: Game> Engine<'a, G> {
         } else if name.eq_ignore_ascii_case(GENOME_FILE) {
             self.player = match value.trim_matches('"') {
                 "" | EMPTY => self.usual.clone(),
-                name => AnyPlayer::find_on(self.board, name, self.catalogue)?.local()?,
+                name => {
+                    let name = champion_of(self.game, name)?;
+                    self.game.thinker(&AnyPlayer::find_on(self.board, &name, self.catalogue)?)?
+                }
             };
             self.memory.clear();
             Ok(())

@@ -13,7 +13,7 @@ use crate::cli::terms::plain_lineup;
 use crate::human::{Console, Stream};
 use crate::matches::Competitor;
 use crate::players::{AnyPlayer, fresh_seed};
-use crate::{Catalogue, Control, Error, Individual, Result, TimeControl};
+use crate::{AnyGame, Catalogue, Control, Error, Individual, Result, TimeControl};
 
 /// The mutations that make a player of a blank genome.
 const SCRAMBLING: usize = 10_000;
@@ -24,7 +24,7 @@ pub fn serve(entry: Entry<'_>, catalogue: &Catalogue) -> Result<()> {
         return Err(error.mend("name a second player, like -human -random"));
     }
     let (name, player) = find(entry, catalogue)?;
-    engine::serve::<Chess>(&player, None, &name, catalogue)
+    engine::serve(AnyGame::of::<Chess>(), &player, None, &name, catalogue)
 }
 
 pub fn play(
@@ -34,7 +34,7 @@ pub fn play(
 ) -> Result<()> {
     let competitor = |entry| {
         let (name, player) = find(entry, catalogue)?;
-        Competitor::new(&name, player)
+        Competitor::new(AnyGame::of::<Chess>(), &name, player)
     };
     let players = [competitor(white)?, competitor(black)?];
     let lineup = plain_lineup(players, Console::new(Stream::Stdout))?;
@@ -42,7 +42,7 @@ pub fn play(
         Some(clock) => Control::clocked(clock, Timer::Real),
         None => Control::each_move(Limits::depth(1)),
     };
-    Exhibition { lineup, start: Chess::start(), opening: Vec::new(), control, seed: None }
+    Exhibition { lineup, start: Chess::start().into(), opening: Vec::new(), control, seed: None }
         .play(None)
 }
 

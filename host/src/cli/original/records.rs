@@ -15,7 +15,7 @@ use crate::files::pgn::{Reader, Reading, Replay, Sheet};
 use crate::human::{Console, Stream, numbered};
 use crate::matches::Competitor;
 use crate::players::AnyPlayer;
-use crate::{Control, Error, Result, Stop};
+use crate::{AnyGame, Control, Error, Position, Result, Stop};
 
 /// The games of a file that has some.
 pub fn sheets(path: &Path) -> Result<impl Iterator<Item = Result<Sheet>>> {
@@ -37,12 +37,17 @@ pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
     let (console, mut asks) = (Console::new(Stream::Stdout), true);
     let [white, black] = ["White", "Black"].map(|tag| sheet.tag(tag).unwrap_or("?"));
     console.say(format_args!("{white} (White) against {black} (Black)"));
-    for (ply, position) in replay.positions.iter().enumerate() {
-        let last = ply.checked_sub(1).map(|last| (&replay.positions[last], replay.moves[last]));
+    let positions: Vec<_> = replay.positions.iter().copied().map(Position::from).collect();
+    for (ply, position) in positions.iter().enumerate() {
+        let last = ply.checked_sub(1).map(|last| (&positions[last], replay.moves[last]));
         if let Some((before, mv)) = last {
             console.say(numbered(before, mv));
         }
-        console.draw(position, last.and_then(|(_, mv)| mv), Side::First);
+        console.draw(
+            position,
+            last.and_then(|(before, mv)| Some((before.clone(), mv?))),
+            Side::First,
+        );
         if asks && position.verdict().is_none() {
             let prompt = "Enter for the next move, y to play on from here, q to quit:";
             match console.ask(prompt, &Stop::default()).map(|key| key.to_lowercase()).as_deref() {
@@ -69,12 +74,13 @@ fn find_round(path: &Path, round: Option<&str>) -> Result<Sheet> {
 fn play_on(replay: &Replay<Chess>, ply: usize, path: &Path, console: Console) -> Result<()> {
     // A refereed game has no null moves, so it starts after the last one.
     let first = replay.moves[..ply].iter().rposition(Option::is_none).map_or(0, |null| null + 1);
-    let (start, opening) = (replay.positions[first], replay.moves[first..ply].iter().flatten());
+    let (start, opening) =
+        (replay.positions[first].into(), replay.moves[first..ply].iter().flatten());
     let mut record = path.as_os_str().to_owned();
     record.push("_continued.pgn");
     console.say(format_args!("The game will be added to {}", record.display()));
 
-    let human = || Competitor::new("Human", AnyPlayer::Human);
+    let human = || Competitor::new(AnyGame::of::<Chess>(), "Human", AnyPlayer::Human);
     let lineup = plain_lineup([human()?, human()?], console)?;
     let (opening, control) = (opening.copied().collect(), Control::default());
     Exhibition { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::io::Write;
+use std::sync::Arc;
 
 use broodmate_core::chess::{Chess, WHITE};
 use broodmate_core::cpu::CpuPath;
@@ -14,6 +15,7 @@ use jiff::Timestamp;
 
 use crate::files::pgn::{self, Reader, Reading};
 use crate::files::{Lines, genomes};
+use crate::game::Thinker;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::referee::{Fixture, Local};
 use crate::{Catalogue, Control, Error, Individual, Outcome, Result, Stop};
@@ -94,13 +96,14 @@ fn endings(_: &Catalogue) -> Result<()> {
 
 fn random_games() -> impl Iterator<Item = Outcome> {
     (0..20).filter_map(|number| {
-        let (start, control, stop) = (Chess::start(), Control::default(), &Stop::default());
+        let (start, control, stop) = (Chess::start().into(), Control::default(), &Stop::default());
         let fixture =
             Fixture { start, opening: &[], control, seed: Seed(number), wants_lines: false, stop };
         let [first, second] = &mut [[0; Memory::MIN_WORDS]; 2];
+        let thinker = &Thinker::new::<Chess>(Arc::new(RandomMover));
         fixture.play([
-            &mut Local { player: &RandomMover, memory: first },
-            &mut Local { player: &RandomMover, memory: second },
+            &mut Local { thinker, board: None, memory: first },
+            &mut Local { thinker, board: None, memory: second },
         ])
     })
 }
@@ -129,7 +132,7 @@ fn game_files(_: &Catalogue) -> Result<()> {
     let tags = pgn::Tags { event: "Test", round: 1, players: ["a", "b"], finished, clock: None };
     for game in random_games() {
         let mut text = Vec::new();
-        pgn::write(&tags, &Chess::start(), &game, &mut text)?;
+        pgn::write(&tags, &Chess::start().into(), &game, &mut text)?;
         let mut read = Vec::new();
         for sheet in Reader::new(Lines::of("a random game", &String::from_utf8_lossy(&text))) {
             let sheet = sheet?;
@@ -158,7 +161,7 @@ fn genome_files(catalogue: &Catalogue) -> Result<()> {
 fn gene_scores(catalogue: &Catalogue) -> Result<()> {
     let position = position("4k3/1p6/7P/8/8/P7/P7/4K2N w - -")?;
     let text = "ID: 0\nName: Piece Strength Gene\nP: 1\nN: 3\nQ: 6\n\nEND\n";
-    let readings = genomes::from_text("a genome", text, catalogue)?.explain(&position)?;
+    let readings = genomes::from_text("a genome", text, catalogue)?.explain(&position.into())?;
     for (gene, expected) in [
         ("Total Force Gene", (3.0 + 3.0) / (8.0 + 2.0 * 3.0 + 6.0)),
         ("Freedom to Move Gene", 9.0 / 20.0),

@@ -17,7 +17,7 @@ mod write;
 pub use diagram::Diagram;
 pub use file::GameFile;
 pub use read::Reader;
-pub use replay::{Reading, Replay};
+pub use replay::{Line, Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};
 pub use sift::{Sieve, variant};
 pub use write::{Tags, write, write_unfinished};

@@ -4,11 +4,11 @@ use broodmate_core::game::{Game, Move, MoveError, Notation};
 
 use super::sheet::{End, Sheet};
 use super::tokens::is_null;
-use crate::{Error, Result};
+use crate::{Error, Position, Result};
 
 /// What a sheet turns out to hold.
-pub enum Reading<G> {
-    Game(Replay<G>),
+pub enum Reading<T> {
+    Game(T),
     /// A sound game that these rules cannot play, with a warning that says why.
     Skipped(String),
 }
@@ -21,9 +21,28 @@ pub struct Replay<G> {
     pub moves: Vec<Option<Move>>,
 }
 
+/// A legal game of any kind, without the positions between its ends.
+pub struct Line {
+    pub start: Position,
+    /// None is a null move.
+    pub moves: Vec<Option<Move>>,
+    pub end: Position,
+}
+
 impl Sheet {
+    /// The same as [`replay`](Self::replay), for callers that do not know `G`.
+    pub fn line<G: Game>(&self) -> Result<Reading<Line>> {
+        Ok(match self.replay::<G>()? {
+            Reading::Game(Replay { positions, moves }) => {
+                let [start, end] = [0, moves.len()].map(|ply| positions[ply].into());
+                Reading::Game(Line { start, moves, end })
+            }
+            Reading::Skipped(warning) => Reading::Skipped(warning),
+        })
+    }
+
     /// Plays the main line, less half a move at the end of a game that is cut off.
-    pub fn replay<G: Game>(&self) -> Result<Reading<G>> {
+    pub fn replay<G: Game>(&self) -> Result<Reading<Replay<G>>> {
         let skip = |line, why| Ok(Reading::Skipped(format!("{}: skipped {why}", self.place(line))));
         let variant = self.tag("Variant").unwrap_or_default();
         let Some(notation) = notation_of::<G>(variant) else {
@@ -41,7 +60,8 @@ impl Sheet {
                 Err(_) if is_null(&written.text) => (None, position.null_move()),
                 Err(MoveError::Unreadable | MoveError::Ambiguous) if may_be_half => break,
                 Err(error) => {
-                    let number = position.ply() / 2 + 1;
+                    let (number, error) =
+                        (position.ply() / 2 + 1, error.with_examples(G::MOVE_EXAMPLES));
                     let error =
                         Error::new(format!("move {number}, `{:.24}`, {error}", written.text));
                     let mend = format!("correct it or remove the game; the position is {position}");

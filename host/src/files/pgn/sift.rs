@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use broodmate_core::game::Game;
-
-use super::{Reader, Reading, Replay, Sheet};
-use crate::{Error, Result};
+use super::{Line, Reader, Reading, Sheet};
+use crate::{AnyGame, Error, Result};
 
 /// Beyond this many, skipped games are only counted.
 const MOST_NAMED: u64 = 100;
@@ -24,10 +22,10 @@ impl<'a> Sieve<'a> {
         Ok(Self { path, reader: Reader::open(path)?, warn, kept: 0, skipped: 0 })
     }
 
-    /// The next legal game of `G`. To reach the end with none kept is an error.
-    pub fn next_game<G: Game>(&mut self) -> Result<Option<(Sheet, Replay<G>)>> {
+    /// The next legal game of this kind. To reach the end with none kept is an error.
+    pub fn next_game(&mut self, game: AnyGame) -> Result<Option<(Sheet, Line)>> {
         while let Some(sheet) = self.reader.next_game()? {
-            match sheet.and_then(|sheet| Ok((sheet.replay()?, sheet))) {
+            match sheet.and_then(|sheet| Ok((game.replay(&sheet)?, sheet))) {
                 Ok((Reading::Game(replay), sheet)) => {
                     self.kept += 1;
                     return Ok(Some((sheet, replay)));
@@ -37,7 +35,7 @@ impl<'a> Sieve<'a> {
             }
         }
         if self.kept == 0 {
-            let error = Error::new(format!("there is no usable game of {} in this file", G::NAME));
+            let error = Error::new(format!("there is no usable game of {game} in this file"));
             return Err(error.at(self.path.display()).mend("name a file of such games in PGN"));
         }
         Ok(None)

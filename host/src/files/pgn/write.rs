@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use broodmate_core::Side;
-use broodmate_core::game::{Game, Move, Notation, Reason};
+use broodmate_core::chess::Chess;
+use broodmate_core::game::{Move, Notation, Reason};
 use jiff::Timestamp;
 
 use super::GameResult;
-use crate::{Outcome, TimeControl};
+use crate::{Outcome, Position, TimeControl};
 
 const LINE_WIDTH: usize = 79;
 
@@ -22,9 +23,9 @@ pub struct Tags<'a> {
 
 /// Writes one game, whose moves must be legal from `start`. A predicted line becomes a comment that
 /// starts with the move played, as in Genetic Chess.
-pub fn write<G: Game>(
+pub fn write(
     tags: &Tags<'_>,
-    start: &G,
+    start: &Position,
     outcome: &Outcome,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -37,9 +38,9 @@ pub fn write<G: Game>(
 }
 
 /// Writes a game that was left before its end.
-pub fn write_unfinished<G: Game>(
+pub fn write_unfinished(
     tags: &Tags<'_>,
-    start: &G,
+    start: &Position,
     moves: &[Move],
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -54,9 +55,9 @@ struct Ending<'a> {
     remark: &'a str,
 }
 
-fn write_game<G: Game>(
+fn write_game(
     tags: &Tags<'_>,
-    start: &G,
+    start: &Position,
     mut words: Vec<String>,
     ending: &Ending<'_>,
     out: &mut dyn Write,
@@ -67,16 +68,20 @@ fn write_game<G: Game>(
     tag("Site", "?")?;
     tag("Date", &tags.finished.strftime("%Y.%m.%d").to_string())?;
     tag("Round", &tags.round.to_string())?;
-    tag("White", tags.players[0])?;
-    tag("Black", tags.players[1])?;
+    // Where Black starts, 1-0 still means that the first side won, as Ataxx's tools have it.
+    let (game, white) = (start.game(), start.game().dialect().white());
+    tag("White", tags.players[white.index()])?;
+    tag("Black", tags.players[(!white).index()])?;
     tag("Result", result)?;
     tag("Time", &tags.finished.strftime("%H:%M:%S").to_string())?;
     tag("TimeControl", &tags.clock.map_or("-".into(), |clock| clock.to_string()))?;
     tag("Termination", ending.termination)?;
     if start.engine_notation() == Notation::Chess960 {
         tag("Variant", "Chess960")?;
+    } else if !game.is::<Chess>() {
+        tag("Variant", game.name())?;
     }
-    if start.to_string() != G::start().to_string() {
+    if start.to_string() != game.start().to_string() {
         tag("SetUp", "1")?;
         tag("FEN", &start.to_string())?;
     }
@@ -92,8 +97,8 @@ fn write_game<G: Game>(
     write!(out, "\n\n")
 }
 
-fn movetext<G: Game>(start: &G, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String> {
-    let (mut words, mut position, mut interrupted) = (Vec::new(), *start, true);
+fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String> {
+    let (mut words, mut position, mut interrupted) = (Vec::new(), start.clone(), true);
     for (ply, &mv) in moves.iter().enumerate() {
         let number = position.ply() / 2 + 1;
         let number = match position.side_to_move() {
@@ -101,7 +106,7 @@ fn movetext<G: Game>(start: &G, moves: &[Move], lines: &[Vec<Move>]) -> Vec<Stri
             Side::Second if interrupted => format!("{number}... "),
             Side::Second => String::new(),
         };
-        let san = position.show_move(mv, Notation::Standard).to_string();
+        let san = position.show_move(mv, Notation::Standard);
         words.push(format!("{number}{san}"));
         position = position.play(mv);
 
@@ -109,8 +114,8 @@ fn movetext<G: Game>(start: &G, moves: &[Move], lines: &[Vec<Move>]) -> Vec<Stri
         interrupted = !line.is_empty();
         if interrupted {
             words.extend(["{".into(), san]);
-            line.iter().fold(position, |position, &mv| {
-                words.push(position.show_move(mv, Notation::Standard).to_string());
+            line.iter().fold(position.clone(), |position, &mv| {
+                words.push(position.show_move(mv, Notation::Standard));
                 position.play(mv)
             });
             words.push("}".into());

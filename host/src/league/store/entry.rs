@@ -11,10 +11,10 @@ use crate::{Error, Result};
 
 impl Store {
     /// Finds or enrols each player. Terms and genomes are fixed by the first game that has them.
-    pub(in crate::league) fn enter<G>(
+    pub(in crate::league) fn enter(
         &mut self,
         terms: &[Term],
-        players: &[Competitor<G>],
+        players: &[Competitor],
     ) -> Result<Vec<PlayerId>> {
         let transaction = self.attempt(|database| database.unchecked_transaction())?;
         if self.game_count()? == 0 {
@@ -52,7 +52,7 @@ impl Store {
         Err(error.at(self.path.display()).mend("give the same as before, or choose another --out"))
     }
 
-    fn enrol<G>(&self, player: &Competitor<G>) -> Result<PlayerId> {
+    fn enrol(&self, player: &Competitor) -> Result<PlayerId> {
         let (name, digest) = (&player.name, player.digest.map(|digest| digest.to_string()));
         let (id, stored): (u64, Option<String>) = self.attempt(|database| {
             let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2)

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use broodmate_core::Side;
-use broodmate_core::game::{Game, Move, Reason, Verdict};
+use broodmate_core::game::{Move, Reason, Verdict};
 use jiff::Timestamp;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 
 use super::{PlayerId, Store, damaged};
 use crate::matches::Played;
-use crate::{Outcome, Result};
+use crate::{AnyGame, Outcome, Position, Result};
 
 pub struct StoredGame {
     /// Its place in the store, from 0.
@@ -59,23 +59,23 @@ impl Store {
     }
 
     /// Where a game starts, once its moves are found to be legal from there.
-    pub fn start_of<G: Game>(&self, game: &StoredGame) -> Result<G> {
-        let start = game.start.as_ref().map_or(Some(G::start()), |fen| fen.parse().ok());
-        let play = |position: G, &mv| position.is_legal(mv).then(|| position.play(mv));
+    pub fn start_of(&self, kind: AnyGame, game: &StoredGame) -> Result<Position> {
+        let start = game.start.as_ref().map_or(Some(kind.start()), |fen| kind.parse(fen).ok());
+        let play = |position: Position, &mv| position.is_legal(mv).then(|| position.play(mv));
         let start =
-            start.filter(|&start| game.outcome.moves.iter().try_fold(start, play).is_some());
+            start.filter(|start| game.outcome.moves.iter().try_fold(start.clone(), play).is_some());
         start.ok_or_else(|| {
             damaged(format_args!("game {} is not legal", game.number + 1), &self.path)
         })
     }
 
     /// Commits both games or neither, and returns them as stored. `ids` are those of the lineup.
-    pub(in crate::league) fn add_pair<G: Game>(
+    pub(in crate::league) fn add_pair(
         &mut self,
-        pair: &[Played<G>; 2],
+        pair: &[Played; 2],
         ids: &[PlayerId],
     ) -> Result<Vec<StoredGame>> {
-        let (first, usual) = (self.game_count()?, G::start().to_string());
+        let (first, usual) = (self.game_count()?, pair[0].start.game().start().to_string());
         self.attempt(|database| {
             let transaction = database.unchecked_transaction()?;
             let mut insert = database.prepare_cached(

@@ -46,6 +46,17 @@ impl Store {
         Self::around(Connection::open(&path), path, Some(lock))?.ready_to_write()
     }
 
+    /// Whether `folder` has one.
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE_NAME).exists()
+    }
+
+    /// The name of its game.
+    pub fn game(&self) -> Result<String> {
+        let query = "SELECT value FROM terms WHERE name = 'game'";
+        self.attempt(|database| database.query_row(query, [], |row| row.get(0)))
+    }
+
     /// A store that is forgotten when it is dropped.
     pub fn in_memory() -> Result<Self> {
         Self::around(Connection::open_in_memory(), FILE_NAME.into(), None)?.ready_to_write()

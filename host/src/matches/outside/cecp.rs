@@ -7,11 +7,13 @@ use std::iter::once;
 use std::time::Duration;
 
 use broodmate_core::Side;
+use broodmate_core::chess::Chess;
 use broodmate_core::game::{Game, Move, Notation, Verdict};
 
 use super::features::Features;
 use super::process::{Process, Silence};
 use super::{Answer, Dialogue, PATIENCE, UNTIMED_PATIENCE, after_word, first_word};
+use crate::Position;
 use crate::cecp::{CHESS960, edit, move_text, result_text};
 use crate::files::pgn::GameResult;
 use crate::referee::{Forfeit, Turn};
@@ -52,8 +54,8 @@ impl Cecp {
         })
     }
 
-    fn set_up<G: Game>(&self, start: &G) -> Option<String> {
-        if self.notation != Notation::Chess960 && start.to_string() == G::start().to_string() {
+    fn set_up(&self, start: &Chess) -> Option<String> {
+        if self.notation != Notation::Chess960 && start.to_string() == Chess::start().to_string() {
             None
         } else if self.features.has("setboard") {
             Some(format!("setboard {start}"))
@@ -61,12 +63,12 @@ impl Cecp {
             Some(edit::commands(start))
         } else {
             // `edit` leaves the turn alone, so a move has to give it away first.
-            let any = G::start().parse_move("a2a3").ok()?;
-            Some(self.move_command(&G::start(), any) + "\n" + &edit::commands(start))
+            let any = Chess::start().parse_move("a2a3").ok()?;
+            Some(self.move_command(&Chess::start(), any) + "\n" + &edit::commands(start))
         }
     }
 
-    fn move_command<G: Game>(&self, position: &G, mv: Move) -> String {
+    fn move_command(&self, position: &Chess, mv: Move) -> String {
         let notation = if self.features.has("san") { Notation::Standard } else { self.notation };
         let prefix = if self.features.has("usermove") { "usermove " } else { "" };
         format!("{prefix}{}", move_text(position, mv, notation))
@@ -103,7 +105,7 @@ impl Cecp {
 
     /// The commands that give the time. Whole seconds are all that `level` and `st` can be relied
     /// on to carry, so `time` gives the rest.
-    fn time_commands<G: Game>(&self, turn: &Turn<'_, G>) -> Vec<String> {
+    fn time_commands(&self, turn: &Turn<'_>) -> Vec<String> {
         let (control, is_first) = (turn.fixture.control, self.known_plies.is_none());
         let us = turn.record.position().side_to_move();
         let (mut commands, mut times) = (Vec::new(), None);
@@ -138,7 +140,7 @@ impl Cecp {
     }
 }
 
-impl<G: Game> Dialogue<G> for Cecp {
+impl Dialogue for Cecp {
     fn options(&self) -> Vec<String> {
         let standard = STANDARD_OPTIONS.iter().filter(|(_, feature, _)| self.features.has(feature));
         standard.map(|&(name, ..)| name.into()).chain(self.features.options.clone()).collect()
@@ -159,7 +161,7 @@ impl<G: Game> Dialogue<G> for Cecp {
         self.features.has("nps")
     }
 
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit> {
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         (self.notation, self.known_plies) = (start.engine_notation(), None);
         self.process.send("new");
         if self.notation == Notation::Chess960 {
@@ -169,18 +171,20 @@ impl<G: Game> Dialogue<G> for Cecp {
             self.process.send(&format!("variant {CHESS960}"));
         }
         // To some old engines `easy` is a toggle, and `hard` never is.
-        let commands: Vec<_> = once("force\nhard\neasy".into()).chain(self.set_up(start)).collect();
+        let commands: Vec<_> =
+            once("force\nhard\neasy".into()).chain(self.set_up(&chess(start))).collect();
         self.tell(&commands.join("\n"), |_| {})
             .map_err(|silence| Forfeit::Fault(silence.instead_of("pong")))
     }
 
     fn ask_move(
         &mut self,
-        turn: &Turn<'_, G>,
+        turn: &Turn<'_>,
         patience: Duration,
     ) -> Result<(Duration, Answer), Silence> {
         let unseen = turn.history().skip(self.known_plies.unwrap_or(0));
-        let moves: Vec<_> = unseen.map(|(position, mv)| self.move_command(&position, mv)).collect();
+        let moves: Vec<_> =
+            unseen.map(|(position, mv)| self.move_command(&chess(&position), mv)).collect();
         let mut limits = self.time_commands(turn);
         if let Some(depth) = turn.fixture.control.each_move.depth {
             limits.push(self.depth_command(depth)?);
@@ -192,9 +196,13 @@ impl<G: Game> Dialogue<G> for Cecp {
     }
 
     fn game_over(&mut self, verdict: Verdict) -> bool {
-        self.process.send(&format!("result {}\nforce", result_text(verdict)));
+        self.process.send(&format!("result {}\nforce", result_text(verdict, Chess::SIDES)));
         !self.features.lacks("reuse")
     }
+}
+
+fn chess(position: &Position) -> Chess {
+    position.downcast().expect("a CECP engine is seated only at chess")
 }
 
 fn level_command(moves: usize, time: Duration, increment: Duration) -> String {

@@ -7,11 +7,11 @@ mod uci;
 
 use std::time::Duration;
 
-use broodmate_core::game::{Game, Verdict};
+use broodmate_core::game::Verdict;
 
 use crate::players::{EngineCommand, Place, Protocol};
 use crate::referee::{Contestant, Forfeit, Reply, Turn};
-use crate::{Control, Error, Result, Stop};
+use crate::{Control, Error, Position, Result, Stop};
 use process::{Process, Silence};
 
 /// How long an engine may take to start or to get ready.
@@ -29,7 +29,7 @@ pub struct EngineOption {
 }
 
 /// One protocol's way of talking to a running engine. Dropping it ends the engine.
-trait Dialogue<G>: Send {
+trait Dialogue: Send {
     /// The options that the engine declared, in its own spelling.
     fn options(&self) -> Vec<String>;
 
@@ -39,12 +39,12 @@ trait Dialogue<G>: Send {
     /// Whether the engine can be held to a number of nodes.
     fn counts_nodes(&self) -> bool;
 
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit>;
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit>;
 
     /// Asks for a move. Returns how long that took and what came.
     fn ask_move(
         &mut self,
-        turn: &Turn<'_, G>,
+        turn: &Turn<'_>,
         patience: Duration,
     ) -> Result<(Duration, Answer), Silence>;
 
@@ -56,14 +56,14 @@ trait Dialogue<G>: Send {
 type Answer = Result<String, Forfeit>;
 
 /// An engine that is started when first needed, and again after it has misbehaved.
-pub struct Outside<'a, G> {
+pub struct Outside<'a> {
     command: &'a EngineCommand,
     options: &'a [EngineOption],
     stop: &'a Stop,
-    dialogue: Option<Box<dyn Dialogue<G>>>,
+    dialogue: Option<Box<dyn Dialogue>>,
 }
 
-impl<'a, G: Game> Outside<'a, G> {
+impl<'a> Outside<'a> {
     pub fn new(command: &'a EngineCommand, options: &'a [EngineOption], stop: &'a Stop) -> Self {
         Self { command, options, stop, dialogue: None }
     }
@@ -93,14 +93,14 @@ impl<'a, G: Game> Outside<'a, G> {
         Ok(dialogue.options())
     }
 
-    fn launch(&self) -> Result<Box<dyn Dialogue<G>>, String> {
+    fn launch(&self) -> Result<Box<dyn Dialogue>, String> {
         let process = match &self.command.place {
             Place::Program(words) => Process::start(words, self.stop.clone()),
             Place::Port(port) => Process::attach(port, self.stop.clone()),
         };
         let process = process.map_err(|error| format!("did not start: {error}"))?;
-        let mut dialogue: Box<dyn Dialogue<G>> = match self.command.protocol {
-            Protocol::Uci => Box::new(uci::Uci::greet(process)?),
+        let mut dialogue: Box<dyn Dialogue> = match self.command.protocol {
+            Protocol::Universal(dialect) => Box::new(uci::Uci::greet(process, dialect)?),
             Protocol::Cecp => Box::new(cecp::Cecp::greet(process)?),
         };
         // A fair match gives each side one core and no book, unless the user says otherwise.
@@ -116,8 +116,8 @@ impl<'a, G: Game> Outside<'a, G> {
     }
 }
 
-impl<G: Game> Contestant<G> for Outside<'_, G> {
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit> {
+impl Contestant for Outside<'_> {
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         let running = self.dialogue.take();
         let mut dialogue = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
         dialogue.new_game(start)?;
@@ -125,7 +125,7 @@ impl<G: Game> Contestant<G> for Outside<'_, G> {
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_, G>) -> Result<Reply, Forfeit> {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
         let mut dialogue =
             self.dialogue.take().ok_or_else(|| Forfeit::Fault("is not running".into()))?;
         let remaining = turn.own_clock().map(|clock| clock.remaining);
@@ -150,16 +150,16 @@ impl<G: Game> Contestant<G> for Outside<'_, G> {
 }
 
 impl Protocol {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> String {
         match self {
-            Self::Uci => "UCI",
-            Self::Cecp => "CECP",
+            Self::Universal(dialect) => dialect.greeting().to_uppercase(),
+            Self::Cecp => "CECP".into(),
         }
     }
 
     fn move_word(self) -> &'static str {
         match self {
-            Self::Uci => "bestmove",
+            Self::Universal(_) => "bestmove",
             Self::Cecp => "move",
         }
     }

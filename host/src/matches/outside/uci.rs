@@ -1,44 +1,52 @@
-//! Talking to a UCI engine.
+//! Talking to a UCI or UAI engine.
 
 use std::time::Duration;
 
-use broodmate_core::game::{Game, Notation, Verdict};
+use broodmate_core::Side;
+use broodmate_core::game::{Notation, Verdict};
+use broodmate_core::uci::Dialect;
 
 use super::process::{Process, Silence};
 use super::{Answer, Dialogue, PATIENCE, after_word, first_word};
+use crate::Position;
 use crate::referee::{Forfeit, Turn};
 
 const CHESS960: &str = "UCI_Chess960";
 
 pub struct Uci {
     process: Process,
+    dialect: Dialect,
     options: Vec<String>,
     notation: Notation,
 }
 
 impl Uci {
-    pub fn greet(mut process: Process) -> Result<Self, String> {
-        let mut options = Vec::new();
-        let greeting = process.ask("uci", PATIENCE, |line| {
+    pub fn greet(mut process: Process, dialect: Dialect) -> Result<Self, String> {
+        let (mut options, done) = (Vec::new(), format!("{}ok", dialect.greeting()));
+        let greeting = process.ask(dialect.greeting(), PATIENCE, |line| {
             let name = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             options.extend(name.map(|(name, _)| name.trim().to_owned()));
-            after_word(line, "uciok").map(drop)
+            after_word(line, &done).map(drop)
         });
-        greeting.map_err(|silence| silence.instead_of("uciok"))?;
-        Ok(Self { process, options, notation: Notation::Coordinates })
+        greeting.map_err(|silence| silence.instead_of(&done))?;
+        Ok(Self { process, dialect, options, notation: Notation::Coordinates })
     }
 
-    fn position_command<G: Game>(&self, turn: &Turn<'_, G>) -> String {
+    fn position_command(&self, turn: &Turn<'_>) -> String {
+        // Games that speak UAI have no rule of repetition, and not all their engines read moves.
+        if self.dialect == Dialect::Uai {
+            return format!("position fen {}", turn.record.position());
+        }
         let mut command = format!("position fen {}", turn.fixture.start);
         for (ply, (position, mv)) in turn.history().enumerate() {
             command += if ply == 0 { " moves " } else { " " };
-            command += &position.show_move(mv, self.notation).to_string();
+            command += &position.show_move(mv, self.notation);
         }
         command
     }
 }
 
-impl<G: Game> Dialogue<G> for Uci {
+impl Dialogue for Uci {
     fn options(&self) -> Vec<String> {
         self.options.clone()
     }
@@ -51,26 +59,28 @@ impl<G: Game> Dialogue<G> for Uci {
         true
     }
 
-    fn new_game(&mut self, start: &G) -> Result<(), Forfeit> {
+    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         let notation = start.engine_notation();
         if notation != self.notation {
             if !self.options.iter().any(|own| own.eq_ignore_ascii_case(CHESS960)) {
                 return Err(Forfeit::Fault("does not play Chess960".into()));
             }
-            Dialogue::<G>::set(self, CHESS960, &(notation == Notation::Chess960).to_string());
+            self.set(CHESS960, &(notation == Notation::Chess960).to_string());
             self.notation = notation;
         }
         let is_ready = |line: &str| after_word(line, "readyok").map(drop);
-        let ready = self.process.ask("ucinewgame\nisready", PATIENCE, is_ready);
+        let question = format!("{}\nisready", self.dialect.new_game());
+        let ready = self.process.ask(&question, PATIENCE, is_ready);
         ready.map(drop).map_err(|silence| Forfeit::Fault(silence.instead_of("readyok")))
     }
 
     fn ask_move(
         &mut self,
-        turn: &Turn<'_, G>,
+        turn: &Turn<'_>,
         patience: Duration,
     ) -> Result<(Duration, Answer), Silence> {
-        let question = format!("{}\n{}", self.position_command(turn), go_command(turn));
+        let question =
+            format!("{}\n{}", self.position_command(turn), go_command(turn, self.dialect));
         self.process.ask(&question, patience, |line| {
             after_word(line, "bestmove").map(|rest| Ok(first_word(rest).into()))
         })
@@ -81,19 +91,20 @@ impl<G: Game> Dialogue<G> for Uci {
     }
 }
 
-fn go_command<G: Game>(turn: &Turn<'_, G>) -> String {
+fn go_command(turn: &Turn<'_>, dialect: Dialect) -> String {
     let limits = turn.fixture.control.each_move;
     // Some engines read a time of zero as no limit.
     let millis = |time: Duration| time.as_millis().max(1);
-    let clock = |side: usize| turn.clocks.map(|clocks| clocks[side]);
+    let clock = |side: Side| turn.clocks.map(|clocks| clocks[side.index()]);
+    let (white, black) = (dialect.white(), !dialect.white());
     let increment =
         |side| clock(side).map(|clock| clock.increment.as_millis()).filter(|&gain| gain > 0);
     let moves_to_go = turn.own_clock().and_then(|clock| clock.moves_to_go);
     let arguments = [
-        ("wtime", clock(0).map(|clock| millis(clock.remaining))),
-        ("btime", clock(1).map(|clock| millis(clock.remaining))),
-        ("winc", increment(0)),
-        ("binc", increment(1)),
+        ("wtime", clock(white).map(|clock| millis(clock.remaining))),
+        ("btime", clock(black).map(|clock| millis(clock.remaining))),
+        ("winc", increment(white)),
+        ("binc", increment(black)),
         ("movestogo", moves_to_go.map(|moves| moves.get().into())),
         ("movetime", limits.move_time.map(millis)),
         ("nodes", limits.nodes.map(u128::from)),

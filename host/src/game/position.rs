@@ -1,0 +1,134 @@
+//! A position of any game.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::{
+    Game, Move, MoveError, MoveList, Notation, Occupant, PositionHash, Record, Verdict, perft,
+};
+use broodmate_core::{File, Rank, Side, Square};
+
+use super::AnyGame;
+use super::thinker::History;
+
+/// A position of any game, which is cheap to clone. It displays as its FEN.
+#[derive(Clone)]
+pub struct Position(Arc<dyn Erased>);
+
+impl<G: Game> From<G> for Position {
+    fn from(position: G) -> Self {
+        Self(Arc::new(Typed(position)))
+    }
+}
+
+/// Declares each method once: for [`Position`], for the hidden trait, and for every [`Game`].
+macro_rules! methods {
+    ($($(#[$attribute:meta])* $visibility:vis fn $name:ident($game:tt $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)+) => {
+        impl Position {
+            $($(#[$attribute])*
+            $visibility fn $name(&self $(, $argument: $type)*) -> $output {
+                self.0.$name($($argument),*)
+            })+
+        }
+
+        trait Erased: Any + Send + Sync {
+            $(fn $name(&self $(, $argument: $type)*) -> $output;)+
+        }
+
+        impl<G: Game> Erased for Typed<G> {
+            $(fn $name(&self $(, $argument: $type)*) -> $output {
+                let $game = &self.0;
+                $body
+            })+
+        }
+    };
+}
+
+struct Typed<G>(G);
+
+methods! {
+    /// Its game.
+    pub fn game(_) -> AnyGame { AnyGame::of::<G>() }
+
+    /// Whose turn it is.
+    pub fn side_to_move(position) -> Side { position.side_to_move() }
+
+    /// Plies since the start of the game.
+    pub fn ply(position) -> usize { position.ply() }
+
+    /// Tells it from other positions of its game, whatever the move counters.
+    pub fn hash(position) -> PositionHash { position.hash() }
+
+    /// What stands on `square`.
+    pub fn occupant(position, square: Square) -> Option<Occupant> { position.occupant(square) }
+
+    /// Whether the side to move must answer a threat.
+    pub fn in_check(position) -> bool { position.in_check() }
+
+    /// All legal moves. A forced pass is one.
+    pub fn legal_moves(position) -> MoveList { position.legal_moves() }
+
+    /// Whether `mv`, which may be any 16 bits, is legal here.
+    pub fn is_legal(position, mv: Move) -> bool { position.is_legal(mv) }
+
+    /// The position after a legal move.
+    #[must_use]
+    pub fn play(position, mv: Move) -> Position { position.play(mv).into() }
+
+    /// Reads a legal move in any notation.
+    pub fn parse_move(position, text: &str) -> Result<Move, MoveError> { position.parse_move(text) }
+
+    /// Writes a legal move.
+    pub fn show_move(position, mv: Move, notation: Notation) -> String {
+        position.show_move(mv, notation).to_string()
+    }
+
+    /// The result, if the game is over; but a position alone cannot show a repetition.
+    pub fn verdict(position) -> Option<Verdict> { position.verdict() }
+
+    pub(crate) fn can_win(position, side: Side) -> bool { position.can_win(side) }
+
+    pub(crate) fn engine_notation(position) -> Notation { position.engine_notation() }
+
+    pub(crate) fn perft(position, depth: u8) -> u64 { perft(position, depth, CpuPath::best()) }
+
+    pub(super) fn history(position) -> Box<dyn History> { Box::new(Record::new(*position)) }
+
+    fn write_fen(position, out: &mut fmt::Formatter<'_>) -> fmt::Result { position.fmt(out) }
+}
+
+impl Position {
+    /// The position itself, if its game is `G`.
+    pub fn downcast<G: Game>(&self) -> Option<G> {
+        (&*self.0 as &dyn Any).downcast_ref().map(|&Typed(position)| position)
+    }
+
+    /// The board as it is printed: the last rank first, and each from file a.
+    pub fn diagram(&self) -> Vec<Vec<Option<Occupant>>> {
+        let size = self.game().size();
+        let row = |rank| {
+            File::all().take(size).map(|file| self.occupant(Square::new(file, rank))).collect()
+        };
+        (0..size).rev().map(Rank::from_index).map(row).collect()
+    }
+
+    /// The position after some legal moves.
+    #[must_use]
+    pub fn after(&self, moves: &[Move]) -> Self {
+        moves.iter().fold(self.clone(), |position, &mv| position.play(mv))
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_fen(out)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_fen(out)
+    }
+}
