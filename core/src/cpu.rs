@@ -52,6 +52,9 @@ impl Cpu for Portable {
 pub(crate) trait Task {
     type Output;
 
+    /// If not, it runs on plain AVX2 in place of PEXT, and is compiled one time fewer.
+    const USES_PEXT: bool = true;
+
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
 }
 
@@ -98,7 +101,13 @@ impl CpuPath {
             #[cfg(target_arch = "x86_64")]
             Path::Avx2(cpu) => task.run(cpu),
             #[cfg(target_arch = "x86_64")]
-            Path::Pext(cpu) => task.run(cpu),
+            Path::Pext(cpu) => {
+                if T::USES_PEXT {
+                    task.run(cpu)
+                } else {
+                    task.run(cpu.without_pext())
+                }
+            }
         }
     }
 }
@@ -146,6 +155,10 @@ mod x86 {
             }
             let needed = if FAST_PEXT { Level::FastPext } else { Level::Avx2 };
             (LEVEL.load(Relaxed) >= needed as u8).then_some(Self(()))
+        }
+
+        pub fn without_pext(self) -> Avx2<false> {
+            Avx2(())
         }
     }
 

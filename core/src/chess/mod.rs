@@ -34,6 +34,7 @@ impl Game for Chess {
     const NAME: &'static str = "chess";
     const SIDES: [&'static str; 2] = ["White", "Black"];
     const MOVE_EXAMPLES: &'static str = "e2e4 or Nf3";
+    const USES_PEXT: bool = true;
     const DIALECT: Dialect = Dialect::Uci;
 
     fn start() -> Self {

@@ -121,6 +121,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// Whether a position that arises a third time draws the game.
     const REPETITION_DRAWS: bool = true;
 
+    /// Whether any move is [noisy](Selection::Noisy).
+    const HAS_NOISE: bool = true;
+
+    /// Whether it gains from PEXT, and so is worth compiling once more for processors that have it.
+    const USES_PEXT: bool = false;
+
     /// The usual starting position.
     fn start() -> Self;
 
@@ -184,6 +190,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     #[inline(always)]
     fn noise(&self, _mv: Move) -> Option<u8> {
         None
+    }
+
+    /// How good a quiet move looks, from 0 to 16,384: higher ones tend to be searched earlier.
+    #[inline(always)]
+    fn promise(&self, _mv: Move) -> i16 {
+        0
     }
 
     /// Whether `mv` gains at least `threshold` in material once the trades it invites are over.

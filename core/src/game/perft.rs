@@ -26,6 +26,8 @@ struct Perft<'a, G> {
 impl<G: Game> Task for Perft<'_, G> {
     type Output = u64;
 
+    const USES_PEXT: bool = G::USES_PEXT;
+
     fn run<C: Cpu>(self, cpu: C) -> u64 {
         match self.depth {
             0 => 1,

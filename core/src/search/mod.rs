@@ -88,8 +88,8 @@ pub trait Evaluator {
 
     /// What to add to the history of a quiet move, which is within ±16,384, when ordering it.
     #[inline(always)]
-    fn promise(&self, _position: &Self::Game, _state: &Self::State, _mv: Move) -> i16 {
-        0
+    fn promise(&self, position: &Self::Game, _state: &Self::State, mv: Move) -> i16 {
+        position.promise(mv)
     }
 
     /// How to search `position`.

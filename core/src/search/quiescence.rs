@@ -23,7 +23,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return score;
         }
         let mut best = self.evaluate(node);
-        if best >= window.beta {
+        if best >= window.beta || !E::Game::HAS_NOISE {
             return best;
         }
 

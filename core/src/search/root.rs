@@ -39,6 +39,8 @@ struct Think<'a, 'm, E: Evaluator> {
 impl<E: Evaluator> Task for Think<'_, '_, E> {
     type Output = Choice;
 
+    const USES_PEXT: bool = E::Game::USES_PEXT;
+
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
         let (position, tuning) = (*request.record.position(), *evaluator.tuning());
@@ -80,8 +82,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let remembered = self.memory.table.probe(position.hash()).map(|entry| entry.best());
         let stack = &mut self.memory.moves[..moves.len()];
         for (place, &mv) in moves.iter().enumerate() {
-            let promise =
-                if Some(mv) == remembered { u8::MAX } else { position.noise(mv).unwrap_or(0) };
+            let guess = position.noise(mv).unwrap_or((position.promise(mv) >> 7) as u8);
+            let promise = if Some(mv) == remembered { u8::MAX } else { guess };
             // Sorted by insertion, because the library's sort takes 4 KiB of a chip's flash.
             let (entry, mut free) =
                 (Ranked::new(mv, u16::from_be_bytes([promise, place as u8])), place);

@@ -52,6 +52,9 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Whether a position may block squares.
     const BLOCKS: bool = false;
 
+    /// Whether the moves that gain most stones are worth searching first.
+    const GREED_PAYS: bool = true;
+
     /// Where a new stone may go, in words, for a player who puts one elsewhere.
     const PLACING: &'static str;
 

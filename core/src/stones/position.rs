@@ -70,6 +70,8 @@ impl<R: Rules> Game for Stones<R> {
     const SIZE: usize = R::SIZE;
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const REPETITION_DRAWS: bool = false;
+    // Nearly every move turns stones, so there would be no end to playing them out.
+    const HAS_NOISE: bool = false;
     const MOVE_EXAMPLES: &'static str =
         if R::JUMPING.is_some() { "b6 or a7c5, or 0000 to pass" } else { "c4, or 0000 to pass" };
 
@@ -106,7 +108,6 @@ impl<R: Rules> Game for Stones<R> {
         if R::JUMPING.is_some() { self.idle_plies.into() } else { 0 }
     }
 
-    /// No move is noisy: nearly all of them turn stones, so there would be no end to playing them out.
     #[inline(always)]
     fn generate(&self, _: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
         if selection == Selection::Noisy || self.has_plainly_ended() {
@@ -162,6 +163,12 @@ impl<R: Rules> Game for Stones<R> {
     #[inline(always)]
     fn material_lead(&self) -> i32 {
         100 * self.lead()
+    }
+
+    #[inline(always)]
+    fn promise(&self, mv: Move) -> i16 {
+        let gain = || 2 * R::flips(self.mover, mv.to()).len() + usize::from(mv.tag() == PLACE);
+        if R::GREED_PAYS { 960 * gain().min(17) as i16 } else { 0 }
     }
 
     fn occupant(&self, square: Square) -> Option<Occupant> {
