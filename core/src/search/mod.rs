@@ -80,6 +80,13 @@ pub trait Evaluator {
         cache: &mut Cache<'_>,
     ) -> Score;
 
+    /// What a score is worth once the move counters are allowed for. Scores are remembered by hash,
+    /// so [`evaluate`](Self::evaluate) itself must not look at those.
+    #[inline(always)]
+    fn discount(&self, _position: &Self::Game, score: Score) -> Score {
+        score
+    }
+
     /// The part of that score which the state gives for next to nothing, if there is such a part.
     #[inline(always)]
     fn estimate(&self, _position: &Self::Game, _state: &Self::State) -> Option<Score> {

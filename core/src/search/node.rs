@@ -73,6 +73,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             Some(score) => score,
             None => self.evaluate_afresh(node),
         };
+        let score = self.evaluator.discount(&node.position, score);
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let ply = &mut self.memory.plies[node.ply];
         ply.evaluation = score.to_bits();
@@ -114,7 +115,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return Some(if position.in_check() {
                 Score::DRAW
             } else {
-                self.evaluate_afresh(node)
+                self.evaluator.discount(position, self.evaluate_afresh(node))
             });
         }
         memory.plies[node.ply].hash = node.hash;

@@ -1,5 +1,6 @@
 //! Virus, Ataxx and Othello.
 
+mod commands;
 mod players;
 mod rules;
 

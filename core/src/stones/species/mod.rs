@@ -10,7 +10,7 @@ pub use phenotype::Phenotype;
 
 use super::{Rules, Stones};
 use crate::Side;
-use crate::game::Game;
+use crate::game::{Game, MOVE_LIMIT};
 use crate::search::{Ticks, Tuning};
 use crate::species::{AsBytes, Blueprint, Feature, Linear, Link, Reading, Slot, Species};
 
@@ -41,6 +41,11 @@ const TUNING_VALUES: usize = Tuning::SEARCH_GENE.size() + Tuning::TIME_GENE.size
 const fn slot(feature: usize, waiting: bool) -> Slot {
     const { assert!(TUNING_VALUES.is_multiple_of(2), "slots are pairs of values") };
     Slot((TUNING_VALUES / 2) as u16).at(2 * feature + waiting as usize)
+}
+
+#[inline(always)]
+fn plies_to_draw(position: &impl Game) -> i32 {
+    MOVE_LIMIT.saturating_sub(position.reversible_plies()) as i32
 }
 
 /// What follows from the measures of `S`.
@@ -104,7 +109,7 @@ impl<S: StoneSpecies> Linear<Stones<S::Rules>> for Form<S> {
             assert_eq!(listing.next, Self::FEATURES, "a measure gives one count for each weight");
         }
         let early = position.mover.empty.len() as f32 / S::Rules::SIZE.pow(2) as f32;
-        [early, 1.0 - early]
+        [early, 1.0 - early].map(|share| share * plies_to_draw(position) as f32 / MOVE_LIMIT as f32)
     }
 }
 

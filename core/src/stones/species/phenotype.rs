@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Form, Measure, StoneSpecies, TUNING_VALUES, Tally, weight};
+use super::{Form, Measure, StoneSpecies, TUNING_VALUES, Tally, plies_to_draw, weight};
 use crate::cpu::Cpu;
-use crate::game::Move;
+use crate::game::{MOVE_LIMIT, Move};
 use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 use crate::stones::{Rules, Stones, View};
 
@@ -103,5 +103,11 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
         let blended =
             lead(0).wrapping_mul(empty).wrapping_add(lead(1).wrapping_mul(squares - empty));
         Score::of_position(blended / squares)
+    }
+
+    /// A lead fades as the draw draws near. Otherwise a winner may shuffle its stones until it does.
+    #[inline(always)]
+    fn discount(&self, position: &Self::Game, score: Score) -> Score {
+        Score::of_position(i32::from(score.to_bits()) * plies_to_draw(position) / MOVE_LIMIT as i32)
     }
 }
