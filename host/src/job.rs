@@ -6,8 +6,8 @@ use broodmate_core::search::Score;
 use broodmate_core::{Board, Seed, Side};
 
 use crate::players::AnyPlayer;
-use crate::referee::{Fixture, Local, random_opening};
-use crate::{AnyGame, Control, Individual, Stop};
+use crate::referee::{Fixture, Local, extend_at_random};
+use crate::{AnyGame, Control, Individual, Position, Stop};
 
 /// One game to be played. On the work clock, its fields alone fix the outcome.
 #[derive(Clone, Debug)]
@@ -19,7 +19,11 @@ pub struct Job {
     pub control: Control,
     /// Fixes the opening and breaks ties between moves.
     pub seed: Seed,
-    /// How many random moves start the game; none, at first.
+    /// Where the game starts, unless that is the usual place, as it is at first.
+    pub start: Option<Position>,
+    /// Legal moves from there, which are played for the players; none, at first.
+    pub opening: Vec<Move>,
+    /// How many random moves follow those; none, at first.
     pub opening_plies: usize,
     /// Whether the outcome should keep each move's score; not, at first.
     pub wants_scores: bool,
@@ -37,6 +41,8 @@ impl Job {
             players,
             control,
             seed,
+            start: None,
+            opening: Vec::new(),
             opening_plies: 0,
             wants_scores: false,
             wants_lines: false,
@@ -76,6 +82,8 @@ impl Entrant {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// The [`start`](Job::start) of its job.
+    pub start: Option<Position>,
     /// Every move, those of the opening included.
     pub moves: Vec<Move>,
     /// For each move, the score of the search that chose it, from the first side's view. Empty
@@ -100,7 +108,13 @@ impl Outcome {
         verdict: Verdict,
         nodes: u64,
     ) -> Self {
-        Self { moves, scores, lines: Vec::new(), verdict, nodes, flagged: None, remark: None }
+        let (start, lines) = (None, Vec::new());
+        Self { start, moves, scores, lines, verdict, nodes, flagged: None, remark: None }
+    }
+
+    /// Where it started, given its `game`.
+    pub(crate) fn start_in(&self, game: AnyGame) -> Position {
+        self.start.clone().unwrap_or_else(|| game.start())
     }
 
     /// The record of a game so far, whose verdict the referee has yet to fill in.
@@ -138,9 +152,10 @@ impl Workbench {
         self.memory.resize(2 * words, 0);
         let (first, second) = self.memory.split_at_mut(words);
 
-        let opening = random_opening(game, job.opening_plies, job.seed);
+        let start = job.start.clone().unwrap_or_else(|| game.start());
+        let opening = extend_at_random(&start, &job.opening, job.opening_plies, job.seed);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
-        let (start, wants_lines) = (game.start(), job.wants_lines);
+        let wants_lines = job.wants_lines;
         let fixture = Fixture { start, opening: &opening, control, seed, wants_lines, stop };
         let mut outcome = fixture.play([
             &mut Local { thinker: &players[0], memory: first, board: job.board },
@@ -149,7 +164,7 @@ impl Workbench {
         if !job.wants_scores {
             outcome.scores = Vec::new();
         }
-        Some(outcome)
+        Some(Outcome { start: job.start.clone(), ..outcome })
     }
 
     /// About a word for each microsecond of a game's clock. It depends on the job alone, because

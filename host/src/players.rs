@@ -162,7 +162,7 @@ impl AnyPlayer {
     /// The player, if it can think in this process.
     pub fn local<G: Game>(&self) -> Result<SharedPlayer<G>> {
         let elsewhere = |who| {
-            Error::new(format!("{who} can play only in `match` and `play`"))
+            Error::new(format!("{who} can play only in `play`, `match` and `league`"))
                 .mend("name a genome file, a run folder, or a built-in player like champion")
         };
         match self {

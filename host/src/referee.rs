@@ -160,9 +160,14 @@ impl Fixture<'_> {
 
 /// Up to `plies` random moves from the start, which never end the game.
 pub fn random_opening(game: AnyGame, plies: usize, seed: Seed) -> Vec<Move> {
-    let (mut random, mut record) = (Random::new(seed), AnyRecord::new(&game.start(), &[]));
-    let mut moves = Vec::new();
-    while moves.len() < plies
+    extend_at_random(&game.start(), &[], plies, seed)
+}
+
+/// The moves of `opening`, and up to `plies` random ones after them, which never end the game.
+pub fn extend_at_random(start: &Position, opening: &[Move], plies: usize, seed: Seed) -> Vec<Move> {
+    let (mut random, mut record) = (Random::new(seed), AnyRecord::new(start, opening));
+    let mut moves = opening.to_vec();
+    while moves.len() < opening.len() + plies
         && let Some(&mv) = random.pick(&record.position().legal_moves())
     {
         record.play(mv);

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use broodmate_core::Seed;
-use broodmate_core::game::{Game, Move};
+use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::image::Edition;
 use broodmate_core::player::Player;
@@ -15,7 +15,7 @@ use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
 use crate::flash::Packed;
 
 use crate::referee::random_opening;
-use crate::{AnyGame, Error, Position, Result};
+use crate::{AnyGame, Error, Outcome, Position, Result};
 
 /// A genome of any species.
 pub type Genome = broodmate_core::genome::Genome<Vec<f32>>;
@@ -57,10 +57,10 @@ impl AnySpecies {
     /// species has no gradient.
     pub fn quiet_positions(
         self,
-        moves: &[Move],
+        game: &Outcome,
         mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
     ) {
-        self.0.quiet_positions(moves, &mut visit);
+        self.0.quiet_positions(game, &mut visit);
     }
 
     /// For each value of a genome, whether the score has a gradient in it.
@@ -70,11 +70,6 @@ impl AnySpecies {
             linked[2 * link.from.index()..][..2].fill(true);
         }
         linked
-    }
-
-    /// Whether `moves` can be played from the start of its game.
-    pub(crate) fn is_legal_game(self, moves: &[Move]) -> bool {
-        self.0.is_legal_game(moves)
     }
 }
 
@@ -169,8 +164,7 @@ trait Erased: Sync {
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn links(&self) -> Vec<Link>;
-    fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>);
-    fn is_legal_game(&self, moves: &[Move]) -> bool;
+    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>);
 }
 
 struct Typed<S>(PhantomData<fn() -> S>);
@@ -225,10 +219,11 @@ impl<S: Species> Erased for Typed<S> {
         links
     }
 
-    fn quiet_positions(&self, moves: &[Move], visit: Visit<'_>) {
+    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>) {
         let Some(linear) = S::LINEAR else { return };
-        let (mut position, mut features) = (S::Game::start(), Vec::new());
-        for (ply, &mv) in moves.iter().enumerate() {
+        let Some(mut position) = game.start_in(self.game()).downcast::<S::Game>() else { return };
+        let mut features = Vec::new();
+        for (ply, &mv) in game.moves.iter().enumerate() {
             if !position.in_check() && position.noise(mv).is_none() {
                 features.clear();
                 let blend = linear.features(&position, &mut |feature| features.push(feature));
@@ -236,10 +231,5 @@ impl<S: Species> Erased for Typed<S> {
             }
             position = position.play(mv);
         }
-    }
-
-    fn is_legal_game(&self, moves: &[Move]) -> bool {
-        let step = |position: S::Game, &mv| position.is_legal(mv).then(|| position.play(mv));
-        moves.iter().try_fold(S::Game::start(), step).is_some()
     }
 }

@@ -11,7 +11,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
-use crate::pgn::{games, replay};
+use crate::pgn::{games, replay, tag};
 use crate::support::Sandbox;
 
 const GAMES: &str = "1. e4 e5 2. Nf3 *\n1. e4 e5 2. Bc4 *\n1. e4 c5 *\n1. d4 Ke3 *\n1. d4 d5 *\n";
@@ -195,6 +195,55 @@ fn matches_and_leagues_open_from_a_book_or_from_games() {
         assert_eq!(Vec::from_iter(opened(2)), ["d4 d5", "e4 c5", "e4 e5"], "{source}");
         assert!(opened(3).len() > 10, "{source}");
     }
+}
+
+#[test]
+fn every_scheme_breeds_from_a_book() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", GAMES);
+    sandbox.run("book games.pgn --depth 2");
+    for scheme in ["lamarck", "pool", "ffa"] {
+        sandbox.run(&format!("evolve --scheme {scheme} --out {scheme} --book book.bin --games 60"));
+        let pgn = sandbox.run(&format!("export {scheme} --pgn"));
+        let opened: BTreeSet<_> =
+            games(&pgn).iter().map(|game| replay(game)[..2].join(" ")).collect();
+        assert_eq!(Vec::from_iter(opened), ["d4 d5", "e4 c5", "e4 e5"], "{scheme}");
+    }
+}
+
+#[test]
+fn a_run_from_positions_resumes_exactly_and_only_with_the_same_ones() {
+    let sandbox = Sandbox::new();
+    let fens = [
+        "r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq - 3 3",
+        "4k3/pppp4/8/8/8/8/4PPPP/4K3 w - - 0 1",
+    ];
+    sandbox.write("starts.epd", fens.join("\n"));
+    sandbox.run("evolve --out whole --openings starts.epd --games 192 --threads 1");
+    sandbox.run("evolve --out parts --openings starts.epd --games 96");
+    sandbox.write("again.txt", sandbox.run("export parts --settings"));
+
+    fs::rename(sandbox.path("starts.epd"), sandbox.path("moved.epd")).unwrap();
+    let resume = "evolve --out parts --games 192";
+    sandbox.refuses(resume, 1, &["starts.epd: this run's file of openings is missing"]);
+    sandbox.write("starts.epd", fens[0]);
+    sandbox.refuses(resume, 1, &["starts.epd: these are not the openings"]);
+    sandbox.refuses(
+        "evolve again.txt --out again",
+        1,
+        &["leave out the setting `openings digest`"],
+    );
+    sandbox.run(&format!("{resume} --openings moved.epd"));
+    assert_eq!(sandbox.read("parts/champion.txt"), sandbox.read("whole/champion.txt"));
+
+    let pgn = sandbox.run("export parts --pgn");
+    assert!(games(&pgn).iter().all(|game| !replay(game).is_empty()));
+    let starts: BTreeSet<_> = games(&pgn).iter().map(|game| tag(game, "FEN").unwrap()).collect();
+    assert_eq!(starts, fens.into());
+    let from_run = sandbox.run("book parts --out a.bin");
+    sandbox.write("parts.pgn", pgn);
+    sandbox.run("book parts.pgn --out b.bin");
+    assert_eq!(entries(&sandbox, "a.bin"), entries(&sandbox, "b.bin"), "{from_run}");
 }
 
 #[test]

@@ -90,6 +90,8 @@ fn a_file_with_nothing_to_rate_is_refused() {
     let sandbox = sandbox_with(&[]);
     sandbox.write("binary.pgn", [7, 7, 0, 7]);
     sandbox.refuses("rate games.pgn", 1, &["games.pgn: there is no usable game", "help:"]);
+    sandbox.write("one.pgn", games("a", "b", [1, 0, 0]));
+    assert_eq!(sandbox.json("rate games.pgn one.pgn")["games"], 1);
     sandbox.refuses("rate binary.pgn", 1, &["binary.pgn: this is not a text file"]);
     sandbox.refuses("rate missing.pgn", 1, &["missing.pgn: no such file"]);
     sandbox.refuses("rate games.pgn --mean nan", 2, &["like 2530"]);

@@ -63,7 +63,7 @@ impl<'a> Source<'a> {
             Self::Run(run) => {
                 for step in (0..run.standing()?.next_step.0).map(Step) {
                     for outcome in run.archive().outcomes(step)? {
-                        visit(&game.start(), &outcome.moves, outcome.verdict.winner)?;
+                        visit(&outcome.start_in(game), &outcome.moves, outcome.verdict.winner)?;
                     }
                 }
             }

@@ -173,7 +173,7 @@ impl<G: Game> Session<G> {
                 port.send(format_args!("offer draw"));
             }
             Command::Hint => self.owes_hint = true,
-            Command::Book => port.send(format_args!(" {} has no opening book.\n", self.name)),
+            Command::Book => port.send(format_args!(" {} lists no book moves.\n", self.name)),
             Command::MoveNow | Command::Status | Command::Draw | Command::Ignored => {}
 
             Command::Post(posts) => self.reporter.posts = posts,

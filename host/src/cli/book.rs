@@ -10,9 +10,8 @@ use clap::{Args, value_parser};
 
 use super::common::Setup;
 use super::progress::warn;
-
 use crate::book::{Book, Builder, Source};
-
+use crate::files::pgn::nothing_usable;
 use crate::{AnyGame, Catalogue, Error, Result};
 
 /// Build a Polyglot opening book from games, or look a position up in one
@@ -73,6 +72,10 @@ impl Arguments {
                 builder.add(start, moves, sides).map_err(unwritable)
             });
             skipped += read.map_err(|error| error.at(path.display()))?;
+        }
+
+        if let (0, Some(game)) = (kept, known) {
+            return Err(nothing_usable(game, &self.files));
         }
 
         let mut file = BufWriter::new(draft.as_file_mut());

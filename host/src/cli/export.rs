@@ -129,7 +129,7 @@ fn write_games(store: &Store, out: &mut dyn Write) -> Result<()> {
                 finished,
                 clock: game.clock,
             };
-            pgn::write(&tags, &store.species().game().start(), &game.outcome, out)?;
+            pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
         }
     }
     Ok(())

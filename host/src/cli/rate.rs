@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::cast::GameChoice;
 use super::progress::warn;
-use crate::files::pgn::Sieve;
+use crate::files::pgn::{Sieve, nothing_usable};
 use crate::rating::Register;
 use crate::{Catalogue, Error, Result};
 
@@ -49,7 +49,9 @@ impl Arguments {
             skipped += games.skipped;
         }
         let table = register.table(self.scale.mean);
-        if self.json {
+        if table.games == 0 {
+            return Err(nothing_usable(game, &self.files));
+        } else if self.json {
             let mut json = json!(table);
             json["skipped"] = skipped.into();
             return Ok(writeln!(out, "{json}")?);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use broodmate_core::game::Move;
 
-use super::pgn::{Line, Sieve};
+use super::pgn::{Line, Sieve, nothing_usable};
 use super::{Lines, Text};
 use crate::game::AnyRecord;
 use crate::{AnyGame, Error, Position, Result};
@@ -41,7 +41,7 @@ pub fn from_file(
         });
         openings.push(Opening { start, moves: moves.collect() });
     }
-    Ok(openings)
+    if openings.is_empty() { Err(nothing_usable(game, &[path])) } else { Ok(openings) }
 }
 
 /// Goes by the name, or else by how the text starts. A pipe can be read only once.

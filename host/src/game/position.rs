@@ -88,6 +88,10 @@ methods! {
     /// The result, if the game is over; but a position alone cannot show a repetition.
     pub fn verdict(position) -> Option<Verdict> { position.verdict() }
 
+    pub(crate) fn is_legal_line(position, moves: &[Move]) -> bool {
+        moves.iter().try_fold(*position, |own, &mv| own.is_legal(mv).then(|| own.play(mv))).is_some()
+    }
+
     pub(crate) fn can_win(position, side: Side) -> bool { position.can_win(side) }
 
     pub(crate) fn engine_notation(position) -> Notation { position.engine_notation() }
@@ -120,6 +124,15 @@ impl Position {
         moves.iter().fold(self.clone(), |position, &mv| position.play(mv))
     }
 }
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        (self.game(), self.hash()) == (other.game(), other.hash())
+            && self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Position {}
 
 impl fmt::Display for Position {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

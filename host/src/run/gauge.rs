@@ -35,6 +35,8 @@ impl Gauge {
             players: [Entrant::Member(champion.clone()), Entrant::Greedy],
             control: Control::each_move(Limits::nodes(NODES)),
             seed: self.seed.branch(played),
+            start: None,
+            opening: Vec::new(),
             opening_plies: OPENING_PLIES,
             wants_scores: false,
             wants_lines: false,

@@ -2,6 +2,7 @@
 
 mod changes;
 mod gauge;
+mod openings;
 mod orders;
 mod plan;
 mod remote;
@@ -24,7 +25,8 @@ use crate::store::{self, Standing, StepRecord, Store};
 use crate::{Catalogue, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files};
 use changes::Changes;
 use gauge::Gauge;
-
+pub(crate) use openings::OPENINGS;
+use openings::OpeningFile;
 use plan::Plan;
 pub(crate) use remote::Remote;
 use text_files::TextFiles;
@@ -91,6 +93,7 @@ pub struct Run {
     scheme: Box<dyn Scheme>,
     changes: Changes,
     board: Option<&'static Board>,
+    openings: Option<OpeningFile>,
     gauge: Gauge,
     most_threads: Option<NonZeroUsize>,
     text_files: Option<TextFiles>,
@@ -159,6 +162,7 @@ impl Run {
             scheme: plan.scheme,
             changes,
             board: plan.board,
+            openings: plan.openings,
             gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
             most_threads: plan.most_threads,
             text_files,
@@ -217,6 +221,11 @@ impl Run {
     /// The effort's threads, within the setting `maximum simultaneous games`.
     pub(crate) fn threads(&self, effort: &Effort) -> NonZeroUsize {
         self.most_threads.map_or(effort.threads, |most| most.min(effort.threads))
+    }
+
+    /// What was passed over in the files that it has read.
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.openings.as_ref().map_or(&[], |file| &file.warnings)
     }
 
     pub(crate) fn has_pool_file(&self) -> bool {
@@ -284,6 +293,7 @@ impl Run {
             for job in &mut jobs {
                 job.wants_lines |= self.has_pool_file();
                 job.board = job.board.or(self.board);
+                self.openings.iter().for_each(|file| file.open(job));
             }
             *submitted = submitted.after(jobs.len());
             executor.submit(jobs);

@@ -10,6 +10,7 @@ use broodmate_core::search::Timer;
 use broodmate_core::{Board, Seed};
 
 use super::changes::Changes;
+use super::openings::{DIGEST, OpeningFile};
 use super::text_files::TextFiles;
 use crate::board::Kit;
 use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
@@ -26,6 +27,7 @@ pub struct Plan {
     pub species: AnySpecies,
     pub scheme: Box<dyn Scheme>,
     pub board: Option<&'static Board>,
+    pub openings: Option<OpeningFile>,
     pub gauge_seed: Seed,
     pub most_threads: Option<NonZeroUsize>,
     pub pool_file: Option<PathBuf>,
@@ -70,6 +72,7 @@ impl Plan {
         let construct = settings.word("scheme", usual, |name| catalogue.scheme(name))?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let (board, timer) = board_and_timer(&mut settings)?;
+        let openings = OpeningFile::read(species.game(), &mut settings)?;
         let scheme = construct(Setup {
             species,
             seed: seed.branch(0),
@@ -86,6 +89,7 @@ impl Plan {
             species,
             scheme,
             board,
+            openings,
             gauge_seed,
             most_threads,
             pool_file,
@@ -101,7 +105,7 @@ impl Plan {
         for Answer { name, value, is_default } in &self.settings {
             if FLAGS.contains(name) {
                 words.extend([format!("--{name}"), value.clone()]);
-            } else if !is_default {
+            } else if !is_default || *name == DIGEST {
                 words.extend(["--set".into(), format!("{name} = {value}")]);
             }
         }

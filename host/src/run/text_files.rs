@@ -8,8 +8,6 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use broodmate_core::chess::Chess;
-use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
 
 use crate::files::genetic_chess::{self, Inheritance, PLAYER};
@@ -71,7 +69,7 @@ fn write_games(previous: &Page, page: &Page, store: &Store, out: &mut Vec<u8>) -
         let names = game.players.map(|id| format!("{PLAYER} {}", id.unwrap_or_default()));
         let players = names.each_ref().map(String::as_str);
         let tags = pgn::Tags { event: "Gene pool", round, players, finished, clock: game.clock };
-        pgn::write(&tags, &Chess::start().into(), &game.outcome, out)?;
+        pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
     }
     Ok(())
 }

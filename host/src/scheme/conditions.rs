@@ -3,6 +3,7 @@
 use broodmate_core::Seed;
 use broodmate_core::search::Timer;
 
+use crate::run::OPENINGS;
 use crate::{Control, Individual, Job, Result, Settings, TimeControl};
 
 #[derive(Clone, Copy)]
@@ -16,6 +17,9 @@ impl Conditions {
     pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
         let time = settings.seconds("game time", 0.001, 0.00001)?;
         let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
+        // A file of openings takes the place of random ones, unless both are asked for.
+        let has_file = settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some();
+        let opening_plies = if has_file { 0 } else { opening_plies };
         Ok(Self {
             control: Control::clocked(TimeControl::new(time, increment), timer),
             opening_plies: settings.number("opening plies", opening_plies, 0..=40)?,

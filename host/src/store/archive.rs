@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::{blobs, damaged};
 use crate::scheme::{Recipe, Step};
-use crate::{AnySpecies, Genome, Individual, Job, Outcome, Result, TimeControl};
+use crate::{AnySpecies, Genome, Individual, Job, Outcome, Position, Result, TimeControl};
 
 /// Everyone who ever lived in a run, and every game they played.
 ///
@@ -136,7 +136,7 @@ impl Archive {
         let Verdict { winner, margin, reason, .. } = outcome.verdict;
         let mut insert = self
             .connection
-            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![
             number,
             first,
@@ -149,6 +149,7 @@ impl Archive {
             blobs::from_moves(&outcome.moves),
             blobs::from_scores(&outcome.scores),
             blobs::from_lines(&outcome.lines),
+            outcome.start.as_ref().map(Position::to_string),
         ])?;
         Ok(())
     }
@@ -166,10 +167,15 @@ impl Archive {
         let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
         let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).ok_or_else(unreadable)?;
         let lines = blobs::to_lines(&row.get::<_, Vec<u8>>("lines")?);
+        let (game, fen) = (self.species.game(), row.get::<_, Option<String>>("start")?);
+        let start = fen.map(|fen| game.parse(&fen)).transpose().map_err(|_| unreadable())?;
+        let outcome =
+            Outcome { start, lines, ..Outcome::new(moves, scores, verdict, row.get("nodes")?) };
+        let (start, Outcome { moves, lines, .. }) = (outcome.start_in(game), &outcome);
         let follows = |(ply, line): (usize, &Vec<_>)| {
-            line.is_empty() || self.species.is_legal_game(&[&moves[..=ply], line].concat())
+            line.is_empty() || start.is_legal_line(&[&moves[..=ply], line].concat())
         };
-        if !self.species.is_legal_game(&moves)
+        if !start.is_legal_line(moves)
             || lines.len() > moves.len()
             || !lines.iter().enumerate().all(follows)
         {
@@ -181,7 +187,7 @@ impl Archive {
             players: [row.get("first")?, row.get("second")?]
                 .map(|id: Option<u64>| id.map(GenomeId)),
             clock: clock.transpose().map_err(|_| unreadable())?,
-            outcome: Outcome { lines, ..Outcome::new(moves, scores, verdict, row.get("nodes")?) },
+            outcome,
         })
     }
 

@@ -41,7 +41,8 @@ CREATE TABLE games (
     nodes  INTEGER NOT NULL,
     moves  BLOB NOT NULL,
     scores BLOB NOT NULL,
-    lines  BLOB NOT NULL
+    lines  BLOB NOT NULL,
+    start  TEXT                     -- a FEN, or NULL for the usual one
 ) STRICT;
 
 -- The lineage: how each bred genome is made from its parents. One of the kind 'kept' has a copy instead.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::common::{Threads, duration, stop_on_interrupt};
-use super::progress::{Progress, say};
+use super::progress::{Progress, say, warn};
 use crate::files::genetic_chess::{POOL_FILE, run_folder};
 use crate::players::AnyPlayer;
 use crate::run::{champion_in, collection_in};
@@ -50,6 +50,9 @@ pub struct Arguments {
     /// Breed with the memory and the relative costs of stm32f405, microbit or pico
     #[arg(long, value_name = "NAME")]
     board: Option<String>,
+    /// Start the games from a Polyglot book (.bin), or from an EPD or PGN file
+    #[arg(long, visible_alias = "book", value_name = "FILE")]
+    openings: Option<String>,
     /// Any other setting, like --set "opening plies = 6"; it overrides the file
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
@@ -80,6 +83,7 @@ impl Arguments {
         let beside_pool_file = settings.peek(POOL_FILE).map(|file| run_folder(file.as_ref()));
         let folder = self.out.clone().or(beside_pool_file).unwrap_or("run".into());
         let run = Run::open(&folder, settings, catalogue)?;
+        run.warnings().iter().cloned().for_each(warn);
 
         let tabled = self.table || self.preset.is_some() || run.has_pool_file();
         let tabled = tabled && run.bulletin().is_some();

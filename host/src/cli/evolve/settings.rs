@@ -45,6 +45,7 @@ impl Arguments {
             ("scheme", self.scheme.as_ref().map(|name| catalogue.scheme(name).map(|_| name))),
             ("board", self.board.as_ref().map(|name| Kit::named(name).map(|_| name))),
             ("seed", seed.as_ref().map(Ok)),
+            ("openings", self.openings.as_ref().map(Ok)),
         ];
         for (name, value) in flags {
             let flag = format!("--{name}");

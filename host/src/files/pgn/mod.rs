@@ -19,5 +19,5 @@ pub use file::GameFile;
 pub use read::Reader;
 pub use replay::{Line, Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};
-pub use sift::{Sieve, variant};
+pub use sift::{Sieve, nothing_usable, variant};
 pub use write::{Tags, write, write_unfinished};

@@ -10,40 +10,31 @@ const MOST_NAMED: u64 = 100;
 
 /// Passes on the legal games of a PGN file, and warns of each of the others.
 pub struct Sieve<'a> {
-    path: &'a Path,
     reader: Reader,
     warn: &'a dyn Fn(String),
-    pub kept: u64,
+
     pub skipped: u64,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn open(path: &'a Path, warn: &'a dyn Fn(String)) -> Result<Self> {
-        Ok(Self { path, reader: Reader::open(path)?, warn, kept: 0, skipped: 0 })
+    pub fn open(path: &Path, warn: &'a dyn Fn(String)) -> Result<Self> {
+        Ok(Self { reader: Reader::open(path)?, warn, skipped: 0 })
     }
 
-    /// The next legal game of this kind. To reach the end with none kept is an error.
+    /// The next legal game of this kind.
     pub fn next_game(&mut self, game: AnyGame) -> Result<Option<(Sheet, Line)>> {
         while let Some(sheet) = self.reader.next_game()? {
             match sheet.and_then(|sheet| Ok((game.replay(&sheet)?, sheet))) {
-                Ok((Reading::Game(replay), sheet)) => {
-                    self.kept += 1;
-                    return Ok(Some((sheet, replay)));
-                }
+                Ok((Reading::Game(replay), sheet)) => return Ok(Some((sheet, replay))),
                 Ok((Reading::Skipped(warning), _)) => self.skip(warning),
                 Err(fault) => self.skip(skipping(fault)),
             }
-        }
-        if self.kept == 0 {
-            let error = Error::new(format!("there is no usable game of {game} in this file"));
-            return Err(error.at(self.path.display()).mend("name a file of such games in PGN"));
         }
         Ok(None)
     }
 
     /// Skips the game that was last passed on, after all.
     pub fn reject(&mut self, sheet: &Sheet, fault: Error) {
-        self.kept -= 1;
         self.skip(skipping(fault.at(sheet.place(sheet.line))));
     }
 
@@ -55,6 +46,13 @@ impl<'a> Sieve<'a> {
             (self.warn)("more games are skipped, and will not be named".into());
         }
     }
+}
+
+/// The error for files that gave no game at all.
+pub fn nothing_usable(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
+    let names: Vec<_> = paths.iter().map(|path| path.as_ref().to_string_lossy()).collect();
+    let error = Error::new(format!("there is no usable game of {game} here"));
+    error.at(names.join(", ")).mend("name a file of such games in PGN")
 }
 
 fn skipping(fault: Error) -> String {

@@ -64,7 +64,7 @@ impl Buffer {
         let mut chunk = Chunk::default();
         for outcome in outcomes {
             let targets = targets(outcome, lambda);
-            species.quiet_positions(&outcome.moves, |ply, features, blend| {
+            species.quiet_positions(outcome, |ply, features, blend| {
                 if let Some(&Some(target)) = targets.get(ply) {
                     chunk.push(features, blend, target);
                 }
