@@ -162,7 +162,7 @@ impl Run {
             scheme: plan.scheme,
             changes,
             board: plan.board,
-            openings: plan.openings,
+            openings: plan.openings.map(|file| file.read()).transpose()?,
             gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
             most_threads: plan.most_threads,
             text_files,

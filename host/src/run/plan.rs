@@ -10,7 +10,7 @@ use broodmate_core::search::Timer;
 use broodmate_core::{Board, Seed};
 
 use super::changes::Changes;
-use super::openings::{DIGEST, OpeningFile};
+use super::openings::{DIGEST, NamedFile};
 use super::text_files::TextFiles;
 use crate::board::Kit;
 use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
@@ -27,7 +27,7 @@ pub struct Plan {
     pub species: AnySpecies,
     pub scheme: Box<dyn Scheme>,
     pub board: Option<&'static Board>,
-    pub openings: Option<OpeningFile>,
+    pub openings: Option<NamedFile>,
     pub gauge_seed: Seed,
     pub most_threads: Option<NonZeroUsize>,
     pub pool_file: Option<PathBuf>,
@@ -72,7 +72,7 @@ impl Plan {
         let construct = settings.word("scheme", usual, |name| catalogue.scheme(name))?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let (board, timer) = board_and_timer(&mut settings)?;
-        let openings = OpeningFile::read(species.game(), &mut settings)?;
+        let openings = NamedFile::ask(species.game(), &mut settings)?;
         let scheme = construct(Setup {
             species,
             seed: seed.branch(0),
