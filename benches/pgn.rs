@@ -1,11 +1,10 @@
-//! `book` and `rate` on 180,000 games, beside `pgn-extract` reading the same file. Memory is read
-//! from `/proc`, so this needs Linux.
+//! `book` and `rate` on 180,000 games, beside `pgn-extract` reading the same file. Each uses one
+//! thread. Processor time and memory are read from `/proc`, so this needs Linux.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
 use broodmate_benches::{conclude, engine, median, output, program};
 use broodmate_core::{Random, Seed};
@@ -44,11 +43,18 @@ fn write_games(path: &Path) -> std::io::Result<()> {
     out.flush()
 }
 
-/// The seconds that a command takes, and its output.
+/// The processor seconds of all finished children: fields 16 and 17 of `stat`, in hundredths.
+fn seconds_of_children() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let from_the_third = stat.rsplit_once(')').unwrap().1.split_whitespace();
+    from_the_third.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+}
+
+/// The processor seconds that a command takes, and its output.
 fn timed(command: &mut Command, folder: &Path) -> (f64, String) {
-    let started = Instant::now();
+    let before = seconds_of_children();
     let text = output(command.current_dir(folder));
-    (started.elapsed().as_secs_f64(), text)
+    (seconds_of_children() - before, text)
 }
 
 /// The seconds and the peak megabytes of one of our commands, whose output must have `proof`.
