@@ -134,7 +134,13 @@ impl SquareSet {
     /// [`first`](Self::first) without the branch, for sets known to hold a square.
     #[inline(always)]
     pub(crate) const fn first_or_a1(self) -> Square {
-        Square::from_index(self.0.trailing_zeros() as usize)
+        // A chip is quicker by halves: for the whole, a Cortex-M0 would call for a long product.
+        let zeros = match self.0 as u32 {
+            _ if !ON_CHIP => self.0.trailing_zeros(),
+            0 => 32 + ((self.0 >> 32) as u32).trailing_zeros(),
+            low => low.trailing_zeros(),
+        };
+        Square::from_index(zeros as usize)
     }
 
     /// Every square moved one file towards `h`; those on the edge drop out.

@@ -5,6 +5,7 @@
 
 #![no_std]
 
+mod copy;
 mod crash;
 mod layout;
 mod received;

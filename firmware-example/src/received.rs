@@ -7,7 +7,8 @@ use cortex_m::peripheral::NVIC;
 use critical_section::{CriticalSection, Mutex};
 use heapless::Deque;
 
-/// 22 ms of input at 115,200 baud, which is longer than the main loop looks away.
+/// 22 ms of input at 115,200 baud. A long `position` is played faster than it arrives, and what a
+/// GUI sends during a search is short.
 const CAPACITY: usize = 256;
 
 /// Bytes that the interrupt `I` has received.

@@ -13,6 +13,10 @@ const REPERTOIRE: &[Entry] = &[
     Entry::of::<broodmate_core::classic::Classic>(),
     #[cfg(feature = "all-species")]
     Entry::of::<broodmate_core::classic::ClassicOct29>(),
+    #[cfg(feature = "all-species")]
+    Entry::of::<broodmate_core::agent::Agent>(),
+    #[cfg(feature = "all-species")]
+    Entry::of::<broodmate_core::phoenix::Phoenix>(),
 ];
 
 struct Entry {

@@ -1,7 +1,8 @@
 //! The draws that a position declares by itself, and who could still mate.
 
 use super::{Chess, Piece};
-use crate::game::{Game, MOVE_LIMIT, Reason, Verdict};
+use crate::cpu::Portable;
+use crate::game::{Game, MOVE_LIMIT, MoveCount, Reason, Selection, Verdict};
 use crate::{Side, SquareSet};
 
 impl Chess {
@@ -17,11 +18,15 @@ impl Chess {
         }
     }
 
-    // Inlined, its list of moves would take room in every frame of a search.
     #[cold]
     #[inline(never)]
     pub(crate) fn is_checkmate(&self) -> bool {
-        self.in_check() && self.legal_moves().is_empty()
+        // Counted, because a list at the end of the longest line takes a twentieth of a small stack.
+        let mut moves = MoveCount::default();
+        self.in_check() && {
+            self.generate(Portable, Selection::All, &mut moves);
+            moves.0 == 0
+        }
     }
 
     /// Whether any series of moves, however foolish the defence, lets `side` mate, as far as

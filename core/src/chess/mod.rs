@@ -73,7 +73,13 @@ impl Game for Chess {
 
     #[inline(always)]
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
-        self.moves(cpu, selection, sink);
+        if cfg!(feature = "small-code") {
+            // One copy of the generator then serves every kind of sink.
+            let mut take: &mut dyn FnMut(Move) = &mut |mv| sink.one(mv);
+            self.moves(cpu, selection, &mut take);
+        } else {
+            self.moves(cpu, selection, sink);
+        }
     }
 
     #[inline(always)]

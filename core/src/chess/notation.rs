@@ -101,6 +101,8 @@ impl Chess {
         (description.fits(mv) && self.is_legal(mv)).then_some(mv)
     }
 
+    // Inlined, its list would be on a chip's stack twice.
+    #[inline(never)]
     fn only_move(&self, fits: &dyn Fn(Move) -> bool) -> Result<Move, MoveError> {
         let moves = self.legal_moves();
         let mut fitting = moves.iter().filter(|&&mv| fits(mv));

@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use super::inbox::{Inbox, Piece};
 use super::{Action, Complaint, Interrupt, Port, Session, first_word, play_moves};
-use crate::game::{Game, Record};
+use crate::game::Game;
 
 /// How a line starts that firmware sends whenever it is ready for a new conversation.
 pub const GREETING: &str = "info string ready:";
@@ -52,9 +52,7 @@ impl<'a> Console<'a> {
     pub fn next_action<G: Game>(&mut self, session: &mut Session<G>) -> Option<Action<'_>> {
         self.wait();
         if !self.inbox.has_line() {
-            if let Some(record) = self.read_long_position(session) {
-                session.record = record;
-            }
+            self.read_long_position(session);
             return None;
         }
         match self.inbox.take().text {
@@ -84,7 +82,9 @@ impl<'a> Console<'a> {
         }
     }
 
-    fn read_long_position<G: Game>(&mut self, session: &Session<G>) -> Option<Record<G>> {
+    // Out of line, so that its draft is not on the stack while a short line is handled.
+    #[inline(never)]
+    fn read_long_position<G: Game>(&mut self, session: &mut Session<G>) {
         let mut draft = None;
         loop {
             let Piece { text, ends_line } = self.inbox.take();
@@ -97,10 +97,10 @@ impl<'a> Console<'a> {
             };
             if let Err(complaint) = played {
                 complaint.send(&mut self.wire);
-                self.inbox.skip_rest_of_line();
-                return None;
-            } else if ends_line {
-                return draft;
+                return self.inbox.skip_rest_of_line();
+            } else if ends_line && let Some(record) = draft {
+                session.record = record;
+                return;
             }
             self.wait();
         }

@@ -53,7 +53,9 @@ impl Go {
                 "infinite" => go.infinite = true,
                 "ponder" => go.ponder = true,
                 "searchmoves" => {
-                    while let Some(text) = words.next_if(|next| next.contains(char::is_numeric)) {
+                    while let Some(text) =
+                        words.next_if(|next| next.contains(|letter: char| letter.is_ascii_digit()))
+                    {
                         match position.parse_move(text) {
                             Ok(mv) if go.candidates.contains(&mv) => {}
                             Ok(mv) => go.candidates.extend([mv]),
