@@ -53,11 +53,14 @@ impl Arguments {
         };
         Ok(writeln!(
             out,
-            "Wrote {} to {place}: {} bytes of flash on {}, {} of them the player",
+            "Wrote {} for {} to {place}\n\
+             flash: {} bytes, {} of them the player\n\
+             RAM: {} bytes, and the rest for the stack",
             self.player,
-            firmware.flash().len(),
             self.board.board.name,
+            firmware.flash().len(),
             player.phenotype.len(),
+            firmware.static_ram(),
         )?)
     }
 

@@ -33,6 +33,7 @@ pub struct Firmware {
     /// Each part of `elf` that goes into flash, with its distance from `origin`.
     segments: Vec<(usize, Range<usize>)>,
     origin: u32,
+    static_ram: u64,
 }
 
 impl Firmware {
@@ -73,7 +74,9 @@ impl Firmware {
             (offset + place.len() <= MAX_FLASH_BYTES).then_some((offset, place))
         });
         let segments = segments.collect::<Option<_>>()?;
-        Some(Self { kit, elf, manifest, section, segments, origin })
+        let statics = [".data", ".bss", ".uninit"].map(|name| file.section_by_name(name));
+        let static_ram = statics.iter().flatten().map(ObjectSection::size).sum();
+        Some(Self { kit, elf, manifest, section, segments, origin, static_ram })
     }
 
     /// Writes `player` over the one it has.
@@ -105,6 +108,11 @@ impl Firmware {
 
     pub fn elf(&self) -> &[u8] {
         &self.elf
+    }
+
+    /// The bytes of RAM that are not left for the stack.
+    pub fn static_ram(&self) -> u64 {
+        self.static_ram
     }
 
     /// The address of the first byte of [`flash`](Self::flash).

@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::number_after;
 use crate::support::Sandbox;
 
 /// The node count of the last report of a search.
 fn nodes(arguments: &str, go: &str) -> u64 {
-    let said = Sandbox::new().run_with(arguments, &format!("{go}\n"));
-    let last = said.lines().rev().find_map(|line| line.split_once(" nodes ")).unwrap();
-    last.1.split(' ').next().unwrap().parse().unwrap()
+    number_after("nodes", &Sandbox::new().run_with(arguments, &format!("{go}\n")))
 }
 
 #[test]

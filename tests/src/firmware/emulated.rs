@@ -1,0 +1,187 @@
+//! The firmware at play: two boards in QEMU, and the Pico in rp2040js.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use broodmate_core::chess::Chess;
+use broodmate_core::game::{Game, Notation};
+
+use super::{EMULATED, emulate, number_after, workshop};
+use crate::pgn::{games, replay};
+use crate::support::{PROGRAM, Sandbox, random_game};
+
+/// The species of the two larger boards. The micro:bit has the first.
+const SPECIES: [&str; 5] = ["hybrid", "classic", "classic-oct29", "agent", "phoenix"];
+
+fn repertoire(board: &str) -> &'static [&'static str] {
+    if board == "microbit" { &SPECIES[..1] } else { &SPECIES }
+}
+
+/// Breeds a player of `species` into a folder of that name.
+fn breed(sandbox: &Sandbox, species: &str) {
+    let scheme = if species.starts_with("classic") { "pool" } else { "lamarck" };
+    sandbox
+        .run(&format!("evolve --species {species} --scheme {scheme} --games 96 --out {species}"));
+}
+
+/// Searches of `count` positions from all stages of random games, each given by all its moves.
+/// Memory is kept within a game, so that any difference carries on into the later searches.
+fn searches(count: usize, nodes: u64) -> String {
+    let game = |seed| {
+        let positions: Vec<Chess> = random_game(seed).take(200).collect();
+        let (mut moves, mut searches) = (String::new(), Vec::new());
+        for (ply, &[before, after]) in positions.array_windows().enumerate() {
+            let mv = before.legal_moves().into_iter().find(|&mv| before.play(mv) == after).unwrap();
+            moves += &format!(" {}", before.show_move(mv, Notation::Coordinates));
+            if ply % 19 == 0 {
+                let start = if ply == 0 { "ucinewgame\n" } else { "" };
+                searches.push(format!("{start}position startpos moves{moves}\ngo nodes {nodes}\n"));
+            }
+        }
+        searches
+    };
+    (1..).flat_map(game).take(count).collect()
+}
+
+/// Asserts that a chip said all that its twin did, and nothing else, times apart.
+fn assert_alike(chip: &str, twin: &str, searches: usize, who: &str) {
+    let timeless = |line: &str| match line.split_once(" nps ").zip(line.split_once(" pv ")) {
+        Some(((depth_score_and_nodes, _), (_, moves))) => {
+            format!("{depth_score_and_nodes} {moves}")
+        }
+        None => line.into(),
+    };
+    for (chip, twin) in chip.lines().zip(twin.lines()) {
+        assert_eq!(timeless(chip), timeless(twin), "{who}");
+    }
+    assert_eq!(chip.lines().count(), twin.lines().count(), "{who}");
+    assert_eq!(chip.matches("bestmove").count(), searches, "{who}");
+    assert!(chip.matches(" nodes ").count() >= searches && !chip.contains("error"), "{chip}");
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn chip_and_twin_give_the_same_moves_scores_and_node_counts() {
+    let script = searches(60, 1500);
+    for board in EMULATED {
+        let sandbox = workshop(board);
+        for species in repertoire(board) {
+            breed(&sandbox, species);
+            let chip = sandbox.run_with(&emulate(species, board), &script);
+            let twin = sandbox.run_with(&format!("engine {species} --board {board}"), &script);
+            assert_alike(&chip, &twin, 60, &format!("{species} on {board}"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js with rp2040js installed, flip-link and the ARM targets"]
+fn the_pico_plays_as_its_twin_does_over_usb() {
+    const RUNNER: &str =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../firmware-example/pico-emulator/run.mjs");
+    let (sandbox, script) = (workshop("pico"), searches(6, 200));
+    for species in repertoire("pico") {
+        breed(&sandbox, species);
+        sandbox
+            .run(&format!("flash {species} --board pico --firmware firmware.elf --out pico.bin"));
+        let mut input = tempfile::tempfile().unwrap();
+        input.write_all(script.as_bytes()).and_then(|()| input.rewind()).unwrap();
+        let mut node = Command::new("node");
+        let output = node.arg(RUNNER).arg(sandbox.path("pico.bin")).stdin(input).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let twin = sandbox.run_with(&format!("engine {species} --board pico"), &script);
+        assert_alike(&String::from_utf8(output.stdout).unwrap(), &twin, 6, species);
+    }
+}
+
+/// With colours swapped and the same opening, equal players play the same game again.
+fn assert_mirrors_its_twin(sandbox: &Sandbox, chip: &str, board: &str) {
+    let twin = format!("uci:{PROGRAM} engine --board {board}");
+    let options = "--nodes 300 --games 2 --threads 1 --pgn games.pgn";
+    let result = sandbox.json(&format!("match '{chip}' '{twin}' {options}"));
+    assert_eq!(result["forfeits"], serde_json::json!([0, 0]));
+    let pgn = sandbox.read("games.pgn");
+    let played: Vec<_> = games(&pgn).into_iter().map(replay).collect();
+    assert!(played[0].len() > 30 && played[0] == played[1], "{played:?}");
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn an_emulated_board_plays_whole_games_as_an_outside_engine() {
+    for board in EMULATED {
+        let chip = format!("uci:{PROGRAM} {}", emulate("champion", board));
+        assert_mirrors_its_twin(&workshop(board), &chip, board);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn an_emulated_board_plays_whole_games_on_a_serial_port() {
+    let sandbox = workshop("microbit");
+    let board = super::serial::Wired::start(&sandbox, &emulate("champion", "microbit"));
+    assert_mirrors_its_twin(&sandbox, &board.player, "microbit");
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn a_board_listens_while_it_thinks_and_plays_on_after_bad_lines() {
+    for board in EMULATED {
+        let sandbox = workshop(board);
+        let mut chip = sandbox.start(&emulate("champion", board));
+        chip.send("go infinite");
+        chip.until("info depth 3");
+        chip.send("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1\nisready");
+        assert!(!chip.until("readyok").concat().contains("bestmove"));
+        chip.send("stop");
+        chip.until("bestmove");
+
+        for (line, error) in [(&[b'x'; 3000][..], "too long"), (b"position \xFF\xFE", "garbled")] {
+            chip.send(line);
+            assert!(chip.until("info string error").concat().contains(error));
+        }
+        chip.send("go depth 2");
+        assert_eq!(chip.until("bestmove").last().unwrap(), "bestmove a1a8");
+        chip.send("go infinite\nquit");
+        assert!(chip.succeeds());
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn a_board_keeps_time_by_its_own_timer() {
+    for board in EMULATED {
+        // By this clock a search lasts as many instructions on any machine, under any load.
+        let arguments = emulate("champion", board) + " --count-instructions";
+        let said = workshop(board).run_with(&arguments, "go movetime 100\n");
+        let (millis, nodes) = (number_after("time", &said), number_after("nodes", &said));
+        assert!((85..=100).contains(&millis), "{said}");
+        assert!((1_000..20_000).contains(&(millis * 1_000_000 / nodes)), "{said}");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn the_deepest_search_leaves_a_margin_of_stack() {
+    // Only the kings can move, so even the last iteration is soon over.
+    const LOCKED: &str = "position fen k7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/K7 w - - 0 1";
+    // Reading a long game is the other thing that needs much stack.
+    let game = searches(10, 1000);
+    for (board, deepest, margin) in [("stm32f405", 54, 4096), ("microbit", 14, 1024)] {
+        let sandbox = workshop(board);
+        let check = |player: &str, searches: &str| {
+            let script = format!("{searches}\n{game}setoption name Report Stack\n");
+            let said = sandbox.run_with(&emulate(player, board), &script);
+            let (used, room) = (number_after("stack:", &said), number_after("of", &said));
+            assert!(used > 5000 && used + margin <= room, "{player} on {board}: {used} of {room}");
+            said
+        };
+        let said = check("champion", &format!("go nodes 30000\n{LOCKED}\ngo depth 99"));
+        assert!(said.contains(&format!("info depth {deepest} ")), "{said}");
+        for species in &repertoire(board)[1..] {
+            breed(&sandbox, species);
+            // Given a depth alone, time slicing goes straight to the bottom.
+            check(species, &format!("go depth 99\nstop\n{LOCKED}\ngo nodes 30000"));
+        }
+    }
+}
