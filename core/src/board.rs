@@ -35,7 +35,7 @@ impl Board {
         name: "stm32f405",
         memory_words: 96 * KIB,
         plies: 56,
-        rate: rate(9_500_000),
+        rate: rate(9_300_000),
         evaluation_percent: 90,
         evaluation_words: 32 * KIB,
     };
@@ -45,7 +45,7 @@ impl Board {
         name: "microbit",
         memory_words: 4 * KIB,
         plies: 16,
-        rate: rate(580_000),
+        rate: rate(550_000),
         evaluation_percent: 150,
         evaluation_words: KIB / 4,
     };
@@ -55,7 +55,7 @@ impl Board {
         name: "pico",
         memory_words: 224 * KIB,
         plies: 56,
-        rate: rate(4_500_000),
+        rate: rate(4_300_000),
         evaluation_percent: 150,
         evaluation_words: 64 * KIB,
     };

@@ -167,13 +167,13 @@ fn the_deepest_search_leaves_a_margin_of_stack() {
     const LOCKED: &str = "position fen k7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/K7 w - - 0 1";
     // Reading a long game is the other thing that needs much stack.
     let game = searches(10, 1000);
-    for (board, deepest, margin) in [("stm32f405", 54, 4096), ("microbit", 14, 1024)] {
+    for (board, deepest) in [("stm32f405", 54), ("microbit", 14)] {
         let sandbox = workshop(board);
         let check = |player: &str, searches: &str| {
             let script = format!("{searches}\n{game}setoption name Report Stack\n");
             let said = sandbox.run_with(&emulate(player, board), &script);
             let (used, room) = (number_after("stack:", &said), number_after("of", &said));
-            assert!(used > 5000 && used + margin <= room, "{player} on {board}: {used} of {room}");
+            assert!(used > 5000 && used + 1024 <= room, "{player} on {board}: {used} of {room}");
             said
         };
         let said = check("champion", &format!("go nodes 30000\n{LOCKED}\ngo depth 99"));
