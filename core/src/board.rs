@@ -53,7 +53,7 @@ impl Board {
     /// The Raspberry Pi Pico: a Cortex-M0+ at 125 MHz, with 264 KiB of RAM.
     pub const PICO: Self = Self {
         name: "pico",
-        memory_words: 224 * KIB,
+        memory_words: 208 * KIB,
         plies: 56,
         rate: rate(4_300_000),
         evaluation_percent: 150,

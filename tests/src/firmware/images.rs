@@ -12,7 +12,7 @@ const KIB: u64 = 1024;
 #[ignore = "needs flip-link and the ARM targets"]
 fn each_image_fits_its_board_with_room_for_the_stack() {
     for (board, flash, ram, stack) in
-        [("microbit", 96, 16, 11), ("stm32f405", 384, 128, 31), ("pico", 384, 264, 38)]
+        [("microbit", 96, 16, 11), ("stm32f405", 384, 128, 31), ("pico", 384, 264, 54)]
     {
         let sandbox = workshop(board);
         let said =
