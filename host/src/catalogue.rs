@@ -71,6 +71,10 @@ impl Catalogue {
         self.default_species(name).map(AnySpecies::game)
     }
 
+    pub(crate) fn every_species(&self) -> &[AnySpecies] {
+        &self.species
+    }
+
     /// Every species that has the gene called `name`; there is at least one.
     pub(crate) fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
         let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);

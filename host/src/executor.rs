@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::job::Workbench;
-use crate::{AnySpecies, Job, Outcome, Result, Stop};
+use crate::{AnySpecies, Credit, Job, Outcome, Result, Stop};
 
 /// Plays jobs, wherever and in whatever order it likes.
 pub trait Executor {
@@ -18,6 +18,11 @@ pub trait Executor {
     /// Waits for the oldest batch, and returns its games in the order submitted. Returns nothing if
     /// there is none, or if the work was stopped.
     fn collect(&mut self) -> Option<Vec<(Job, Outcome)>>;
+
+    /// What other machines have done, up to the last batch collected.
+    fn credits(&self) -> &[Credit] {
+        &[]
+    }
 }
 
 /// Plays on this machine. The thread that collects is one of the players, so breeding and playing

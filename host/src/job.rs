@@ -5,9 +5,10 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::search::Score;
 use broodmate_core::{Board, Seed, Side};
 
+use crate::files::openings::Opening;
 use crate::players::AnyPlayer;
 use crate::referee::{Fixture, Local, extend_at_random};
-use crate::{AnyGame, Control, Individual, Position, Stop};
+use crate::{AnyGame, AnySpecies, Control, Individual, Position, Stop};
 
 /// One game to be played. On the work clock, its fields alone fix the outcome.
 #[derive(Clone, Debug)]
@@ -31,12 +32,18 @@ pub struct Job {
     pub wants_lines: bool,
     /// The board whose memory and prices both players have; none, at first.
     pub board: Option<&'static Board>,
+
+    /// Each player's memory, if it is not to follow from the limits.
+    pub(crate) memory_words: Option<u32>,
 }
 
 impl Job {
     /// A game between two members of the run's species.
     pub fn new(players: [Individual; 2], control: Control, seed: Seed) -> Self {
-        let players = players.map(Entrant::Member);
+        Self::between(players.map(Entrant::Member), control, seed)
+    }
+
+    pub(crate) fn between(players: [Entrant; 2], control: Control, seed: Seed) -> Self {
         Self {
             players,
             control,
@@ -47,6 +54,8 @@ impl Job {
             wants_scores: false,
             wants_lines: false,
             board: None,
+
+            memory_words: None,
         }
     }
 
@@ -56,6 +65,24 @@ impl Job {
         let mut job = self.clone();
         job.players.reverse();
         job
+    }
+
+    /// Where the game starts, and the moves that are played for the players.
+    pub(crate) fn whole_opening(&self, game: AnyGame) -> Opening {
+        let start = self.start.clone().unwrap_or_else(|| game.start());
+        let moves = extend_at_random(&start, &self.opening, self.opening_plies, self.seed);
+        Opening { start, moves }
+    }
+
+    /// What its two searches take.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.words().saturating_mul(2 * size_of::<u64>())
+    }
+
+    fn words(&self) -> usize {
+        let given = self.memory_words.map(|words| words as usize);
+        let given = given.or(self.board.map(|board| board.memory_words));
+        given.unwrap_or_else(|| Workbench::words_for(&self.control))
     }
 }
 
@@ -67,13 +94,59 @@ pub enum Entrant {
     Member(Individual),
     /// The fixed reference that counts material.
     Greedy,
+    /// Never in a run.
+    #[doc(hidden)]
+    Guest(Guest),
+}
+
+/// The other players of a match that think in this process.
+#[derive(Clone, Debug)]
+pub enum Guest {
+    Twin(Individual, &'static Board),
+    Random,
+    Baseline,
+    Turing,
+    MonteCarlo,
 }
 
 impl Entrant {
+    /// The same player, unless it is a person or another program.
+    pub(crate) fn of(player: &AnyPlayer) -> Option<Self> {
+        Some(Self::Guest(match player {
+            AnyPlayer::Bred(member) => return Some(Self::Member(member.clone())),
+            AnyPlayer::Greedy => return Some(Self::Greedy),
+            AnyPlayer::Twin(member, board) => Guest::Twin(member.clone(), board),
+            AnyPlayer::Random => Guest::Random,
+            AnyPlayer::Baseline => Guest::Baseline,
+            AnyPlayer::Turing => Guest::Turing,
+            AnyPlayer::MonteCarlo => Guest::MonteCarlo,
+            AnyPlayer::Human | AnyPlayer::Outside(_) => return None,
+        }))
+    }
+
+    fn player(&self) -> AnyPlayer {
+        match self {
+            Self::Member(member) => AnyPlayer::Bred(member.clone()),
+            Self::Greedy => AnyPlayer::Greedy,
+            Self::Guest(Guest::Twin(member, board)) => AnyPlayer::Twin(member.clone(), board),
+            Self::Guest(Guest::Random) => AnyPlayer::Random,
+            Self::Guest(Guest::Baseline) => AnyPlayer::Baseline,
+            Self::Guest(Guest::Turing) => AnyPlayer::Turing,
+            Self::Guest(Guest::MonteCarlo) => AnyPlayer::MonteCarlo,
+        }
+    }
+
+    pub(crate) fn species(&self) -> Option<AnySpecies> {
+        match self {
+            Self::Member(member) | Self::Guest(Guest::Twin(member, _)) => Some(member.species()),
+            _ => None,
+        }
+    }
+
     pub(crate) fn id(&self) -> Option<GenomeId> {
         match self {
             Self::Member(member) => Some(member.id),
-            Self::Greedy => None,
+            Self::Greedy | Self::Guest(_) => None,
         }
     }
 }
@@ -126,7 +199,7 @@ impl Outcome {
 /// One thread's means to play jobs, kept from game to game.
 pub(crate) struct Workbench {
     memory: Vec<u64>,
-    stop: Stop,
+    pub stop: Stop,
 }
 
 impl Workbench {
@@ -139,21 +212,21 @@ impl Workbench {
         Self { memory: Vec::new(), stop }
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        size_of_val(&self.memory[..])
+    }
+
     /// Plays `job`, unless it is stopped.
     pub fn play(&mut self, game: AnyGame, job: &Job) -> Option<Outcome> {
-        let players = job.players.each_ref().map(|entrant| {
-            let player = match entrant {
-                Entrant::Member(member) => AnyPlayer::Bred(member.clone()),
-                Entrant::Greedy => AnyPlayer::Greedy,
-            };
-            game.thinker(&player).expect("a scheme's players are of its own species")
-        });
-        let words = job.board.map_or(Self::words_for(&job.control), |board| board.memory_words);
+        let players = job
+            .players
+            .each_ref()
+            .map(|entrant| game.thinker(&entrant.player()).expect("a job's players know its game"));
+        let words = job.words();
         self.memory.resize(2 * words, 0);
         let (first, second) = self.memory.split_at_mut(words);
 
-        let start = job.start.clone().unwrap_or_else(|| game.start());
-        let opening = extend_at_random(&start, &job.opening, job.opening_plies, job.seed);
+        let Opening { start, moves: opening } = job.whole_opening(game);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
         let wants_lines = job.wants_lines;
         let fixture = Fixture { start, opening: &opening, control, seed, wants_lines, stop };

@@ -11,6 +11,7 @@ mod book;
 mod catalogue;
 mod cecp;
 pub mod cli;
+mod cluster;
 mod control;
 mod error;
 mod executor;
@@ -34,6 +35,7 @@ mod stop;
 mod store;
 
 pub use catalogue::Catalogue;
+pub use cluster::{Cluster, Credit, Worker};
 pub use control::{Control, TimeControl};
 pub use error::{Error, Result};
 pub use game::{AnyGame, Position};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use broodmate_core::Seed;
 use broodmate_core::game::Game;
@@ -15,6 +15,7 @@ use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
 use crate::flash::Packed;
 
 use crate::referee::random_opening;
+use crate::scheme::Recipe;
 use crate::{AnyGame, Error, Outcome, Position, Result};
 
 /// A genome of any species.
@@ -71,6 +72,10 @@ impl AnySpecies {
         }
         linked
     }
+
+    pub(crate) fn edition(self) -> Edition {
+        self.0.edition()
+    }
 }
 
 impl fmt::Debug for AnySpecies {
@@ -85,7 +90,18 @@ pub struct Individual {
     /// Its number within its run or file.
     pub id: GenomeId,
     species: AnySpecies,
-    genome: Arc<Genome>,
+    body: Arc<Body>,
+}
+
+#[derive(Debug)]
+enum Body {
+    Whole(Genome),
+    /// Made only when it is first needed, and so by the thread or the machine that plays it.
+    Varied {
+        base: Individual,
+        recipe: Recipe,
+        genome: OnceLock<Genome>,
+    },
 }
 
 impl Individual {
@@ -96,7 +112,19 @@ impl Individual {
     /// If the genome is of another species.
     pub fn new(id: GenomeId, species: AnySpecies, genome: Genome) -> Self {
         assert_eq!(genome.blueprint().name, species.blueprint().name);
-        Self { id, species, genome: Arc::new(genome) }
+        Self { id, species, body: Arc::new(Body::Whole(genome)) }
+    }
+
+    /// What a `recipe` with one parent makes of this one.
+    pub(crate) fn varied(&self, id: GenomeId, recipe: Recipe) -> Self {
+        let body = Body::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
+        Self { id, species: self.species, body: Arc::new(body) }
+    }
+
+    /// What it was [`varied`](Self::varied) from, and how.
+    pub(crate) fn origin(&self) -> Option<(&Self, Recipe)> {
+        let Body::Varied { base, recipe, .. } = &*self.body else { return None };
+        Some((base, *recipe))
     }
 
     /// Its species.
@@ -106,39 +134,44 @@ impl Individual {
 
     /// Its genome.
     pub fn genome(&self) -> &Genome {
-        &self.genome
+        match &*self.body {
+            Body::Whole(genome) => genome,
+            Body::Varied { base, recipe, genome } => {
+                genome.get_or_init(|| recipe.make(self.species, &[base.genome()]))
+            }
+        }
     }
 
     /// The text of its genome file.
     pub fn text(&self) -> impl Display {
-        self.genome.text(self.id)
+        self.genome().text(self.id)
     }
 
     /// The player it expresses, if it plays `G`.
     pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
-        let player = self.species.0.express(self.genome.values()).downcast();
+        let player = self.species.0.express(self.genome().values()).downcast();
         player.map(|player| *player).map_err(|_| self.wrong_game(G::NAME))
     }
 
     /// What each of its genes makes of `position`.
     pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
-        let readings = self.species.0.explain(self.genome.values(), position);
+        let readings = self.species.0.explain(self.genome().values(), position);
         readings.ok_or_else(|| self.wrong_game(position.game().name()))
     }
 
     /// A few labelled numbers that show what it has learned: piece values, in chess.
     pub fn summary(&self) -> Vec<(&'static str, f32)> {
-        self.species.0.summarise(self.genome.values())
+        self.species.0.summarise(self.genome().values())
     }
 
     /// Its scores of some positions that are the same for all. Players that are alike score alike.
     pub(crate) fn behaviour(&self) -> Vec<f32> {
-        self.species.0.behaviour(self.genome.values())
+        self.species.0.behaviour(self.genome().values())
     }
 
     /// The player it expresses, as it goes into a board's flash.
     pub(crate) fn packed(&self) -> Result<Packed> {
-        self.species.0.pack(self.genome.values()).ok_or_else(|| {
+        self.species.0.pack(self.genome().values()).ok_or_else(|| {
             Error::new(format!("the species {:?} has no form for a board", self.species))
                 .mend("give it `Species::BYTES`")
         })
@@ -157,6 +190,7 @@ type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
 trait Erased: Sync {
     fn blueprint(&self) -> &'static Blueprint;
     fn game(&self) -> AnyGame;
+    fn edition(&self) -> Edition;
     /// A boxed [`SharedPlayer`].
     fn express(&self, values: &[f32]) -> Box<dyn Any>;
     fn pack(&self, values: &[f32]) -> Option<Packed>;
@@ -176,6 +210,10 @@ impl<S: Species> Erased for Typed<S> {
 
     fn game(&self) -> AnyGame {
         AnyGame::of::<S::Game>()
+    }
+
+    fn edition(&self) -> Edition {
+        Edition::of::<S>()
     }
 
     fn express(&self, values: &[f32]) -> Box<dyn Any> {

@@ -7,7 +7,7 @@ use broodmate_core::{Random, Seed};
 
 use crate::support::{Sandbox, reference, wait_until};
 
-const CONFIG: &str = "\
+pub const CONFIG: &str = "\
 maximum simultaneous games = 4
 gene pool population = 4
 gene pool count = 2

@@ -6,6 +6,8 @@ mod books;
 mod cecp;
 mod changes;
 mod classic;
+#[cfg(unix)]
+mod cluster;
 mod commands;
 mod engine;
 mod evolve;

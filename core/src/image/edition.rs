@@ -35,6 +35,11 @@ impl Edition {
         Self { species: Name::new(S::BLUEPRINT.name), fingerprint: digest.finalize() }
     }
 
+    /// A hash of the rest of it.
+    pub fn fingerprint(&self) -> u32 {
+        self.fingerprint
+    }
+
     /// The name of its species, up to 16 bytes of it.
     pub fn species(&self) -> &str {
         self.species.as_str()

@@ -9,11 +9,12 @@ use clap::{Args, value_parser};
 
 use super::cast::GameChoice;
 use super::common::Threads;
+use super::nats::Workers;
 use super::progress::{Progress, warn};
 use super::terms::{Terms, leisurely};
 use crate::human::Stream;
 use crate::league::{League, Store};
-use crate::matches::{Contest, Openings, Played};
+use crate::matches::{Contest, Openings, Played, Remote};
 use crate::{Catalogue, Control, Result, TimeControl};
 
 const DEFAULT_CLOCK: TimeControl =
@@ -46,6 +47,8 @@ pub struct Conditions {
     game: GameChoice,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    workers: Workers,
 }
 
 impl Conditions {
@@ -67,8 +70,14 @@ impl Conditions {
             (_, Some(path)) => Openings::of_book(game, path, plies)?,
             _ => Openings::random(plies),
         };
+        let usual = catalogue.default_species(game.name())?;
+        let remote = self
+            .workers
+            .cluster()?
+            .map(|cluster| Remote::new(cluster, &lineup, usual))
+            .transpose()?;
         lineup.check(&control)?;
-        Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count() })
+        Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count(), remote })
     }
 
     /// Opens the league in `folder`, or in memory, and brings the PGN file up to date.

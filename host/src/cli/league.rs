@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::contest::{Conditions, note_forfeits};
+use super::nats::credit_lines;
 use super::progress::{Progress, say};
 use super::rate::Scale;
 use crate::league::{Format, Schedule, Store, Tables};
@@ -79,6 +80,7 @@ impl Arguments {
         let contest = self.conditions.contest(&players.collect::<Vec<_>>(), catalogue)?;
         // A live display would draw over a human's board.
         let (names, shows_progress) = (contest.lineup.names(), !contest.lineup.has_human());
+        let credits = contest.credits();
         let mut league = self.conditions.league(contest, Some(&self.out), "Broodmate league")?;
         let schedule =
             Schedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
@@ -97,7 +99,10 @@ impl Arguments {
             played += 2;
             if shows_progress {
                 let done = (played - earlier) as f64 / (all - earlier) as f64;
-                progress.update(done, || vec![format!("{played} of {all} games")]);
+                progress.update(done, || {
+                    [vec![format!("{played} of {all} games")], credit_lines(&credits.get())]
+                        .concat()
+                });
             }
             ControlFlow::Continue(())
         })?;

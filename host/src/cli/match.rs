@@ -9,6 +9,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::contest::{Conditions, note_forfeits};
+use super::nats::credit_lines;
 use super::progress::{Progress, say};
 use crate::files::pgn::GameFile;
 use crate::league::{self, Schedule, Store};
@@ -73,6 +74,7 @@ impl Arguments {
             _ => None,
         };
         let folder = self.out.as_deref().or(scratch.as_deref());
+        let credits = contest.credits();
         let mut league = self.conditions.league(contest, folder, "Broodmate match")?;
 
         let mut standings = Standings::default();
@@ -98,7 +100,7 @@ impl Arguments {
                 if !has_human {
                     let [done, all] = [standings.pairs.count(), schedule.rounds];
                     progress.update((done - earlier) as f64 / (all - earlier) as f64, || {
-                        self.facts(&standings)
+                        [self.facts(&standings), credit_lines(&credits.get())].concat()
                     });
                 }
                 flow(&standings)

@@ -12,6 +12,7 @@ mod export;
 mod flash;
 mod league;
 mod r#match;
+mod nats;
 mod original;
 mod perft;
 mod play;
@@ -19,6 +20,7 @@ mod progress;
 mod rate;
 mod steer;
 mod terms;
+mod worker;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -61,6 +63,7 @@ enum Command {
     Rate(rate::Arguments),
     Book(book::Arguments),
     Export(export::Arguments),
+    Worker(worker::Arguments),
     Flash(flash::Arguments),
     Eval(eval::Arguments),
     Perft(perft::Arguments),
@@ -93,6 +96,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Rate(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Book(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Worker(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Eval(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Perft(arguments)) => arguments.run(catalogue, out)?,

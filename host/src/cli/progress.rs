@@ -2,18 +2,26 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 const BAR_LENGTH: u64 = 1000;
 const FRAME: Duration = Duration::from_millis(100);
 /// Plain lines come this often at first, and more rarely as a long job wears on.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(2);
 
+/// The display on show, which a line from any thread must make way for.
+static LIVE: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
 /// Writes a line to standard error. A closed stream is no reason to stop working.
 pub fn say(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let write = || drop(writeln!(io::stderr(), "{line}"));
+    match LIVE.lock().ok().and_then(|live| live.as_ref()?.upgrade()) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
 }
 
 pub fn warn(warning: String) {
@@ -31,6 +39,9 @@ impl Progress {
         let style = ProgressStyle::with_template("{bar:36.green} {percent:>3}%  {prefix}\n{msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━━─");
         let (bar, started) = (ProgressBar::new(BAR_LENGTH).with_style(style), Instant::now());
+        if let Ok(mut live) = LIVE.lock() {
+            *live = Some(bar.downgrade());
+        }
         Self { bar, started, next_update: started }
     }
 
@@ -60,7 +71,7 @@ impl Progress {
 
     /// Writes a line that stays, above the live display.
     pub fn note(&self, line: impl Display) {
-        self.bar.suspend(|| say(line));
+        say(line);
     }
 }
 

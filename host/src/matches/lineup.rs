@@ -9,7 +9,7 @@ use crate::game::Thinker;
 use crate::human::{Console, Human, Unfinished};
 use crate::players::{AnyPlayer, EngineCommand, Place};
 use crate::referee::{Contestant, Fixture, Forfeit, Local, Reply, Turn};
-use crate::{AnyGame, Control, Error, Outcome, Position, Result, Stop};
+use crate::{AnyGame, Control, Entrant, Error, Outcome, Position, Result, Stop};
 
 /// How many players a thread keeps ready, so that a league need not restart engines for each game.
 const MOST_SEATED: usize = 8;
@@ -19,6 +19,8 @@ pub struct Competitor {
     pub name: String,
     /// Of its genome, if it has one.
     pub digest: Option<Digest>,
+    /// What a job would call it, if it can be in one.
+    pub entrant: Option<Entrant>,
     kind: Kind,
 }
 
@@ -37,6 +39,7 @@ impl Competitor {
             }
             _ => None,
         };
+        let entrant = Entrant::of(&player);
         let kind = match player {
             AnyPlayer::Outside(command) => {
                 Kind::Outside(command.for_game(game).map_err(|error| error.at(name))?)
@@ -44,7 +47,7 @@ impl Competitor {
             AnyPlayer::Human => Kind::Human,
             player => Kind::Local(game.thinker(&player).map_err(|error| error.at(name))?),
         };
-        Ok(Self { name: name.into(), digest, kind })
+        Ok(Self { name: name.into(), digest, entrant, kind })
     }
 
     /// Whether it is a board on a serial port, which can play only one game at a time.

@@ -3,6 +3,7 @@
 mod lineup;
 mod openings;
 mod outside;
+mod remote;
 mod standings;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use broodmate_core::{Seed, Side};
 pub use lineup::{Competitor, Lineup};
 pub use openings::Openings;
 pub use outside::EngineOption;
+pub use remote::Remote;
 pub use standings::Standings;
 
 use crate::files::openings::Opening;
@@ -31,6 +33,8 @@ pub struct Contest {
     pub openings: Openings,
     pub seed: Seed,
     pub threads: NonZeroUsize,
+    /// With one, workers play the games.
+    pub remote: Option<Remote>,
 }
 
 /// A pair of games that is to be played.
@@ -71,6 +75,9 @@ impl Contest {
         pairings: impl Iterator<Item = Pairing> + Send,
         on_pair: impl FnMut([Played; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
+        if let Some(remote) = &self.remote {
+            return remote.play(self, &mut { pairings }, &mut { on_pair });
+        }
         let games = pairings.flat_map(|pairing @ Pairing { players: [a, b], .. }| {
             [pairing, Pairing { players: [b, a], ..pairing }]
         });

@@ -31,17 +31,9 @@ impl Gauge {
         if games < (played + 1) * GAMES_PER_PAIR {
             return None;
         }
-        let job = Job {
-            players: [Entrant::Member(champion.clone()), Entrant::Greedy],
-            control: Control::each_move(Limits::nodes(NODES)),
-            seed: self.seed.branch(played),
-            start: None,
-            opening: Vec::new(),
-            opening_plies: OPENING_PLIES,
-            wants_scores: false,
-            wants_lines: false,
-            board: None,
-        };
+        let players = [Entrant::Member(champion.clone()), Entrant::Greedy];
+        let (control, seed) = (Control::each_move(Limits::nodes(NODES)), self.seed.branch(played));
+        let job = Job { opening_plies: OPENING_PLIES, ..Job::between(players, control, seed) };
         let mut half_points = 0;
         for (side, job) in [(Side::Second, job.reversed()), (Side::First, job)] {
             half_points +=

@@ -18,11 +18,14 @@ use broodmate_core::Board;
 
 use jiff::Timestamp;
 
+use crate::cluster::Coordinator;
 use crate::executor::{Executor, Threads};
 use crate::scheme::{Scheme, Step};
 use crate::stop::Requests;
 use crate::store::{self, Standing, StepRecord, Store};
-use crate::{Catalogue, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files};
+use crate::{
+    Catalogue, Cluster, Credit, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files,
+};
 use changes::Changes;
 use gauge::Gauge;
 pub(crate) use openings::OPENINGS;
@@ -57,6 +60,8 @@ pub struct Effort {
     pub stop: Stop,
     /// All the machine's, by default.
     pub threads: NonZeroUsize,
+    /// With one, its workers play the games, and the threads here only replay some.
+    pub cluster: Option<Cluster>,
     pub(crate) requests: Arc<Requests>,
 }
 
@@ -64,7 +69,8 @@ impl Default for Effort {
     /// No limit but [`stop`](Self::stop).
     fn default() -> Self {
         let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { games: None, time: None, stop: Stop::default(), threads, requests: Arc::default() }
+        let (stop, requests) = Default::default();
+        Self { games: None, time: None, stop, threads, cluster: None, requests }
     }
 }
 
@@ -98,6 +104,7 @@ pub struct Run {
     most_threads: Option<NonZeroUsize>,
     text_files: Option<TextFiles>,
     standing: Standing,
+    credits: Vec<Credit>,
     store: Store,
     /// Declared last, so that it is released only after the store has closed.
     _lock: File,
@@ -167,6 +174,7 @@ impl Run {
             most_threads: plan.most_threads,
             text_files,
             standing: store.standing()?,
+            credits: store.credits()?.into_iter().map(Credit::absent).collect(),
             store,
             _lock,
         };
@@ -179,9 +187,15 @@ impl Run {
     /// An error leaves a step half bred, so it takes the run with it; open the folder again to go
     /// on from the last commit.
     pub fn evolve(mut self, effort: &Effort, on_step: impl FnMut(&Self)) -> Result<Self> {
-        let mut executor =
-            Threads::start(self.store.species(), self.threads(effort), effort.stop.clone())?;
-        let bred = self.breed(&mut executor, effort, on_step).and_then(|()| self.commit());
+        let (species, threads, stop) =
+            (self.store.species(), self.threads(effort), effort.stop.clone());
+        let mut executor: Box<dyn Executor> = match &effort.cluster {
+            Some(cluster) => {
+                Box::new(Coordinator::start(cluster, vec![species], threads, &self.credits, stop)?)
+            }
+            None => Box::new(Threads::start(species, threads, stop)?),
+        };
+        let bred = self.breed(&mut *executor, effort, on_step).and_then(|()| self.commit());
         bred.map_err(|error| error.at(store::path_in(&self.folder).display()))?;
         Ok(self)
     }
@@ -189,6 +203,11 @@ impl Run {
     /// The games of the whole run.
     pub fn games(&self) -> u64 {
         self.standing.games
+    }
+
+    /// What the workers of a cluster have done for the whole run, by name.
+    pub fn credits(&self) -> &[Credit] {
+        &self.credits
     }
 
     /// The best player so far.
@@ -238,7 +257,7 @@ impl Run {
         effort: &Effort,
         mut on_step: impl FnMut(&Self),
     ) -> Result<()> {
-        let (started, call) = (Instant::now(), self.announce(effort)?);
+        let (started, mut call) = (Instant::now(), self.announce(effort)?);
         let (mut last_step, mut last_commit, mut submitted) = (started, started, self.standing);
         self.submit(executor, &mut submitted, effort);
         let has_time =
@@ -266,8 +285,12 @@ impl Run {
             self.submit(executor, &mut submitted, effort);
 
             let elapsed = std::mem::replace(&mut last_step, Instant::now()).elapsed();
-            let record =
-                self.assess(before.next_step, elapsed.mul_f64(self.threads(effort).get() as f64));
+            if effort.cluster.is_some() {
+                self.credits = executor.credits().into();
+                call.threads = self.credits.iter().map(|own| own.threads).sum::<usize>().max(1);
+                self.store.set_call(&call)?;
+            }
+            let record = self.assess(before.next_step, elapsed.mul_f64(call.threads as f64));
             self.store.add_step(&record, before.games, &jobs, &outcomes)?;
             if let Some(files) = &mut self.text_files {
                 files.add_page(&self.scheme.population(), jobs.len(), &self.store)?;
@@ -318,6 +341,7 @@ impl Run {
         let past = self.changes.list().iter().filter(|own| own.step < self.standing.next_step);
         let changes: String = past.map(|change| format!(" --set '{change}'")).collect();
         let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
+        self.store.set_credits(&self.credits)?;
         self.store.commit(&*self.scheme, &text)?;
         files::replace(&champion_in(&self.folder), &text)?;
         let collection: String =

@@ -5,6 +5,7 @@ mod blobs;
 mod commands;
 mod database;
 mod pages;
+mod workers;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -91,3 +91,12 @@ CREATE TABLE call (
     deadline   INTEGER,         -- Unix time
     paused     INTEGER NOT NULL
 ) STRICT;
+
+-- For a run that has been bred on a cluster: the workers of each name, as of the last step.
+CREATE TABLE workers (
+    name    TEXT PRIMARY KEY,
+    threads INTEGER NOT NULL, -- 0 once they have gone
+    games   INTEGER NOT NULL,
+    speed   REAL NOT NULL,    -- in games a second
+    caught  TEXT              -- what they sent, if they are shut out
+) STRICT;

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::common::{Threads, duration, stop_on_interrupt};
+use super::nats::{Workers, credit_lines};
 use super::progress::{Progress, say, warn};
 use crate::files::genetic_chess::{POOL_FILE, run_folder};
 use crate::players::AnyPlayer;
@@ -67,6 +68,8 @@ pub struct Arguments {
     table: bool,
     #[command(flatten)]
     threads: Option<Threads>,
+    #[command(flatten)]
+    workers: Workers,
     #[arg(skip)]
     quitting: Quitting,
 }
@@ -82,6 +85,7 @@ impl Arguments {
         let settings = self.settings(catalogue)?;
         let beside_pool_file = settings.peek(POOL_FILE).map(|file| run_folder(file.as_ref()));
         let folder = self.out.clone().or(beside_pool_file).unwrap_or("run".into());
+        let cluster = self.workers.cluster()?;
         let run = Run::open(&folder, settings, catalogue)?;
         run.warnings().iter().cloned().for_each(warn);
 
@@ -90,9 +94,9 @@ impl Arguments {
         if self.table && !tabled {
             say("This scheme has no table; --table is for --scheme pool.");
         }
-        let effort = self.effort(tabled)?;
+        let effort = Effort { cluster, ..self.effort(tabled)? };
         announce(&run, &folder, &effort);
-        if let Some(preset) = self.preset {
+        if let Some(preset) = self.preset.filter(|_| effort.cluster.is_none()) {
             forecast(&run, preset, &effort);
         }
 
@@ -144,11 +148,13 @@ fn announce(run: &Run, folder: &Path, effort: &Effort) {
     };
     let threads = run.threads(effort).get();
     let plural = if threads == 1 { "" } else { "s" };
+    let players = match effort.cluster {
+        Some(_) => "a cluster".into(),
+        None => format!("{threads} thread{plural}"),
+    };
     let until = effort.games.map_or(String::new(), |games| format!(", up to game {games}"));
     let folder = folder.display();
-    say(format_args!(
-        "{verb} in {folder}, on {threads} thread{plural}{until}. Ctrl-C stops and saves."
-    ));
+    say(format_args!("{verb} in {folder}, on {players}{until}. Ctrl-C stops and saves."));
 }
 
 fn forecast(run: &Run, preset: Preset, effort: &Effort) {
@@ -218,6 +224,7 @@ fn facts(run: &Run, played: u64, elapsed: Duration) -> Vec<String> {
         run.strength()
             .map_or("strength not yet measured".into(), |elo| format!("{elo} against greedy")),
     ];
+    facts.extend(credit_lines(run.credits()));
     facts.retain(|fact| !fact.is_empty());
     facts
 }

@@ -63,7 +63,7 @@ impl Trial {
     fn play(&mut self, merit: impl Fn(&Individual) -> f32) -> Vec<[Individual; 2]> {
         let member = |entrant| match entrant {
             Entrant::Member(member) => member,
-            Entrant::Greedy => unreachable!(),
+            _ => unreachable!(),
         };
         let games: Vec<_> =
             self.scheme.jobs(self.step).into_iter().map(|job| job.players.map(member)).collect();

@@ -116,13 +116,8 @@ impl Scheme for Mirrored {
     fn jobs(&self, step: Step) -> Vec<Job> {
         let pair = |pair: usize| {
             let variants = [false, true].map(|mirrored| {
-                let (id, seed) = self.variant(step, pair, mirrored);
-                let genome = self.steering.variation.apply(
-                    self.parent(step).genome(),
-                    seed,
-                    self.stride(mirrored),
-                );
-                Individual::new(id, self.species, genome)
+                let (id, recipe) = self.recipe(step, pair, mirrored);
+                self.parent(step).varied(id, recipe)
             });
             let mut job =
                 self.conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
@@ -210,19 +205,20 @@ impl Mirrored {
         (self.parents[place], self.state.parents[place]) = (parent, base.0);
         for pair in 0..self.pairs {
             for mirrored in [false, true] {
-                let (id, seed) = self.variant(step, pair, mirrored);
-                let recipe = match self.learner {
-                    Some(_) => Recipe::Variant { base, seed, mirrored },
-                    None => Recipe::Perturbed { base, seed, steps: self.stride(mirrored) },
-                };
+                let (id, recipe) = self.recipe(step, pair, mirrored);
                 archive.add(id, recipe)?;
             }
         }
         Ok(())
     }
 
-    fn stride(&self, mirrored: bool) -> f32 {
-        if mirrored { -self.steering.stride } else { self.steering.stride }
+    fn recipe(&self, step: Step, pair: usize, mirrored: bool) -> (GenomeId, Recipe) {
+        let ((id, seed), base) = (self.variant(step, pair, mirrored), self.parent(step).id);
+        let steps = if mirrored { -self.steering.stride } else { self.steering.stride };
+        match self.learner {
+            Some(_) => (id, Recipe::Variant { base, seed, mirrored }),
+            None => (id, Recipe::Perturbed { base, seed, steps }),
+        }
     }
 
     fn parent(&self, step: Step) -> &Individual {

@@ -1,0 +1,82 @@
+//! Whether an outcome could have come from its job, as far as the rules alone can tell.
+
+use broodmate_core::game::{Reason, Verdict};
+
+use crate::files::openings::Opening;
+use crate::game::AnyRecord;
+use crate::{AnyGame, Job, Outcome};
+
+/// Days of search, and few enough to add up over any run.
+const MOST_NODES: u64 = 1 << 40;
+
+/// What is wrong with `outcome`, in words that follow "it sent".
+pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
+    let require = |holds: bool, or_else| if holds { Ok(()) } else { Err(or_else) };
+    let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
+    let Opening { start, moves: opening } = job.whole_opening(game);
+    require(moves.starts_with(&opening), "a game with the wrong opening")?;
+    let scored = if job.wants_scores { moves.len() } else { 0 };
+    require(scores.len() == scored, "a game with the wrong number of scores")?;
+    let lined = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
+    require(lines.len() == lined, "a game with the wrong number of lines")?;
+    require(*nodes <= MOST_NODES, "an absurd count of nodes")?;
+
+    let mut record = AnyRecord::new(&start, &[]);
+    for (ply, &mv) in moves.iter().enumerate() {
+        require(record.position().is_legal(mv), "an illegal move")?;
+        require(ply < opening.len() || record.verdict().is_none(), "a move after the game's end")?;
+        record.play(mv);
+        let line = lines.get(ply).map_or(&[][..], Vec::as_slice);
+        require(line.is_empty() || record.position().is_legal_line(line), "an illegal line")?;
+    }
+
+    let mover = record.position().side_to_move();
+    let ending = match record.verdict() {
+        Some(verdict) => (verdict, None),
+        None if job.control.clock.is_none() => return Err("an unfinished game"),
+        None if record.position().can_win(!mover) => {
+            (Verdict::win(!mover, Reason::Time), Some(mover))
+        }
+        None => (Verdict::draw(Reason::Time), Some(mover)),
+    };
+    require((*verdict, *flagged) == ending, "a result that its moves do not bear out")
+}
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::search::Limits;
+    use broodmate_core::{Seed, Side};
+
+    use super::*;
+    use crate::job::Workbench;
+    use crate::{Catalogue, Control, Individual, Stop};
+
+    #[test]
+    fn a_true_game_passes_and_each_kind_of_forgery_is_named() {
+        let champion = Individual::load("champion", &Catalogue::default()).unwrap();
+        let (game, control) = (champion.species().game(), Control::each_move(Limits::nodes(300)));
+        let mut job = Job::new([champion.clone(), champion], control, Seed(1));
+        (job.opening_plies, job.wants_lines) = (4, true);
+        let truth = Workbench::new(Stop::default()).play(game, &job).unwrap();
+        assert_eq!(audit(game, &job, &truth), Ok(()));
+
+        let names = |flaw: &str, forge: fn(&mut Outcome)| {
+            let mut forged = truth.clone();
+            forge(&mut forged);
+            let found = audit(game, &job, &forged).unwrap_err();
+            assert!(found.contains(flaw), "{found}");
+        };
+        names("wrong opening", |game| game.moves.swap(0, 2));
+        names("illegal move", |game| game.moves[9] = game.moves[8]);
+        names("illegal line", |game| game.lines[9] = vec![game.moves[9]]);
+        names("number of scores", |game| game.scores.push(None));
+        names("number of lines", |game| game.lines.clear());
+        names("nodes", |game| game.nodes = u64::MAX);
+        names("bear out", |game| game.verdict = Verdict::win(Side::First, Reason::Resignation));
+        names("bear out", |game| game.flagged = Some(Side::First));
+        names("unfinished", |game| {
+            game.moves.truncate(10);
+            game.lines.truncate(10);
+        });
+    }
+}

@@ -1,0 +1,153 @@
+//! With nothing going wrong.
+
+use super::*;
+
+const STARTS: &str = "4k3/pppp4/8/8/8/8/4PPPP/R3K3 w Q -\n1r2k3/pppp4/8/8/8/8/4PPPP/4K3 b b -\n";
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_same_workers_breed_several_runs_at_once_as_one_machine_would() {
+    let site = Site::new();
+    let _workers = [site.worker("ann"), site.start("worker --name bob --threads 2")];
+    site.sandbox.write("starts.epd", STARTS);
+    let runs = [
+        "--scheme es --games 64 --board microbit --set 'openings = starts.epd'",
+        "--scheme ffa --games 48 --set 'population = 6' --set 'matchups = 2' --species agent",
+        "--scheme pool --games 32 --game othello",
+    ];
+    let mut usual = site.evolve("");
+    let started = [0, 1, 2].map(|run| site.start(&format!("evolve {} --out {run}", runs[run])));
+    for (run, mut process) in started.into_iter().enumerate() {
+        site.sandbox.run(&format!("evolve {} --out local{run}", runs[run]));
+        process.succeeds();
+        let [remote, local] = [run.to_string(), format!("local{run}")];
+        assert!(
+            contents(&site.sandbox, &remote) == contents(&site.sandbox, &local),
+            "{}",
+            runs[run]
+        );
+        let log = process.log();
+        assert!(!log.contains("played here") && !log.contains("lost the queue"), "{log}");
+    }
+    site.ends_truly(&mut usual);
+
+    let credits = site.credits();
+    assert_eq!(credits.iter().map(|&(_, games, _)| games).sum::<u64>(), 96);
+    for (name, games, _) in credits {
+        assert!(usual.log().contains(&format!("{name}: {games} games, ")), "{}", usual.log());
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_gene_pool_file_gets_the_lines_that_its_players_expected() {
+    let (site, local) = (Site::new(), Sandbox::new());
+    [&site.sandbox, &local]
+        .iter()
+        .for_each(|sandbox| sandbox.write("pool.cfg", crate::gene_pool::CONFIG));
+    let _worker = site.worker("ann");
+    site.start("evolve pool.cfg --games 4").succeeds();
+    local.run("evolve pool.cfg --games 4");
+    assert!(contents(&site.sandbox, "pool.txt.run") == contents(&local, "pool.txt.run"));
+    assert_eq!(site.sandbox.read("pool.txt"), local.read("pool.txt"));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn matches_and_leagues_have_the_games_that_they_have_on_one_machine() {
+    let site = Site::new();
+    let _worker = site.worker("ann");
+    site.sandbox.write("starts.epd", STARTS);
+    let contests = [
+        "match champion greedy --games 20",
+        "match champion@pico agent-ffa1 --games 2 --openings starts.epd",
+        "match champion random --games 200 --sprt=0,400",
+        "match greedy baseline --games 2 --game ataxx",
+        "league champion turing random --games 2",
+    ];
+    for (number, contest) in contests.into_iter().enumerate() {
+        let play = |place: &str, more: &str| {
+            let files = format!("--out {place}{number} --pgn {place}{number}.pgn");
+            let result =
+                site.sandbox.json(&format!("{contest} --nodes 100 --hash 1 {files} {more}"));
+            let games = site.sandbox.read(&format!("{place}{number}.pgn"));
+            let is_dated = |line: &&str| line.contains("Date \"") || line.starts_with("[Time \"");
+            (result, Vec::from_iter(games.lines().filter(|line| !is_dated(line))).join("\n"))
+        };
+        assert_eq!(play("remote", &format!("--nats {}", site.server.url())), play("local", ""));
+    }
+    assert_eq!(site.streams(), 0);
+
+    let mut timed = site.start("match champion greedy --games 2 --tc 0.02 --hash 1 --verify 1");
+    timed.succeeds();
+    timed.says("not replayed");
+    let outside = format!("match champion uci:engine --nats {}", site.server.url());
+    site.sandbox.refuses(&outside, 1, &["uci:engine", "runs no commands"]);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_genome_travels_once_and_may_be_larger_than_a_message() {
+    let site = Site::around(Server::start("max_payload: 1024"));
+    let mut spy = Peer::listening(&site.server, &["broodmate.pieces.>"]);
+    let _worker = site.worker("ann");
+    site.ends_truly(&mut site.evolve(""));
+
+    // Only the parent of each step travels whole. A piece has two tags, a hash and then an offset.
+    let pieces = spy.drain();
+    let hashes = |offset_is_zero: bool| {
+        let pieces = pieces.iter().filter(move |piece| (piece.payload[34] == 0) == offset_is_zero);
+        pieces.map(|piece| &piece.payload[2..34])
+    };
+    let genomes = std::collections::HashSet::<_>::from_iter(hashes(true)).len();
+    assert!((2..=6).contains(&genomes) && hashes(true).count() == genomes, "{genomes}");
+    assert!(hashes(false).count() >= 4 * genomes);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn each_end_says_what_it_is_waiting_for() {
+    let mut site = Site::new();
+    site.server.kill();
+    let (mut run, mut impatient) = (site.evolve(""), site.worker("ann"));
+    for process in [&run, &impatient] {
+        process.says(&format!("Waiting for a NATS server at {}", site.server.url()));
+    }
+    impatient.signal(Signal::INT);
+    impatient.succeeds();
+    site.server.revive();
+    run.says("Waiting for workers");
+    run.signal(Signal::INT);
+    run.succeeds();
+    assert_eq!(site.streams(), 0);
+
+    let plain = Server::bare("");
+    site.sandbox.refuses(&format!("evolve --nats {}", plain.url()), 1, &["no JetStream", "-js"]);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_keeps_within_its_memory() {
+    let site = Site::new();
+    let mut contest = site.start("match champion greedy --games 4 --nodes 100 --hash 8");
+    contest.says("Waiting for workers");
+    let small = site.start("worker --name small --memory 16");
+    small.says("--memory is too small for games of 16 MiB");
+    contest.says("Worker small gets no jobs");
+
+    // This has room for one game, so its threads take turns.
+    let _tight = site.start("worker --name tight --memory 20 --threads 4");
+    contest.succeeds();
+}
+
+#[test]
+fn wrong_arguments_are_refused_before_any_connection() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("worker", 2, &["--nats"]);
+    sandbox.refuses("worker --name a/b", 2, &["--name", "letters"]);
+    sandbox.refuses("evolve --verify 10%", 2, &["--nats"]);
+    sandbox.refuses("evolve --verify 2", 2, &["from 0 to 1"]);
+    sandbox.refuses("evolve --ack-wait 0", 2, &["100ms"]);
+    sandbox.refuses("evolve --nats http://", 2, &["--nats", "nats://HOST:PORT"]);
+    assert_eq!(sandbox.files(), [""; 0]);
+}
