@@ -75,6 +75,15 @@ impl Catalogue {
         &self.species
     }
 
+    /// Each game once, in the order of their first species.
+    pub(crate) fn games(&self) -> Vec<AnyGame> {
+        let mut games = Vec::new();
+        for game in self.species.iter().map(|species| species.game()) {
+            games.extend(Some(game).filter(|game| !games.contains(game)));
+        }
+        games
+    }
+
     /// Every species that has the gene called `name`; there is at least one.
     pub(crate) fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
         let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);

@@ -265,7 +265,11 @@ impl Individual {
         genomes::draw(&file, fresh_seed(), catalogue)
     }
 
-    fn of_run(folder: &Path, id: Option<GenomeId>, catalogue: &Catalogue) -> Result<Self> {
+    pub(crate) fn of_run(
+        folder: &Path,
+        id: Option<GenomeId>,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
         let file = champion_in(folder);
         if id.is_none() && file.exists() {
             return genomes::from_file(&file, None, catalogue);

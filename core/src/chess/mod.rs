@@ -14,7 +14,7 @@ use core::fmt;
 
 pub use castling::Wing;
 pub use fen::FenError;
-pub use piece::Piece;
+pub use piece::{Piece, promotion};
 pub use position::Chess;
 
 use crate::cpu::Cpu;

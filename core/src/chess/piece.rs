@@ -86,6 +86,6 @@ pub(crate) fn arrival(mv: Move) -> Piece {
 
 /// The piece that `mv` promotes to.
 #[inline(always)]
-pub(super) fn promotion(mv: Move) -> Option<Piece> {
+pub fn promotion(mv: Move) -> Option<Piece> {
     (mv.tag() > tag::CASTLING).then(|| arrival(mv))
 }

@@ -18,7 +18,10 @@ mod perft;
 mod play;
 mod progress;
 mod rate;
+mod report;
+mod serve;
 mod steer;
+mod submit;
 mod terms;
 mod worker;
 
@@ -62,6 +65,9 @@ enum Command {
     League(league::Arguments),
     Rate(rate::Arguments),
     Book(book::Arguments),
+    Report(report::Arguments),
+    Serve(serve::Arguments),
+    Submit(submit::Arguments),
     Export(export::Arguments),
     Worker(worker::Arguments),
     Flash(flash::Arguments),
@@ -95,6 +101,9 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::League(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Rate(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Book(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Report(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Serve(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Submit(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Worker(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,

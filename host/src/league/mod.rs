@@ -3,6 +3,7 @@
 //! A [`Format`] says who meets whom, a [`League`] plays what its [`Store`] lacks of that, and
 //! [`Tables`] are read from the store. None of them knows of the command line.
 
+mod continuous;
 mod format;
 mod store;
 mod tables;
@@ -13,18 +14,23 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+pub use continuous::{Continuous, Terms};
 pub use format::Format;
-pub use store::Store;
+pub use store::{PlayerId, Store};
 pub use tables::Tables;
 pub use terms::identity;
 
 use crate::Result;
 use crate::matches::{Contest, Pairing, Played};
-use store::PlayerId;
+
 use transcript::Transcript;
 
 /// Sets the openings of any two players far from those of any other two.
 const OPENING_STRIDE: u64 = 1_000_003;
+
+fn opening_of([low, high]: [PlayerId; 2], round: u64) -> u64 {
+    round + OPENING_STRIDE * (high.0 * (high.0 - 1) / 2 + low.0)
+}
 
 pub struct League {
     contest: Contest,
@@ -108,7 +114,7 @@ impl League {
         let owed = all.filter_map(|(players, round)| {
             let [a, b] = players.map(|place| ids[place]);
             let (low, high) = (a.min(b), a.max(b));
-            let opening = round + OPENING_STRIDE * (high.0 * (high.0 - 1) / 2 + low.0);
+            let opening = opening_of([low, high], round);
             (!done.contains(&([low, high], round))).then_some(Pairing { players, round, opening })
         });
         contest.play(owed, |pair| {

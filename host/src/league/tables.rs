@@ -1,14 +1,14 @@
 //! What a league's games add up to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use broodmate_core::game::Reason;
 use serde::Serialize;
 
 use super::store::{PlayerId, Store};
-use crate::Result;
 use crate::rating::{Results, Table, Tally};
+use crate::{Outcome, Result};
 
 /// With more players than this, the cross-table is too wide to read and is left to the JSON.
 const WIDEST: usize = 12;
@@ -39,34 +39,34 @@ pub struct Faults {
     pub forfeits: u64,
 }
 
-impl Tables {
-    /// From the games `among` some players, or else from all.
-    pub fn read(store: &Store, among: Option<&[PlayerId]>, mean: f64) -> Result<Self> {
-        let everyone = store.names()?;
-        let ids =
-            among.map_or_else(|| (0..everyone.len() as u64).map(PlayerId).collect(), Vec::from);
-        let names: Vec<String> = ids.iter().map(|id| everyone[id.0 as usize].clone()).collect();
-        let places: HashMap<PlayerId, usize> = ids.into_iter().zip(0..).collect();
+/// All that tables need to know of any number of games.
+#[derive(Clone, Default)]
+pub(super) struct Sums {
+    results: Results,
+    /// For each player that has any: time losses, and forfeits.
+    faults: BTreeMap<usize, [u64; 2]>,
+}
 
-        let blameless = |name: &String| Faults { name: name.clone(), time_losses: 0, forfeits: 0 };
-        let mut faults: Vec<Faults> = names.iter().map(blameless).collect();
-        let mut results = Results::new(names.len());
-        store.each_game(|game| {
-            let [Some(&a), Some(&b)] = game.players.map(|id| places.get(&id)) else {
-                return Ok(());
-            };
-            let (players, verdict) = ([a, b], game.outcome.verdict);
-            results.add(players, verdict.winner, verdict.margin);
-            if let Some(side) = game.outcome.flagged {
-                faults[players[side.index()]].time_losses += 1;
-            } else if let (Reason::Forfeit, Some(winner)) = (verdict.reason, verdict.winner) {
-                faults[players[(!winner).index()]].forfeits += 1;
-            }
-            Ok(())
-        })?;
-        faults.retain(|own| own.time_losses + own.forfeits > 0);
+impl Sums {
+    pub fn add(&mut self, players: [usize; 2], outcome: &Outcome) {
+        let verdict = outcome.verdict;
+        self.results.add(players, verdict.winner, verdict.margin);
+        if let Some(side) = outcome.flagged {
+            self.faults.entry(players[side.index()]).or_default()[0] += 1;
+        } else if let (Reason::Forfeit, Some(winner)) = (verdict.reason, verdict.winner) {
+            self.faults.entry(players[(!winner).index()]).or_default()[1] += 1;
+        }
+    }
 
-        let ratings = Table::new(&results, &names, mean);
+    pub fn tables(self, names: &[String], mean: f64) -> Tables {
+        let Self { results, faults } = self;
+        let named = |(player, [time_losses, forfeits]): (usize, [u64; 2])| Faults {
+            name: names[player].clone(),
+            time_losses,
+            forfeits,
+        };
+        let faults = faults.into_iter().map(named).collect();
+        let ratings = Table::new(&results, names, mean);
         let mut ranks = vec![0; names.len()];
         ratings.players.iter().enumerate().for_each(|(rank, row)| ranks[row.player] = rank);
         let mut views: Vec<_> =
@@ -78,7 +78,27 @@ impl Tables {
             draws,
             losses,
         };
-        Ok(Self { meetings: views.into_iter().map(meeting).collect(), ratings, faults })
+        Tables { meetings: views.into_iter().map(meeting).collect(), ratings, faults }
+    }
+}
+
+impl Tables {
+    /// From the games `among` some players, or else from all.
+    pub fn read(store: &Store, among: Option<&[PlayerId]>, mean: f64) -> Result<Self> {
+        let everyone = store.names()?;
+        let ids =
+            among.map_or_else(|| (0..everyone.len() as u64).map(PlayerId).collect(), Vec::from);
+        let names: Vec<String> = ids.iter().map(|id| everyone[id.0 as usize].clone()).collect();
+        let places: HashMap<PlayerId, usize> = ids.into_iter().zip(0..).collect();
+
+        let mut sums = Sums::default();
+        store.each_game(|game| {
+            if let [Some(&a), Some(&b)] = game.players.map(|id| places.get(&id)) {
+                sums.add([a, b], &game.outcome);
+            }
+            Ok(())
+        })?;
+        Ok(sums.tables(&names, mean))
     }
 
     /// The points that `own` scored against `other`, and out of how many.

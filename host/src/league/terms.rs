@@ -1,16 +1,29 @@
 //! What must stay the same for games to belong in one table.
 
+use broodmate_core::Seed;
 use broodmate_core::search::Timer;
 
 use crate::files::Digest;
-use crate::matches::Contest;
+use crate::matches::{Contest, EngineOption, Openings};
+use crate::{AnyGame, Control};
 
 /// A name, and a value in words. One that is not set is left out, so that more can be added.
 pub type Term = (&'static str, String);
 
 pub fn of(contest: &Contest) -> Vec<Term> {
     let Contest { game, lineup, control, openings, seed, .. } = contest;
-    let (limits, options) = (control.each_move, lineup.options.iter());
+    list(*game, control, lineup.hash_mebibytes, &lineup.options, openings, *seed)
+}
+
+pub fn list(
+    game: AnyGame,
+    control: &Control,
+    hash_mebibytes: u32,
+    options: &[EngineOption],
+    openings: &Openings,
+    seed: Seed,
+) -> Vec<Term> {
+    let (limits, options) = (control.each_move, options.iter());
     let options: Vec<_> = options.map(|own| format!("{}={}", own.name, own.value)).collect();
     let terms = [
         ("game", Some(game.name().into())),
@@ -19,7 +32,7 @@ pub fn of(contest: &Contest) -> Vec<Term> {
         ("depth", limits.depth.map(|depth| depth.to_string())),
         ("movetime", limits.move_time.map(|time| humantime::format_duration(time).to_string())),
         ("work-clock", (control.timer != Timer::Real).then(|| "on".into())),
-        ("hash", Some(lineup.hash_mebibytes.to_string())),
+        ("hash", Some(hash_mebibytes.to_string())),
         ("option", (!options.is_empty()).then(|| options.join(", "))),
         ("openings", Some(openings.description())),
         ("seed", Some(seed.to_string())),

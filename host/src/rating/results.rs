@@ -25,6 +25,7 @@ pub struct Tally {
 
 impl Results {
     /// No games yet. A player beyond these joins with its first game.
+    #[cfg(test)]
     pub fn new(players: usize) -> Self {
         Self { players, meetings: BTreeMap::new() }
     }

@@ -131,6 +131,12 @@ impl Archive {
         query.query_and_then([step.0], |row| self.game(row))?.collect()
     }
 
+    pub(crate) fn game_numbered(&self, number: u64) -> Result<StoredGame> {
+        self.connection.query_row_and_then("SELECT * FROM games WHERE game = ?", [number], |row| {
+            self.game(row)
+        })
+    }
+
     pub(super) fn add_game(&self, number: u64, job: &Job, outcome: &Outcome) -> Result<()> {
         let [first, second] = job.players.each_ref().map(|player| player.id().map(|id| id.0));
         let Verdict { winner, margin, reason, .. } = outcome.verdict;

@@ -5,6 +5,7 @@ mod blobs;
 mod commands;
 mod database;
 mod pages;
+mod survey;
 mod workers;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ pub use archive::Archive;
 pub use commands::{Call, Change, Command, Order, send};
 pub use database::damaged;
 pub use pages::Page;
+pub use survey::Skimmed;
 
 use crate::scheme::{Scheme, Step};
 use crate::settings::Answer;

@@ -61,6 +61,16 @@ CREATE TABLE copies (
     vector BLOB NOT NULL
 ) STRICT;
 
+-- How a player from outside the run fared against members of the generation that played in a step.
+CREATE TABLE trials (
+    player TEXT NOT NULL,
+    step   INTEGER NOT NULL,
+    wins   INTEGER NOT NULL,
+    draws  INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    PRIMARY KEY (player, step)
+) STRICT;
+
 -- For a run with a gene pool file: where its text files stand after each addition. Page 0 is the
 -- text that the run found, page 1 its founders, and page n + 2 its step n.
 CREATE TABLE pages (

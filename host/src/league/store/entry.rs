@@ -10,14 +10,15 @@ use crate::matches::Competitor;
 use crate::{Error, Result};
 
 impl Store {
-    /// Finds or enrols each player. Terms and genomes are fixed by the first game that has them.
+    /// Finds or enrols each player. Terms and genomes are fixed by the first game that has them,
+    /// or by a submission.
     pub(in crate::league) fn enter(
         &mut self,
         terms: &[Term],
         players: &[Competitor],
     ) -> Result<Vec<PlayerId>> {
         let transaction = self.attempt(|database| database.unchecked_transaction())?;
-        if self.game_count()? == 0 {
+        if self.game_count()? == 0 && self.genomes()?.iter().all(Option::is_none) {
             self.attempt(|database| {
                 database.execute_batch("DELETE FROM terms; DELETE FROM players")?;
                 let mut insert = database.prepare("INSERT INTO terms VALUES (?, ?)")?;
@@ -39,9 +40,24 @@ impl Store {
         names.ok_or_else(|| damaged("a player is missing", &self.path))
     }
 
+    /// Enrols a new player together with the text of its genome.
+    pub(in crate::league) fn admit(&self, player: &Competitor, genome: &str) -> Result<()> {
+        let row = params![player.name, player.digest.map(|digest| digest.to_string()), genome];
+        let insert = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?, ?, ?)";
+        self.attempt(|database| database.execute(insert, row).map(drop))
+    }
+
+    /// Each player's genome, if it is kept, in order of ID.
+    pub(in crate::league) fn genomes(&self) -> Result<Vec<Option<String>>> {
+        self.rows("SELECT genome FROM players ORDER BY player", |row| row.get(0))
+    }
+
+    pub(in crate::league) fn terms(&self) -> Result<BTreeMap<String, String>> {
+        self.rows("SELECT name, value FROM terms", |row| row.try_into())
+    }
+
     fn check(&self, terms: &[Term]) -> Result<()> {
-        let stored: BTreeMap<String, String> =
-            self.rows("SELECT name, value FROM terms", |row| row.try_into())?;
+        let stored = self.terms()?;
         let given: BTreeMap<String, String> =
             terms.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         let differs = |name: &&String| stored.get(*name) != given.get(*name);
@@ -49,14 +65,14 @@ impl Store {
         let [before, now] = [&stored, &given].map(|own| own.get(name).map_or("unset", |own| own));
         let error =
             Error::new(format!("for the games here --{name} was {before}, but now it is {now}"));
-        Err(error.at(self.path.display()).mend("give the same as before, or choose another --out"))
+        Err(error.at(self.path.display()).mend("give the same as before, or choose another folder"))
     }
 
     fn enrol(&self, player: &Competitor) -> Result<PlayerId> {
         let (name, digest) = (&player.name, player.digest.map(|digest| digest.to_string()));
         let (id, stored): (u64, Option<String>) = self.attempt(|database| {
-            let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2)
-                ON CONFLICT (name) DO UPDATE SET digest = ?2 WHERE digest IS NOT ?2
+            let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2, NULL)
+                ON CONFLICT (name) DO UPDATE SET digest = ?2 WHERE digest IS NOT ?2 AND genome ISNULL
                 AND NOT EXISTS (SELECT 1 FROM games WHERE player IN (first, second))";
             database.execute(enrol, params![name, digest])?;
             let find = "SELECT player, digest FROM players WHERE name = ?";

@@ -12,6 +12,9 @@ use super::{PlayerId, Store, damaged};
 use crate::matches::Played;
 use crate::{AnyGame, Outcome, Position, Result};
 
+const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
+    LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second";
+
 pub struct StoredGame {
     /// Its place in the store, from 0.
     pub number: u64,
@@ -48,14 +51,41 @@ impl Store {
         first: u64,
         mut visit: impl FnMut(StoredGame) -> Result<()>,
     ) -> Result<()> {
-        let query = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
-            LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second
-            WHERE game >= ? ORDER BY game";
-        let mut query = self.attempt(|database| database.prepare_cached(query))?;
+        let query = format!("{NAMED_GAMES} WHERE game >= ? ORDER BY game");
+        let mut query = self.attempt(|database| database.prepare_cached(&query))?;
         for game in self.attempt(|_| query.query_map([first], read))? {
             visit(self.attempt(|_| game)?)?;
         }
         Ok(())
+    }
+
+    pub fn game_numbered(&self, number: u64) -> Result<StoredGame> {
+        let query = format!("{NAMED_GAMES} WHERE game = ?");
+        self.attempt(|database| database.prepare_cached(&query)?.query_row([number], read))
+    }
+
+    /// Up to `count` games numbered below `before`, newest first, that have the one or two `players`.
+    pub fn latest_games(
+        &self,
+        players: &[PlayerId],
+        before: u64,
+        count: usize,
+    ) -> Result<Vec<StoredGame>> {
+        // Naming both sides, even if one may be anyone, lets the index answer.
+        let mut sides = players.iter().map(|id| id.0.to_string());
+        let [a, b] = [(); 2].map(|()| sides.next().unwrap_or("SELECT player FROM players".into()));
+        let games = match players {
+            [] => "games".into(),
+            _ => format!(
+                "(SELECT game + 0 AS game FROM games WHERE first IN ({a}) AND second IN ({b})
+                UNION ALL SELECT game + 0 FROM games WHERE first IN ({b}) AND second IN ({a}))"
+            ),
+        };
+        let query = format!(
+            "SELECT game FROM {games} WHERE game < {before} ORDER BY game DESC LIMIT {count}"
+        );
+        let numbers: Vec<u64> = self.rows(&query, |row| row.get(0))?;
+        numbers.into_iter().map(|number| self.game_numbered(number)).collect()
     }
 
     /// Where a game starts, once its moves are found to be legal from there.

@@ -9,7 +9,8 @@ CREATE TABLE terms (
 CREATE TABLE players (
     player INTEGER PRIMARY KEY, -- from 0, in order of entry
     name   TEXT NOT NULL UNIQUE,
-    digest TEXT                 -- of its genome, if it has one
+    digest TEXT,                -- of its genome, if it has one
+    genome TEXT                 -- its file, if it was submitted to `serve`
 ) STRICT;
 
 -- The two games of a pair are committed together, as games 2n and 2n + 1.
