@@ -7,7 +7,7 @@ use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::Species;
 use broodmate_core::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
 
-use crate::scheme::{Crowding, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};
+use crate::scheme::{Crowding, Eigenrank, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};
 use crate::{AnyGame, AnySpecies, Error, Result};
 
 type Constructor = fn(Setup<'_>) -> Result<Box<dyn Scheme>>;
@@ -39,6 +39,7 @@ impl Default for Catalogue {
             .with_constructor("rps", |setup| Ok(Box::new(Ffa::rps(setup)?)))
             .with_scheme::<Elitist>("elitist")
             .with_scheme::<Crowding>("crowding")
+            .with_scheme::<Eigenrank>("eigenrank")
     }
 }
 

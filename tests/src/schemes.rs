@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::support::Sandbox;
 
 /// Each scheme, with settings that make a step of 8 to 12 games.
-const SCHEMES: [(&str, &str); 7] = [
+const SCHEMES: [(&str, &str); 8] = [
     ("lamarck", "pairs per step = 4"),
     ("es", "pairs per step = 4"),
     ("pool", "gene pool population = 6\nminimum game time = 0.0004\nmaximum game time = 0.0004"),
@@ -13,6 +13,7 @@ const SCHEMES: [(&str, &str); 7] = [
     ("rps", "population = 4\nmatchups = 1\nshare removed = 0.5"),
     ("elitist", "population = 6\ngames each = 3\ninversion chance = 0.5"),
     ("crowding", "population = 4\ngames each = 2"),
+    ("eigenrank", "population = 5\nopponents = 2"),
 ];
 
 #[test]

@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use archetype::archetype;
-pub(crate) use generational::{Crowding, Elitist, Ffa};
+pub(crate) use generational::{Crowding, Eigenrank, Elitist, Ffa};
 pub(crate) use mirrored::Mirrored;
 pub(crate) use pool::Pool;
 pub use recipe::Recipe;

@@ -1,6 +1,7 @@
 //! Schemes in which a whole population plays, and is then bred from: a step is a generation.
 
 mod crowding;
+mod eigenrank;
 mod elitist;
 mod ffa;
 mod genetics;
@@ -12,6 +13,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed, Side};
 
 pub use crowding::Crowding;
+pub use eigenrank::Eigenrank;
 pub use elitist::Elitist;
 pub use ffa::Ffa;
 

@@ -262,6 +262,25 @@ fn roulette_breeds_in_proportion_to_points() {
 }
 
 #[test]
+fn eigenrank_plays_a_sparse_share_with_both_colours_and_favours_the_strong() {
+    let mean_child = |power| {
+        let given = [("population", "400"), ("roulette power", power), ("mutation chance", "0")];
+        let mut trial = Trial::of::<Dial>("eigenrank", 1, &given);
+        let games = trial.play(first_value);
+        assert_eq!(games.len(), 1600);
+        assert!(games.as_chunks().0.iter().all(|[[a, b], [c, d]]| a.id == d.id && b.id == c.id));
+        let members = trial.scheme.population().remove(0);
+        let mean =
+            |part: &[Individual]| part.iter().map(first_value).sum::<f32>() / part.len() as f32;
+        assert!(mean(&members[..40]) > 4.5 && members[..40].iter().all(|each| each.id.0 < 400));
+        mean(&members[40..])
+    };
+    // X is uniform from 0 to 5.4.
+    let [even, plain, sharp] = ["0", "1", "3"].map(mean_child);
+    assert!((even - 2.7).abs() < 0.3 && plain > 3.5 && sharp > plain, "{even} {plain} {sharp}");
+}
+
+#[test]
 fn each_stopping_rule_ends_an_elitist_run() {
     let youngest: fn(&Individual) -> f32 = |member| member.id.0 as f32;
     for (rule, merit, steps, reason) in [

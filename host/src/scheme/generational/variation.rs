@@ -1,4 +1,4 @@
-//! How the two schemes of Phoenix make a child.
+//! How the two schemes of Phoenix make a child, which `eigenrank` borrows.
 
 use broodmate_core::Random;
 
