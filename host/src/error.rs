@@ -1,7 +1,7 @@
 //! The one error type: where it went wrong, why, and how to mend it.
 
 use std::fmt::{self, Display};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 /// The result of anything that can fail here.
@@ -72,6 +72,12 @@ impl Error {
         Self::from(error).at(path.display())
     }
 
+    /// Shows it on standard error, as something that was got over.
+    pub(crate) fn warn(&self) {
+        // A closed stream is no reason to stop working.
+        let _ = writeln!(io::stderr(), "warning: {self}");
+    }
+
     /// The same error, blamed on the command's arguments.
     pub(crate) fn usage(self) -> Self {
         Self { kind: Kind::Usage, ..self }
@@ -94,6 +100,10 @@ pub(crate) fn is_near(given: &str, name: &str) -> bool {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind as Io;
+        let error = match error.downcast::<Self>() {
+            Ok(already_worded) => return already_worded,
+            Err(error) => error,
+        };
         let (cause, mend) = match error.kind() {
             Io::NotFound => ("no such file or folder", "check the path and its spelling"),
             Io::IsADirectory => ("this is a folder", "name a file instead"),
@@ -103,7 +113,13 @@ impl From<io::Error> for Error {
             Io::PermissionDenied | Io::ReadOnlyFilesystem => {
                 ("permission denied", "change its permissions, or choose another path")
             }
-            Io::StorageFull => ("the disk is full", "free some space and run the command again"),
+            Io::StorageFull | Io::QuotaExceeded => {
+                ("the disk is full", "free some space and run the command again")
+            }
+            Io::FileTooLarge => (
+                "the file may grow no further",
+                "raise the limit on the size of files, or use another disk",
+            ),
             Io::BrokenPipe => return Self { kind: Kind::ClosedPipe, ..Self::new(error) },
             _ => return Self::new(error),
         };

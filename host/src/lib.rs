@@ -10,6 +10,7 @@ mod board;
 mod book;
 mod catalogue;
 mod cecp;
+mod child;
 pub mod cli;
 mod cluster;
 mod control;
@@ -17,6 +18,9 @@ mod error;
 mod executor;
 mod files;
 mod flash;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod human;
 mod job;
@@ -35,6 +39,7 @@ mod species;
 mod stats;
 mod stop;
 mod store;
+mod trial;
 
 pub use catalogue::Catalogue;
 pub use cluster::{Cluster, Credit, Worker};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
@@ -58,6 +58,14 @@ pub enum AnyPlayer {
 pub struct EngineCommand {
     pub protocol: Protocol,
     pub place: Place,
+    /// What went wrong in each start since the last that worked.
+    pub failed_starts: Mutex<Vec<String>>,
+}
+
+impl EngineCommand {
+    fn new(protocol: Protocol, place: Place) -> Self {
+        Self { protocol, place, failed_starts: Mutex::default() }
+    }
 }
 
 /// Where an outside engine is.
@@ -104,10 +112,7 @@ impl AnyPlayer {
     pub fn find(name: &str, catalogue: &Catalogue) -> Result<Self> {
         if let Some(path) = name.strip_prefix(SERIAL) {
             let place = Place::Port(Port::open(path).map_err(|error| error.at(name))?);
-            return Ok(Self::Outside(EngineCommand {
-                protocol: Protocol::Universal(Dialect::Uci),
-                place,
-            }));
+            return Ok(Self::Outside(EngineCommand::new(Protocol::Universal(Dialect::Uci), place)));
         }
         let on_board = name.rsplit_once('@').filter(|_| !Path::new(name).exists());
         let twin = on_board.and_then(|(player, board)| Some((player, Kit::named(board).ok()?)));
@@ -147,7 +152,7 @@ impl AnyPlayer {
         let outside = PREFIXES.into_iter().find_map(|(prefix, protocol)| {
             let words = command_line(name.strip_prefix(prefix)?).map_err(|error| error.at(name));
             let place = words.map(Place::Program);
-            Some(place.map(|place| Self::Outside(EngineCommand { protocol, place })))
+            Some(place.map(|place| Self::Outside(EngineCommand::new(protocol, place))))
         });
         outside.or(BUILT_IN.into_iter().find(|(own, _)| *own == name).map(|(_, player)| Ok(player)))
     }

@@ -9,10 +9,12 @@ use std::time::Duration;
 
 use crate::error::is_near;
 use crate::files::genetic_chess::POOL_FILE;
-use crate::files::{Text, plain_number};
+use crate::files::{Lines, plain_number};
 use crate::scheme::Step;
 use crate::store::Change;
 use crate::{Error, Result};
+
+const MAX_SETTINGS: usize = 1000;
 
 /// The settings that a user gave, and the means to ask for them.
 ///
@@ -36,6 +38,8 @@ pub struct Settings {
     unset: Vec<&'static str>,
     /// What has been changed since the run started.
     amended: Vec<String>,
+    /// The lines above a file's first setting, each as a name with no value.
+    title: Vec<Given>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,17 +60,25 @@ pub(crate) struct Answer {
 impl Settings {
     /// Reads a config file: one `name = value` a line, with `#` for comments.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&Text::read(path)?)
+        Self::parse(Lines::open(path)?)
     }
 
-    pub(crate) fn parse(text: &Text) -> Result<Self> {
-        let mut settings = Self::default();
-        for (number, line) in text.lines() {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            if line.is_empty() {
+    pub(crate) fn parse(mut lines: Lines) -> Result<Self> {
+        let is_setting = |line: &str| {
+            line.split_once('=').is_some_and(|(name, _)| name.contains(char::is_alphabetic))
+        };
+        let title = lines.skip_title(is_setting)?.into_iter();
+        let title = title.map(|(number, text)| Given::new(&text, "", lines.place(number)));
+        let mut settings = Self { title: title.collect(), ..Self::default() };
+        while lines.advance()? {
+            if lines.content().is_empty() {
                 continue;
             }
-            let given = Given::parse(line, text.place(number))?;
+            let given = Given::parse(lines.content(), lines.place(lines.number()))?;
+            if settings.given.len() == MAX_SETTINGS {
+                let error = Error::new(format!("a file may hold {MAX_SETTINGS} settings"));
+                return Err(error.at(given.place).mend("check that it is the file you meant"));
+            }
             if let Some(earlier) = settings.given(&given.name) {
                 let error =
                     Error::new(format!("`{}` is already set at {}", given.name, earlier.place));
@@ -74,7 +86,10 @@ impl Settings {
             }
             settings.given.push(given);
         }
-        Ok(settings)
+        match settings.title.first() {
+            Some(line) if settings.given.is_empty() => Err(not_a_setting(&line.name, &line.place)),
+            _ => Ok(settings),
+        }
     }
 
     /// Gives a setting, in place of any earlier value.
@@ -90,6 +105,7 @@ impl Settings {
 
     /// Gives each setting of `other`, in place of any earlier value.
     pub(crate) fn overlay(&mut self, other: Self) {
+        self.title.extend(other.title);
         other.given.into_iter().for_each(|given| self.give(given));
     }
 
@@ -234,12 +250,29 @@ impl Settings {
     /// Every setting that was asked for, provided that no other was given.
     pub(crate) fn finish(self) -> Result<Vec<Answer>> {
         let names = self.answers.iter().map(|answer| answer.name).chain(self.unset);
+        for Given { name: text, place, .. } in &self.title {
+            let is_meant = |name: &str| {
+                text.strip_prefix(name)
+                    .is_some_and(|rest| rest.trim_start_matches([' ', ':']).split(' ').count() == 1)
+            };
+            if names.clone().any(is_meant) {
+                return Err(not_a_setting(text, place));
+            }
+        }
         match self.given.iter().find(|given| !names.clone().any(|name| name == given.name)) {
             Some(Given { name, place, .. }) => {
                 let error = Error::new(format!("this scheme has no setting `{name}`"));
                 Err(error.at(place).suggest(name, names))
             }
-            None => Ok(self.answers),
+            None => {
+                let warn = |line: &Given| {
+                    Error::new("this line has no `=`, and is taken as a title")
+                        .at(&line.place)
+                        .warn()
+                };
+                self.title.iter().for_each(warn);
+                Ok(self.answers)
+            }
         }
     }
 
@@ -287,9 +320,13 @@ impl Given {
     fn parse(line: &str, place: String) -> Result<Self> {
         match line.split_once('=') {
             Some((name, value)) => Ok(Self::new(name, value, place)),
-            None => Err(Error::new(format!("`{line}` is not a setting"))
-                .at(place)
-                .mend("write `name = value`; in a file, `#` starts a comment")),
+            None => Err(not_a_setting(line, &place)),
         }
     }
+}
+
+fn not_a_setting(line: &str, place: &str) -> Error {
+    Error::new(format!("`{line:.60}` is not a setting"))
+        .at(place)
+        .mend("write `name = value`; in a file, `#` starts a comment")
 }

@@ -1,6 +1,6 @@
 //! Settings that change during a run.
 
-use crate::evolve::{committed, history};
+use crate::evolve::committed;
 use crate::support::{Sandbox, wait_until};
 
 #[test]
@@ -17,7 +17,7 @@ fn a_change_governs_from_its_step_and_survives_a_resume_on_either_side_of_it() {
         let changed = format!("{scheme}{}", changes.collect::<String>());
         let breed = |scheme: &str, run: &str, steps: u64| {
             sandbox.run(&format!("evolve --scheme {scheme} --out {run} --games {}", steps * step));
-            history(&sandbox, run)
+            sandbox.history(run)
         };
         let unchanged = breed(scheme, "plain", 2);
         assert!(breed(&changed, "broken", 2) == unchanged, "{scheme} changed too soon");
@@ -79,5 +79,5 @@ fn a_run_that_is_steered_as_it_breeds_is_bred_again_by_its_settings() {
     sandbox.write("again.txt", settings);
     let games = committed(&sandbox, "run");
     sandbox.run(&format!("evolve again.txt --out again --games {games} --threads 2"));
-    assert!(history(&sandbox, "again") == history(&sandbox, "run"));
+    assert!(sandbox.history("again") == sandbox.history("run"));
 }

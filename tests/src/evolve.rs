@@ -4,15 +4,6 @@ use std::fs;
 
 use crate::support::{Sandbox, wait_until};
 
-/// Everything that a run can show, apart from when it was played.
-pub fn history(sandbox: &Sandbox, run: &str) -> Vec<String> {
-    let parts = ["pgn", "csv", "pool", "champion"]
-        .map(|part| sandbox.run(&format!("export {run} --{part}")));
-    assert_eq!(parts[3], sandbox.read(&format!("{run}/champion.txt")));
-    let timeless = |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
-    parts.iter().flat_map(|part| part.lines().filter(timeless).map(String::from)).collect()
-}
-
 /// The games that a run has committed; none if it has not begun.
 pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
     let champion = fs::read_to_string(sandbox.path(run).join("champion.txt")).unwrap_or_default();
@@ -33,11 +24,11 @@ fn is_the_same_however_it_is_run(settings: &str) {
     sandbox.run(&format!("evolve {settings} --out two --games {games} --threads 2"));
     sandbox.run(&format!("evolve {settings} --out other --games 48 --seed 9"));
 
-    let expected = history(&sandbox, "one");
+    let expected = sandbox.history("one");
     assert!(expected.iter().filter(|line| line.starts_with("[Result")).count() as u64 >= games);
-    assert!(history(&sandbox, "two") == expected, "two threads differ from one");
-    assert!(history(&sandbox, "killed") == expected, "a resumed run differs from an unbroken one");
-    assert!(history(&sandbox, "other")[..100] != expected[..100], "the seed changes nothing");
+    assert!(sandbox.history("two") == expected, "two threads differ from one");
+    assert!(sandbox.history("killed") == expected, "a resumed run differs from an unbroken one");
+    assert!(sandbox.history("other")[..100] != expected[..100], "the seed changes nothing");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::support::Sandbox;
 
 /// Each scheme, with settings that make a step of 8 to 12 games.
-const SCHEMES: [(&str, &str); 8] = [
+pub const SCHEMES: [(&str, &str); 8] = [
     ("lamarck", "pairs per step = 4"),
     ("es", "pairs per step = 4"),
     ("pool", "gene pool population = 6\nminimum game time = 0.0004\nmaximum game time = 0.0004"),
@@ -16,32 +16,34 @@ const SCHEMES: [(&str, &str); 8] = [
     ("eigenrank", "population = 5\nopponents = 2"),
 ];
 
+/// The config of a run with very short games.
+pub fn config((scheme, settings): (&str, &str), species: &str) -> String {
+    let clock = if scheme == "pool" { "" } else { "game time = 0.0002\ntime per move = 0.000005" };
+    format!("scheme = {scheme}\nspecies = {species}\n{settings}\n{clock}")
+}
+
 #[test]
 fn every_scheme_breeds_every_species_the_same_on_any_threads_and_across_resumes() {
     for (scheme, settings) in SCHEMES {
-        for species in ["hybrid", "classic", "classic-oct29", "agent", "phoenix"] {
+        for species in
+            ["hybrid", "classic", "classic-oct29", "agent", "phoenix", "virus", "ataxx", "othello"]
+        {
             let sandbox = Sandbox::new();
-            let clock =
-                if scheme == "pool" { "" } else { "game time = 0.0002\ntime per move = 0.000005" };
-            sandbox.write(
-                "c.txt",
-                format!("scheme = {scheme}\nspecies = {species}\n{settings}\n{clock}"),
-            );
+            sandbox.write("c.txt", config((scheme, settings), species));
             sandbox.run("evolve c.txt --out whole --games 36 --threads 1");
             sandbox.run("evolve c.txt --out broken --games 1 --threads 2");
             let first = sandbox.run("export broken --pool");
             sandbox.run("evolve --out broken --games 20 --threads 3");
             sandbox.run("evolve --out broken --games 36 --threads 2");
 
-            let [whole, broken] = ["whole", "broken"].map(|run| {
-                let parts = ["pgn", "champion", "pool"]
-                    .map(|part| sandbox.run(&format!("export {run} --{part}")));
-                let timeless =
-                    |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
-                parts.map(|part| part.lines().filter(timeless).collect::<Vec<_>>().join("\n"))
-            });
-            assert!(whole == broken, "{scheme} on {species} differs after a resume");
-            assert!(whole[2].trim() != first.trim(), "{scheme} bred nothing from {species}");
+            assert!(
+                sandbox.history("whole") == sandbox.history("broken"),
+                "{scheme} on {species} differs after a resume"
+            );
+            assert!(
+                sandbox.run("export whole --pool") != first,
+                "{scheme} bred nothing from {species}"
+            );
         }
     }
 }
@@ -143,4 +145,33 @@ fn a_crowding_run_leaves_a_collection_that_an_engine_draws_from() {
     assert!(members.len() == 3 && members.contains(&score("run")));
     let drawn: BTreeSet<String> = (0..60).map(|_| score("run#any")).collect();
     assert_eq!(drawn, members);
+}
+
+#[test]
+fn a_trial_scores_players_against_each_generation_and_is_kept_even_while_the_run_breeds() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 0");
+    sandbox.refuses("trial run", 1, &["breed it first"]);
+    sandbox.run("evolve --games 640");
+    let _breeder = sandbox.start("evolve --time 1h --threads 1");
+    let kept = || {
+        let store = rusqlite::Connection::open(sandbox.path("run/run.sqlite")).unwrap();
+        let mut query = store.prepare("SELECT player, step, 2 * wins + draws, wins + draws + losses FROM trials ORDER BY 1, 2").unwrap();
+        let rows = query.query_map([], |row| row.try_into()).unwrap();
+        rows.map(Result::unwrap).collect::<Vec<(String, u64, u64, u64)>>()
+    };
+
+    let table = sandbox.run("trial run --generations 3 --games 2");
+    assert_eq!(
+        table.split_whitespace().take(5).collect::<Vec<_>>(),
+        ["step", "archetype", "default", "greedy", "scrambled"]
+    );
+    assert_eq!((table.lines().count(), kept().len()), (4, 12));
+
+    // The first generation is blank, and loses to material. The last has learned to beat it.
+    let table = sandbox.run("trial run greedy --generations 2 --games 40");
+    let greedy: Vec<_> = kept().into_iter().filter(|row| row.0 == "greedy").collect();
+    let [(_, 0, first, 40), (_, 19.., last, 40)] = greedy[..] else { panic!("{greedy:?}") };
+    assert!(first > 60 && last < 50 && kept().len() == 11, "{greedy:?}");
+    assert!(table.contains(&format!("{:.1}%", first as f64 / 0.8)), "{table}");
 }

@@ -68,6 +68,23 @@ impl Sandbox {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Runs a command that must succeed, and returns its standard error.
+    pub fn notes(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{arguments}: {notes}");
+        notes
+    }
+
+    /// Everything that a run can show, apart from when it was played.
+    pub fn history(&self, run: &str) -> Vec<String> {
+        let parts = ["pgn", "csv", "pool", "champion"]
+            .map(|part| self.run(&format!("export {run} --{part}")));
+        assert_eq!(parts[3], self.read(&format!("{run}/champion.txt")));
+        let timeless = |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
+        parts.iter().flat_map(|part| part.lines().filter(timeless).map(String::from)).collect()
+    }
+
     /// The names of the files in the folder.
     pub fn files(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();

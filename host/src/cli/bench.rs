@@ -11,7 +11,7 @@ use broodmate_core::search::{Limits, Memory, Unwatched};
 use clap::{Args, value_parser};
 
 use crate::arena::Arena;
-use crate::files::{Text, openings};
+use crate::files::{Lines, openings};
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{AnyGame, Catalogue, Error, Position, Result};
 
@@ -43,7 +43,7 @@ impl Arguments {
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
         let (mut memory, mut nodes, mut time) = (Arena::new(HASH)?, 0, Duration::ZERO);
         let positions =
-            openings::read(AnyGame::of::<Chess>(), &Text::new("bench", include_str!("bench.epd")))?;
+            openings::read(AnyGame::of::<Chess>(), Lines::of("bench", include_str!("bench.epd")))?;
         for position in positions.iter().filter_map(Position::downcast::<Chess>) {
             let record = Record::new(position);
             let mut request = Request::new(&record, Limits::depth(self.depth));

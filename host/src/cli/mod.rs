@@ -14,6 +14,7 @@ mod league;
 mod r#match;
 mod nats;
 mod original;
+mod output;
 mod perft;
 mod play;
 mod progress;
@@ -23,6 +24,7 @@ mod serve;
 mod steer;
 mod submit;
 mod terms;
+mod trial;
 mod worker;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -68,6 +70,7 @@ enum Command {
     Report(report::Arguments),
     Serve(serve::Arguments),
     Submit(submit::Arguments),
+    Trial(trial::Arguments),
     Export(export::Arguments),
     Worker(worker::Arguments),
     Flash(flash::Arguments),
@@ -89,7 +92,7 @@ pub fn main(catalogue: &Catalogue) -> ExitCode {
 }
 
 fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
-    let out = &mut BufWriter::new(io::stdout());
+    let out = &mut BufWriter::new(output::Output);
     match command {
         None if io::stdin().is_terminal() => Arguments::command().print_help()?,
         None => engine::Arguments::default().run(catalogue)?,
@@ -104,6 +107,7 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Report(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Serve(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Submit(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Trial(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Export(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Worker(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Flash(arguments)) => arguments.run(catalogue, out)?,

@@ -9,7 +9,7 @@ use broodmate_core::genome::GenomeId;
 
 use super::Lines;
 use super::genomes::{Entry, Scanner};
-use super::pgn::{GameResult, Reader, Sheet};
+use super::pgn::{End, GameResult, Reader, Sheet};
 use crate::{AnySpecies, Catalogue, Error, Individual, Result, TimeControl};
 
 /// The setting that names a pool file.
@@ -53,7 +53,7 @@ impl Inheritance {
     pub fn read(pool_file: &Path, catalogue: &Catalogue) -> Result<Self> {
         let mut inheritance = Self::default();
         if pool_file.exists() {
-            inheritance.read_pools(Scanner::new(Lines::open(pool_file)?), catalogue)?;
+            inheritance.read_pools(Scanner::new(Lines::open(pool_file)?)?, catalogue)?;
         }
         Ok(Self { history: History::read(&games_file(pool_file))?, ..inheritance })
     }
@@ -62,6 +62,7 @@ impl Inheritance {
         let (file, mut lists) = (scanner.name().to_owned(), BTreeMap::new());
         for entry in &mut scanner {
             match entry? {
+                Entry::CutOff(warning) => warning.warn(),
                 Entry::Alive(list) => drop(lists.insert(list.pool, list)),
                 Entry::Genome(block) => {
                     let individual = block.parse_as(self.species(), &file, catalogue)?;
@@ -142,10 +143,20 @@ pub fn proven_winners(games_file: &Path) -> Result<BTreeSet<GenomeId>> {
     Ok(wins.into_iter().filter(|&(_, wins)| wins >= 3).map(|(id, _)| id).collect())
 }
 
-/// Visits the tags of each game, if there is such a file.
+/// Visits the tags of each whole game, if there is such a file.
 fn each_game(games_file: &Path, mut visit: impl FnMut(&Sheet)) -> Result<()> {
     if !games_file.exists() {
         return Ok(());
     }
-    Reader::open(games_file)?.tags_only().try_for_each(|game| game.map(|game| visit(&game)))
+    let mut games = Reader::open(games_file)?.tags_only();
+    while let Some(game) = games.next_game()? {
+        match game {
+            Ok(game) if game.end == End::CutOff => {
+                Error::new("this game is cut off, and is left out").at(game.place(game.line)).warn()
+            }
+            Ok(game) => visit(&game),
+            Err(fault) => fault.warn(),
+        }
+    }
+    Ok(())
 }

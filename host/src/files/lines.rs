@@ -9,6 +9,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Error, Result};
 
+/// Far more than a long game with all its comments, which some programs put on one line.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+const MAX_TITLE_LINES: usize = 3;
+
 /// The lines of a text file, whatever encoding and line endings it was saved with.
 pub struct Lines {
     name: String,
@@ -18,6 +22,10 @@ pub struct Lines {
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
     wide: bool,
+    /// Whether the current line has an ending.
+    ended: bool,
+    /// Whether the current line is to be given again.
+    held: bool,
 }
 
 impl Lines {
@@ -44,11 +52,23 @@ impl Lines {
     }
 
     fn new(name: String, source: Box<dyn BufRead>) -> Self {
-        Self { name, source, number: 0, line: String::new(), after_return: false, wide: false }
+        Self {
+            name,
+            source,
+            number: 0,
+            line: String::new(),
+            after_return: false,
+            wide: false,
+            ended: true,
+            held: false,
+        }
     }
 
     /// Moves on to the next line, and says whether there is one.
     pub fn advance(&mut self) -> Result<bool> {
+        if std::mem::take(&mut self.held) {
+            return Ok(true);
+        }
         let mut bytes = std::mem::take(&mut self.line).into_bytes();
         bytes.clear();
         if !self.read_line(&mut bytes).map_err(|error| error.at(&self.name))? {
@@ -72,7 +92,15 @@ impl Lines {
             bytes.extend_from_slice(&waiting[..length]);
             self.source.consume(length + usize::from(ending.is_some()));
             self.after_return = ending == Some(b'\r');
+            self.ended = ending.is_some();
             match ending {
+                _ if bytes.len() > MAX_LINE_BYTES => {
+                    let error = Error::new("this line is longer than 4 MiB")
+                        .at(self.place(self.number + 1));
+                    return Err(
+                        error.mend("check that it is the file you meant, or break the line")
+                    );
+                }
                 Some(0) => {
                     let error = Error::new("this is not a text file");
                     return Err(error.mend("check that it is the file you meant"));
@@ -82,6 +110,38 @@ impl Lines {
                 None => {}
             }
         }
+    }
+
+    /// Has the next [`advance`](Self::advance) stay on the current line.
+    pub fn hold(&mut self) {
+        self.held = true;
+    }
+
+    /// Passes over blank lines, `#` comments and the few lines of a title, up to the first that
+    /// `is_data`. Returns the title's lines, with their numbers.
+    pub fn skip_title(&mut self, is_data: impl Fn(&str) -> bool) -> Result<Vec<(usize, String)>> {
+        let mut title = Vec::new();
+        while self.advance()? {
+            let content = self.content();
+            if content.is_empty() {
+                continue;
+            } else if is_data(content) || title.len() == MAX_TITLE_LINES {
+                self.hold();
+                break;
+            }
+            title.push((self.number, content.into()));
+        }
+        Ok(title)
+    }
+
+    /// The current line without any `#` comment, or spaces around it.
+    pub fn content(&self) -> &str {
+        self.line().split('#').next().unwrap_or_default().trim()
+    }
+
+    /// Whether the file stops in the middle of the current line, or just short of its ending.
+    pub fn is_unfinished(&self) -> bool {
+        !self.ended
     }
 
     /// The current line, without its ending.

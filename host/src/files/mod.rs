@@ -9,5 +9,5 @@ pub mod pgn;
 mod text;
 
 pub use digest::Digest;
-pub use lines::Lines;
-pub use text::{Text, plain_number, replace};
+pub use lines::{Lines, MAX_LINE_BYTES};
+pub use text::{plain_number, replace};

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use broodmate_core::game::Move;
 
+use super::Lines;
+use super::pgn::may_start_games;
 use super::pgn::{Line, Sieve, nothing_usable};
-use super::{Lines, Text};
 use crate::game::AnyRecord;
 use crate::{AnyGame, Error, Position, Result};
 
@@ -24,7 +25,7 @@ pub fn from_file(
     warn: &dyn Fn(String),
 ) -> Result<Vec<Opening>> {
     if !is_pgn(path)? {
-        let starts = read(game, &Text::read(path)?)?.into_iter();
+        let starts = read(game, Lines::open(path)?)?.into_iter();
         return Ok(starts.map(|start| Opening { start, moves: Vec::new() }).collect());
     }
     let (mut games, mut openings) = (Sieve::open(path, warn)?, Vec::new());
@@ -51,21 +52,26 @@ fn is_pgn(path: &Path) -> Result<bool> {
         return Ok(is_named_so);
     }
     let mut lines = Lines::open(path)?;
-    while lines.advance()? && lines.line().trim().is_empty() {}
-    Ok(["[", "{", "1."].iter().any(|start| lines.line().trim_start().starts_with(start)))
+    lines.skip_title(|line| may_start_games(line) || may_be_position(line))?;
+    Ok(may_start_games(lines.content()))
 }
 
-/// Reads every position. Blank lines and `#` lines are passed over.
-pub fn read(game: AnyGame, text: &Text) -> Result<Vec<Position>> {
+fn may_be_position(line: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|board| board.contains('/'))
+}
+
+/// Reads every position. A title, blank lines and `#` lines are passed over.
+pub fn read(game: AnyGame, mut lines: Lines) -> Result<Vec<Position>> {
+    lines.skip_title(may_be_position)?;
     let mut positions = Vec::new();
-    for (number, line) in text.lines() {
-        let record = line.trim();
-        if !record.is_empty() && !record.starts_with('#') {
-            positions.push(position(game, record).map_err(|error| error.at(text.place(number)))?);
+    while lines.advance()? {
+        if !lines.content().is_empty() {
+            let place = |error: Error| error.at(lines.place(lines.number()));
+            positions.push(position(game, lines.line().trim()).map_err(place)?);
         }
     }
     if positions.is_empty() {
-        let error = Error::new("there is no position in this file").at(text.name());
+        let error = Error::new("there is no position in this file").at(lines.name());
         return Err(error.mend("give one FEN or EPD record on each line"));
     }
     Ok(positions)

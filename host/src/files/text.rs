@@ -1,47 +1,11 @@
-//! Small text files: reading one whole, and replacing one safely.
+//! Numbers as people write them, and replacing a small file safely.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use super::Lines;
 use crate::{Error, Result};
-
-/// The content of a text file, whatever encoding and line endings it was saved with.
-pub struct Text {
-    name: String,
-    content: String,
-}
-
-impl Text {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (mut lines, mut content) = (Lines::open(path)?, String::new());
-        while lines.advance()? {
-            content.extend([lines.line(), "\n"]);
-        }
-        Ok(Self { name: lines.name().into(), content })
-    }
-
-    /// Text from elsewhere, called `name` in messages.
-    pub fn new(name: impl Into<String>, content: &str) -> Self {
-        Self { name: name.into(), content: content.replace("\r\n", "\n").replace('\r', "\n") }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Each line with its number, from 1.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        (1..).zip(self.content.lines())
-    }
-
-    /// A line's place, for messages.
-    pub fn place(&self, line: usize) -> String {
-        format!("{}:{line}", self.name)
-    }
-}
 
 /// A number as Rust reads it, from one with a typographic minus or a decimal comma. A comma that
 /// could also separate thousands is left for the parser to refuse.
@@ -64,7 +28,11 @@ pub fn replace(path: &Path, content: &str) -> Result<()> {
         file.sync_all()?;
         fs::rename(&draft, path)
     };
-    write().map_err(|error| Error::file(path, error))
+    write().map_err(|error| {
+        // On a full disk, the part that was written is only in the way.
+        let _ = fs::remove_file(&draft);
+        Error::file(path, error)
+    })
 }
 
 #[cfg(test)]

@@ -42,8 +42,8 @@ impl Emulator {
         if pace == Pace::Counted {
             qemu.args(["-icount", "shift=0"]);
         }
-        #[cfg(target_os = "linux")]
-        end_with_us(&mut qemu);
+        // QEMU outlives the end of its input, and a GUI may kill us without warning.
+        crate::child::end_with_us(&mut qemu);
         Ok(Self(qemu))
     }
 
@@ -113,16 +113,4 @@ impl Drop for Running {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
-}
-
-/// QEMU outlives the end of its input, and a GUI may kill us without warning.
-#[cfg(target_os = "linux")]
-#[expect(unsafe_code, reason = "runs between fork and exec")]
-fn end_with_us(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-
-    use rustix::process::{Signal, set_parent_process_death_signal};
-
-    // SAFETY: the closure makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
 }

@@ -1,7 +1,7 @@
 //! Lines to and from a person.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use broodmate_core::Side;
 use broodmate_core::game::{Move, Notation};
 
 use super::drawing::{Style, drawing};
+use crate::files::MAX_LINE_BYTES;
 use crate::{Position, Stop};
 
 /// How soon a prompt notices Ctrl-C.
@@ -20,8 +21,19 @@ const POLL: Duration = Duration::from_millis(50);
 pub fn input_lines() -> io::Result<Receiver<String>> {
     let (sender, receiver) = channel();
     thread::Builder::new().spawn(move || {
-        let mut lines = io::stdin().lock().split(b'\n').map_while(io::Result::ok);
-        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
+        let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+        while let Ok(1..) = input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)
+        {
+            if line.pop_if(|last| *last == b'\n').is_none() && line.len() == MAX_LINE_BYTES {
+                // No part of it may pass for a command, so it becomes one unknown word.
+                line = b"a-line-of-over-4-MiB".into();
+                let _ = input.skip_until(b'\n');
+            }
+            if sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+                break;
+            }
+            line.clear();
+        }
     })?;
     Ok(receiver)
 }

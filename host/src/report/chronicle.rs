@@ -136,7 +136,7 @@ fn champion(store: &Store, catalogue: &Catalogue) -> Result<Individual> {
 fn leaders(folder: &Path, catalogue: &Catalogue) -> Result<Vec<Individual>> {
     let (path, mut leaders) = (collection_in(folder), Vec::new());
     if path.exists() {
-        for entry in Scanner::new(Lines::open(&path)?) {
+        for entry in Scanner::new(Lines::open(&path)?)? {
             if let Entry::Genome(block) = entry? {
                 leaders.push(block.parse(&path.to_string_lossy(), catalogue)?);
             }

@@ -35,9 +35,13 @@ fn read_pools(path: &Path, catalogue: &Catalogue, run: &mut Chronicle) -> Result
     let census = |pools: &BTreeMap<_, Vec<Individual>>, games| {
         Census::of(&pools.values().flatten().cloned().collect::<Vec<_>>(), games)
     };
-    for entry in Scanner::new(Lines::open(path)?) {
+    for entry in Scanner::new(Lines::open(path)?)? {
         let list = match entry? {
             Entry::Alive(list) => list,
+            Entry::CutOff(warning) => {
+                warning.warn();
+                continue;
+            }
             Entry::Genome(block) => {
                 let genome = block.parse_as(Some(run.species), &file, catalogue)?;
                 if genome.species().blueprint().name != run.species.blueprint().name {

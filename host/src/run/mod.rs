@@ -30,7 +30,7 @@ use changes::Changes;
 use gauge::Gauge;
 pub(crate) use openings::OPENINGS;
 use openings::OpeningFile;
-use plan::Plan;
+pub(crate) use plan::Plan;
 pub(crate) use remote::Remote;
 use text_files::TextFiles;
 

@@ -118,14 +118,16 @@ fn species(
     implied: Option<AnySpecies>,
     catalogue: &Catalogue,
 ) -> Result<AnySpecies> {
-    let usual = settings.word("game", Chess::NAME, |game| catalogue.default_species(game))?;
+    let named = settings.peek("species").and_then(|name| catalogue.species(name).ok());
+    let game = named.map_or(Chess::NAME, |species| species.game().name());
+    let usual = settings.word("game", game, |game| catalogue.default_species(game))?;
     let default = implied.unwrap_or(usual).blueprint().name;
     let species = settings.word("species", default, |name| catalogue.species(name))?;
     if species.game() == usual.game() {
         return Ok(species);
     }
     let error = Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
-    Err(settings.refuse("species", error.mend(format!("add --game {}", species.game()))))
+    Err(settings.refuse("species", error.mend("leave the game out: a species knows its own")))
 }
 
 fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, Timer)> {

@@ -43,7 +43,11 @@ impl Volume {
     fn text(self, previous: &Page, page: &Page, store: &Store) -> Result<Vec<u8>> {
         // The inherited text may end in the middle of a line.
         let follows_inherited = previous.number == 0 && previous.ends[self as usize] > 0;
-        let mut text = if follows_inherited { b"\n".into() } else { Vec::new() };
+        let mut text = match self {
+            Self::Pool if follows_inherited => format!(" {}\n", genomes::SEAM).into(),
+            Self::Games if follows_inherited => b"\n\n".into(),
+            _ => Vec::new(),
+        };
         match self {
             Self::Pool => write_generations(previous, page, store, &mut text)?,
             Self::Games => write_games(previous, page, store, &mut text)?,

@@ -17,8 +17,7 @@ pub fn open(path: &Path) -> Result<Option<Connection>> {
     if !path.exists() {
         return Ok(None);
     }
-    // Even a reader asks for write access, which lets SQLite tidy its side files away on closing.
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let connection = connect(path)?;
     let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
     if pragma("schema_version")? == 0 {
         // A breeder was killed before its first commit.
@@ -33,6 +32,23 @@ pub fn open(path: &Path) -> Result<Option<Connection>> {
         ))
         .mend("install a newer Broodmate")),
     }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    // Even a reader asks for write access, which lets SQLite tidy its side files away on closing.
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let first_read = connection.pragma_query_value(None, "schema_version", |_| Ok(()));
+    let refusal = first_read.err().and_then(|error| error.sqlite_error_code());
+    if !matches!(refusal, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+        || path.with_extension("sqlite-wal").exists()
+    {
+        return Ok(connection);
+    }
+    // Side files cannot be made in a read-only folder. With none there, the one file is the whole run.
+    let escaped: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
 }
 
 /// Makes the tables of a new store, inside a transaction that is left open.

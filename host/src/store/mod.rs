@@ -1,11 +1,12 @@
 //! The run store: one SQLite file that holds all of a run, committed whole steps at a time.
 
 mod archive;
-mod blobs;
+pub mod blobs;
 mod commands;
 mod database;
 mod pages;
 mod survey;
+mod trials;
 mod workers;
 
 use std::path::{Path, PathBuf};

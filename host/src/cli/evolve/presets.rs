@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use crate::files::Text;
+use crate::files::Lines;
 use crate::{Result, Settings};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,7 +44,7 @@ impl Preset {
             Self::Phoenix => include_str!("../../../presets/phoenix.txt"),
             Self::PhoenixCrowding => include_str!("../../../presets/phoenix-crowding.txt"),
         };
-        Settings::parse(&Text::new("--preset", text))
+        Settings::parse(Lines::of("--preset", text))
     }
 
     /// The length of the published run.

@@ -9,12 +9,13 @@ use crate::{AnySpecies, Error, Individual, Result};
 
 const GENES: &[Gene] = Phoenix::BLUEPRINT.genes;
 
-/// Reads a file that starts with the title of a table; any other is not a chromosome.
-pub fn read(mut lines: Lines) -> Result<Option<Individual>> {
-    let Some(mut title) = next_content(&mut lines)?.filter(|line| gene_called(line).is_some())
-    else {
-        return Ok(None);
-    };
+/// Whether a line is the title of a table, with which a chromosome starts.
+pub fn is_title(line: &str) -> bool {
+    gene_called(line).is_some()
+}
+
+pub fn read(mut lines: Lines) -> Result<Individual> {
+    let mut title = next_content(&mut lines)?.unwrap_or_default();
     let species = AnySpecies::of::<Phoenix>();
     let (mut genome, mut missing) = (species.blank(), Vec::from_iter(0..GENES.len()));
     loop {
@@ -38,7 +39,7 @@ pub fn read(mut lines: Lines) -> Result<Option<Individual>> {
         }
         title = match (next_content(&mut lines)?, missing.first()) {
             (Some(line), _) => line,
-            (None, None) => return Ok(Some(Individual::new(GenomeId(0), species, genome))),
+            (None, None) => return Ok(Individual::new(GenomeId(0), species, genome)),
             (None, Some(&gene)) => {
                 let error = Error::new(format!("the table `{}` is missing", GENES[gene].name));
                 return Err(error
@@ -52,8 +53,7 @@ pub fn read(mut lines: Lines) -> Result<Option<Individual>> {
 /// The next line that is not blank or a comment, with single spaces.
 fn next_content(lines: &mut Lines) -> Result<Option<String>> {
     while lines.advance()? {
-        let words =
-            Vec::from_iter(lines.line().split('#').next().unwrap_or_default().split_whitespace());
+        let words = Vec::from_iter(lines.content().split_whitespace());
         if !words.is_empty() {
             return Ok(Some(words.join(" ")));
         }
@@ -62,7 +62,8 @@ fn next_content(lines: &mut Lines) -> Result<Option<String>> {
 }
 
 fn gene_called(title: &str) -> Option<usize> {
-    GENES.iter().position(|gene| gene.name.eq_ignore_ascii_case(title))
+    let title = Vec::from_iter(title.split_whitespace()).join(" ");
+    GENES.iter().position(|gene| gene.name.eq_ignore_ascii_case(&title))
 }
 
 fn read_row(row: &str) -> Result<[f32; 8]> {

@@ -21,6 +21,10 @@ use crate::{Catalogue, Error, Individual, Result};
 /// The key of the lines that list a pool's members.
 const ALIVE: &str = "Still Alive";
 
+/// The comment that a run adds first to an inherited pool file, with no line break before it. It
+/// tells a record that was cut off there from one that is wrong.
+pub const SEAM: &str = "# Broodmate goes on from here";
+
 /// Reads one genome of a file: the first with the ID `wanted`; or else the oldest that is still
 /// alive; or else the last with three wins in the file's games file; or else the last.
 pub fn from_file(
@@ -28,9 +32,6 @@ pub fn from_file(
     wanted: Option<GenomeId>,
     catalogue: &Catalogue,
 ) -> Result<Individual> {
-    if let Some(only) = chromosome::read(Lines::open(path)?)? {
-        return Ok(only);
-    }
     let proven = || genetic_chess::proven_winners(&genetic_chess::games_file(path));
     pick(|| Lines::open(path), wanted, proven, catalogue)
 }
@@ -38,7 +39,7 @@ pub fn from_file(
 /// Reads one of a file's genomes at random.
 pub fn draw(path: &Path, seed: Seed, catalogue: &Catalogue) -> Result<Individual> {
     let mut ids = Vec::new();
-    for entry in Scanner::new(Lines::open(path)?) {
+    for entry in Scanner::new(Lines::open(path)?)? {
         if let Entry::Genome(block) = entry? {
             ids.push(block.id);
         }
@@ -58,10 +59,16 @@ fn pick(
     proven: impl FnOnce() -> Result<BTreeSet<GenomeId>>,
     catalogue: &Catalogue,
 ) -> Result<Individual> {
-    let mut scanner = Scanner::new(open()?);
+    let mut lines = open()?;
+    scanner::skip_title(&mut lines)?;
+    if chromosome::is_title(lines.content()) {
+        return chromosome::read(lines);
+    }
+    let mut scanner = Scanner::new(lines)?;
     let (mut ids, mut alive, mut held) = (Vec::new(), BTreeMap::new(), None);
     for entry in &mut scanner {
         match entry? {
+            Entry::CutOff(warning) => warning.warn(),
             Entry::Alive(list) => drop(alive.insert(list.pool, list)),
             Entry::Genome(block) => {
                 ids.push(block.id);
@@ -95,7 +102,7 @@ fn pick(
     if held.id == id {
         return held.parse(scanner.name(), catalogue);
     } else if ids.contains(&id) {
-        for entry in Scanner::new(open()?) {
+        for entry in Scanner::new(open()?)? {
             if let Entry::Genome(block) = entry?
                 && block.id == id
             {

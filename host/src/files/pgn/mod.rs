@@ -16,7 +16,7 @@ mod write;
 
 pub use diagram::Diagram;
 pub use file::GameFile;
-pub use read::Reader;
+pub use read::{Reader, may_start_games};
 pub use replay::{Line, Reading, Replay};
 pub use sheet::{End, GameResult, Sheet};
 pub use sift::{Sieve, nothing_usable, variant};

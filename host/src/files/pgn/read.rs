@@ -26,9 +26,19 @@ struct Draft {
     fault: Option<Error>,
 }
 
+/// Whether a file's first line is a tag, a comment or a move, and so not a title.
+pub fn may_start_games(line: &str) -> bool {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    let after_number = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_move = word.len() <= 5 && matches!(word.as_bytes(), [.., b'a'..=b'h', b'1'..=b'8']);
+    word.starts_with(['[', '{', ';', '%']) || after_number.starts_with('.') || is_move
+}
+
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
-        Lines::open(path).map(Self::new)
+        let mut lines = Lines::open(path)?;
+        lines.skip_title(may_start_games)?;
+        Ok(Self::new(lines))
     }
 
     pub fn new(lines: Lines) -> Self {
@@ -97,7 +107,9 @@ impl Reader {
                     }
                     let current = sheet.get_or_insert_with(|| self.blank_sheet(line));
                     let repeats = current.tags.first().is_some_and(|own| own.name == tag.name);
-                    if has_moves || repeats || opened.is_some() {
+                    // A game that was cut off among its tags must not take the next one with it.
+                    let follows_stump = fault.is_some() && tag.name == "Event";
+                    if has_moves || repeats || follows_stump || opened.is_some() {
                         self.begun.sheet =
                             Some(Sheet { tags: vec![tag], ..self.blank_sheet(line) });
                         return Ok(Draft { sheet, fault });

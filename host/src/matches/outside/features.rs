@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::process::{Process, Silence};
-use super::{PATIENCE, after_word};
+use super::{MAX_OPTIONS, PATIENCE, after_word};
 
 /// An engine that has not said `done` by now is taken to speak version 1.
 const SILENT_START: Duration = Duration::from_secs(2);
@@ -66,7 +66,8 @@ impl Features {
         if name == "option" {
             let ends = OPTION_TYPES.iter().filter_map(|kind| value.find(&format!(" -{kind}")));
             self.options.extend(ends.min().map(|end| value[..end].into()));
-        } else {
+            self.options.truncate(MAX_OPTIONS);
+        } else if ACCEPTED.contains(&name) {
             self.values.insert(name.into(), value.into());
         }
     }

@@ -5,6 +5,7 @@ mod features;
 mod process;
 mod uci;
 
+use std::sync::{MutexGuard, PoisonError};
 use std::time::Duration;
 
 use broodmate_core::game::Verdict;
@@ -20,6 +21,11 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const UNTIMED_PATIENCE: Duration = Duration::from_secs(600);
 /// How long a late move is waited for, before the engine is taken to have hung and is ended.
 const GRACE: Duration = Duration::from_secs(1);
+
+/// After so many failed starts in a row, an engine forfeits without being waited for.
+const STARTS: usize = 2;
+/// Any more are a flood, and are not kept.
+const MAX_OPTIONS: usize = 1000;
 
 /// An option to set on every outside engine that has it.
 #[derive(Clone, Debug)]
@@ -68,7 +74,8 @@ impl<'a> Outside<'a> {
         Self { command, options, stop, dialogue: None }
     }
 
-    /// Checks that the engine runs and can keep to `control`, and returns the names of its options.
+    /// Checks that the engine exists and can keep to `control`, and returns the names of its options.
+    /// A program that exists but does not answer is left to forfeit its games.
     pub fn audition(self, control: &Control) -> Result<Vec<String>> {
         let (name, check) = match &self.command.place {
             Place::Program(words) => (
@@ -79,12 +86,18 @@ impl<'a> Outside<'a> {
         };
         let refuse =
             |fault, mend: &str| Error::new(format!("the engine {fault}")).at(&name).mend(mend);
-        let dialogue = self.launch().map_err(|fault| {
-            refuse(
-                fault,
-                &format!("check that {check}, and speaks {}", self.command.protocol.name()),
-            )
-        })?;
+        let mend = format!("check that {check}, and speaks {}", self.command.protocol.name());
+        let process = self.process().map_err(|fault| refuse(fault, &mend))?;
+        let dialogue = match self.greet(process) {
+            Ok(dialogue) => dialogue,
+            Err(fault) if matches!(self.command.place, Place::Port(_)) => {
+                return Err(refuse(fault, &mend));
+            }
+            Err(fault) => {
+                refuse(fault, &mend).warn();
+                return Ok(Vec::new());
+            }
+        };
         let is_timed = control.clock.is_some() || control.each_move.move_time.is_some();
         if control.each_move.nodes.is_some() && !is_timed && !dialogue.counts_nodes() {
             let fault = "cannot be held to a number of nodes".into();
@@ -94,11 +107,34 @@ impl<'a> Outside<'a> {
     }
 
     fn launch(&self) -> Result<Box<dyn Dialogue>, String> {
+        if let Some(fault) = self.failed_starts().get(STARTS - 1) {
+            return Err(fault.clone());
+        }
+        self.greet(self.process()?)
+    }
+
+    fn failed_starts(&self) -> MutexGuard<'_, Vec<String>> {
+        self.command.failed_starts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn process(&self) -> Result<Process, String> {
         let process = match &self.command.place {
             Place::Program(words) => Process::start(words, self.stop.clone()),
             Place::Port(port) => Process::attach(port, self.stop.clone()),
         };
-        let process = process.map_err(|error| format!("did not start: {error}"))?;
+        process.map_err(|error| format!("did not start: {error}"))
+    }
+
+    fn greet(&self, process: Process) -> Result<Box<dyn Dialogue>, String> {
+        let dialogue = self.negotiate(process);
+        match &dialogue {
+            Ok(_) => self.failed_starts().clear(),
+            Err(fault) => self.failed_starts().push(fault.clone()),
+        }
+        dialogue
+    }
+
+    fn negotiate(&self, process: Process) -> Result<Box<dyn Dialogue>, String> {
         let mut dialogue: Box<dyn Dialogue> = match self.command.protocol {
             Protocol::Universal(dialect) => Box::new(uci::Uci::greet(process, dialect)?),
             Protocol::Cecp => Box::new(cecp::Cecp::greet(process)?),

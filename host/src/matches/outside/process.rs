@@ -1,12 +1,13 @@
 //! An outside program that is spoken to in lines, through pipes or a serial port.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::Stop;
+use crate::child::{Family, Letterbox};
 use crate::serial::Port;
 
 /// A longer line is read in pieces, so that a flood cannot fill our memory.
@@ -31,7 +32,7 @@ impl Silence {
 
 /// What is at the other end, and the means to be rid of it.
 enum Peer {
-    Child(Child),
+    Child { _family: Family },
     Board { hang_up: Stop },
 }
 
@@ -50,14 +51,10 @@ impl Process {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Ctrl-C is for us. An engine that died of it first would seem to have crashed.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        let mut family = Family::spawn(&mut command)?;
         let (input, output) =
-            child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-
-        Self::new(Peer::Child(child), Box::new(input), output, stop)
+            family.0.stdin.take().zip(family.0.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Self::new(Peer::Child { _family: family }, Box::new(Letterbox::new(input)?), output, stop)
     }
 
     /// Takes up with the UCI engine on `port`, in whatever state its last user left it.
@@ -142,10 +139,5 @@ impl Drop for Process {
         }
         self.stop = Stop::default();
         let _ = self.ask("quit", Duration::from_millis(200), |_| None::<()>);
-        if let Peer::Child(child) = &mut self.peer {
-            // Both fail only if it is gone already.
-            let _ = child.kill();
-            let _ = child.wait();
-        }
     }
 }

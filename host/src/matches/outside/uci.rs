@@ -7,7 +7,7 @@ use broodmate_core::game::{Notation, Verdict};
 use broodmate_core::uci::Dialect;
 
 use super::process::{Process, Silence};
-use super::{Answer, Dialogue, PATIENCE, after_word, first_word};
+use super::{Answer, Dialogue, MAX_OPTIONS, PATIENCE, after_word, first_word};
 use crate::Position;
 use crate::referee::{Forfeit, Turn};
 
@@ -25,7 +25,8 @@ impl Uci {
         let (mut options, done) = (Vec::new(), format!("{}ok", dialect.greeting()));
         let greeting = process.ask(dialect.greeting(), PATIENCE, |line| {
             let name = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
-            options.extend(name.map(|(name, _)| name.trim().to_owned()));
+            options.extend(name.map(|(name, _)| format!("{:.200}", name.trim())));
+            options.truncate(MAX_OPTIONS);
             after_word(line, &done).map(drop)
         });
         greeting.map_err(|silence| silence.instead_of(&done))?;

@@ -1,0 +1,5 @@
+//! Fuzzes books, flash images and the store's blobs.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::binary(bytes));

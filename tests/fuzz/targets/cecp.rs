@@ -1,0 +1,5 @@
+//! Fuzzes the CECP session.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::cecp(bytes));

@@ -1,0 +1,5 @@
+//! Fuzzes genome, pool and chromosome files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::genome(bytes));

@@ -1,0 +1,5 @@
+//! Fuzzes positions and moves of every game.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::position(bytes));

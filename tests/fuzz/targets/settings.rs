@@ -1,0 +1,5 @@
+//! Fuzzes configs and clocks.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::settings(bytes));

@@ -1,0 +1,160 @@
+//! Disks that fill, folders that cannot be written, stores that rot, and readers that go away.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Output, Stdio};
+
+use broodmate_core::{Random, Seed};
+
+use crate::support::{PROGRAM, Sandbox};
+
+#[track_caller]
+fn fails_with(output: &Output, parts: &[&str]) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+/// Checks that `run` has kept its first 64 games, and breeds on as if nothing had happened.
+fn goes_on_unharmed(sandbox: &Sandbox) {
+    let kept = sandbox.run("export run --pgn").matches("[Result").count();
+    assert!(kept >= 64, "{kept}");
+    let [run, whole] = ["run", "whole"].map(|run| {
+        sandbox.run(&format!("evolve --out {run} --games {}", kept + 32));
+        sandbox.history(run)
+    });
+    assert!(run == whole);
+}
+
+#[test]
+fn a_store_that_may_not_grow_ends_the_run_and_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 64");
+    let script = "trap '' XFSZ; ulimit -f 600; exec \"$0\" evolve --time 1h";
+    let output =
+        Command::new("sh").args(["-c", script, PROGRAM]).current_dir(sandbox.path("")).output();
+    fails_with(&output.unwrap(), &["run.sqlite", "free some disk space"]);
+    goes_on_unharmed(&sandbox);
+}
+
+#[test]
+#[ignore = "needs Linux, and the right to mount a small disk in a namespace of its own"]
+fn a_full_disk_ends_the_run_and_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 64 --out first");
+    let script =
+        "mkdir disk && mount -t tmpfs -o size=700k none disk && cp -r first disk/run || exit 9
+        \"$0\" evolve --out disk/run --time 1h; status=$?; cp -r disk/run run; exit $status";
+    let mut command = Command::new("unshare");
+    let output =
+        command.args(["-rm", "sh", "-c", script, PROGRAM]).current_dir(sandbox.path("")).output();
+    fails_with(&output.unwrap(), &["disk/run/", "is full", "free some"]);
+    assert!(sandbox.read("run/champion.txt").ends_with("END\n\n"));
+    goes_on_unharmed(&sandbox);
+}
+
+#[test]
+fn a_read_only_run_can_be_read_but_not_bred() {
+    const NOBODY: u32 = 65_534;
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 64");
+    let games = sandbox.run("export run --pgn");
+    fs::copy(PROGRAM, sandbox.path("program")).unwrap();
+    let allow = |name: &str, mode| {
+        fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
+    };
+    let allow_all = |mode| {
+        ["", "run", "run/run.sqlite", "run/lock"].into_iter().for_each(|name| allow(name, mode))
+    };
+    allow_all(0o555);
+    let run = |arguments: &str| {
+        let mut command = Command::new(sandbox.path("program"));
+        // Permissions do not bind the superuser.
+        if fs::metadata(sandbox.path("run")).unwrap().uid() == 0 {
+            command.uid(NOBODY);
+        }
+        command.args(arguments.split(' ')).current_dir(sandbox.path(""));
+        // Another test's child may hold the fresh copy open for a moment, between fork and exec.
+        let mut output = None;
+        crate::support::wait_until(|| {
+            output = command.output().ok();
+            output.is_some()
+        });
+        output.unwrap()
+    };
+    fails_with(&run("evolve"), &["run/lock", "permission denied", "help:"]);
+    fails_with(&run("evolve --out new"), &["new", "permission denied", "help:"]);
+    assert!(run("export run --pgn").stdout == games.as_bytes());
+    allow_all(0o755);
+    goes_on_unharmed(&sandbox);
+}
+
+#[test]
+fn output_that_fails_is_blamed_on_itself_and_a_closed_pipe_ends_quietly() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 64");
+    for arguments in [
+        "export run --pgn",
+        "export run --csv",
+        "eval",
+        "perft --depth 2",
+        "evolve --games 64",
+        "match random random --games 2",
+    ] {
+        #[cfg(target_os = "linux")]
+        {
+            let full = File::options().write(true).open("/dev/full").unwrap();
+            let output = sandbox.command(arguments).stdout(full).output().unwrap();
+            fails_with(&output, &["standard output: the disk is full"]);
+        }
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !message.contains("panic") && output.status.code().is_some_and(|code| code <= 1),
+            "{message}"
+        );
+    }
+    goes_on_unharmed(&sandbox);
+}
+
+#[test]
+fn a_store_with_random_damage_is_read_or_refused_but_never_panics() {
+    let (sandbox, mut random) = (Sandbox::new(), Random::new(Seed(1)));
+    let mut refusals = 0;
+    for scheme in ["lamarck", "pool", "rps", "crowding"] {
+        let start = format!("evolve --scheme {scheme} --species agent --out {scheme} --games 1");
+        sandbox.run(&start);
+        let store = format!("{scheme}/run.sqlite");
+        let whole = fs::read(sandbox.path(&store)).unwrap();
+        let in_use: Vec<usize> = (100..whole.len()).filter(|&place| whole[place] != 0).collect();
+        for damage in 0..12 {
+            let mut bytes = whole.clone();
+            match damage {
+                0 => bytes.truncate(whole.len() / 2),
+                _ => (0..damage * damage)
+                    .for_each(|_| bytes[*random.pick(&in_use).unwrap()] ^= 1 << random.below(8)),
+            }
+            for arguments in [
+                "export RUN --pgn",
+                "export RUN --csv",
+                "export RUN --archetype",
+                "evolve --out RUN --games 1",
+            ] {
+                sandbox.write(&store, &bytes);
+                let output = sandbox
+                    .command(&arguments.replace("RUN", scheme))
+                    .stdout(Stdio::null())
+                    .output()
+                    .unwrap();
+                if !output.status.success() {
+                    fails_with(&output, &["run.sqlite", "help:"]);
+                    refusals += 1;
+                }
+            }
+        }
+    }
+    assert!(refusals > 40, "{refusals}");
+}
