@@ -269,3 +269,12 @@ fn bad_books_and_bad_places_for_them_are_refused() {
     sandbox.write("other.bin", [1; 16]);
     sandbox.refuses("match random random --book other.bin", 1, &["no first move of chess"]);
 }
+
+#[test]
+fn a_cecp_engine_lists_its_books_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pgn", "1. e4 *\n1. e4 *\n1. Nf3 *");
+    sandbox.run("book games.pgn");
+    let listed = sandbox.run_with("engine --book book.bin", "xboard\nforce\nbk\ne2e4\nbk\n");
+    assert_eq!(listed, " e4 2\n Nf3 1\n\n No book moves\n\n");
+}

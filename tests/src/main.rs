@@ -18,6 +18,7 @@ mod hybrid;
 mod league;
 mod library;
 mod matches;
+mod oracles;
 mod original_commands;
 mod pgn;
 mod phoenix;

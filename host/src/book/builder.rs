@@ -78,7 +78,7 @@ impl Builder {
             if self.counts.len() == self.capacity {
                 self.make_room()?;
             }
-            if sides.contains(&position.side_to_move()) {
+            if sides.contains(&position.side_to_move()) && code::has_key(&position) {
                 self.counts
                     .push(Count::once(code::key(&position, last), code::of_move(&position, mv)));
             }

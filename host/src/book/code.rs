@@ -11,6 +11,11 @@ pub fn key(position: &Position, last: Option<Move>) -> u64 {
     position.downcast().map_or_else(|| position.hash().0, |chess| polyglot::key(&chess, last))
 }
 
+/// Whether a book may hold a position.
+pub fn has_key(position: &Position) -> bool {
+    !position.downcast().is_some_and(|chess| polyglot::is_ambiguous(&chess))
+}
+
 /// The keys that it may have when that move is not known, in the order to try them.
 pub fn keys(position: &Position) -> Vec<u64> {
     position.downcast().map_or_else(|| vec![position.hash().0], |chess| polyglot::keys(&chess))

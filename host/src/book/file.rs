@@ -1,6 +1,7 @@
 //! The file: entries of sixteen bytes, in order of key.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use crate::files::Digest;
@@ -29,13 +30,21 @@ impl Entry {
     }
 }
 
+const MAX_BYTES: u64 = 1 << 30;
+
 /// The content of a file that has been found to be a book.
 pub struct Entries(Vec<u8>);
 
 impl Entries {
     pub fn read(path: &Path) -> Result<Self> {
-        let entries = Self(fs::read(path).map_err(|error| Error::file(path, error))?);
-        let fault = if entries.0.is_empty() {
+        let (mut entries, unreadable) = (Self(Vec::new()), |error| Error::file(path, error));
+        let file = File::open(path).map_err(unreadable)?;
+        let is_too_large = file.metadata().map_err(unreadable)?.len() > MAX_BYTES
+            || file.take(MAX_BYTES + 1).read_to_end(&mut entries.0).map_err(unreadable)? as u64
+                > MAX_BYTES;
+        let fault = if is_too_large {
+            "it is larger than 1 GiB"
+        } else if entries.0.is_empty() {
             "it is empty"
         } else if !entries.0.len().is_multiple_of(ENTRY_BYTES) {
             "its size is not a multiple of 16 bytes"

@@ -7,10 +7,9 @@ use broodmate_core::search::Iteration;
 
 use super::{Port, move_text};
 
-/// A mate in so many plies scores this less the plies, as in Genetic Chess.
-const MATE: i32 = 10_001;
-/// Other scores stay clear of those.
-const MAX_CENTIPAWNS: i32 = 9_000;
+/// A mate in so many moves scores this plus the moves. No other score comes near it.
+const MATE: i32 = 100_000;
+const MAX_CENTIPAWNS: i32 = 30_000;
 
 /// Knows how the latest search stands, and tells the GUI.
 pub struct Reporter {
@@ -50,8 +49,8 @@ impl Reporter {
     pub fn note(&mut self, position: &impl Game, iteration: &Iteration<'_>, port: &mut impl Port) {
         let Iteration { depth, deepest, nodes, line, .. } = *iteration;
         let centipawns = match iteration.score.mate_in() {
-            Some(moves @ 1..) => MATE - (2 * moves - 1),
-            Some(moves) => -(MATE + 2 * moves),
+            Some(moves @ 1..) => MATE + moves,
+            Some(moves) => moves - MATE,
             None => iteration.centipawns.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
         };
         self.latest = Progress { depth, centipawns, nodes, ..self.latest };

@@ -12,6 +12,7 @@ use super::edit::Editor;
 use super::pace::Pace;
 use super::report::Reporter;
 use super::{CHESS960, Port, result_text};
+use crate::Position;
 use crate::files::pgn::Diagram;
 use crate::players::fresh_seed;
 
@@ -30,6 +31,8 @@ pub enum Action<'a> {
     NewGame,
     /// Give the search so many MiB.
     Memory(u32),
+    /// List the book's moves for a position, each line indented, and then a blank line.
+    ShowBook(Position),
     /// Set an option that is not the session's own, or say that there is none of that name.
     SetOption {
         name: &'a str,
@@ -173,7 +176,10 @@ impl<G: Game> Session<G> {
                 port.send(format_args!("offer draw"));
             }
             Command::Hint => self.owes_hint = true,
-            Command::Book => port.send(format_args!(" {} lists no book moves.\n", self.name)),
+            Command::Book => {
+                let position = (*self.settled()?.position()).into();
+                return Ok(Some(Action::ShowBook(position)));
+            }
             Command::MoveNow | Command::Status | Command::Draw | Command::Ignored => {}
 
             Command::Post(posts) => self.reporter.posts = posts,

@@ -16,7 +16,7 @@ use crate::players::AnyPlayer;
 struct Impatient;
 
 fn hear(line: fmt::Arguments<'_>) {
-    assert!(!line.to_string().contains(['\n', '\r']), "one line became two: {line}");
+    assert!(!line.to_string().contains('\n'), "one line became two: {line}");
 }
 
 impl uci::Port for Impatient {

@@ -141,8 +141,8 @@ fn thinking_lines_have_six_numbers_a_tab_and_a_legal_line() {
         after(moves);
     }
     assert!(thinking.rsplit_once('\t').unwrap().1.starts_with(played));
-    assert!(answer(&mut engine, &format!("setboard {BACK_RANK}\ngo")).contains(" 10000 "));
-    assert!(answer(&mut engine, "setboard k7/8/1K6/8/8/p7/8/7R b - -\ngo").contains(" -9999 "));
+    assert!(answer(&mut engine, &format!("setboard {BACK_RANK}\ngo")).contains(" 100001 "));
+    assert!(answer(&mut engine, "setboard k7/8/1K6/8/8/p7/8/7R b - -\ngo").contains(" -100001 "));
     assert!(answer(&mut engine, "new\nnopost\nsd 5\ngo").starts_with("move "));
 }
 

@@ -41,6 +41,8 @@ fn what_is_too_large_is_refused_with_its_limit() {
             "may hold 1000 settings",
         ),
         ("echo ID: 1; yes a: $(seq 300)", "eval /dev/stdin", 1, "longer than 16 MiB"),
+        ("echo 1. e4; yes '('", "rate /dev/stdin", 1, ":1002: this game nests over 1000"),
+        ("echo 1.; yes Nf3 Nf6 Ng1 Ng8", "rate /dev/stdin", 1, "over 100000 tags and moves"),
         (":", "evolve --scheme ffa --set population=1000000000", 1, "to 10000"),
         (
             ":",
@@ -67,4 +69,11 @@ fn an_engine_drops_an_overlong_line_or_table_and_plays_on() {
         status == Some(0) && output.contains("no room") && output.contains("bestmove d2d4"),
         "{output}"
     );
+}
+
+#[test]
+fn a_huge_book_is_refused_unread() {
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("book.bin")).unwrap().set_len(2 << 30).unwrap();
+    sandbox.refuses("book --show book.bin", 1, &["book.bin", "larger than 1 GiB"]);
 }

@@ -37,6 +37,18 @@ pub fn keys(position: &Chess) -> Vec<u64> {
     forgotten.map(Some).chain([None]).map(|passed| key_with(position, passed)).collect()
 }
 
+/// Whether a rook that may castle has another beyond it. A key cannot tell which of the two may,
+/// so the format keeps such positions of Chess960 out of books.
+pub fn is_ambiguous(position: &Chess) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let (king, rooks) = (position.king(side), position.pieces(side, Piece::Rook));
+        position.castling_rooks(side).into_iter().any(|rook| {
+            let is_beyond = |other: Square| other != rook && (other < rook) == (rook < king);
+            (rooks & SquareSet::rank(rook.rank())).into_iter().any(is_beyond)
+        })
+    })
+}
+
 fn key_with(position: &Chess, en_passant: Option<File>) -> u64 {
     let mut key = en_passant.map_or(0, |file| RANDOM[EN_PASSANT + file.index()]);
     for side in Side::BOTH {
@@ -90,6 +102,14 @@ pub fn encode(position: &Chess, mv: Move) -> u16 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_an_inner_rook_that_may_castle_is_ambiguous() {
+        for (rights, expected) in [("H", false), ("F", true), ("B", false)] {
+            let position = format!("4k3/8/8/8/8/8/R7/1R2KR1R w {rights} -").parse().unwrap();
+            assert_eq!(is_ambiguous(&position), expected, "{rights}");
+        }
+    }
 
     #[test]
     fn keys_are_those_that_the_format_publishes() {

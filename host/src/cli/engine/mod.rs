@@ -6,6 +6,7 @@ mod stdio;
 use std::path::{Path, PathBuf};
 
 use broodmate_core::chess::Chess;
+use broodmate_core::game::Notation;
 use broodmate_core::uci;
 use clap::Args;
 
@@ -14,7 +15,7 @@ use crate::arena::Arena;
 use crate::board::Kit;
 use crate::book::{Book, Booked};
 use crate::players::{AnyPlayer, CHAMPION};
-use crate::{AnyGame, Catalogue, Error, Result, cecp};
+use crate::{AnyGame, Catalogue, Error, Position, Result, cecp};
 use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, OWN_BOOK, UCI_OPTIONS};
 use stdio::Stdio;
 
@@ -100,6 +101,9 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
                 outcome = engine.resize(size.clamp(1, Arena::MAX_MEBIBYTES));
             }
             Some(cecp::Action::SetOption { name, value }) => outcome = engine.set(name, value),
+            Some(cecp::Action::ShowBook(position)) => {
+                show_book(engine.thinker().1, &position, &mut port)
+            }
             Some(cecp::Action::Quit) => break,
             None => {}
         }
@@ -109,6 +113,17 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
         let (player, book, memory) = engine.thinker();
         session.think(&Booked { book, player: &**player.of::<Chess>() }, memory, &mut port);
     }
+}
+
+fn show_book(book: Option<&Book>, position: &Position, port: &mut Stdio) {
+    let moves = book.map(|book| book.moves(position)).unwrap_or_default();
+    if moves.is_empty() {
+        port.write(format_args!(" No book moves"));
+    }
+    for (mv, weight) in moves {
+        port.write(format_args!(" {} {weight}", position.show_move(mv, Notation::Standard)));
+    }
+    port.write(format_args!(""));
 }
 
 fn on_one_line(error: &Error) -> String {

@@ -1,5 +1,6 @@
 //! Reading a file of any size, a game at a time.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -7,6 +8,10 @@ use super::sheet::{End, Sheet, WrittenMove};
 use super::tokens::{Token, Tokens};
 use crate::files::Lines;
 use crate::{Error, Result};
+
+/// Past either limit, the file is refused. No chess game can reach 18,000 plies.
+const MAX_NESTING: usize = 1000;
+const MAX_TAGS_AND_MOVES: usize = 100_000;
 
 /// The games of a PGN file. A game that cannot be read is an error, and the next game follows it.
 pub struct Reader {
@@ -74,6 +79,15 @@ impl Reader {
         // A game with no result is whole if it closes with a comment, as Genetic Chess's clocks do.
         let mut end_of_file = End::CutOff;
         while let Some((line, token)) = tokens.next()? {
+            if sheet
+                .as_ref()
+                .is_some_and(|own| own.tags.len() + own.moves.len() > MAX_TAGS_AND_MOVES)
+            {
+                return Err(too_much(
+                    format_args!("has over {MAX_TAGS_AND_MOVES} tags and moves"),
+                    tokens.place(line),
+                ));
+            }
             let is_comment = matches!(token, Token::Comment);
             end_of_file = if is_comment { End::Unmarked } else { End::CutOff };
             let mut blame = |line, cause, mend| {
@@ -85,6 +99,12 @@ impl Reader {
                 (Token::OpenComment, _) => {
                     blame(line, "this comment runs into the next game", "close it with `}`");
                     return Ok(Draft { sheet, fault });
+                }
+                (Token::StartOfVariation, _) if variations.len() == MAX_NESTING => {
+                    return Err(too_much(
+                        format_args!("nests over {MAX_NESTING} variations"),
+                        tokens.place(line),
+                    ));
                 }
                 (Token::StartOfVariation, _) => variations.push(line),
                 (Token::EndOfVariation, Some(_)) => drop(variations.pop()),
@@ -137,6 +157,12 @@ impl Reader {
         let end = if variations.is_empty() { end_of_file } else { End::CutOff };
         Ok(Draft { sheet: sheet.map(|sheet| Sheet { end, ..sheet }), fault })
     }
+}
+
+fn too_much(excess: impl Display, place: String) -> Error {
+    Error::new(format!("this game {excess}"))
+        .at(place)
+        .mend("check that it is the file you meant, or remove the game")
 }
 
 impl Iterator for Reader {
