@@ -10,7 +10,7 @@ use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::image::Edition;
 use broodmate_core::player::Player;
-use broodmate_core::species::{Blueprint, Feature, Link, Reading, Species};
+use broodmate_core::species::{Blueprint, Feature, Learning, Link, Reading, Species};
 
 use crate::flash::Packed;
 
@@ -62,6 +62,10 @@ impl AnySpecies {
         mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
     ) {
         self.0.quiet_positions(game, &mut visit);
+    }
+
+    pub(crate) fn learning(self) -> Learning {
+        self.0.learning()
     }
 
     /// For each value of a genome, whether the score has a gradient in it.
@@ -198,6 +202,7 @@ trait Erased: Sync {
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn links(&self) -> Vec<Link>;
+    fn learning(&self) -> Learning;
     fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>);
 }
 
@@ -255,6 +260,10 @@ impl<S: Species> Erased for Typed<S> {
             linear.links(&mut |link| links.push(link));
         }
         links
+    }
+
+    fn learning(&self) -> Learning {
+        S::LINEAR.map_or(Learning::USUAL, |linear| linear.learning())
     }
 
     fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>) {

@@ -127,7 +127,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     #[inline(always)]
     pub fn repeats(&self, hash: PositionHash, ply: usize, reversible_plies: usize) -> bool {
         let mut back = 4;
-        while back <= reversible_plies.min(ply + self.past.len()) {
+        while E::Game::REPETITION_DRAWS && back <= reversible_plies.min(ply + self.past.len()) {
             let earlier = match ply.checked_sub(back) {
                 Some(ply) => self.memory.plies[ply].hash,
                 None => self.past[self.past.len() + ply - back],

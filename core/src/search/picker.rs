@@ -218,7 +218,9 @@ impl Picker {
             }
         }
         if self.stage == Stage::GenerateNoisy {
-            self.pending = push_noisy(cpu, position, memory.moves, self.pending.end);
+            if E::Game::HAS_NOISE {
+                self.pending = push_noisy(cpu, position, memory.moves, self.pending.end);
+            }
             self.stage = Stage::Winning;
         }
         if self.stage == Stage::Winning {

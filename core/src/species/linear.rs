@@ -56,4 +56,24 @@ pub trait Linear<G>: Sync {
     /// Reports the features of `position`, and returns the blend: how much the early and the late
     /// weight count.
     fn features(&self, position: &G, feature: &mut dyn FnMut(Feature)) -> [f32; 2];
+
+    /// How it is best learned, unless a run's settings say otherwise.
+    fn learning(&self) -> Learning {
+        Learning::USUAL
+    }
+}
+
+/// The defaults of a learner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Learning {
+    /// The λ of TD(λ): how far ahead a target looks.
+    pub lambda: f32,
+    /// How far one batch moves a value, in mutation steps.
+    pub rate: f32,
+}
+
+impl Learning {
+    /// What suits chess.
+    pub const USUAL: Self = Self { lambda: 0.5, rate: 0.2 };
 }

@@ -6,7 +6,7 @@ mod parameter;
 
 pub(crate) use blueprint::Dialect;
 pub use blueprint::{Blueprint, Gene};
-pub use linear::{Feature, Linear, Link, Slot};
+pub use linear::{Feature, Learning, Linear, Link, Slot};
 pub(crate) use parameter::same_words;
 pub use parameter::{Axis, Kind, Mutation, Parameter};
 

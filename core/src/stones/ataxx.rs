@@ -35,6 +35,11 @@ impl Rules for AtaxxRules {
     }
 
     #[inline(always)]
+    fn jumpers(view: View<Self>) -> SquareSet {
+        view.own & view.empty.spread().spread()
+    }
+
+    #[inline(always)]
     fn targets(view: View<Self>) -> SquareSet {
         view.own.spread().spread() & view.empty
     }

@@ -70,6 +70,12 @@ pub trait Rules: Copy + Send + Sync + 'static {
         SquareSet::EMPTY
     }
 
+    /// Its stones, less any that plainly cannot jump.
+    #[inline(always)]
+    fn jumpers(view: View<Self>) -> SquareSet {
+        view.own
+    }
+
     /// The empty squares that it can take in either way.
     #[inline(always)]
     fn targets(view: View<Self>) -> SquareSet {

@@ -116,7 +116,7 @@ impl<R: Rules> Game for Stones<R> {
         let placements = R::placements(self.mover);
         sink.parallel(0, placements, PLACE);
         if R::JUMPING.is_some() {
-            for from in self.mover.own {
+            for from in R::jumpers(self.mover) {
                 sink.fan(from, R::jumps(self.mover, from), JUMP);
             }
         }

@@ -36,6 +36,11 @@ impl Rules for VirusRules {
     }
 
     #[inline(always)]
+    fn jumpers(view: View<Self>) -> SquareSet {
+        view.own & view.empty.spread()
+    }
+
+    #[inline(always)]
     fn targets(view: View<Self>) -> SquareSet {
         view.ring(1).spread() & view.empty
     }

@@ -76,10 +76,9 @@ fn territory<R: Rules>(view: View<R>, lead: usize) -> SquareSet {
 }
 
 measure!(
-    /// Empty squares nearer to this side than to the enemy, and those nearer by more than a step.
+    /// Empty squares that are more than a step nearer to this side than to the enemy.
     pub Territory = "Territory Gene", |view| {
-        "Territory", step 1.5 => territory(view, 0).len(),
-        "Deep Territory", step 1.5 => territory(view, 1).len(),
+        "Territory", step 1.5 => territory(view, 1).len(),
     }
 );
 

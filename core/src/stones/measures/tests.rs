@@ -181,8 +181,7 @@ impl Grid {
             "Vulnerable Stones" => self.count(Enemy, |at| around(at).any(is_target)),
             "Sheltered Stones" => self.count(Own, |at| self.touching(at, Empty) == 0),
             "Safe Squares" => self.safe_squares(),
-            "Territory" => territory(0),
-            "Deep Territory" => territory(1),
+            "Territory" => territory(1),
             "Holed Blocks" => {
                 let is_holed = |&(x, y): &Point| {
                     let block =

@@ -12,7 +12,7 @@ use super::{Rules, Stones};
 use crate::Side;
 use crate::game::{Game, MOVE_LIMIT};
 use crate::search::{Ticks, Tuning};
-use crate::species::{AsBytes, Blueprint, Feature, Linear, Link, Reading, Slot, Species};
+use crate::species::{AsBytes, Blueprint, Feature, Learning, Linear, Link, Reading, Slot, Species};
 
 /// A [`Species`] whose score is a weighted sum of measures, with genes for search and time.
 ///
@@ -99,6 +99,12 @@ impl<S: StoneSpecies> Linear<Stones<S::Rules>> for Form<S> {
         for slot in (slot(0, false).0..slot(Self::FEATURES, false).0).map(Slot) {
             link(Link { from: slot, to: slot, factor: 1.0 });
         }
+    }
+
+    /// A short search sees little of these games, so targets look far ahead. That makes them noisy,
+    /// and so the strides are short.
+    fn learning(&self) -> Learning {
+        Learning { lambda: 0.9, rate: 0.06 }
     }
 
     fn features(&self, position: &Stones<S::Rules>, report: &mut dyn FnMut(Feature)) -> [f32; 2] {

@@ -35,10 +35,10 @@ impl Learner {
     pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
         Ok(Self {
             species,
-            lambda: settings.number("lambda", 0.5, 0.0..=1.0)?,
+            lambda: settings.number("lambda", species.learning().lambda, 0.0..=1.0)?,
             reuse: settings.number("position reuse", 24, 0..=1000)?,
             buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
-            rate: settings.number("learning rate", 0.2, 0.0..=10.0)?,
+            rate: settings.number("learning rate", species.learning().rate, 0.0..=10.0)?,
             buffer: Buffer::default(),
             descent: Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?),
             memory: Memory { squares: vec![0.0; species.blueprint().size()], buffered_steps: 0 },
