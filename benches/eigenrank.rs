@@ -15,7 +15,7 @@ use tempfile::TempDir;
 const PLAYERS: usize = 45;
 /// The noise of the last player's weights, in mutation steps either way.
 const MOST_NOISE: f32 = 6.0;
-const SAMPLES: u64 = 101;
+const SAMPLES: u64 = 51;
 const COLUMNS: [&str; 3] = ["eigenrank", "elo", "score"];
 
 fn write_players(folder: &Path) -> Vec<String> {
@@ -68,7 +68,7 @@ fn agreement(part: &HashMap<String, Value>, whole: &HashMap<String, Value>, colu
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
         let folder = TempDir::new().unwrap();
-        let (folder, terms) = (folder.path(), "league --games 2 --nodes 500 --pgn all.pgn");
+        let (folder, terms) = (folder.path(), "league --games 2 --nodes 200 --pgn all.pgn");
         output(program().current_dir(folder).args(terms.split(' ')).args(write_players(folder)));
         let all = fs::read_to_string(folder.join("all.pgn")).unwrap();
         let games: Vec<_> =

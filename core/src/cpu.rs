@@ -53,6 +53,7 @@ pub(crate) trait Task {
     type Output;
 
     /// If not, it runs on plain AVX2 in place of PEXT, and is compiled one time fewer.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86-64 has paths"))]
     const USES_PEXT: bool = true;
 
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;

@@ -12,7 +12,6 @@ mod received;
 mod repertoire;
 
 use broodmate_core::Board;
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
 use broodmate_core::image::Fault;
 use broodmate_core::player::Player;
@@ -40,7 +39,7 @@ pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
         if let Err(fault) = repertoire::play(layout::player_section(), console, memory) {
             defmt::error!("cannot play: {}", fault);
             refuse(fault, console);
-            converse::<Chess>(Err(fault), console, memory);
+            converse::<repertoire::OwnGame>(Err(fault), console, memory);
         }
     }
 }

@@ -7,17 +7,30 @@ use bytemuck::Pod;
 
 use crate::{BOARD, Words, converse};
 
-const REPERTOIRE: &[Entry] = &[
-    Entry::of::<broodmate_core::hybrid::Hybrid>(),
-    #[cfg(feature = "all-species")]
-    Entry::of::<broodmate_core::classic::Classic>(),
-    #[cfg(feature = "all-species")]
-    Entry::of::<broodmate_core::classic::ClassicOct29>(),
-    #[cfg(feature = "all-species")]
-    Entry::of::<broodmate_core::agent::Agent>(),
-    #[cfg(feature = "all-species")]
-    Entry::of::<broodmate_core::phoenix::Phoenix>(),
-];
+/// The game of every species here.
+pub type OwnGame = cfg_select! {
+    feature = "virus" => broodmate_core::stones::Virus,
+    feature = "ataxx" => broodmate_core::stones::Ataxx,
+    feature = "othello" => broodmate_core::stones::Othello,
+    _ => broodmate_core::chess::Chess,
+};
+
+const REPERTOIRE: &[Entry] = cfg_select! {
+    feature = "virus" => &[Entry::of::<broodmate_core::stones::VirusSpecies>()],
+    feature = "ataxx" => &[Entry::of::<broodmate_core::stones::AtaxxSpecies>()],
+    feature = "othello" => &[Entry::of::<broodmate_core::stones::OthelloSpecies>()],
+    _ => &[
+        Entry::of::<broodmate_core::hybrid::Hybrid>(),
+        #[cfg(feature = "all-species")]
+        Entry::of::<broodmate_core::classic::Classic>(),
+        #[cfg(feature = "all-species")]
+        Entry::of::<broodmate_core::classic::ClassicOct29>(),
+        #[cfg(feature = "all-species")]
+        Entry::of::<broodmate_core::agent::Agent>(),
+        #[cfg(feature = "all-species")]
+        Entry::of::<broodmate_core::phoenix::Phoenix>(),
+    ],
+};
 
 struct Entry {
     edition: Edition,

@@ -181,6 +181,10 @@ impl Individual {
         })
     }
 
+    pub(crate) fn must_play(&self, game: AnyGame) -> Result<()> {
+        if self.species.game() == game { Ok(()) } else { Err(self.wrong_game(game.name())) }
+    }
+
     fn wrong_game(&self, game: &str) -> Error {
         let own = self.species.game();
         Error::new(format!("this genome plays {own}, not {game}"))

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::cast::GameChoice;
 use crate::board::Kit;
 use crate::flash::{self, Emulator, Firmware, Format, Pace, Source};
 use crate::players::{AnyPlayer, CHAMPION};
-use crate::{Catalogue, Error, Result};
+use crate::{AnyGame, Catalogue, Error, Result};
 
 /// Put a player onto a microcontroller, into a firmware file, or into an emulator
 #[derive(Args)]
@@ -16,6 +17,8 @@ pub struct Arguments {
     /// Who plays: a run folder, a genome file or champion
     #[arg(default_value = CHAMPION)]
     player: String,
+    #[command(flatten)]
+    game: GameChoice,
     /// The board: stm32f405, microbit or pico
     #[arg(long, value_name = "NAME", value_parser = Kit::named)]
     board: Kit,
@@ -37,11 +40,14 @@ impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         // Whatever can be refused is refused before the minute that a build may take.
         let format = self.out.as_deref().map(Format::of).transpose().map_err(Error::usage)?;
-        let player = AnyPlayer::find_for_board(&self.player, catalogue)?.packed()?;
+        let (game, name) = self.game.with(&self.player, catalogue)?;
+        let individual = AnyPlayer::find_for_board(&name, catalogue)?;
+        individual.must_play(game).map_err(|error| error.at(&self.player))?;
+        let player = individual.packed()?;
         let pace = if self.count_instructions { Pace::Counted } else { Pace::Real };
         let emulator = self.emulate.then(|| Emulator::new(self.board, pace)).transpose()?;
 
-        let mut firmware = Firmware::read(&self.elf()?, self.board)?;
+        let mut firmware = self.firmware(game)?;
         firmware.install(&player)?;
         if let Some((path, format)) = self.out.as_deref().zip(format) {
             firmware.write(path, format)?;
@@ -64,11 +70,11 @@ impl Arguments {
         )?)
     }
 
-    fn elf(&self) -> Result<PathBuf> {
+    fn firmware(&self, game: AnyGame) -> Result<Firmware> {
         match &self.firmware {
-            None => Source::find()?.build(self.board),
-            Some(folder) if folder.is_dir() => Source::at(folder)?.build(self.board),
-            Some(file) => Ok(file.clone()),
+            None => Source::find()?.build(self.board, game),
+            Some(folder) if folder.is_dir() => Source::at(folder)?.build(self.board, game),
+            Some(file) => Firmware::read(file, self.board),
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Building the firmware, where its source is at hand.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+use broodmate_core::chess::Chess;
 use serde_json::Value;
 
+use super::Firmware;
 use super::tool::Tool;
 use crate::board::Kit;
-use crate::{Error, Result};
+use crate::{AnyGame, Error, Result};
 
 const FOLDER: &str = "firmware-example";
 
@@ -36,14 +38,29 @@ impl Source {
         Ok(Self(folder.into()))
     }
 
-    /// Brings the firmware for a board up to date, and returns the path of its ELF file.
-    pub fn build(&self, kit: Kit) -> Result<PathBuf> {
+    /// Brings the firmware for a board and a game up to date.
+    pub fn build(&self, kit: Kit, game: AnyGame) -> Result<Firmware> {
+        // Every game's firmware has the same path, so another call must not build before this reads.
+        let manifest = self.0.join("Cargo.toml");
+        let lock = File::open(&manifest).map_err(|error| Error::file(&manifest, error))?;
+        // Elsewhere a lock would keep Cargo from reading the file.
+        if cfg!(unix) {
+            lock.lock()?;
+        }
+        Firmware::read(&self.compile(kit, game)?, kit)
+    }
+
+    /// Returns the path of the ELF file.
+    fn compile(&self, kit: Kit, game: AnyGame) -> Result<PathBuf> {
         self.require_target(kit.target)?;
         Tool::FLIP_LINK.require()?;
 
         let mut cargo = Tool::CARGO.command();
         cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]);
         cargo.args(["--features", kit.board.name, "--target", kit.target]);
+        if !game.is::<Chess>() {
+            cargo.args(["--features", game.name()]);
+        }
         // Flags that were meant for the desktop, such as `target-cpu=native`, would break the build.
         cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
         let output = cargo.current_dir(&self.0).stderr(Stdio::inherit()).output();

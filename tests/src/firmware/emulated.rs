@@ -5,6 +5,7 @@ use std::process::Command;
 
 use broodmate_core::chess::Chess;
 use broodmate_core::game::{Game, Notation};
+use broodmate_core::stones::Virus;
 
 use super::{EMULATED, emulate, number_after, workshop};
 use crate::pgn::{games, replay};
@@ -72,6 +73,28 @@ fn chip_and_twin_give_the_same_moves_scores_and_node_counts() {
             assert_alike(&chip, &twin, 60, &format!("{species} on {board}"));
         }
     }
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn the_microbit_plays_virus_as_its_twin_does_with_a_margin_of_stack() {
+    let (sandbox, mut script) = (Sandbox::new(), String::new());
+    sandbox.run("flash --game virus --board microbit --out firmware.elf");
+    let positions: Vec<_> = crate::stones::random_game::<Virus>(1).step_by(6).take(30).collect();
+    for position in &positions {
+        script += &format!("position fen {position}\ngo nodes 1500\n");
+    }
+    // With so few moves, this search goes as deep as the board allows.
+    script +=
+        "position fen 2oooooo/oooooooo/oooooooo/oooooooo/xxxxxxxx/xxxxxxxx/xxxxxxxx/xxxxx3 x\n";
+    script += "go depth 99\n";
+    let twin = sandbox.run_with("engine --game virus --board microbit", &script);
+    script += "setoption name Report Stack\n";
+    let said = sandbox.run_with(&emulate("virus-champion", "microbit"), &script);
+    let (chip, stack) = said.trim_end().rsplit_once('\n').unwrap();
+    assert_alike(chip, &twin, positions.len() + 1, "virus on microbit");
+    assert!(chip.contains("info depth 14 "), "{chip}");
+    assert!(number_after("stack:", stack) + 1024 <= number_after("of", stack), "{stack}");
 }
 
 #[test]

@@ -26,6 +26,10 @@ fn a_genome_takes_its_game_through_every_command() {
         let result = sandbox.json("match run random --nodes 200 --games 10");
         assert!(result["wins"].as_u64() >= Some(8), "{game}: {result}");
 
+        let result =
+            sandbox.json(&format!("match champion baseline --game {game} --nodes 3000 --games 2"));
+        assert_eq!(result["losses"], 0, "{game}: {result}");
+
         let genes = &sandbox.json(&format!("eval run --moves {first}"))["genes"];
         assert!(genes["Material Gene"]["black"].is_f64() && genes["Square Gene"]["white"].is_f64());
 

@@ -9,7 +9,7 @@ use broodmate_core::game::Game;
 use broodmate_core::{Random, Seed};
 
 /// The positions of a random game, the last included.
-fn random_game<G: Game>(seed: u64) -> impl Iterator<Item = G> {
+pub fn random_game<G: Game>(seed: u64) -> impl Iterator<Item = G> {
     let mut random = Random::new(Seed(seed));
     let next =
         move |position: &G| random.pick(&position.legal_moves()).map(|&mv| position.play(mv));
