@@ -29,6 +29,17 @@ fn every_cpu_path_gives_the_same_bench_signature() {
     assert_ne!(signature("greedy"), usual);
 }
 
+/// Boards and workers that search differently must know it. So if these change, raise
+/// `SEARCH_REVISION` with them.
+#[test]
+fn the_search_is_that_of_its_revision() {
+    let nodes = |player| -> u64 {
+        let output = Sandbox::new().run(&format!("bench {player} --depth 7"));
+        output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
+    };
+    assert_eq!(["greedy", "default"].map(nodes), [31638, 70453]);
+}
+
 fn pawn_genome(id: u32, value: &str) -> String {
     format!("ID: {id}\nName: Material Gene\nValue Pawn Endgame: {value}\n\nEND\n\n")
 }

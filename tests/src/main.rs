@@ -13,6 +13,7 @@ mod engine;
 mod evolve;
 mod faults;
 mod firmware;
+mod fixtures;
 mod gene_pool;
 mod hybrid;
 mod league;

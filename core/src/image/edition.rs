@@ -6,7 +6,7 @@ use super::{CRC, FORMAT};
 use crate::species::Species;
 
 /// Goes up with any change to the moves that a phenotype plays, or to the ticks that they cost.
-/// A test pins a few searches to it, so that it cannot be forgotten.
+/// A test pins the nodes of two searches, as a reminder.
 const SEARCH_REVISION: u32 = 1;
 
 /// A species as one build of this crate lays it out and plays it. Equal editions play alike.
