@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
+use broodmate::{Catalogue, Individual};
 use broodmate_benches::{champion, median, output, program};
 use broodmate_core::{Random, Seed};
 use serde_json::Value;
@@ -19,7 +20,7 @@ const SAMPLES: u64 = 51;
 const COLUMNS: [&str; 3] = ["eigenrank", "elo", "score"];
 
 fn write_players(folder: &Path) -> Vec<String> {
-    let champion = champion("virus");
+    let champion = Individual::load(&champion("virus"), &Catalogue::default()).unwrap();
     let (species, mut random) = (champion.species(), Random::new(Seed(1)));
     let steps: Vec<f32> = species.blueprint().loci().map(|parameter| parameter.step).collect();
     let write = |number: usize| {

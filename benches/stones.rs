@@ -2,11 +2,11 @@
 //! is all three, which takes about four minutes.
 
 use std::env;
-use std::process::ExitCode;
-use std::time::Instant;
+use std::io::Write;
+use std::process::{ExitCode, Stdio};
 
 use broodmate_benches::{champion, conclude, median, output, program};
-use broodmate_core::chess::Chess;
+
 use broodmate_core::cpu::CpuPath;
 use broodmate_core::game::{Game, Record, perft};
 use broodmate_core::player::{Baseline, Player, Request};
@@ -49,6 +49,10 @@ fn strength() {
 
 /// Where a game stands after four random plies, and the baseline's moves up to `plies`.
 fn middlegame<G: Game>(seed: u64, plies: usize) -> G {
+    (seed..).step_by(100).find_map(|seed| unless_over(seed, plies)).unwrap()
+}
+
+fn unless_over<G: Game>(seed: u64, plies: usize) -> Option<G> {
     let (mut record, mut random) = (Record::new(G::start()), Random::new(Seed(seed)));
     for ply in 0..plies {
         let (request, mut words) =
@@ -57,39 +61,40 @@ fn middlegame<G: Game>(seed: u64, plies: usize) -> G {
             ..4 => random.pick(&record.position().legal_moves()).copied(),
             _ => Baseline.choose(&request, Memory::new(&mut words), &mut Unwatched).best,
         };
-        record.play(mv.expect("the game outlasts its middle"));
+        record.play(mv?);
     }
-    *record.position()
+    record.verdict().is_none().then_some(*record.position())
 }
 
-/// Times a champion on some positions, in millions of nodes a second, with a 16 MiB table.
-fn timer<G: Game>(positions: Vec<G>) -> Box<dyn FnMut() -> f64> {
-    let player = champion(G::NAME).player().unwrap();
-    let mut words = vec![0; 2 << 20];
-    Box::new(move || {
-        let (mut nodes, mut seconds) = (0, 0.0);
-        for record in positions.iter().copied().map(Record::new) {
-            words.fill(0);
-            let (request, started) = (Request::new(&record, Limits::nodes(NODES)), Instant::now());
-            nodes += player.choose(&request, Memory::new(&mut words), &mut Unwatched).nodes;
-            seconds += started.elapsed().as_secs_f64();
-        }
-        nodes as f64 / seconds / 1e6
-    })
+/// The nodes and the seconds of one search by a game's champion, as its engine reports them.
+fn think(game: &str, fen: &str) -> [f64; 2] {
+    let mut engine = program();
+    engine.arg("engine").arg(champion(game)).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut engine = engine.spawn().unwrap();
+    writeln!(engine.stdin.take().unwrap(), "position fen {fen}\ngo nodes {NODES}").unwrap();
+    let said = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
+    let last = |name| said.rsplit(name).next().unwrap().split(' ').next().unwrap().parse().unwrap();
+    let [nodes, rate]: [f64; 2] = [" nodes ", " nps "].map(last);
+    [nodes, nodes / rate]
 }
 
-fn stone_timer<G: Game>() -> Box<dyn FnMut() -> f64> {
-    let positions = (1..=12).map(|number| middlegame::<G>(number, 3 * number as usize + 4));
-    timer(positions.collect())
+fn middlegames<G: Game>() -> (&'static str, Vec<String>) {
+    let fen = |number| middlegame::<G>(number, 3 * number as usize + 4).to_string();
+    (G::NAME, (1..=12).map(fen).collect())
 }
 
 fn speed() {
     let fens = CHESS_POSITIONS.lines().filter(|line| !line.starts_with('#'));
-    let chess = timer::<Chess>(fens.map(|fen| fen.parse().unwrap()).collect());
-    let mut timers =
-        [chess, stone_timer::<Virus>(), stone_timer::<Ataxx>(), stone_timer::<Othello>()];
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| timers.each_mut().map(|timer| timer())).collect();
-    for (place, game) in ["chess", "virus", "ataxx", "othello"].into_iter().enumerate() {
+    let chess = ("chess", fens.map(String::from).collect());
+    let suites = [chess, middlegames::<Virus>(), middlegames::<Ataxx>(), middlegames::<Othello>()];
+    let millions = |(game, fens): &(&str, Vec<String>)| {
+        let searches = fens.iter().map(|fen| think(game, fen));
+        let [nodes, seconds] =
+            searches.fold([0.0; 2], |sum, one| [sum[0] + one[0], sum[1] + one[1]]);
+        nodes / seconds / 1e6
+    };
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| suites.each_ref().map(millions)).collect();
+    for (place, (game, _)) in suites.into_iter().enumerate() {
         let rate = median(rounds.iter().map(|rates| rates[place]).collect());
         let ratio = median(rounds.iter().map(|rates| rates[place] / rates[0]).collect());
         let figure = format!("{game}: {rate:.2} million nodes a second, {ratio:.2} times chess");

@@ -72,10 +72,9 @@ pub fn engine(name: &str) -> PathBuf {
     found.unwrap_or_else(|| panic!("{name} is not installed; on Debian: apt-get install {name}"))
 }
 
-/// The champion of `game` in this checkout.
-pub fn champion(game: &str) -> broodmate::Individual {
-    let path = format!("{}/../host/champions/{game}.txt", env!("CARGO_MANIFEST_DIR"));
-    broodmate::Individual::load(&path, &broodmate::Catalogue::default()).expect("each game has one")
+/// The file of the champion of `game` in this checkout.
+pub fn champion(game: &str) -> String {
+    format!("{}/../host/champions/{game}.txt", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// The middle of some measurements.
