@@ -81,6 +81,9 @@ fn matches_and_leagues_have_the_games_that_they_have_on_one_machine() {
     let mut timed = site.start("match champion greedy --games 2 --tc 0.02 --hash 1 --verify 1");
     timed.succeeds();
     timed.says("not replayed");
+    let mut counted = site.start("match champion greedy --games 2 --nodes 100 --hash 1 --verify 1");
+    counted.succeeds();
+    assert!(!counted.log().contains("not replayed") && !counted.log().contains("shut out"));
     let outside = format!("match champion uci:engine --nats {}", site.server.url());
     site.sandbox.refuses(&outside, 1, &["uci:engine", "runs no commands"]);
 }

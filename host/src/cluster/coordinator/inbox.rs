@@ -11,7 +11,7 @@ use super::roster::Seat;
 use crate::cluster::log::tame;
 use crate::cluster::queue::{Ack, Queue};
 use crate::cluster::wire::{self, Answer, Hello, Id, Piece, Played, Report, Terms, Topic, Wanted};
-use crate::{Error, Result};
+use crate::{Control, Error, Result};
 
 impl Dispatcher {
     pub(super) fn hear(&mut self, message: &Message) {
@@ -99,7 +99,7 @@ impl Dispatcher {
         let outcome = outcome.unpack(job).ok_or("an ending that no game has")?;
         audit(game, job, &outcome)?;
 
-        let (can_replay, share) = (job.control.timer != Timer::Real, self.cluster.replay_share);
+        let (can_replay, share) = (is_repeatable(&job.control), self.cluster.replay_share);
         // A worker that is simply broken is caught at its first game.
         let is_first = self.roster.time_game(seat, took);
         if can_replay
@@ -119,6 +119,12 @@ impl Dispatcher {
         }
         Ok(())
     }
+}
+
+/// A real clock that limits nothing does no harm.
+fn is_repeatable(&Control { clock, each_move, timer }: &Control) -> bool {
+    timer != Timer::Real
+        || clock.is_none() && each_move.move_time.is_none() && each_move.clock.is_none()
 }
 
 fn stranger() -> Error {
