@@ -35,7 +35,7 @@ const fn case(scheme: &'static str, settings: &'static [(&'static str, u32)], ga
 const PAIRS: (&str, u32) = ("pairs per step", 1024);
 const LAMARCK: Case = Case { has_lag: true, ..case("lamarck", &[PAIRS], 4096) };
 pub const ES: Case = Case { has_lag: true, ..case("es", &[PAIRS], 12_288) };
-pub const FFA: Case = case("ffa", &[("population", 256), ("matchups", 16)], 12_288);
+pub const FFA: Case = case("ffa", &[("population", 256), ("matchups", 16)], 8192);
 pub const CASES: &[Case] = &[
     LAMARCK,
     Case { name: "lamarck, reuse 1", settings: &[PAIRS, ("position reuse", 1)], ..LAMARCK },

@@ -46,10 +46,19 @@ impl<G: Game> Record<G> {
 
     /// The result, if the game is over.
     pub fn verdict(&self) -> Option<Verdict> {
+        self.position.verdict().or_else(|| self.repetition())
+    }
+
+    /// The same, for a position that is known to have a legal move. It generates none.
+    pub fn verdict_by_rule(&self) -> Option<Verdict> {
+        self.position.verdict_by_rule().or_else(|| self.repetition())
+    }
+
+    fn repetition(&self) -> Option<Verdict> {
         let hash = self.position.hash();
         let repeated = G::REPETITION_DRAWS
             && self.past.iter().filter(|&&earlier| earlier == hash).count() >= 2;
-        self.position.verdict().or(repeated.then_some(Verdict::draw(Reason::Repetition)))
+        repeated.then_some(Verdict::draw(Reason::Repetition))
     }
 
     /// Earlier positions since the last irreversible move, oldest first.

@@ -92,6 +92,20 @@ methods! {
         moves.iter().try_fold(*position, |own, &mv| own.is_legal(mv).then(|| own.play(mv))).is_some()
     }
 
+    /// Where `moves` lead, and the verdict there; unless one is illegal, or comes after the end
+    /// and is not one of the `opening`'s.
+    pub(crate) fn follow(position, moves: &[Move], opening: usize) -> Option<(Position, Option<Verdict>)> {
+        let mut record = Record::new(*position);
+        for (ply, &mv) in moves.iter().enumerate() {
+ let is_over = ply >= opening && record.verdict_by_rule().is_some();
+ if is_over || !record.position().is_legal(mv) {
+                return None;
+            }
+            record.play(mv);
+        }
+        Some(((*record.position()).into(), record.verdict()))
+    }
+
     pub(crate) fn can_win(position, side: Side) -> bool { position.can_win(side) }
 
     pub(crate) fn engine_notation(position) -> Notation { position.engine_notation() }

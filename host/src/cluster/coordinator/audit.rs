@@ -3,7 +3,7 @@
 use broodmate_core::game::{Reason, Verdict};
 
 use crate::files::openings::Opening;
-use crate::game::AnyRecord;
+
 use crate::{AnyGame, Job, Outcome};
 
 /// Days of search, and few enough to add up over any run.
@@ -21,22 +21,18 @@ pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static
     require(lines.len() == lined, "a game with the wrong number of lines")?;
     require(*nodes <= MOST_NODES, "an absurd count of nodes")?;
 
-    let mut record = AnyRecord::new(&start, &[]);
-    for (ply, &mv) in moves.iter().enumerate() {
-        require(record.position().is_legal(mv), "an illegal move")?;
-        require(ply < opening.len() || record.verdict().is_none(), "a move after the game's end")?;
-        record.play(mv);
-        let line = lines.get(ply).map_or(&[][..], Vec::as_slice);
-        require(line.is_empty() || record.position().is_legal_line(line), "an illegal line")?;
+    let (end, by_the_rules) = start.follow(moves, opening.len()).ok_or("an illegal move")?;
+    let mut position = start;
+    for (&mv, line) in moves.iter().zip(lines) {
+        position = position.play(mv);
+        require(position.is_legal_line(line), "an illegal line")?;
     }
 
-    let mover = record.position().side_to_move();
-    let ending = match record.verdict() {
+    let mover = end.side_to_move();
+    let ending = match by_the_rules {
         Some(verdict) => (verdict, None),
         None if job.control.clock.is_none() => return Err("an unfinished game"),
-        None if record.position().can_win(!mover) => {
-            (Verdict::win(!mover, Reason::Time), Some(mover))
-        }
+        None if end.can_win(!mover) => (Verdict::win(!mover, Reason::Time), Some(mover)),
         None => (Verdict::draw(Reason::Time), Some(mover)),
     };
     require((*verdict, *flagged) == ending, "a result that its moves do not bear out")
@@ -78,5 +74,18 @@ mod tests {
             game.moves.truncate(10);
             game.lines.truncate(10);
         });
+    }
+
+    #[test]
+    fn a_game_cannot_go_on_after_a_draw_by_rule() {
+        let (start, mut moves) = (Catalogue::default().game("chess").unwrap().start(), Vec::new());
+        for text in ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().take(9) {
+            moves.push(start.after(&moves).parse_move(text).unwrap());
+        }
+        assert_eq!(
+            start.follow(&moves[..8], 0).unwrap().1,
+            Some(Verdict::draw(Reason::Repetition))
+        );
+        assert!(start.follow(&moves, 0).is_none() && start.follow(&moves, 9).is_some());
     }
 }
