@@ -44,8 +44,8 @@ pub const CASES: &[Case] = &[
     case("rps", &[("population", 85), ("matchups", 16)], 4080),
     case("elitist", &[("population", 256), ("games each", 32)], 4096),
     case("crowding", &[("population", 128), ("games each", 32)], 4096),
-    case("eigenrank", &[("population", 256), ("opponents", 16)], 4096),
     case("pool", &[("gene pool population", 1000), ("gene pool count", 4)], 4000),
+    case("eigenrank", &[("population", 256), ("opponents", 16)], 4096),
 ];
 
 /// What a coordinator did with a run.

@@ -2,6 +2,7 @@
 //!
 //! It knows the run only through its store, so it may come and go while the breeder carries on.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -14,7 +15,7 @@ use crate::report::{self, Chronicle, grouped, roughly};
 use crate::run::Remote;
 use crate::scheme::Step;
 use crate::store::{Call, Store};
-use crate::{Catalogue, Result};
+use crate::{Catalogue, Credit, Result};
 
 /// The speed is that of so many of the latest steps.
 const RECENT_STEPS: u64 = 32;
@@ -63,12 +64,7 @@ impl Dashboard {
         let facts = [
             ("Games", grouped(standing.games)),
             ("Steps", grouped(standing.next_step.0)),
-            (
-                "Games a second",
-                speed.map_or("–".into(), |own| {
-                    format!("{own:.*}", if own < 10.0 { 2 } else { 0 })
-                }),
-            ),
+            ("Games a second", speed.map_or("–".into(), rate)),
             ("Time left", left.map_or("–".into(), roughly)),
         ];
         let orders = store.orders()?;
@@ -84,6 +80,7 @@ impl Dashboard {
                 a href="/viewer?second=run:" { "Play the champion" }
             }
             (report::tiles(&facts))
+            (workers(store.credits()?, call.is_some()))
             @if !orders.is_empty() {
                 ul #orders.note { @for order in orders.iter().rev().take(MOST_ORDERS) { li { (order) } } }
             }
@@ -133,6 +130,30 @@ fn seconds_left(call: Call, games: u64, speed: Option<f64>) -> Option<f64> {
     let by_games =
         call.games.zip(speed).map(|(end, speed)| end.saturating_sub(games) as f64 / speed);
     by_time.into_iter().chain(by_games).reduce(f64::min)
+}
+
+/// Nothing, for a run that has never been on a cluster.
+fn workers(mut credits: Vec<Credit>, is_breeding: bool) -> Markup {
+    credits.sort_by_key(|credit| (credit.caught.is_none(), Reverse(credit.games)));
+    html! {
+        @if !credits.is_empty() {
+            div #workers.card.scroll { table {
+                tr { th.text { "Worker" } th { "Credited games" } th { "Threads" } th { "Games a second" } }
+                @for Credit { name, threads, games, speed, caught } in credits.iter().take(MOST_LISTED) {
+                    tr {
+                        td.text { (name) @if let Some(flaw) = caught { small { " shut out: it sent " (flaw) } } }
+                        td { (grouped(*games)) }
+                        @if is_breeding && *threads > 0 { td { (threads) } td { (rate(*speed)) } }
+                        @else { td { "–" } td { "–" } }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+fn rate(games_a_second: f64) -> String {
+    format!("{games_a_second:.*}", if games_a_second < 10.0 { 2 } else { 0 })
 }
 
 fn living(run: &Chronicle) -> Markup {

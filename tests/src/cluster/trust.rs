@@ -22,6 +22,16 @@ fn with_every_game_replayed_a_liar_changes_nothing() {
     let honest = honest.numbers.len() as u64;
     assert_eq!(site.credits()[1], ("mallory".into(), honest, true));
     assert!(run.log().contains(&format!("mallory: {honest} games, shut out")));
+
+    let mut dashboard = site.sandbox.start("serve run --port 0");
+    let link = dashboard.until("http://").remove(0).replace("localhost", "127.0.0.1");
+    let status = format!("http://{}/run/status", link.split('/').nth(2).unwrap());
+    let status = minreq::get(status).send().unwrap();
+    for part in
+        [&format!(">ann</td><td>{}<", site.credits()[0].1), ">mallory<small> shut out: it sent"]
+    {
+        assert!(status.as_str().unwrap().contains(part), "{:?}", status.as_str());
+    }
 }
 
 #[test]
