@@ -19,10 +19,10 @@ pub fn read(path: &Path, catalogue: &Catalogue, warn: &dyn Fn(String)) -> Result
     let mut run = Chronicle::new(path, genomes::from_file(path, None, catalogue)?, Vec::new());
     read_pools(path, catalogue, &mut run)?;
     let games = games_file(path);
-    if games.exists() {
+    if games.metadata().is_ok_and(|file| file.len() > 0) {
         read_games(&games, &mut run, warn)?;
     } else {
-        warn(format!("{}: there is no such file, so only genes are shown", games.display()));
+        warn(format!("{}: there are no games, so only genes are shown", games.display()));
     }
     Ok(run)
 }
