@@ -164,7 +164,8 @@ impl Plot {
             .y_desc(&self.axes[1])
             .draw()?;
 
-        let canvas = chart.plotting_area();
+        // The more bands there are, the fainter each must be for the lines to show through.
+        let (canvas, crowd) = (chart.plotting_area(), self.series.len());
         for &x in self.rules.iter().filter(|x| across.contains(x)) {
             canvas.draw(&PathElement::new([(x, up.start), (x, up.end)], BLACK.stroke_width(2)))?;
         }
@@ -188,8 +189,11 @@ impl Plot {
             };
             match mark {
                 Mark::Line | Mark::Thread if points.len() == 1 => dots(6)?,
-                Mark::Line => band(0.16).and(line(colour.stroke_width(4)))?,
-                Mark::Thread => band(0.03).and(line(colour.mix(0.5).stroke_width(2)))?,
+                Mark::Line => {
+                    band(if crowd > 4 { 0.07 } else { 0.16 }).and(line(colour.stroke_width(4)))?
+                }
+                Mark::Thread => band(if crowd > 32 { 0.01 } else { 0.03 })
+                    .and(line(colour.mix(0.5).stroke_width(2)))?,
                 Mark::Dots(radius) => dots(radius)?,
                 Mark::Estimates => {
                     for &Point { x, low, high, .. } in points {
