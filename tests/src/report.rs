@@ -90,7 +90,7 @@ fn every_game_species_and_scheme_is_shown_and_compared() {
         ),
         ("d", (format!("--species agent --scheme rps {small} --set 'matchups = 1'"), &["Pools"])),
         ("e", ("--game othello --scheme es".into(), &["Stones moving early", "Main weights"])),
-        ("f", (format!("--game virus --scheme elitist {small}"), &["Diversity"])),
+        ("f", (format!("--game virus --scheme eigenrank {small}"), &["Diversity"])),
         ("<g>", (format!("--game ataxx --scheme ffa {small}"), &["Results"])),
     ]);
     let sandbox = Sandbox::new();
