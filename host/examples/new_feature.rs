@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (catalogue, folder) =
         (Catalogue::default().with_species::<Sociable>(), tempfile::tempdir()?);
     let (mut settings, mut effort) = (Settings::default(), Effort::default());
+    settings.set("game", "virus");
     settings.set("species", "sociable");
     effort.games = Some(std::env::args().nth(1).map_or(Ok(2000), |games| games.parse())?);
     Run::open(folder.path(), settings, &catalogue)?.evolve(&effort, |_| {})?;
