@@ -23,7 +23,7 @@ fn format_1() -> Sandbox {
             if path.is_dir() {
                 copy(&path, &copied)
             } else {
-                drop(fs::copy(&path, copied).unwrap())
+                fs::copy(&path, copied).map(drop).unwrap()
             }
         }
     }
