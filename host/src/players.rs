@@ -100,7 +100,10 @@ impl EngineCommand {
 impl AnyPlayer {
     /// The game of the genome that `name` finds, if it finds one. Every game has a `champion`.
     pub fn game_of(name: &str, catalogue: &Catalogue) -> Option<AnyGame> {
-        if Self::is_not_a_path(name) || is_champion(name) {
+        // A pipe can be read only once.
+        let is_pipe =
+            std::fs::metadata(name).is_ok_and(|found| !found.is_file() && !found.is_dir());
+        if Self::is_not_a_path(name) || is_champion(name) || is_pipe {
             return None;
         }
         match Self::find(name, catalogue).ok()? {

@@ -100,7 +100,7 @@ fn bad_positions_and_arguments_are_refused() {
         ("eval --moves 'e2e4 e2e4'", 1, &["move 2, `e2e4`, is not legal"]),
         ("eval greedy", 1, &["no genes"]),
         ("export . --pgn", 1, &["no run in this folder"]),
-        ("engine uci:x", 1, &["only in `match`"]),
+        ("engine uci:x", 1, &["only in `play`, `match`"]),
         ("match greedy uci:no-such-engine", 1, &["no-such-engine", "did not start"]),
         ("match greedy random --openings o.epd", 1, &["o.epd:2", "8 ranks"]),
         ("match greedy random --option Hash=1", 1, &["no outside engine"]),

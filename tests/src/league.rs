@@ -137,7 +137,7 @@ fn games_that_would_not_belong_in_the_table_are_refused() {
     sandbox.refuses(&format!("{league} --nodes 60"), 1, &["--nodes was 50, but now it is 60"]);
 
     sandbox.write("starts.epd", format!("{start} b - -"));
-    sandbox.refuses(&format!("{league} --nodes 50"), 1, &["--openings was", "another --out"]);
+    sandbox.refuses(&format!("{league} --nodes 50"), 1, &["--openings was", "another folder"]);
     sandbox.write("starts.epd", format!("# the same\r\n{start} w - - 0 1\r\n"));
     assert_eq!(sandbox.run(&format!("{league} --nodes 50")), table);
 

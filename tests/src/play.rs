@@ -91,6 +91,6 @@ fn a_human_plays_a_match_but_cannot_be_an_engine() {
     let result = sandbox.run_with("match human greedy --openings start.epd --json", "Ra8\n");
     let result: serde_json::Value = serde_json::from_str(&result).unwrap();
     assert_eq!([&result["games"], &result["wins"], &result["losses"]], [2, 1, 1]);
-    sandbox.refuses("engine human", 1, &["only in `match` and `play`"]);
+    sandbox.refuses("engine human", 1, &["only in `play`, `match`"]);
     sandbox.refuses("play --pgn absent/games.pgn", 1, &["absent/games.pgn", "no such file"]);
 }

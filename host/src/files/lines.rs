@@ -121,7 +121,7 @@ impl Lines {
     /// `is_data`. Returns the title's lines, with their numbers.
     pub fn skip_title(&mut self, is_data: impl Fn(&str) -> bool) -> Result<Vec<(usize, String)>> {
         let mut title = Vec::new();
-        while self.advance()? {
+        while !self.held && self.advance()? {
             let content = self.content();
             if content.is_empty() {
                 continue;

@@ -12,7 +12,7 @@ use broodmate_core::uci::{self, Console, HANG_UP, Interrupt, Link};
 use crate::cecp;
 use crate::players::AnyPlayer;
 
-/// Hears each line, and has hung up by the time that a search asks.
+/// Hears each line, and tells every search to stop as soon as it asks.
 struct Impatient;
 
 fn hear(line: fmt::Arguments<'_>) {
@@ -40,8 +40,8 @@ impl cecp::Port for Impatient {
         hear(line);
     }
 
-    fn peek(&mut self, _: usize) -> Result<&str, TryRecvError> {
-        Ok("?")
+    fn peek(&mut self, place: usize) -> Result<&str, TryRecvError> {
+        if place == 0 { Ok("?") } else { Err(TryRecvError::Empty) }
     }
 
     fn discard(&mut self, _: usize) {}

@@ -81,7 +81,11 @@ fn a_time_for_each_move_is_given_as_exactly_as_it_can_be() {
     let sandbox = Sandbox::new();
     let engine = "'xboard:sh -c \"echo feature done=1; cat\"'";
     sandbox.refuses(&format!("match random {engine} --nodes 9"), 1, &["number of nodes", "--tc"]);
-    sandbox.refuses("match random xboard:true", 1, &["exited", "speaks CECP"]);
+    let notes = sandbox.notes("match random xboard:true --games 2");
+    assert!(
+        notes.contains("speaks CECP") && notes.contains("forfeits to random: it exited"),
+        "{notes}"
+    );
 }
 
 #[test]

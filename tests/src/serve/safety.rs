@@ -65,7 +65,7 @@ fn a_submission_is_only_a_genome_and_within_limits() {
         server.refuses(PLAYERS, &json!({ "name": name, "genome": genome }), status, words);
     };
     for not_a_genome in ["genome.txt", "uai:touch made", "champion"] {
-        refuses("a", not_a_genome, 400, "the genome:1");
+        refuses("a", not_a_genome, 400, "there is no genome");
         let query = json!({ "score": { "game": "virus", "moves": [] }, "player": not_a_genome });
         server.refuses("/api/viewer/think", &query, 400, "no player");
     }

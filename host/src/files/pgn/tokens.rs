@@ -32,7 +32,8 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, column: 0 }
+        // Any current line is one that is held, and will come again.
+        Self { column: lines.line().len(), lines }
     }
 
     /// The next token, and the line on which it starts.
