@@ -50,7 +50,7 @@ def check_pgn_that_we_write():
     for game in games:
         assert game.end().board().result(claim_draw=True) == game.headers["Result"]
         assert all(node.san() in words for node in game.mainline())
-    assert games[0].headers["White"] == 'a \\"quoted\\" \\\\ name.txt', games[0].headers
+    assert games[0].headers["White"] == name, games[0].headers
 
 
 def random_board(plies, draw):
@@ -70,7 +70,7 @@ def check_pgn_and_epd_that_we_read():
             game.add_variation(chess.Move.from_uci("a2a3"), comment="an aside; (really)", nags=[2])
             print(game, end="\n\n", file=games)
             counters = {"hmvc": board.halfmove_clock, "fmvn": board.fullmove_number}
-            print(board.epd(c0="hmvc 99; not this", **counters), file=positions)
+            print(board.epd({"c0": "hmvc 99; not this", **counters}), file=positions)
 
     match = ["match", "random", "random", f"--games={2 * len(boards)}"]
     run(*match, "--openings=theirs.epd", "--pgn=from_epd.pgn")
