@@ -226,9 +226,16 @@ fn with_no_living_listed_the_last_genome_with_three_wins_is_the_player() {
 }
 
 #[test]
-fn the_preset_has_the_settings_of_the_manual_and_a_short_call_drops_its_slow_step() {
+fn a_short_call_drops_a_step_that_no_machine_could_finish() {
+    let slow = "--set 'minimum game time = 10000' --set 'maximum game time = 10000'";
+    let call = format!("evolve --preset genetic-chess {slow} --time 1s --threads 1");
+    assert!(Sandbox::new().run(&call).contains("0 games"));
+}
+
+#[test]
+fn the_preset_has_the_settings_of_the_manual() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.run("evolve --preset genetic-chess --time 1s --threads 1").contains("0 games"));
+    sandbox.run("evolve --preset genetic-chess --time 0");
     let settings = sandbox.run("export run --settings");
     for line in ["species = classic", "scheme = pool", "minimum game time = 30", "increment = 0.01"]
     {
