@@ -19,6 +19,9 @@ struct Description {
 
 impl Description {
     fn parse(text: &str) -> Option<Self> {
+        if text.ends_with(['x', '-', '=']) {
+            return None;
+        }
         let mut rest = text.bytes().filter(|byte| !b"x-=:".contains(byte)).peekable();
         let piece_of = |letter: u8| Piece::from_letter(letter.into());
         let named = match rest.next_if(u8::is_ascii_uppercase) {
@@ -185,6 +188,7 @@ mod tests {
             ("O-O", MoveError::Illegal),
             ("", MoveError::Unreadable),
             ("e9", MoveError::Unreadable),
+            ("e5x", MoveError::Unreadable),
             ("é4", MoveError::Unreadable),
             ("e2e2e4", MoveError::Unreadable),
         ] {
