@@ -11,6 +11,8 @@
 mod access;
 mod coordinator;
 mod crew;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzzing;
 mod link;
 mod log;
 mod queue;

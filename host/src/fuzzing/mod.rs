@@ -21,10 +21,11 @@ pub use sessions::{cecp, uci};
 use crate::book::Book;
 use crate::files::{genomes, openings};
 use crate::game::{AnyRecord, Question};
+use crate::matches::outside::features::Features;
 use crate::players::AnyPlayer;
 use crate::run::Plan;
 use crate::store::blobs;
-use crate::{AnyGame, Catalogue, Individual, Position, Settings, TimeControl};
+use crate::{AnyGame, Catalogue, Individual, Position, Settings, TimeControl, cluster};
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 
@@ -122,4 +123,13 @@ pub fn binary(bytes: &[u8]) {
     }
     let lines = blobs::to_lines(bytes);
     assert_eq!(blobs::to_lines(&blobs::from_lines(&lines)), lines);
+}
+
+/// What another process says: a message of the cluster, or the features of a CECP engine.
+pub fn peers(bytes: &[u8]) {
+    games().into_iter().for_each(|game| cluster::fuzzing::hear(game, bytes));
+    let mut features = Features::default();
+    for line in String::from_utf8_lossy(bytes).split('\n') {
+        features.hear(line, |answer| assert!(!answer.contains('\n')));
+    }
 }

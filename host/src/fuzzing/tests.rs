@@ -27,7 +27,7 @@ fn damaged(bytes: &[u8], random: &mut Random) -> Vec<u8> {
 
 #[test]
 fn no_target_fails_on_its_damaged_seeds() {
-    let targets: [(&str, Target); 7] = [
+    let targets: [(&str, Target); 8] = [
         ("position", super::position),
         ("games_file", super::games_file),
         ("genome", super::genome),
@@ -35,6 +35,7 @@ fn no_target_fails_on_its_damaged_seeds() {
         ("binary", super::binary),
         ("uci", super::uci),
         ("cecp", super::cecp),
+        ("peers", super::peers),
     ];
     let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fuzz/seeds");
     for (name, target) in targets {

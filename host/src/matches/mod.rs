@@ -2,7 +2,7 @@
 
 mod lineup;
 mod openings;
-mod outside;
+pub mod outside;
 mod remote;
 mod standings;
 

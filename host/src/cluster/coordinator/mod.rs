@@ -1,6 +1,6 @@
 //! The executor that has its games played by workers.
 
-mod audit;
+pub(super) mod audit;
 mod dispatcher;
 mod inbox;
 mod ledger;

@@ -1,7 +1,7 @@
 //! An outside engine as a contestant, whatever its protocol.
 
 mod cecp;
-mod features;
+pub mod features;
 mod process;
 mod uci;
 

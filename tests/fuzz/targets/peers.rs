@@ -1,0 +1,5 @@
+//! Fuzzes the readers of what other processes say.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::peers(bytes));
