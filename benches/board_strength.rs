@@ -9,8 +9,8 @@ use std::env;
 use std::path::Path;
 use std::process::ExitCode;
 
-use broodmate_benches::{conclude, engine, output, program};
-use serde_json::Value;
+use broodmate_benches::{Contest, conclude, engine, output, program};
+
 use tempfile::TempDir;
 
 const BOARD: &str = "stm32f405";
@@ -18,25 +18,10 @@ const BRED_GAMES: &str = "4000";
 
 /// Plays a match of 10 s a game, prints its result, and returns the first player's score.
 fn contest(folder: &Path, players: [&str; 2], games: &str, seed: &str) -> f64 {
-    let mut command = program();
-    command.current_dir(folder).arg("match").args(players).args(["--games", games, "--seed", seed]);
-    let played = output(command.args(["--tc", "10", "--work-clock", "--threads", "2", "--json"]));
-    let result: Value = serde_json::from_str(&played).unwrap();
-    let number = |name: &str| result[name].as_f64().unwrap();
-    println!(
-        "{}: +{} ={} -{}, {:+.0} Elo [{:+.0}, {:+.0}]; pairs {}, flags {}, forfeits {}",
-        players.join(" against "),
-        result["wins"],
-        result["draws"],
-        result["losses"],
-        number("elo"),
-        number("elo_low"),
-        number("elo_high"),
-        result["pairs"],
-        result["time_losses"],
-        result["forfeits"],
-    );
-    number("score")
+    let terms = format!("--games {games} --seed {seed} --tc 10 --work-clock --threads 2");
+    let contest = Contest::play(folder, players, &terms);
+    println!("{}: {contest}", players.join(" against "));
+    contest.score()
 }
 
 fn against_hoichess(folder: &Path, seeds: &[String]) {

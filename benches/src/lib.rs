@@ -1,8 +1,12 @@
 //! What the benchmarks share. Each prints its figures beside its peers' and its target.
 
+mod contest;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
+
+pub use contest::Contest;
 
 /// Set in the environment of a benchmark that is to act as the `broodmate` program.
 const AS_PROGRAM: &str = "BROODMATE_BENCH_AS_PROGRAM";

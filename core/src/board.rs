@@ -2,6 +2,7 @@
 
 use core::num::NonZeroU32;
 
+use crate::network::Network;
 use crate::search::{TickRate, Ticks};
 
 /// A microcontroller board.
@@ -21,6 +22,10 @@ pub struct Board {
     /// The part of its memory that remembers evaluations; a power of two. A chip's searches are
     /// short for their memory, so they gain more from this than from a larger table.
     pub(crate) evaluation_words: usize,
+    /// The widest network that fits its flash and repays its time; 0, if none does.
+    pub network_width: usize,
+    /// What each unit of that width adds to the price of an evaluation.
+    pub(crate) unit_price: Ticks,
 }
 
 const KIB: usize = 1024 / size_of::<u64>();
@@ -38,6 +43,8 @@ impl Board {
         rate: rate(9_300_000),
         evaluation_percent: 90,
         evaluation_words: 32 * KIB,
+        network_width: 32,
+        unit_price: Ticks(4),
     };
 
     /// The first BBC micro:bit: a Cortex-M0 at 16 MHz, with 16 KiB of RAM.
@@ -48,6 +55,8 @@ impl Board {
         rate: rate(550_000),
         evaluation_percent: 150,
         evaluation_words: KIB / 4,
+        network_width: 0,
+        unit_price: Ticks(0),
     };
 
     /// The Raspberry Pi Pico: a Cortex-M0+ at 125 MHz, with 264 KiB of RAM.
@@ -58,7 +67,14 @@ impl Board {
         rate: rate(4_300_000),
         evaluation_percent: 150,
         evaluation_words: 64 * KIB,
+        network_width: 32,
+        unit_price: Ticks(4),
     };
+
+    /// Whether it plays by `network`, and not by the linear genes alone.
+    pub fn takes(&self, network: &Network<'_>) -> bool {
+        network.shape().width() <= self.network_width
+    }
 
     /// What it pays for an evaluation that costs a desktop `usual`.
     pub(crate) fn evaluation_price(&self, usual: Ticks) -> Ticks {

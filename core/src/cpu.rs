@@ -95,6 +95,18 @@ impl CpuPath {
         .map(Self)
     }
 
+    /// Runs `work` with these instructions, as [`Cpu::enable`] does. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Path::Portable => Portable.enable(work),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(cpu) => cpu.enable(work),
+            #[cfg(target_arch = "x86_64")]
+            Path::Pext(cpu) => cpu.without_pext().enable(work),
+        }
+    }
+
     #[inline]
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {

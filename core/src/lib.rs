@@ -19,6 +19,7 @@ pub mod genome;
 pub mod hybrid;
 pub mod image;
 mod neighbours;
+pub mod network;
 pub mod phoenix;
 pub mod player;
 mod random;

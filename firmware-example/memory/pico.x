@@ -5,7 +5,7 @@ MEMORY
   RAM : ORIGIN = 0x20000000, LENGTH = 264K
 }
 
-_player_size = 32K;
+_player_size = 64K;
 
 SECTIONS
 {

@@ -5,4 +5,4 @@ MEMORY
   RAM : ORIGIN = 0x20000000, LENGTH = 128K
 }
 
-_player_size = 32K;
+_player_size = 64K;

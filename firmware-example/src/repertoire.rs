@@ -1,6 +1,7 @@
 //! The species that this firmware can play.
 
 use broodmate_core::image::{Edition, Fault, Manifest, Stored};
+use broodmate_core::network::Wired;
 use broodmate_core::species::Species;
 use broodmate_core::uci::Console;
 use bytemuck::Pod;
@@ -42,7 +43,9 @@ impl Entry {
         Self {
             edition: Edition::of::<S>(),
             play: |stored, console, memory| {
-                converse::<S::Game>(Ok(stored.player::<S>()?), console, memory);
+                let (linear, network) = (stored.player::<S>()?, stored.network::<S>());
+let wired = network.map(|network| Wired::new(linear, network));
+converse::<S::Game>(Ok(wired.as_ref().map_or(linear, |wired| wired)), console, memory);
                 Ok(())
             },
         }

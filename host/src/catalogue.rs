@@ -7,6 +7,7 @@ use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::Species;
 use broodmate_core::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
 
+use crate::files::single_spaced;
 use crate::scheme::{Crowding, Eigenrank, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};
 use crate::{AnyGame, AnySpecies, Error, Result};
 
@@ -88,7 +89,7 @@ impl Catalogue {
     /// Every species that has the gene called `name`; there is at least one.
     pub(crate) fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
         let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);
-        let spaced = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let spaced = single_spaced(name);
         let name =
             find("gene", &spaced, self.species.iter().flat_map(genes).map(|own| (own, own)))?;
         Ok(self.species.iter().filter(|each| genes(each).any(|own| own == name)).copied().collect())

@@ -26,6 +26,7 @@ mod human;
 mod job;
 mod league;
 mod matches;
+mod network;
 mod players;
 mod rating;
 mod referee;
@@ -39,6 +40,7 @@ mod species;
 mod stats;
 mod stop;
 mod store;
+mod team;
 mod trial;
 
 pub use catalogue::Catalogue;

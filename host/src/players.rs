@@ -132,19 +132,24 @@ impl AnyPlayer {
         catalogue: &Catalogue,
     ) -> Result<Self> {
         match board {
-            Some(board) => Ok(Self::Twin(Self::find_for_board(name, catalogue)?, board)),
+            Some(board) => Ok(Self::Twin(Self::find_for_board(board, name, catalogue)?, board)),
             None => Self::find(name, catalogue),
         }
     }
 
     /// The player called `name`, which must be of a kind that can go onto a board.
-    pub fn find_for_board(name: &str, catalogue: &Catalogue) -> Result<Individual> {
+    pub fn find_for_board(board: &Board, name: &str, catalogue: &Catalogue) -> Result<Individual> {
         if Self::is_not_a_path(name) {
             return Err(Error::new("only a bred player can go onto a board")
                 .at(name)
                 .mend("name a run folder, a genome file or champion"));
         }
-        Individual::load(name, catalogue)
+        let individual = Individual::load(name, catalogue)?;
+        if let Some(network) = individual.network().filter(|own| !board.takes(own)) {
+            let (board, width) = (board.name, network.shape().width());
+            Error::new(format!("a network of width {width} is too much for {board}, so it plays by its linear genes alone")).at(name).warn();
+        }
+        Ok(individual)
     }
 
     fn is_not_a_path(name: &str) -> bool {

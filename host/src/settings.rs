@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::error::is_near;
 use crate::files::genetic_chess::POOL_FILE;
-use crate::files::{Lines, plain_number};
+use crate::files::{Lines, plain_number, single_spaced};
 use crate::scheme::Step;
 use crate::store::Change;
 use crate::{Error, Result};
@@ -313,7 +313,7 @@ None => "leave this setting out to resume the run, or choose another --out for a
 
 impl Given {
     fn new(name: &str, value: &str, place: String) -> Self {
-        let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let name = single_spaced(name).to_lowercase();
         Self { name, value: value.trim().into(), place }
     }
 

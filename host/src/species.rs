@@ -5,14 +5,18 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
-use broodmate_core::Seed;
 use broodmate_core::game::Game;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::image::Edition;
+use broodmate_core::network::{Network, Scene, Shape};
 use broodmate_core::player::Player;
-use broodmate_core::species::{Blueprint, Feature, Learning, Link, Reading, Species};
+use broodmate_core::search::Tuning;
+use broodmate_core::species::{Blueprint, Feature, Gene, Learning, Link, Reading, Species};
+use broodmate_core::{Board, Seed};
 
+use crate::files::{Digest, genomes};
 use crate::flash::Packed;
+use crate::network::{GENE, Networked, Weights};
 
 use crate::referee::random_opening;
 use crate::scheme::Recipe;
@@ -61,7 +65,20 @@ impl AnySpecies {
         game: &Outcome,
         mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
     ) {
-        self.0.quiet_positions(game, &mut visit);
+        self.quiet_scenes(game, &mut |ply, features, blend, _| visit(ply, features, blend));
+    }
+
+    /// The shape of a network of `width` for it, if it can have one: that takes a gradient, and a game with scenes.
+    pub(crate) fn network_shape(self, width: usize) -> Option<Shape> {
+        Shape::new(self.0.kinds(), width)
+    }
+
+    pub(crate) fn can_have(self, weights: &Weights) -> bool {
+        self.0.kinds() == weights.network().shape().kinds()
+    }
+
+    pub(crate) fn quiet_scenes(self, game: &Outcome, visit: Visit<'_>) {
+        self.0.quiet_positions(game, visit);
     }
 
     pub(crate) fn learning(self) -> Learning {
@@ -95,6 +112,7 @@ pub struct Individual {
     pub id: GenomeId,
     species: AnySpecies,
     body: Arc<Body>,
+    network: Option<Weights>,
 }
 
 #[derive(Debug)]
@@ -116,13 +134,26 @@ impl Individual {
     /// If the genome is of another species.
     pub fn new(id: GenomeId, species: AnySpecies, genome: Genome) -> Self {
         assert_eq!(genome.blueprint().name, species.blueprint().name);
-        Self { id, species, body: Arc::new(Body::Whole(genome)) }
+        Self { id, species, body: Arc::new(Body::Whole(genome)), network: None }
+    }
+
+    pub(crate) fn with_network(self, network: Option<Weights>) -> Self {
+        Self { network, ..self }
+    }
+
+    pub(crate) fn weights(&self) -> Option<&Weights> {
+        self.network.as_ref()
+    }
+
+    /// Its network gene, if it has grown one.
+    pub fn network(&self) -> Option<Network<'_>> {
+        self.weights().map(Weights::network)
     }
 
     /// What a `recipe` with one parent makes of this one.
     pub(crate) fn varied(&self, id: GenomeId, recipe: Recipe) -> Self {
         let body = Body::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
-        Self { id, species: self.species, body: Arc::new(body) }
+        Self { id, species: self.species, body: Arc::new(body), network: self.network.clone() }
     }
 
     /// What it was [`varied`](Self::varied) from, and how.
@@ -148,18 +179,21 @@ impl Individual {
 
     /// The text of its genome file.
     pub fn text(&self) -> impl Display {
-        self.genome().text(self.id)
+        let network = fmt::from_fn(|out| {
+            self.network.iter().try_for_each(|own| genomes::network::text(own).fmt(out))
+        });
+        self.genome().text_with(self.id, network)
     }
 
     /// The player it expresses, if it plays `G`.
     pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
-        let player = self.species.0.express(self.genome().values()).downcast();
+        let player = self.species.0.express(self.genome().values(), self.weights()).downcast();
         player.map(|player| *player).map_err(|_| self.wrong_game(G::NAME))
     }
 
     /// What each of its genes makes of `position`.
     pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
-        let readings = self.species.0.explain(self.genome().values(), position);
+        let readings = self.species.0.explain(self.genome().values(), self.network(), position);
         readings.ok_or_else(|| self.wrong_game(position.game().name()))
     }
 
@@ -173,12 +207,33 @@ impl Individual {
         self.species.0.behaviour(self.genome().values())
     }
 
-    /// The player it expresses, as it goes into a board's flash.
-    pub(crate) fn packed(&self) -> Result<Packed> {
-        self.species.0.pack(self.genome().values()).ok_or_else(|| {
+    /// The player it expresses, as it goes into the flash of `board`.
+    pub(crate) fn packed(&self, board: &Board) -> Result<Packed> {
+        let mut packed = self.species.0.pack(self.genome().values()).ok_or_else(|| {
             Error::new(format!("the species {:?} has no form for a board", self.species))
                 .mend("give it `Species::BYTES`")
-        })
+        })?;
+        if let Some(weights) = self.weights().filter(|own| board.takes(&own.network())) {
+            packed.phenotype.extend(bytemuck::cast_slice(weights.block()));
+        }
+        Ok(packed)
+    }
+
+    /// Tells it from any that could play differently.
+    pub(crate) fn digest(&self) -> Digest {
+        let genes = self
+            .species
+            .blueprint()
+            .layout()
+            .map(|(gene, place)| (gene, &self.genome().values()[place]));
+        // A gene that its species gained later must not change the digests that leagues have stored.
+        let is_absent = |&(gene, values): &(&Gene, &[f32])| {
+            gene.name == Tuning::FORESIGHT_GENE.name
+                && gene.loci().map(|own| &own.default).eq(values)
+        };
+        let values = genes.filter(|gene| !is_absent(gene)).flat_map(|(_, values)| values);
+        let digest = values.fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()));
+        self.weights().map_or(digest, |weights| digest.with(weights.packed()))
     }
 
     pub(crate) fn must_play(&self, game: AnyGame) -> Result<()> {
@@ -192,7 +247,7 @@ impl Individual {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
+type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], Scene);
 
 /// [`Species`] without its types.
 trait Erased: Sync {
@@ -200,9 +255,15 @@ trait Erased: Sync {
     fn game(&self) -> AnyGame;
     fn edition(&self) -> Edition;
     /// A boxed [`SharedPlayer`].
-    fn express(&self, values: &[f32]) -> Box<dyn Any>;
+    fn express(&self, values: &[f32], network: Option<&Weights>) -> Box<dyn Any>;
+    fn kinds(&self) -> usize;
     fn pack(&self, values: &[f32]) -> Option<Packed>;
-    fn explain(&self, values: &[f32], position: &Position) -> Option<Vec<Reading>>;
+    fn explain(
+        &self,
+        values: &[f32],
+        network: Option<Network<'_>>,
+        position: &Position,
+    ) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn links(&self) -> Vec<Link>;
@@ -225,8 +286,15 @@ impl<S: Species> Erased for Typed<S> {
         Edition::of::<S>()
     }
 
-    fn express(&self, values: &[f32]) -> Box<dyn Any> {
-        Box::new(Arc::new(S::express(values)) as SharedPlayer<S::Game>)
+    fn express(&self, values: &[f32], network: Option<&Weights>) -> Box<dyn Any> {
+        Box::<SharedPlayer<S::Game>>::new(match network {
+            Some(weights) => Arc::new(Networked(S::express(values), weights.clone())),
+            None => Arc::new(S::express(values)),
+        })
+    }
+
+    fn kinds(&self) -> usize {
+        S::LINEAR.map_or(0, |_| S::Game::KINDS)
     }
 
     fn pack(&self, values: &[f32]) -> Option<Packed> {
@@ -234,9 +302,18 @@ impl<S: Species> Erased for Typed<S> {
         Some(Packed { edition: Edition::of::<S>(), phenotype })
     }
 
-    fn explain(&self, values: &[f32], position: &Position) -> Option<Vec<Reading>> {
-        let mut readings = Vec::new();
-        S::explain(values, &position.downcast()?, &mut |reading| readings.push(reading));
+    fn explain(
+        &self,
+        values: &[f32],
+        network: Option<Network<'_>>,
+        position: &Position,
+    ) -> Option<Vec<Reading>> {
+        let (position, mut readings) = (position.downcast::<S::Game>()?, Vec::new());
+        S::explain(values, &position, &mut |reading| readings.push(reading));
+        readings.extend(network.map(|network| {
+            let lead = network.score(&position.scene()) * position.side_to_move().sign();
+            Reading::new(GENE, [lead, -lead].map(|own| own.max(0) as f32), lead as f32)
+        }));
         Some(readings)
     }
 
@@ -278,7 +355,7 @@ impl<S: Species> Erased for Typed<S> {
             if !position.in_check() && position.noise(mv).is_none() {
                 features.clear();
                 let blend = linear.features(&position, &mut |feature| features.push(feature));
-                visit(ply, &features, blend);
+                visit(ply, &features, blend, position.scene());
             }
             position = position.play(mv);
         }

@@ -175,7 +175,9 @@ fn bad_lines_are_named_and_change_nothing() {
         (b"setoption name Genome File value absent.txt", "absent.txt: no such file"),
         (b"setoption name Hash value 0", "from 1 to"),
         (b"setoption name Move Overhead value -1", "0 to 10000"),
-        (b"setoption name Threads value 2", "no option `Threads`"),
+        (b"setoption name Threads value 0", "from 1 to 256"),
+        (b"setoption name MultiPV value 0", "1 to 255"),
+        (b"setoption name Skill value 2", "no option `Skill`"),
         (b"\xFF\xFE garbage", "not understood"),
     ] {
         let said = answer(&mut engine, line);
@@ -185,4 +187,51 @@ fn bad_lines_are_named_and_change_nothing() {
         );
     }
     assert_eq!(best_move(&mut engine, "setoption name Hash value 1\ngo depth 2"), "a1a8");
+}
+
+#[test]
+fn several_lines_are_different_moves_with_the_best_first() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.start("engine");
+    // Taking the queen is best, and taking the rook next.
+    engine.send("setoption name MultiPV value 3\nposition fen 7k/7p/2q1r3/3P4/8/8/PP6/KQ6 w - -\ngo depth 2");
+    let lines = engine.until("bestmove");
+    let first_move = |rank: usize| {
+        let line = lines.iter().find(|line| line.contains(&format!("depth 2 multipv {rank} ")));
+        line.map(|line| &line.split_once(" pv ").unwrap().1[..4])
+    };
+    assert_eq!([1, 2, 4].map(first_move), [Some("d5c6"), Some("d5e6"), None], "{lines:?}");
+    assert!(first_move(3).is_some_and(|mv| !mv.starts_with("d5c") && mv != "d5e6"));
+    assert!(lines.last().unwrap().starts_with("bestmove d5c6"));
+
+    engine.send("go depth 3 searchmoves a2a3");
+    assert_eq!(engine.until("bestmove").len(), 3 + 1);
+}
+
+#[test]
+fn several_threads_all_search_and_all_stop() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.start("engine");
+    let nodes = |engine: &mut Running| -> u64 {
+        engine.send("ucinewgame\ngo nodes 300000");
+        let lines = engine.until("bestmove");
+        lines[lines.len() - 2]
+            .split(" nodes ")
+            .nth(1)
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap()
+    };
+    assert_eq!(nodes(&mut engine), 300_000);
+    assert_eq!(
+        answer(&mut engine, "setoption name Threads value 3\nsetoption name Hash value 1"),
+        ""
+    );
+    assert!(nodes(&mut engine) > 300_000);
+    engine.send("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - -\ngo infinite");
+    engine.until("info depth 3");
+    assert_eq!(best_move(&mut engine, "stop"), "a1a8");
 }

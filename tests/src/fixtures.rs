@@ -1,6 +1,6 @@
 //! What users stored with each format must open whole, and score alike, in every later version.
 //!
-//! Each file of `fixtures/format-1/expected` holds a command on its first line, and below that what
+//! Each file of `fixtures/format-N/expected` holds a command on its first line, and below that what
 //! it printed when the format was new. Add to them; never write them again.
 
 use std::fs;
@@ -15,7 +15,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A copy, since opening a store may change it.
-fn format_1() -> Sandbox {
+fn copy_of(format: &str) -> Sandbox {
     fn copy(from: &Path, to: &Path) {
         fs::create_dir_all(to).unwrap();
         for path in entries(from) {
@@ -28,14 +28,18 @@ fn format_1() -> Sandbox {
         }
     }
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1"), &sandbox.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(format), &sandbox.path(""));
     sandbox
 }
 
-#[test]
-fn stored_genomes_runs_books_and_leagues_say_what_they_always_have() {
-    let sandbox = format_1();
-    for path in entries(&sandbox.path("expected")) {
+const FORMATS: [&str; 2] = ["format-1", "format-2"];
+
+/// Runs the commands whose file's name ends in `ending`.
+fn says_what_it_always_has(sandbox: &Sandbox, ending: &str) {
+    for path in entries(&sandbox.path("expected"))
+        .iter()
+        .filter(|path| path.to_string_lossy().ends_with(ending))
+    {
         let text = fs::read_to_string(path).unwrap();
         let (command, expected) = text.split_once('\n').unwrap();
         // A later version may say more, such as the score of a new gene.
@@ -48,14 +52,26 @@ fn stored_genomes_runs_books_and_leagues_say_what_they_always_have() {
 }
 
 #[test]
-fn a_stored_run_of_each_scheme_breeds_on() {
-    let sandbox = format_1();
-    for path in entries(&sandbox.path("runs")) {
-        let run = format!("runs/{}", path.file_name().unwrap().display());
-        let before = sandbox.run(&format!("export {run} --pgn"));
-        sandbox
-            .run(&format!("evolve --out {run} --games {}", before.matches("[Result").count() + 1));
-        let after = sandbox.run(&format!("export {run} --pgn"));
-        assert!(after.len() > before.len() && after.starts_with(&before), "{run}");
+fn stored_genomes_runs_books_and_leagues_say_what_they_always_have() {
+    FORMATS.into_iter().for_each(|format| says_what_it_always_has(&copy_of(format), ".txt"));
+}
+
+#[test]
+fn a_stored_run_of_each_scheme_breeds_on_and_keeps_its_members() {
+    for sandbox in FORMATS.map(copy_of) {
+        for path in entries(&sandbox.path("runs")) {
+            let run = format!("runs/{}", path.file_name().unwrap().display());
+            // The first call migrates the store, and the second resumes what that made.
+            for _ in 0..2 {
+                let before = sandbox.run(&format!("export {run} --pgn"));
+                sandbox.run(&format!(
+                    "evolve --out {run} --games {}",
+                    before.matches("[Result").count() + 1
+                ));
+                let after = sandbox.run(&format!("export {run} --pgn"));
+                assert!(after.len() > before.len() && after.starts_with(&before), "{run}");
+            }
+        }
+        says_what_it_always_has(&sandbox, "-member.txt");
     }
 }

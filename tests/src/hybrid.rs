@@ -11,10 +11,17 @@ use broodmate_core::{Random, Seed};
 
 use crate::support::{champion, position, random_game};
 
+/// By the champion's linear genes.
 fn explained(position: &Chess) -> f32 {
     thread_local!(static CHAMPION: broodmate::Individual = champion());
     CHAMPION.with(|champion| {
-        champion.explain(&(*position).into()).unwrap().iter().map(|gene| gene.contribution).sum()
+        champion
+            .explain(&(*position).into())
+            .unwrap()
+            .iter()
+            .filter(|own| own.gene != "Network Gene")
+            .map(|gene| gene.contribution)
+            .sum()
     })
 }
 

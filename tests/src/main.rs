@@ -19,6 +19,7 @@ mod hybrid;
 mod league;
 mod library;
 mod matches;
+mod network;
 mod oracles;
 mod original_commands;
 mod pgn;

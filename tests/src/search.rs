@@ -100,3 +100,22 @@ fn the_deepest_search_fits_a_small_stack_and_the_widest_a_small_memory() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
 }
+
+#[test]
+fn the_champion_mates_a_bare_king_with_a_queen_a_rook_or_two_bishops() {
+    let sandbox = crate::support::Sandbox::new();
+    let boards = [
+        "8/8/8/4k3/8/8/8/K6Q b",
+        "q6k/8/8/8/3K4/8/8/8 w",
+        "8/8/8/4k3/8/8/8/K6R b",
+        "7k/8/8/8/3K4/8/8/r7 w",
+        "8/8/8/4k3/8/8/8/KBB5 b",
+        "2b2b1k/8/8/8/3K4/8/8/8 w",
+    ];
+    sandbox.write("endings.epd", boards.map(|board| format!("{board} - -\n")).concat());
+    sandbox.run(
+        "match champion champion --openings endings.epd --nodes 30000 --games 12 --pgn games.pgn",
+    );
+    let pgn = sandbox.read("games.pgn");
+    assert_eq!(pgn.matches('#').count(), 12, "{pgn}");
+}

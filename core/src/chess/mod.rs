@@ -21,6 +21,7 @@ use crate::cpu::Cpu;
 use crate::game::{
     Game, Move, MoveError, MoveSink, Notation, Occupant, PositionHash, Reason, Selection, Verdict,
 };
+use crate::network::Scene;
 use crate::uci::Dialect;
 use crate::{Side, Square, SquareSet};
 pub(crate) use piece::{mover, tag};
@@ -36,6 +37,7 @@ impl Game for Chess {
     const MOVE_EXAMPLES: &'static str = "e2e4 or Nf3";
     const USES_PEXT: bool = true;
     const DIALECT: Dialect = Dialect::Uci;
+    const KINDS: usize = Piece::ALL.len();
 
     fn start() -> Self {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -131,6 +133,24 @@ impl Game for Chess {
             if side == WHITE { letter } else { letter.to_ascii_lowercase() },
             Some(side),
         ))
+    }
+
+    /// Each side sees the board from its own end, with its king on the right.
+    #[inline(always)]
+    fn scene(&self) -> Scene {
+        use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
+        let any = |[a, b, c]: [Piece; 3]| self.all(a) | self.all(b) | self.all(c);
+        let kinds =
+            [any([Pawn, Bishop, Queen]), any([Knight, Bishop, King]), any([Rook, Queen, King])];
+        Scene::new(self.turn, self.army(BLACK), kinds)
+            .seen_from([self.corner(WHITE), self.corner(BLACK)])
+            .at_stage((self.occupied().len() - 1) / 4)
+    }
+
+    #[inline(always)]
+    fn landmarks(&self) -> Option<[SquareSet; 3]> {
+        let pawns = self.all(Piece::Pawn);
+        Some([pawns, self.army(WHITE) - pawns, self.army(BLACK) - pawns])
     }
 
     fn parse_position(fen: &str, notation: Notation) -> Result<Self, FenError> {

@@ -101,6 +101,13 @@ impl Chess {
         self.pieces(side, Piece::King).first_or_a1()
     }
 
+    /// The corner that `side` takes for a1, so that it sees its king at its own end and on the right.
+    #[inline(always)]
+    pub(crate) fn corner(&self, side: Side) -> Square {
+        let corner = Square::from_index(0).seen_by(side);
+        if self.king(side).file().index() < 4 { corner.mirrored() } else { corner }
+    }
+
     /// What stands on `square`.
     pub fn piece_on(&self, square: Square) -> Option<(Side, Piece)> {
         let side = Side::BOTH.into_iter().find(|&side| self.army(side).contains(square))?;

@@ -17,8 +17,9 @@ pub use verdict::{Reason, Verdict};
 use bytemuck::{Pod, Zeroable};
 
 use crate::cpu::{Cpu, Portable};
+use crate::network::Scene;
 use crate::uci::Dialect;
-use crate::{Side, Square};
+use crate::{Side, Square, SquareSet};
 
 /// The number of reversible plies in a row that draws a game.
 pub const MOVE_LIMIT: usize = 100;
@@ -127,6 +128,9 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// Whether it gains from PEXT, and so is worth compiling once more for processors that have it.
     const USES_PEXT: bool = false;
 
+    /// The kinds of piece in a [`scene`](Self::scene). A game with none can have no network.
+    const KINDS: usize = 0;
+
     /// The usual starting position.
     fn start() -> Self;
 
@@ -166,6 +170,19 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
 
     /// What a diagram shows on `square`.
     fn occupant(&self, _square: Square) -> Option<Occupant> {
+        None
+    }
+
+    /// What a network sees of the position.
+    #[inline(always)]
+    fn scene(&self) -> Scene {
+        Scene::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
+    }
+
+    /// Parts of the position that change slowly, if it has such. The search learns how far the
+    /// evaluation errs where they recur.
+    #[inline(always)]
+    fn landmarks(&self) -> Option<[SquareSet; 3]> {
         None
     }
 

@@ -11,6 +11,11 @@ pub const TEXT_FORMAT: u32 = 1;
 impl<V: AsRef<[f32]>> Genome<V> {
     /// The genome's text. Each value has the fewest digits that read back to the same bits.
     pub fn text(&self, id: GenomeId) -> impl fmt::Display {
+        self.text_with(id, "")
+    }
+
+    /// The same, with `more` after its last gene.
+    pub fn text_with(&self, id: GenomeId, more: impl fmt::Display) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             writeln!(out, "ID: {id}")?;
             if self.blueprint.dialect == Dialect::Broodmate {
@@ -19,7 +24,7 @@ impl<V: AsRef<[f32]>> Genome<V> {
             for (gene, place) in self.blueprint.layout() {
                 write_gene(gene, &self.values()[place], out)?;
             }
-            out.write_str("END\n\n")
+            write!(out, "{more}END\n\n")
         })
     }
 }

@@ -153,11 +153,12 @@ pub const BLUEPRINT: &Blueprint = &Blueprint::new(
         PLACEMENT_GENE,
         THREAT_GENE,
         ENDING_GENE,
+        Tuning::FORESIGHT_GENE,
     ],
 );
 
-/// One slot for each pair of values.
-pub const SLOTS: usize = BLUEPRINT.size() / 2;
+/// One slot for each pair of values, as far as the last weight.
+pub const SLOTS: usize = (BLUEPRINT.size() - Tuning::FORESIGHT_GENE.size()) / 2;
 
 const fn slot(gene: Gene, parameter: &str) -> Slot {
     let place = BLUEPRINT.place(gene.name, parameter);

@@ -12,7 +12,7 @@ pub use phenotype::Phenotype;
 
 use crate::chess::Chess;
 use crate::cpu::Portable;
-use crate::species::{AsBytes, Blueprint, Feature, Linear, Link, Reading, Species};
+use crate::species::{AsBytes, Blueprint, Feature, Learning, Linear, Link, Reading, Species};
 use tables::OPENING_PHASE;
 use tally::Listing;
 
@@ -67,6 +67,10 @@ impl Species for Hybrid {
 impl Linear<Chess> for Hybrid {
     fn links(&self, link: &mut dyn FnMut(Link)) {
         basis::links(link);
+    }
+
+    fn learning(&self) -> Learning {
+        Learning { network_width: 64, ..Learning::USUAL }
     }
 
     fn features(&self, position: &Chess, feature: &mut dyn FnMut(Feature)) -> [f32; 2] {

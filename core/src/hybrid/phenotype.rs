@@ -25,7 +25,8 @@ impl Phenotype {
         // An army is 40 pawns by the book. The pawn alone is too small and noisy to scale by.
         let [pawn, knight, bishop, rook, queen] = basis::piece_values(&weights);
         let army = 8.0 * pawn + 2.0 * (knight + bishop + rook) + queen;
-        Self { tuning: Tuning::express(values, army / 40.0), weights: weights.map(Pair::rounded) }
+        let tuning = Tuning::express_all(values, &values[2 * SLOTS..], army / 40.0);
+        Self { tuning, weights: weights.map(Pair::rounded) }
     }
 
     #[inline(always)]

@@ -27,9 +27,7 @@ pub struct View(u8);
 impl View {
     #[inline(always)]
     pub fn of(position: &Chess, side: Side) -> Self {
-        let corner = Square::from_index(0).seen_by(side);
-        let king_on_left = position.king(side).file().index() < 4;
-        Self(if king_on_left { corner.mirrored() } else { corner }.index() as u8)
+        Self(position.corner(side).index() as u8)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A player as it lies in a microcontroller's flash.
 //!
 //! Firmware reserves a section for its player, so that a new one needs no recompiling. The section
-//! holds a 40-byte [`header`] and then the phenotype, which plays from where it lies.
+//! holds a 40-byte [`header`] and then the phenotype and any network, which play from where they lie.
 //!
 //! ```
 //! use broodmate_core::hybrid::Hybrid;
@@ -25,6 +25,7 @@ use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 pub use edition::Edition;
 pub use manifest::Manifest;
 
+use crate::network::{self, Network};
 use crate::species::Species;
 
 const MAGIC: [u8; 8] = *b"BROODMAT";
@@ -43,7 +44,7 @@ struct Header {
     checksum: u32,
 }
 
-/// What goes before the bytes of a phenotype.
+/// What goes before the bytes of a phenotype, with those of any network at their end.
 pub fn header(edition: Edition, phenotype: &[u8]) -> [u8; 40] {
     let (length, checksum) = (phenotype.len() as u32, checksum(edition, phenotype));
     bytemuck::cast(Header { magic: MAGIC, format: FORMAT, edition, length, checksum })
@@ -91,7 +92,15 @@ impl<'a> Stored<'a> {
         if self.edition != const { Edition::of::<S>() } {
             return Err(Fault::Foreign);
         }
-        bytemuck::try_from_bytes(self.phenotype).map_err(|_| Fault::Damaged)
+        let bytes = self.phenotype.get(..size_of::<S::Phenotype>()).ok_or(Fault::Damaged)?;
+        bytemuck::try_from_bytes(bytes).map_err(|_| Fault::Damaged)
+    }
+
+    /// The network that follows a [`player`](Self::player) of `S`, if one does.
+    pub fn network<S: Species>(&self) -> Option<Network<'a>> {
+        let bytes =
+            self.phenotype.get(size_of::<S::Phenotype>()..).filter(|_| network::IS_BUILT)?;
+        Network::new(bytemuck::try_cast_slice(bytes).ok()?)
     }
 }
 

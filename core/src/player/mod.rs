@@ -4,12 +4,14 @@ mod baseline;
 mod monte_carlo;
 
 use core::marker::PhantomData;
+use core::num::NonZeroU8;
 
 pub use baseline::Baseline;
 pub use monte_carlo::MonteCarlo;
 
 use crate::cpu::{Cpu, CpuPath};
 use crate::game::{Game, Move, MoveList, Record};
+use crate::network::Network;
 use crate::search::{
     Cache, Evaluator, Iteration, Limits, Memory, Monitor, Score, Ticks, Timer, Tuning,
 };
@@ -45,18 +47,37 @@ pub struct Request<'a, G> {
     /// The board to think as, with its memory and its prices; none, at first. The [`Memory`] must
     /// then be at least the board's, or the search panics.
     pub board: Option<&'static Board>,
+    /// How many of the best moves to report, each with its line; one, at first.
+    pub lines: NonZeroU8,
+    pub(crate) network: Option<Network<'a>>,
 }
 
 impl<'a, G: Game> Request<'a, G> {
     /// A request for the next move of `record`.
     pub fn new(record: &'a Record<G>, limits: Limits) -> Self {
         let (timer, seed) = (Timer::default(), Seed::default());
-        Self { record, limits, timer, seed, candidates: &[], cpu: CpuPath::best(), board: None }
+        let (cpu, lines) = (CpuPath::best(), NonZeroU8::MIN);
+        Self {
+            record,
+            limits,
+            timer,
+            seed,
+            candidates: &[],
+            cpu,
+            board: None,
+            lines,
+            network: None,
+        }
     }
 
-    /// The price of an evaluation that costs a desktop `usual`.
+    /// The price of an evaluation that costs a desktop `usual`, and more with a network.
     pub(crate) fn evaluation_price(&self, usual: Ticks) -> Ticks {
-        self.board.map_or(usual, |board| board.evaluation_price(usual))
+        let width = self.network.map_or(0, |network| network.shape().width() as u64);
+        match self.board {
+            Some(board) => Ticks(board.evaluation_price(usual).0 + width * board.unit_price.0),
+            None if width > 0 => Ticks(usual.0 + 40 + width / 2),
+            None => usual,
+        }
     }
 
     /// The legal moves to choose among, in the random order that breaks ties.
@@ -93,7 +114,15 @@ impl Choice {
         let Self { depth, nodes, .. } = self;
         if let Some((best, score)) = self.best.zip(self.score) {
             let (centipawns, line) = (score.to_bits().into(), &[best]);
-            monitor.report(&Iteration { depth, deepest: depth, score, centipawns, nodes, line });
+            monitor.report(&Iteration {
+                depth,
+                deepest: depth,
+                rank: 0,
+                score,
+                centipawns,
+                nodes,
+                line,
+            });
         }
         self
     }

@@ -27,10 +27,14 @@ impl<'a> History<'a> {
         self.0[self.index(side, mv)].into()
     }
 
-    /// Moves the merit towards its limit by a share of the distance, so that old news fades.
     #[inline(always)]
     pub fn reward(&mut self, side: Side, mv: Move, bonus: i32) {
-        let merit = &mut self.0[self.index(side, mv)];
-        *merit += (bonus - i32::from(*merit) * bonus.abs() / Self::LIMIT) as i16;
+        nudge(&mut self.0[self.index(side, mv)], bonus);
     }
+}
+
+/// Moves a merit towards its limit by a share of the distance, so that old news fades.
+#[inline(always)]
+pub(super) fn nudge(merit: &mut i16, bonus: i32) {
+    *merit += (bonus - i32::from(*merit) * bonus.abs() / History::LIMIT) as i16;
 }

@@ -4,10 +4,12 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use super::MAX_PLIES;
 use super::cache::{Cache, Evaluations};
+use super::experience::Experience;
 use super::history::History;
 use super::picker::Ranked;
-use super::table::Table;
+use super::table::{Table, Word};
 use crate::Board;
+use crate::cpu::ON_CHIP;
 use crate::game::{Move, PositionHash};
 
 /// Memory for a search: any slice of words, from 4 KiB to gigabytes.
@@ -19,6 +21,10 @@ pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
     evaluation_words: usize,
+    /// Whether there is room for [`Experience`].
+    is_roomy: bool,
+    /// A table that is shared with other threads, in place of what the rest leaves over.
+    shared: Option<&'a [Word]>,
 }
 
 /// The greatest power of two within one `divisor`th of `total`, up to `most`.
@@ -38,14 +44,33 @@ impl<'a> Memory<'a> {
     pub fn new(words: &'a mut [u64]) -> Self {
         assert!(words.len() >= Self::MIN_WORDS, "a search needs 4 KiB of memory");
         let plies = (words.len() / 32).clamp(24, MAX_PLIES);
-        Self { plies, evaluation_words: share(words.len(), 16, Evaluations::MAX_WORDS), words }
+        let evaluation_words = share(words.len(), 16, Evaluations::MAX_WORDS);
+        let is_roomy = !ON_CHIP && words.len() >= Experience::LEAST_MEMORY;
+        Self { words, plies, evaluation_words, is_roomy, shared: None }
+    }
+
+    /// What each thread of a [`split`](Self::split) keeps to itself: 4 MiB.
+    pub const WORDS_A_THREAD: usize = 1 << 19;
+
+    /// Memory for up to so many `threads` that search one position, and share one table. There are
+    /// fewer if [their own parts](Self::WORDS_A_THREAD) would leave that table too little.
+    /// Only a 64-bit processor can share a table.
+    pub fn split(self, threads: usize) -> impl Iterator<Item = Self> {
+        let threads = if cfg!(target_pointer_width = "64") { threads } else { 1 };
+        let threads = threads.min((self.words.len() - Self::MIN_WORDS) / Self::WORDS_A_THREAD);
+        let (whole, words) =
+            if threads < 2 { (Some(self), &mut [][..]) } else { (None, self.words) };
+        let (own, table) = words.split_at_mut(words.len().min(threads * Self::WORDS_A_THREAD));
+        let shared = Some(super::table::share(table));
+        let parts = own.chunks_mut(Self::WORDS_A_THREAD);
+        whole.into_iter().chain(parts.map(move |words| Self { shared, ..Self::new(words) }))
     }
 
     /// As much of it as the board has, divided as it is there; with no board, all of it.
     pub(crate) fn fitted_to(self, board: Option<&Board>) -> Self {
         let Some(&Board { memory_words, plies, evaluation_words, .. }) = board else { return self };
         let words = self.words.get_mut(..memory_words).expect("a twin has its board's memory");
-        Self { words, plies, evaluation_words }
+        Self { words, plies, evaluation_words, is_roomy: false, shared: None }
     }
 
     /// The longest line that it allows, which also bounds the call stack.
@@ -69,7 +94,9 @@ impl<'a> Memory<'a> {
             history: History::new(self.take_words(share(total, 8, History::MAX_WORDS))),
             cache: Cache::new(self.take(share(total, 16, Cache::MAX_WORDS))),
             evaluations: Evaluations::new(self.take_words(self.evaluation_words)),
-            table: Table::new(self.words, game_ply),
+            experience: (!ON_CHIP && self.is_roomy)
+                .then(|| Experience::new(&mut self, share(total, 4, Experience::MAX_WORDS))),
+            table: Table::new(self.shared.unwrap_or(super::table::share(self.words)), game_ply),
         }
     }
 
@@ -85,7 +112,20 @@ pub(super) struct Parts<'a> {
     pub history: History<'a>,
     pub cache: Cache<'a>,
     pub evaluations: Evaluations<'a>,
+    pub experience: Option<Experience<'a>>,
     pub table: Table<'a>,
+}
+
+impl<'a> Parts<'a> {
+    #[inline(always)]
+    pub fn experience(&self) -> Option<&Experience<'a>> {
+        self.experience.as_ref().filter(|_| !ON_CHIP)
+    }
+
+    #[inline(always)]
+    pub fn experience_mut(&mut self) -> Option<&mut Experience<'a>> {
+        self.experience.as_mut().filter(|_| !ON_CHIP)
+    }
 }
 
 /// What is remembered of each node on the current line.

@@ -14,16 +14,19 @@
 //! ```
 
 mod cache;
+mod experience;
 mod habits;
 mod history;
 mod limits;
 mod memory;
 mod meter;
+mod moves;
 mod node;
 mod picker;
 mod quiescence;
 mod root;
 mod score;
+mod singular;
 mod table;
 mod tree;
 mod tuning;
@@ -143,6 +146,9 @@ pub struct Iteration<'a> {
     pub depth: u8,
     /// The most plies that any line was searched to, where that is known; otherwise the depth.
     pub deepest: u8,
+    /// How many moves are better than this one, when several [lines](crate::player::Request::lines)
+    /// are asked for.
+    pub rank: u8,
     /// The score for the side to move.
     pub score: Score,
     /// That score in hundredths of a pawn, whatever the evaluator's own scale.

@@ -4,7 +4,8 @@ use super::memory::Parts;
 use super::meter::Meter;
 use super::{Evaluator, Habits, Score, Ticks, Tuning};
 use crate::cpu::Cpu;
-use crate::game::{Game, MAX_MOVES, Move, PositionHash};
+use crate::game::{Game, MAX_MOVES, MOVE_LIMIT, Move, PositionHash};
+use crate::network::{self, Accumulator};
 
 /// One search in progress.
 pub(super) struct Search<'a, E, C> {
@@ -12,9 +13,12 @@ pub(super) struct Search<'a, E, C> {
     pub evaluator: &'a E,
     pub tuning: Tuning,
     pub selectivity: Selectivity,
+    /// The depth of the current iteration.
+    pub iteration: usize,
     pub memory: Parts<'a>,
     pub meter: Meter<'a>,
     pub evaluation_price: Ticks,
+    pub network: Option<Accumulator<'a>>,
     /// The positions of the game before the root.
     pub past: &'a [PositionHash],
 }
@@ -61,9 +65,24 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         node.position.play_into(self.cpu, mv, &mut child.position);
         child.hash = child.position.hash();
         self.memory.evaluations.prefetch(self.cpu, child.hash);
+
         child.state = self.evaluator.advance(&node.state, &node.position, mv, &child.position);
         (child.ply, child.stack) = (node.ply + 1, stack);
         true
+    }
+
+    /// Notes how the child that is searched next is reached.
+    #[inline(always)]
+    pub fn descend(&mut self, node: &Node<E>, by: Move, expects_cut: bool, extension: i32) {
+        if let Some(experience) = self.memory.experience_mut() {
+            experience.descend(node.ply, by, expects_cut, extension);
+        }
+    }
+
+    /// Whether the node's first move is expected to refute it, where that is kept track of.
+    #[inline(always)]
+    pub fn expects_cut(&self, node: &Node<E>) -> bool {
+        self.memory.experience().is_some_and(|experience| experience.expects_cut(node.ply))
     }
 
     /// The static evaluation of a node that is not in check, which is also noted for its children.
@@ -73,7 +92,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             Some(score) => score,
             None => self.evaluate_afresh(node),
         };
-        let score = self.evaluator.discount(&node.position, score);
+        let score = self.corrected(node, self.evaluator.discount(&node.position, score));
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let ply = &mut self.memory.plies[node.ply];
         ply.evaluation = score.to_bits();
@@ -81,13 +100,37 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         score
     }
 
+    /// An evaluation, less its usual error and faded towards a draw that is drawing near.
+    #[inline(always)]
+    fn corrected(&self, Node { position, .. }: &Node<E>, score: Score) -> Score {
+        let Some(experience) = self
+            .memory
+            .experience()
+            .filter(|_| self.selectivity.shallow > 0 && position.landmarks().is_some())
+        else {
+            return score;
+        };
+        let (lead, limit) = (score.above(Score::DRAW), MOVE_LIMIT as i32);
+        let fade = self.tuning.fade_percent * limit.min(position.reversible_plies() as i32);
+        Score::of_position(
+            lead - lead * fade / (100 * limit) + experience.correction(position, &self.tuning),
+        )
+    }
+
     fn evaluate_afresh(&mut self, node: &Node<E>) -> Score {
         self.cpu.enable(
             #[inline(always)]
             move || {
                 let Node { position, state, .. } = node;
-                let score =
+                let mut score =
                     self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
+                if network::IS_BUILT
+                    && let Some(network) = &mut self.network
+                {
+                    score = Score::of_position(
+                        score.above(Score::DRAW) + network.score(&position.scene()),
+                    );
+                }
                 self.meter.charge(self.evaluation_price);
                 self.memory.evaluations.put(node.hash, score);
                 score

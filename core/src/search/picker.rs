@@ -82,16 +82,22 @@ pub(super) fn push_noisy<G: Game>(
 fn push_quiet<E: Evaluator>(
     cpu: impl Cpu,
     evaluator: &E,
-    Node { position, state, .. }: &Node<E>,
+    Node { position, state, ply, .. }: &Node<E>,
     memory: &mut Parts<'_>,
     start: usize,
 ) -> Range<usize> {
     cpu.enable(
         #[inline(always)]
         move || {
+            let (side, experience) =
+                (position.side_to_move(), memory.experience.as_ref().filter(|_| !ON_CHIP));
+            let context = experience.map(|experience| (experience, experience.context(*ply, side)));
             let moves = push(cpu, position, Selection::Quiet, &mut memory.moves[start..]);
             for entry in &mut *moves {
-                let merit = memory.history.merit(position.side_to_move(), entry.mv());
+                let mut merit = memory.history.merit(side, entry.mv());
+                if let Some((experience, context)) = context {
+                    merit = experience.merit(context, entry.mv(), merit, evaluator.tuning());
+                }
                 let promise = i32::from(evaluator.promise(position, state, entry.mv()));
                 *entry = Ranked::new(entry.mv(), (merit + promise + (1 << 15)) as u16);
             }
@@ -184,6 +190,18 @@ impl Picker {
     #[inline(always)]
     pub fn is_winning(&self) -> bool {
         self.stage == Stage::Winning
+    }
+
+    /// Whether the last move is a capture that loses material.
+    #[inline(always)]
+    pub fn is_losing(&self) -> bool {
+        self.stage == Stage::Losing
+    }
+
+    /// Whether the last move is quiet, and neither a killer nor the table's.
+    #[inline(always)]
+    pub fn is_ordinary(&self) -> bool {
+        self.stage == Stage::Quiet
     }
 
     /// Whether the last move, `mv`, is quiet. Its stage tells, unless it came from the table.

@@ -42,6 +42,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             if !self.make(node, mv, moves.end, &mut child) {
                 break;
             }
+            self.descend(node, mv, false, 0);
             best = best.max(-self.search(&child, -window, 0));
             if best >= window.beta {
                 break;

@@ -2,13 +2,14 @@
 
 use super::limits::WHOLE_CLOCK;
 use super::meter::Meter;
+use super::moves::HUNDREDTHS;
 use super::node::{Node, Search, Selectivity};
 use super::picker::Ranked;
 use super::score::Window;
-use super::tree::HUNDREDTHS;
 use super::{Budget, Evaluator, Habits, Iteration, Memory, Monitor, Score, Ticks};
-use crate::cpu::{Cpu, Task};
+use crate::cpu::{Cpu, ON_CHIP, Task};
 use crate::game::{Game, Move};
+use crate::network::{self, Accumulator};
 use crate::player::{Choice, Player, Request};
 
 /// Shallower scores swing too widely to aim a window at.
@@ -29,6 +30,24 @@ impl<E: Evaluator> Player<E::Game> for E {
     }
 }
 
+/// How an iteration's nodes were shared between the favourite and the other moves.
+#[derive(Clone, Copy, Default)]
+struct Focus {
+    favourite: u64,
+    all: u64,
+}
+
+impl Focus {
+    fn count(&mut self, nodes: u64, is_favourite: bool) {
+        self.favourite += nodes * u64::from(is_favourite);
+        self.all += nodes;
+    }
+
+    fn percent(self) -> i32 {
+        (100 * self.favourite / self.all.max(1)) as i32
+    }
+}
+
 struct Think<'a, 'm, E: Evaluator> {
     evaluator: &'a E,
     request: &'a Request<'a, E::Game>,
@@ -43,7 +62,11 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
 
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
-        let (position, tuning) = (*request.record.position(), *evaluator.tuning());
+        let (position, mut tuning) = (*request.record.position(), *evaluator.tuning());
+        let memory = memory.fitted_to(request.board).divide(position.ply());
+        if memory.experience().is_some() {
+            tuning.moves_ahead += tuning.moves_ahead * tuning.reserve_percent / 100;
+        }
         let Habits { least_depth, clock_share, .. } = evaluator.habits(&position);
         let parts = if least_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
         let budget = Budget::new(&request.limits, request.timer, &tuning, parts);
@@ -52,7 +75,9 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
             evaluator,
             tuning,
             selectivity: Selectivity::NONE,
-            memory: memory.fitted_to(request.board).divide(position.ply()),
+            iteration: 0,
+            network: request.network.filter(|_| network::IS_BUILT).map(Accumulator::new),
+            memory,
             meter: Meter::new(budget, request, monitor),
             evaluation_price: request.evaluation_price(E::TICKS),
             past: request.record.past(),
@@ -115,9 +140,18 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             } else {
                 Selectivity::USUAL
             };
-            let earlier = choice.best;
-            self.aspire(root, depth, choice);
-            self.report(root, choice);
+            self.iteration = depth.into();
+            let earlier = *choice;
+            let focus = self.aspire(root, 0, choice);
+            self.report(root, 0, choice);
+            let lines = if ON_CHIP { 1 } else { root.stack.min(request.lines.get().into()) };
+            for rank in 1..lines {
+                let mut runner_up = Choice::default();
+                self.aspire(root, rank, &mut runner_up);
+                if !self.meter.stopped {
+                    self.report(root, rank, &runner_up);
+                }
+            }
             if depth > 1 && depth == habits.least_depth {
                 self.meter.hold_to(Budget::new(
                     limits,
@@ -127,12 +161,12 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 ));
             }
 
-            let doubt = if choice.best == earlier { 100 } else { self.tuning.doubt_percent };
+            let patience = self.patience(&earlier, choice, focus, habits);
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
                 root.stack == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
             if self.meter.stopped
-                || self.meter.has_used(doubt)
+                || self.meter.has_used(patience)
                 || settled && self.meter.is_on_a_clock()
             {
                 break;
@@ -140,9 +174,28 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Searches in a narrow window around the last score, and widens it until the score is inside.
-    fn aspire(&mut self, root: &Node<E>, depth: u8, choice: &mut Choice) {
-        let mut width = self.tuning.aspiration;
+    /// The percentage of the move's share of the clock after which no iteration starts.
+    fn patience(&self, earlier: &Choice, choice: &Choice, focus: Focus, habits: Habits) -> i32 {
+        const USUAL_FOCUS: i32 = 70;
+        let tuning = &self.tuning;
+        let doubt = if choice.best == earlier.best { 100 } else { tuning.doubt_percent };
+        let scores = earlier
+            .score
+            .zip(choice.score)
+            .filter(|_| self.memory.experience().is_some() && habits.clock_share.is_none());
+        let Some((before, now)) = scores.filter(|_| choice.depth >= FIRST_ASPIRING_DEPTH) else {
+            return doubt;
+        };
+        let worry =
+            tuning.worry_percent * before.above(now).clamp(0, tuning.pawn / 2) / tuning.pawn;
+        doubt * (100 + worry + tuning.focus_percent * (USUAL_FOCUS - focus.percent()) / 100) / 100
+    }
+
+    /// Finds the best of the moves from `rank` on. It searches in a narrow window around the last
+    /// score, and widens that until the score is inside.
+    fn aspire(&mut self, root: &Node<E>, rank: usize, choice: &mut Choice) -> Focus {
+        let (mut width, depth, mut focus) =
+            (self.tuning.aspiration, self.iteration as u8, Focus::default());
         let mut window = match choice.score {
             Some(last) if depth >= FIRST_ASPIRING_DEPTH && !last.is_decided() => {
                 Window { alpha: last - width, beta: last + width }
@@ -154,17 +207,17 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             window.beta = window.beta.min(Window::FULL.beta);
             let score = self.cpu.enable(
                 #[inline(always)]
-                || self.try_root_moves(root, window, depth, choice),
+                || self.try_root_moves(root, rank, window, choice, &mut focus),
             );
             width *= 2;
             if self.meter.stopped {
-                return;
+                return focus;
             } else if score <= window.alpha {
                 window.alpha = score - width;
             } else if score >= window.beta {
                 window.beta = score + width;
             } else {
-                return;
+                return focus;
             }
         }
     }
@@ -175,13 +228,14 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     fn try_root_moves(
         &mut self,
         root: &Node<E>,
+        rank: usize,
         mut window: Window,
-        depth: u8,
         choice: &mut Choice,
+        focus: &mut Focus,
     ) -> Score {
-        let (mut best, plies) = (-Score::INFINITE, i32::from(depth));
-        for tried in 0..root.stack {
-            let mv = self.memory.moves[tried].mv();
+        let (mut best, plies) = (-Score::INFINITE, self.iteration as i32);
+        for tried in 0..root.stack - rank {
+            let (mv, nodes) = (self.memory.moves[rank + tried].mv(), self.meter.nodes);
             let mut child = Node { ..*root };
             if !self.make(root, mv, root.stack, &mut child) {
                 break;
@@ -193,15 +247,19 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             } else {
                 0
             };
+            self.descend(root, mv, tried > 0, 0);
             let score = self.score_move(&child, window, plies - 1, reduction, tried == 0);
             if self.meter.stopped {
                 break;
             }
             best = best.max(score);
+            if !ON_CHIP {
+                focus.count(self.meter.nodes - nodes, tried == 0);
+            }
             if score > window.alpha {
                 window.alpha = score;
-                (choice.best, choice.score, choice.depth) = (Some(mv), Some(score), depth);
-                self.memory.moves[..=tried].rotate_right(1);
+                (choice.best, choice.score, choice.depth) = (Some(mv), Some(score), plies as u8);
+                self.memory.moves[rank..=rank + tried].rotate_right(1);
             }
             if score >= window.beta {
                 break;
@@ -212,7 +270,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
 
     /// Tells the monitor of the choice, with the line that the table expects to follow it.
     #[inline(never)]
-    fn report(&mut self, root: &Node<E>, choice: &Choice) {
+    fn report(&mut self, root: &Node<E>, rank: usize, choice: &Choice) {
         let Some(score) = choice.score.filter(|_| self.meter.monitor.wants_reports()) else {
             return;
         };
@@ -234,6 +292,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         self.meter.monitor.report(&Iteration {
             depth,
             deepest: depth,
+            rank: rank as u8,
             score,
             centipawns,
             nodes,

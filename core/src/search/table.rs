@@ -5,6 +5,45 @@ use super::score::Window;
 use crate::cpu::Cpu;
 use crate::game::{Move, PositionHash};
 
+pub(super) use word::{Word, share};
+
+/// An entry is one word, so threads that share a table never see half of one, and need no lock.
+#[cfg(target_pointer_width = "64")]
+mod word {
+    use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+    #[repr(transparent)]
+    pub struct Word(AtomicU64);
+
+    impl Word {
+        #[inline(always)]
+        pub fn get(&self) -> u64 {
+            self.0.load(Relaxed)
+        }
+
+        #[inline(always)]
+        pub fn set(&self, bits: u64) {
+            self.0.store(bits, Relaxed);
+        }
+    }
+
+    #[expect(unsafe_code, reason = "`AtomicU64::from_mut_slice` is not yet stable")]
+    pub fn share(words: &mut [u64]) -> &[Word] {
+        const { assert!(align_of::<Word>() == align_of::<u64>()) };
+        // SAFETY: the two have one layout, and the borrow keeps out all access but the atomic.
+        unsafe { &*(core::ptr::from_mut(words) as *const [Word]) }
+    }
+}
+
+#[cfg(not(target_pointer_width = "64"))]
+mod word {
+    pub type Word = core::cell::Cell<u64>;
+
+    pub fn share(words: &mut [u64]) -> &[Word] {
+        core::cell::Cell::from_mut(words).as_slice_of_cells()
+    }
+}
+
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -46,8 +85,9 @@ impl Entry {
         self.improves_on(window.alpha, ply)
     }
 
+    /// Whether the true score is at most the stored one, or at least, or both.
     #[inline(always)]
-    fn has(self, bound: Bound) -> bool {
+    pub fn has(self, bound: Bound) -> bool {
         (self.0 >> 56) as u8 & bound as u8 != 0
     }
 
@@ -64,13 +104,13 @@ impl Entry {
 
 /// Buckets of two entries: the first keeps the deepest of this move's search, the second the latest.
 pub(super) struct Table<'a> {
-    buckets: &'a mut [[u64; 2]],
+    buckets: &'a [[Word; 2]],
     age: u64,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(words: &'a mut [u64], game_ply: usize) -> Self {
-        Self { buckets: words.as_chunks_mut().0, age: game_ply as u64 % 64 }
+    pub fn new(words: &'a [Word], game_ply: usize) -> Self {
+        Self { buckets: words.as_chunks().0, age: game_ply as u64 % 64 }
     }
 
     #[inline(always)]
@@ -86,7 +126,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn probe(&self, hash: PositionHash) -> Option<Entry> {
         let bucket = &self.buckets[self.index(hash)];
-        let (deep, latest) = (Entry(bucket[0]), Entry(bucket[1]));
+        let (deep, latest) = (Entry(bucket[0].get()), Entry(bucket[1].get()));
         let entry = if latest.is_of(hash) { latest } else { deep };
         entry.is_of(hash).then_some(entry)
     }
@@ -100,14 +140,15 @@ impl<'a> Table<'a> {
         depth: i32,
         bound: Bound,
     ) {
-        let bucket = &mut self.buckets[self.index(hash)];
-        let (deep, latest) = (Entry(bucket[0]), Entry(bucket[1]));
+        let bucket = &self.buckets[self.index(hash)];
+        let (deep, latest) = (Entry(bucket[0].get()), Entry(bucket[1].get()));
         let displaces = deep.is_of(hash) || deep.age() != self.age || depth >= deep.depth();
-        bucket[usize::from(latest.is_of(hash) || !displaces)] = u64::from(hash.0 as u16)
+        let entry = u64::from(hash.0 as u16)
             | u64::from(best.bits()) << 16
             | u64::from(score.to_bits().cast_unsigned()) << 32
             | u64::from(depth as u8) << 48
             | (bound as u64) << 56
             | self.age << 58;
+        bucket[usize::from(latest.is_of(hash) || !displaces)].set(entry);
     }
 }

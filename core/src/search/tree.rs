@@ -1,29 +1,29 @@
 //! Principal variation search of the nodes between the root and the horizon.
 
-use super::history::History;
-use super::meter::EXPANSION;
+use core::ops::ControlFlow;
+
 use super::node::{Node, Search};
-use super::picker::Picker;
+
 use super::score::Window;
-use super::table::Bound;
+
 use super::{Evaluator, Score};
 use crate::cpu::Cpu;
 use crate::game::{Game, Move};
 
-/// Reductions are reckoned in these fractions of a ply.
-pub(super) const HUNDREDTHS: i32 = 100;
 /// From this depth, a null move's verdict is checked with real moves, in case of zugzwang.
 const VERIFIED_DEPTH: i32 = 7;
 
 /// What is known of a node before any of its moves is tried.
 #[derive(Clone, Copy)]
-struct Outlook {
+pub(super) struct Outlook {
     /// The static evaluation; none in check.
-    evaluation: Option<Score>,
+    pub evaluation: Option<Score>,
     /// Whether that is better than a move ago.
-    improving: bool,
+    pub improving: bool,
     /// The best move of an earlier visit.
-    remembered: Move,
+    pub remembered: Move,
+    /// The plies that it is to be searched deeper; or none, if it is to be left out.
+    pub extension: Option<i8>,
 }
 
 /// A null move's claim that a node reaches beta.
@@ -103,7 +103,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
 
         // Transposition: the answer may be known, and if not, the move to try first.
         let mut expected = outlook.evaluation;
-        if let Some(entry) = self.memory.table.probe(node.hash) {
+        let entry = self.memory.table.probe(node.hash);
+        if let Some(entry) = entry {
             if !asked.is_open() && entry.depth() >= depth && entry.settles(window, node.ply) {
                 return entry.score(node.ply);
             }
@@ -120,6 +121,15 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         };
         if let Some(Cut { score, .. }) = cut.filter(|_| depth < VERIFIED_DEPTH) {
             return score;
+        }
+
+        if let Some(entry) =
+            entry.filter(|&entry| cut.is_none() && self.may_be_singular(node, entry, depth))
+        {
+            match self.test_singularity(node, entry, window, depth, outlook) {
+                ControlFlow::Break(score) => return score,
+                ControlFlow::Continue(extension) => outlook.extension = Some(extension),
+            }
         }
 
         // Internal reduction: a deep node that the table does not know is rarely important.
@@ -142,12 +152,22 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             let plies = &mut *self.memory.plies;
             plies[node.ply].evaluation = i16::MAX;
             plies[node.ply].surplus = plies[node.ply - 1].surplus.wrapping_neg();
-            return Outlook { evaluation: None, improving: false, remembered: Move::NONE };
+            return Outlook {
+                evaluation: None,
+                improving: false,
+                remembered: Move::NONE,
+                extension: Some(0),
+            };
         }
         let evaluation = self.evaluate(node);
         let improving =
             node.ply >= 2 && evaluation.to_bits() > self.memory.plies[node.ply - 2].evaluation;
-        Outlook { evaluation: Some(evaluation), improving, remembered: Move::NONE }
+        Outlook {
+            evaluation: Some(evaluation),
+            improving,
+            remembered: Move::NONE,
+            extension: Some(0),
+        }
     }
 
     /// Null move: a side that still reaches beta after passing surely does after a real move.
@@ -166,164 +186,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let mut passed = Node { position: node.position.null_move()?, ply: node.ply + 1, ..*node };
         passed.hash = passed.position.hash();
         let reduction = (tuning.null_reduction + 4 * depth) / 16 + (lead / tuning.null_lead).min(3);
+        self.descend(node, Move::NONE, !self.expects_cut(node), 0);
         let score = -self.search(&passed, -window, depth - reduction);
         let proven = if score.is_decided() { window.beta } else { score };
         (score >= window.beta).then_some(Cut { score: proven, depth: depth - reduction })
-    }
-
-    #[inline(always)]
-    fn try_moves(
-        &mut self,
-        node: &Node<E>,
-        mut window: Window,
-        depth: i32,
-        outlook: Outlook,
-    ) -> Score {
-        let (position, side) = (&node.position, node.position.side_to_move());
-        let mut picker =
-            Picker::new(outlook.remembered, self.memory.plies[node.ply].killers, node.stack);
-        let (mut best, mut best_move, mut bound) =
-            (-Score::INFINITE, outlook.remembered, Bound::Upper);
-        let (mut tried, mut child) = (0, Node { ..*node });
-        self.meter.charge(EXPANSION);
-
-        loop {
-            // Pruning waits for one line that is not lost, so that it never invents a mate.
-            let prunable =
-                outlook.evaluation.filter(|_| !best.is_loss() && depth <= self.selectivity.shallow);
-            if let Some(evaluation) = prunable
-                && self.quiet_moves_are_hopeless(
-                    window.alpha.above(evaluation),
-                    depth,
-                    tried,
-                    outlook,
-                )
-            {
-                picker.skip_quiet();
-            }
-            let Some(mv) = picker.next(self.cpu, self.evaluator, node, &mut self.memory) else {
-                break;
-            };
-            let quiet = picker.is_quiet(position, mv);
-            let loss = depth * if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
-            if prunable.is_some()
-                && !picker.is_winning()
-                && !position.exchange_reaches(self.cpu, mv, -loss)
-            {
-                continue;
-            }
-
-            if !self.make(node, mv, picker.stack_top(), &mut child) {
-                return Score::DRAW;
-            }
-            let reduction = if quiet && depth >= self.selectivity.deep && tried >= 2 {
-                let hundredths = self.late_move_reduction(depth, tried)
-                    + HUNDREDTHS * (i32::from(!outlook.improving) - i32::from(window.is_open()))
-                    - self.tuning.reduction_history * self.memory.history.merit(side, mv)
-                        / History::LIMIT;
-                (hundredths / HUNDREDTHS - i32::from(child.position.in_check())).clamp(0, depth - 2)
-            } else {
-                0
-            };
-            let score = self.score_move(&child, window, depth - 1, reduction, tried == 0);
-            if self.meter.stopped {
-                return Score::DRAW;
-            }
-
-            tried += 1;
-            best = best.max(score);
-            if score > window.alpha {
-                (window.alpha, best_move, bound) = (score, mv, Bound::Exact);
-            }
-            if score >= window.beta {
-                bound = Bound::Lower;
-                if quiet {
-                    self.learn_from_cutoff(node, mv, depth, &picker);
-                }
-                break;
-            }
-        }
-
-        if tried == 0 {
-            return Score::of_verdict(position.verdict_without_moves(), side, node.ply);
-        }
-        if self.habits(node).uses_table {
-            self.memory.table.store(
-                node.hash,
-                best_move,
-                best.rebased(node.ply as i32),
-                depth,
-                bound,
-            );
-        }
-        best
-    }
-
-    /// Late move pruning and futility pruning.
-    #[inline(always)]
-    fn quiet_moves_are_hopeless(
-        &self,
-        deficit: i32,
-        depth: i32,
-        tried: i32,
-        outlook: Outlook,
-    ) -> bool {
-        let tuning = &self.tuning;
-        tried >= (tuning.late_moves + depth * depth) >> u32::from(!outlook.improving)
-            || deficit >= tuning.futility + tuning.futility_per_ply * depth
-    }
-
-    /// In hundredths of a ply.
-    #[inline(always)]
-    pub fn late_move_reduction(&self, depth: i32, tried: i32) -> i32 {
-        /// 16 ln(n), from n = 0.
-        const LOG: &[u8; 32] = &[
-            0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
-            49, 50, 51, 52, 52, 53, 53, 54, 54, 55,
-        ];
-        let log = |number: i32| i32::from(LOG[(number as usize).min(31)]);
-        self.tuning.reduction_base
-            + self.tuning.reduction_growth * log(depth) * log(tried + 1) / 256
-    }
-
-    /// The score of the move that led to `child`. All but the first move of a node are expected to
-    /// fail, so they get a closed window and less depth, and the full search only if they surprise.
-    #[inline(always)]
-    pub fn score_move(
-        &mut self,
-        child: &Node<E>,
-        window: Window,
-        depth: i32,
-        mut reduction: i32,
-        first: bool,
-    ) -> Score {
-        let mut asked = if first { window } else { Window::just_above(window.alpha) };
-        loop {
-            let score = -self.search(child, -asked, depth - reduction);
-            if score <= window.alpha {
-                return score;
-            } else if reduction > 0 {
-                reduction = 0;
-            } else if asked.beta < window.beta {
-                asked = window;
-            } else {
-                return score;
-            }
-        }
-    }
-
-    /// Favours the quiet move that refuted this node over those that failed to.
-    #[inline(always)]
-    fn learn_from_cutoff(&mut self, node: &Node<E>, mv: Move, depth: i32, picker: &Picker) {
-        let uses_killers = self.habits(node).uses_killers;
-        let killers = &mut self.memory.plies[node.ply].killers;
-        if uses_killers && killers[0] != mv {
-            *killers = [mv, killers[0]];
-        }
-        let (side, bonus) = (node.position.side_to_move(), (200 * depth - 100).min(2000));
-        self.memory.history.reward(side, mv, bonus);
-        for failed in &self.memory.moves[picker.earlier_quiet()] {
-            self.memory.history.reward(side, failed.mv(), -bonus);
-        }
     }
 }

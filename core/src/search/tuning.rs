@@ -40,10 +40,16 @@ macro_rules! tunables {
             /// Expresses the values of the search gene followed by those of the time gene, for an
             /// evaluator that counts `pawn` for 100 centipawns.
             pub fn express(values: &[f32], pawn: f32) -> Self {
+                Self::express_all(values, &[], pawn)
+            }
+
+            /// The same, with the values of the `foresight` gene in place of its defaults.
+            pub fn express_all(values: &[f32], foresight: &[f32], pawn: f32) -> Self {
                 // Evolution is free to choose its scale, but not one that makes margins absurd.
                 let pawn = (pawn as i32).clamp(10, 1000);
                 let loci = [$(Self::$gene),+].into_iter().flat_map(|gene| gene.loci());
-                let mut settled = loci.zip(values).map(|(locus, &value)| locus.settle(value));
+                let values = values.iter().take(Self::SEARCH_GENE.size() + Self::TIME_GENE.size());
+                let mut settled = loci.zip(values.chain(foresight)).map(|(locus, &value)| locus.settle(value));
                 let mut next = |default: i32, unit: Unit| {
                     let scale = if unit == Unit::Centipawns { pawn as f32 / 100.0 } else { 1.0 };
                     libm::roundf(settled.next().unwrap_or(default as f32) * scale) as i32
@@ -97,5 +103,35 @@ tunables! {
         overrun_percent "Overrun Percent" = 400 Plain in 200..=600, step 30;
         /// How much longer to think when the best move has just changed, in percent.
         doubt_percent "Doubt Percent" = 150 Plain in 100..=250, step 15;
+    }
+
+    /// The gene of the techniques that need a desktop's memory.
+    FORESIGHT_GENE "Foresight Gene" {
+        /// How much a move's record after the last move counts beside its history, in percent.
+        reply_percent "Reply History Percent" = 100 Plain in 0..=200, step 15;
+        /// The same for its record after the mover's own last move.
+        follow_up_percent "Follow Up History Percent" = 80 Plain in 0..=200, step 15;
+        /// The bad record, for each ply of depth, at which a quiet move is skipped.
+        history_floor "History Pruning Margin" = 2000 Plain in 500..=20000, step 300;
+        /// How much of the evaluation's past error is taken off it, in percent.
+        correction_percent "Correction Percent" = 100 Plain in 0..=200, step 15;
+        /// The depth from which the table's move is tested for being the only good one.
+        singular_depth "Singular Depth" = 6 Plain in 4..=128, step 1;
+        /// How far the other moves must fall short for that, for each eight plies of depth.
+        singular_margin "Singular Margin" = 12 Centipawns in 2..=60, step 2;
+        /// How much further they must fall short to earn it a second ply.
+        double_margin "Double Extension Margin" = 20 Centipawns in 5..=200, step 4;
+        /// The further reduction where a cut is expected, in hundredths of a ply.
+        cut_reduction "Cut Node Reduction" = 100 Plain in 0..=250, step 20;
+        /// The share of a quiet move's reduction that a losing capture gets, in percent.
+        losing_percent "Losing Capture Reduction" = 60 Plain in 0..=100, step 10;
+        /// The most that the count towards a draw takes off an evaluation, in percent.
+        fade_percent "Fade Percent" = 50 Plain in 0..=100, step 10;
+        /// How many more moves the time left is divided among, in percent. Such games last longer.
+        reserve_percent "Reserve Percent" = 44 Plain in 0..=150, step 8;
+        /// How much less time a move gets when it takes nearly all the search, in percent.
+        focus_percent "Focus Percent" = 135 Plain in 0..=250, step 15;
+        /// How much more it gets when the score has just fallen by a pawn, in percent.
+        worry_percent "Worry Percent" = 150 Plain in 0..=400, step 25;
     }
 }

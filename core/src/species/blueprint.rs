@@ -83,6 +83,11 @@ impl Blueprint {
         Self { dialect: Dialect::GeneticChess, ..self }
     }
 
+    /// The species as it was when it had only so many `genes`, if it has that many.
+    pub fn elder(&self, genes: usize) -> Option<Self> {
+        Some(Self { dialect: self.dialect, ..Self::new(self.name, self.genes.get(..genes)?) })
+    }
+
     /// How many values a genome has.
     pub const fn size(&self) -> usize {
         self.size

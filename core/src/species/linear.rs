@@ -71,9 +71,11 @@ pub struct Learning {
     pub lambda: f32,
     /// How far one batch moves a value, in mutation steps.
     pub rate: f32,
+    /// The width of the network that a long run grows; 0 for none.
+    pub network_width: usize,
 }
 
 impl Learning {
-    /// What suits chess.
-    pub const USUAL: Self = Self { lambda: 0.5, rate: 0.2 };
+    /// What suits the linear genes of chess.
+    pub const USUAL: Self = Self { lambda: 0.5, rate: 0.2, network_width: 0 };
 }

@@ -8,6 +8,7 @@ use crate::game::{
     Game, MOVE_LIMIT, Move, MoveError, MoveSink, Notation, Occupant, PositionHash, Reason,
     Selection, Verdict,
 };
+use crate::network::{Scene, Shape};
 use crate::{Side, Square, SquareSet};
 
 /// The tag of a new stone, whose move starts where it ends.
@@ -70,6 +71,7 @@ impl<R: Rules> Game for Stones<R> {
     const SIZE: usize = R::SIZE;
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const REPETITION_DRAWS: bool = false;
+    const KINDS: usize = 1;
     // Nearly every move turns stones, so there would be no end to playing them out.
     const HAS_NOISE: bool = false;
     const MOVE_EXAMPLES: &'static str =
@@ -180,6 +182,17 @@ impl<R: Rules> Game for Stones<R> {
         } else {
             (!black.empty.contains(square)).then_some(Occupant::new('-', None))
         }
+    }
+
+    #[inline(always)]
+    fn scene(&self) -> Scene {
+        let stones = self.mover.own | self.mover.enemy;
+        Scene::new(
+            self.turn,
+            self.view(Side::Second).own,
+            [stones, SquareSet::EMPTY, SquareSet::EMPTY],
+        )
+        .at_stage(stones.len() * Shape::STAGES / R::SIZE.pow(2))
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {

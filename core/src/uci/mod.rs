@@ -13,6 +13,7 @@ mod tests;
 mod watch;
 
 use core::fmt;
+use core::num::NonZeroU8;
 use core::time::Duration;
 
 pub use console::{Console, GARBLED, GREETING, HANG_UP, Link};
@@ -20,6 +21,7 @@ pub use dialect::Dialect;
 pub use go::Go;
 
 use crate::Board;
+use crate::cpu::ON_CHIP;
 use crate::game::{Game, MoveError, Notation, Record};
 use crate::player::{Player, Request};
 use crate::search::{Memory, Timer};
@@ -148,6 +150,7 @@ pub struct Session<G> {
     record: Record<G>,
     notation: Notation,
     overhead: Duration,
+    lines: NonZeroU8,
     options: &'static [&'static str],
     board: Option<&'static Board>,
 }
@@ -156,7 +159,14 @@ impl<G: Game> Session<G> {
     /// A session that also declares the caller's `options`, each as the words after `option name`.
     pub fn new(options: &'static [&'static str]) -> Self {
         let (notation, overhead) = (Notation::Coordinates, DEFAULT_OVERHEAD);
-        Self { record: Record::new(G::start()), notation, overhead, options, board: None }
+        Self {
+            record: Record::new(G::start()),
+            notation,
+            overhead,
+            lines: NonZeroU8::MIN,
+            options,
+            board: None,
+        }
     }
 
     /// The same, for firmware that runs on `board`.
@@ -209,8 +219,9 @@ impl<G: Game> Session<G> {
     ) {
         let mut request = Request::new(&self.record, go.limits);
         (request.timer, request.candidates) = (Timer::Real, &go.candidates);
-        request.board = self.board;
+        (request.board, request.lines) = (self.board, self.lines);
         let mut watch = Watch::start(port, *self.record.position(), self.notation, go);
+        watch.numbers_lines = self.lines.get() > 1;
         let choice = player.choose(&request, memory, &mut watch);
         watch.announce(choice.best);
     }
@@ -226,10 +237,17 @@ impl<G: Game> Session<G> {
             self.overhead.as_millis() as u64
         ));
         port.send(format_args!("option name Ponder type check default false"));
+        if self.offers_lines() {
+            port.send(format_args!("option name MultiPV type spin default 1 min 1 max 255"));
+        }
         if G::DIALECT == Dialect::Uci {
             port.send(format_args!("option name UCI_Chess960 type check default false"));
         }
         port.send(format_args!("{}ok", G::DIALECT.greeting()));
+    }
+
+    fn offers_lines(&self) -> bool {
+        !ON_CHIP && self.board.is_none()
     }
 
     fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {
@@ -265,6 +283,8 @@ impl<G: Game> Session<G> {
             let choices = [("true", Notation::Chess960), ("false", Notation::Coordinates)];
             let chosen = choices.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
             self.notation = chosen.ok_or(Complaint::Usage("value true|false"))?.1;
+        } else if self.offers_lines() && setting.is("MultiPV") {
+            self.lines = value.parse().map_err(|_| Complaint::Usage("value 1 to 255"))?;
         } else if !setting.is("Ponder") {
             return Ok(Some(Action::SetOption(setting)));
         }

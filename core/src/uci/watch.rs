@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::{Go, Interrupt, Port};
+use crate::cpu::ON_CHIP;
 use crate::game::{Game, Move, Notation};
 use crate::search::{Iteration, Monitor};
 
@@ -17,6 +18,8 @@ pub(super) struct Watch<'a, G, P: ?Sized> {
     stopped: bool,
     /// The first two moves of the last line reported.
     expected: Option<[Move; 2]>,
+    /// Whether there are several lines to tell apart.
+    pub numbers_lines: bool,
 }
 
 impl<'a, G: Game, P: Port + ?Sized> Watch<'a, G, P> {
@@ -33,6 +36,7 @@ impl<'a, G: Game, P: Port + ?Sized> Watch<'a, G, P> {
             infinite,
             stopped: false,
             expected: None,
+            numbers_lines: false,
         }
     }
 
@@ -89,8 +93,15 @@ impl<G: Game, P: Port + ?Sized> Monitor for Watch<'_, G, P> {
     }
 
     fn report(&mut self, iteration: &Iteration<'_>) {
-        let Iteration { depth, nodes, line, .. } = *iteration;
-        self.expected = line.first_chunk().copied();
+        let Iteration { depth, rank, nodes, line, .. } = *iteration;
+        if rank == 0 {
+            self.expected = line.first_chunk().copied();
+        }
+        let is_numbered = !ON_CHIP && self.numbers_lines;
+        let depth = core::fmt::from_fn(|out| match is_numbered {
+            true => write!(out, "{depth} multipv {}", rank + 1),
+            false => write!(out, "{depth}"),
+        });
         let micros = self.port.now().saturating_sub(self.started).as_micros() as u64;
         let (time, speed) = (micros / 1000, nodes.saturating_mul(1_000_000) / micros.max(1));
         let (unit, score) = match iteration.score.mate_in() {

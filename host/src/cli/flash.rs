@@ -41,9 +41,9 @@ impl Arguments {
         // Whatever can be refused is refused before the minute that a build may take.
         let format = self.out.as_deref().map(Format::of).transpose().map_err(Error::usage)?;
         let (game, name) = self.game.with(&self.player, catalogue)?;
-        let individual = AnyPlayer::find_for_board(&name, catalogue)?;
+        let individual = AnyPlayer::find_for_board(self.board.board, &name, catalogue)?;
         individual.must_play(game).map_err(|error| error.at(&self.player))?;
-        let player = individual.packed()?;
+        let player = individual.packed(self.board.board)?;
         let pace = if self.count_instructions { Pace::Counted } else { Pace::Real };
         let emulator = self.emulate.then(|| Emulator::new(self.board, pace)).transpose()?;
 

@@ -1,4 +1,4 @@
-//! Numbers as people write them, and replacing a small file safely.
+//! Numbers and names as people write them, and replacing a small file safely.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -17,6 +17,11 @@ pub fn plain_number(text: &str) -> Cow<'_, str> {
         (false, _) | (_, true) => text.into(),
         _ => text.replace(['−', '–'], "-").replace(',', ".").into(),
     }
+}
+
+/// The words of `text`, with one space between each two.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Writes a file so that a reader, or a crash, finds either all the old content or all the new.

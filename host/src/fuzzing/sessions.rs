@@ -72,7 +72,7 @@ pub fn uci(bytes: &[u8]) {
             (game.session(None, &[]), game.thinker(&AnyPlayer::Greedy).unwrap());
         for line in String::from_utf8_lossy(bytes).split('\n') {
             if let Some(uci::Action::Go(go)) = session.handle(line, &mut Impatient) {
-                session.think(&go, &thinker, None, memory, &mut Impatient);
+                session.think(&go, &thinker, 1, None, memory, &mut Impatient);
             }
         }
     }

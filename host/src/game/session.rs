@@ -6,6 +6,7 @@ use broodmate_core::uci::{Action, Go, Port, Session};
 
 use super::Thinker;
 use crate::book::{Book, Booked};
+use crate::team::Team;
 
 /// A [`Session`] of any game.
 pub trait AnySession {
@@ -16,6 +17,7 @@ pub trait AnySession {
         &self,
         go: &Go,
         thinker: &Thinker,
+        threads: usize,
         book: Option<&Book>,
         memory: &mut [u64],
         port: &mut dyn Port,
@@ -31,10 +33,12 @@ impl<G: Game> AnySession for Session<G> {
         &self,
         go: &Go,
         thinker: &Thinker,
+        threads: usize,
         book: Option<&Book>,
         memory: &mut [u64],
         port: &mut dyn Port,
     ) {
-        self.think(go, &Booked { book, player: &**thinker.of::<G>() }, Memory::new(memory), port);
+        let player = &Team { player: thinker.of::<G>(), threads };
+        self.think(go, &Booked { book, player }, Memory::new(memory), port);
     }
 }

@@ -33,10 +33,7 @@ enum Kind {
 impl Competitor {
     pub fn new(game: AnyGame, name: &str, player: AnyPlayer) -> Result<Self> {
         let digest = match &player {
-            AnyPlayer::Bred(bred) => {
-                let values = bred.genome().values().iter();
-                Some(values.fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes())))
-            }
+            AnyPlayer::Bred(bred) => Some(bred.digest()),
             _ => None,
         };
         let entrant = Entrant::of(&player);

@@ -278,6 +278,7 @@ impl Run {
             let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) = games.into_iter().unzip();
             let before = self.standing;
             self.store.begin()?;
+            self.scheme.use_threads(self.threads(effort));
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
             self.standing = before.after(jobs.len());
             self.take_orders(submitted.next_step, effort)?;

@@ -77,6 +77,7 @@ impl Plan {
             species,
             seed: seed.branch(0),
             timer,
+            board,
             settings: &mut settings,
             inheritance,
         })?;

@@ -5,6 +5,7 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::changes::{ADJUSTABLE, Changes};
+use crate::files::single_spaced;
 use crate::store::{self, Call, Change, Command, Order, Store};
 use crate::{Catalogue, Error, Result};
 
@@ -46,9 +47,8 @@ impl Remote<'_> {
     /// Asks for new values, all or none. They are checked here, to spare waiting for a refusal.
     pub fn set(self, settings: &[(String, String)]) -> Result<()> {
         let store = Store::read(self.folder, self.catalogue)?;
-        let (step, plain) = (store.standing()?.next_step, |text: &str| {
-            text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-        });
+        let (step, plain) =
+            (store.standing()?.next_step, |text: &str| single_spaced(text).to_lowercase());
         let commands = settings
             .iter()
             .map(|(name, value)| Command::Set { name: plain(name), value: plain(value) });

@@ -6,6 +6,7 @@ use broodmate_core::species::Kind;
 use crate::Individual;
 
 /// The genome of each value's median over `members`, or for a choice its mode; none of nobody.
+/// Networks have no median, so it has the last member's.
 pub fn archetype(members: &[Individual]) -> Option<Individual> {
     let species = members.first()?.species();
     let mut genome = species.blank();
@@ -22,5 +23,8 @@ pub fn archetype(members: &[Individual]) -> Option<Individual> {
             _ => lower,
         };
     }
-    Some(Individual::new(GenomeId(0), species, genome))
+    Some(
+        Individual::new(GenomeId(0), species, genome)
+            .with_network(members.last()?.weights().cloned()),
+    )
 }

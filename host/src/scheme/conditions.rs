@@ -26,6 +26,15 @@ impl Conditions {
         })
     }
 
+    /// The same, with `factor` times the clock.
+    pub fn slower(mut self, factor: f64) -> Self {
+        if let Some(clock) = &mut self.control.clock {
+            (clock.time, clock.increment) =
+                (clock.time.mul_f64(factor), clock.increment.mul_f64(factor));
+        }
+        self
+    }
+
     pub fn job(self, players: [Individual; 2], seed: Seed) -> Job {
         Job { opening_plies: self.opening_plies, ..Job::new(players, self.control, seed) }
     }

@@ -8,9 +8,10 @@ mod pool;
 mod recipe;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
-use broodmate_core::Seed;
 use broodmate_core::search::Timer;
+use broodmate_core::{Board, Seed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -43,6 +44,8 @@ pub struct Setup<'a> {
     pub seed: Seed,
     /// How its games should measure time.
     pub timer: Timer,
+    /// The board that it breeds for.
+    pub board: Option<&'static Board>,
     /// Where to ask for its own settings.
     pub settings: &'a mut Settings,
     /// What the text files of Genetic Chess leave to a new run of `pool`.
@@ -67,6 +70,9 @@ pub trait Scheme {
     fn lag(&self) -> u64 {
         0
     }
+
+    /// Allows [`breed`](Self::breed) so many threads, which must not change what it breeds.
+    fn use_threads(&mut self, _threads: NonZeroUsize) {}
 
     /// The games of `step`, which is the next to be bred or up to [`lag`](Self::lag) after it. The
     /// answer must not depend on which of those it is.

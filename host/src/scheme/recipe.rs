@@ -1,7 +1,7 @@
 //! Genomes as a few numbers that say how to make them again.
 
 use broodmate_core::genome::GenomeId;
-use broodmate_core::species::{Mutation, Parameter};
+use broodmate_core::species::{Blueprint, Mutation, Parameter};
 use broodmate_core::{Random, Seed};
 
 use crate::{AnySpecies, Genome};
@@ -62,9 +62,19 @@ impl Recipe {
     ///
     /// If a parent is missing.
     pub fn make(self, species: AnySpecies, parents: &[&Genome]) -> Genome {
+        self.make_as(species.blueprint(), species, parents)
+    }
+
+    /// The same, for the species as it was when it had this `blueprint`, which the parents have too.
+    pub(crate) fn make_as(
+        self,
+        blueprint: &'static Blueprint,
+        species: AnySpecies,
+        parents: &[&Genome],
+    ) -> Genome {
         match self {
             Self::Scrambled(seed) => {
-                let mut genome = species.blank();
+                let mut genome = Genome::blank(blueprint, vec![0.0; blueprint.size()]);
                 genome.scramble(SCRAMBLING, &mut Random::new(seed));
                 genome
             }
@@ -72,9 +82,10 @@ impl Recipe {
                 let (mut child, mut random) = (parents[0].clone(), Random::new(seed));
                 match father {
                     Some(_) => child.cross(parents[1], &mut random),
-                    None => {
-                        child.cross(&Self::Scrambled(random.seed()).make(species, &[]), &mut random)
-                    }
+                    None => child.cross(
+                        &Self::Scrambled(random.seed()).make_as(blueprint, species, &[]),
+                        &mut random,
+                    ),
                 }
                 child.mutate(&mut random);
                 child
@@ -116,11 +127,16 @@ impl Variation {
         Self { loci: loci.collect() }
     }
 
+    /// An elder genome lacks the last of them.
+    fn within(&self, size: usize) -> impl Iterator<Item = (usize, &'static Parameter)> {
+        self.loci.iter().copied().take_while(move |&(place, _)| place < size)
+    }
+
     /// Makes a variant that is `steps` from `base`.
     pub fn apply(&self, base: &Genome, seed: Seed, steps: f32) -> Genome {
         let mut variant = base.clone();
         self.shift(variant.values_mut(), seed, steps);
-        for &(place, parameter) in &self.loci {
+        for (place, parameter) in self.within(base.values().len()) {
             variant.values_mut()[place] = parameter.settle(variant.values()[place]);
         }
         variant
@@ -130,7 +146,7 @@ impl Variation {
     /// not rounded, so that small moves of an integer add up.
     pub fn shift(&self, values: &mut [f32], seed: Seed, steps: f32) {
         let mut random = Random::new(seed);
-        for &(place, parameter) in &self.loci {
+        for (place, parameter) in self.within(values.len()) {
             let step = if random.coin() { parameter.step } else { -parameter.step };
             values[place] = (values[place] + steps * step).clamp(parameter.min, parameter.max);
         }
@@ -147,9 +163,12 @@ mod tests {
     #[test]
     fn recipes_make_the_genomes_they_always_have() {
         let (species, id, seed) = (AnySpecies::of::<Hybrid>(), GenomeId(0), Seed(2));
-        let founder = Recipe::Scrambled(Seed(1)).make(species, &[]);
-        let child = Recipe::Child { mother: id, father: None, seed }.make(species, &[&founder]);
-        let variant = Recipe::Variant { base: id, seed, mirrored: true }.make(species, &[&child]);
+        let first_form = crate::store::lasting(species.blueprint().elder(17).unwrap());
+        let make =
+            |recipe: Recipe, parents: &[&Genome]| recipe.make_as(first_form, species, parents);
+        let founder = make(Recipe::Scrambled(Seed(1)), &[]);
+        let child = make(Recipe::Child { mother: id, father: None, seed }, &[&founder]);
+        let variant = make(Recipe::Variant { base: id, seed, mirrored: true }, &[&child]);
         let fingerprint = |genome: Genome| {
             genome
                 .values()

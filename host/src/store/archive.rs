@@ -1,5 +1,6 @@
 //! The genomes and games of a run.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use broodmate_core::game::{Reason, Verdict};
@@ -7,9 +8,11 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::{Seed, Side};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::elders::{self, Elders, fitted};
 use super::{blobs, damaged};
+use crate::network::Weights;
 use crate::scheme::{Recipe, Step};
-use crate::{AnySpecies, Genome, Individual, Job, Outcome, Position, Result, TimeControl};
+use crate::{AnySpecies, Individual, Job, Outcome, Position, Result, TimeControl};
 
 /// Everyone who ever lived in a run, and every game they played.
 ///
@@ -17,6 +20,9 @@ use crate::{AnySpecies, Genome, Individual, Job, Outcome, Position, Result, Time
 pub struct Archive {
     pub(super) connection: Connection,
     pub(super) species: AnySpecies,
+    pub(super) elders: Elders,
+    /// Genomes that are read together mostly share one.
+    pub(super) last_network: RefCell<Option<Weights>>,
 }
 
 /// A game as the store holds it.
@@ -29,6 +35,12 @@ pub(crate) struct StoredGame {
 }
 
 impl Archive {
+    /// `genes` is how many of the species' the run had at its last commit.
+    pub(super) fn new(connection: Connection, species: AnySpecies, genes: usize) -> Result<Self> {
+        let elders = elders::read(&connection, species, genes)?;
+        Ok(Self { connection, species, elders, last_network: RefCell::default() })
+    }
+
     /// Records how a genome was made. Its parents must have lower IDs, and be in the archive.
     pub fn add(&self, id: GenomeId, recipe: Recipe) -> Result<()> {
         let (kind, seed, steps) = match recipe {
@@ -69,7 +81,7 @@ impl Archive {
         self.connection
             .prepare_cached("INSERT OR IGNORE INTO copies VALUES (?, ?)")?
             .execute(row)?;
-        Ok(())
+        member.weights().map_or(Ok(()), |weights| self.wire(member.id, weights))
     }
 
     /// Any member of the run, living or dead.
@@ -87,8 +99,8 @@ impl Archive {
             if *uses.entry(id).and_modify(|count| *count += 1).or_insert(1) > 1 {
                 continue;
             }
-            if let Some(genome) = self.copy(id)? {
-                genomes.insert(id, genome);
+            if let Some(member) = self.copy(id)? {
+                genomes.insert(id, member);
             } else {
                 let recipe = self.recipe(id)?;
                 wanted.extend(recipe.parents());
@@ -98,15 +110,26 @@ impl Archive {
 
         // Parents have lower IDs, so ascending order makes each before its children.
         for (id, recipe) in recipes {
-            let parents: Vec<&Genome> = recipe.parents().map(|parent| &genomes[&parent]).collect();
-            genomes.insert(id, recipe.make(self.species, &parents));
+            let parents: Vec<_> = recipe.parents().map(|parent| &genomes[&parent]).collect();
+            genomes.insert(id, self.follow(id, recipe, &parents));
             for parent in recipe.parents() {
                 if *uses.entry(parent).and_modify(|count| *count -= 1).or_default() == 0 {
                     genomes.remove(&parent);
                 }
             }
         }
-        Ok(ids.iter().map(|&id| Individual::new(id, self.species, genomes[&id].clone())).collect())
+        Ok(ids.iter().map(|id| genomes[id].clone()).collect())
+    }
+
+    fn follow(&self, id: GenomeId, recipe: Recipe, parents: &[&Individual]) -> Individual {
+        let (species, then) = (self.species, self.blueprint_of(id));
+        let genomes: Vec<_> = parents.iter().map(|parent| fitted(parent.genome(), then)).collect();
+        let genome =
+            recipe.make_as(then, species, &Vec::from_iter(genomes.iter().map(|own| &**own)));
+        let genome = fitted(&genome, species.blueprint()).into_owned();
+        let base = parents.first().filter(|_| !matches!(recipe, Recipe::Child { .. }));
+        Individual::new(id, species, genome)
+            .with_network(base.and_then(|own| own.weights().cloned()))
     }
 
     /// The outcomes of an earlier step, in the order of its jobs.
@@ -197,15 +220,14 @@ impl Archive {
         })
     }
 
-    fn copy(&self, id: GenomeId) -> Result<Option<Genome>> {
+    fn copy(&self, id: GenomeId) -> Result<Option<Individual>> {
         let mut query =
             self.connection.prepare_cached("SELECT vector FROM copies WHERE genome = ?")?;
         let bytes: Option<Vec<u8>> = query.query_row([id.0], |row| row.get(0)).optional()?;
-        let genome =
-            |bytes: Vec<u8>| Genome::new(self.species.blueprint(), blobs::to_reals(&bytes));
-        bytes
-            .map(|bytes| genome(bytes).ok_or_else(|| damaged(format_args!("genome {id}"))))
-            .transpose()
+        let Some(bytes) = bytes else { return Ok(None) };
+        let genome = self.stored_genome(blobs::to_reals(&bytes));
+        let genome = genome.ok_or_else(|| damaged(format_args!("genome {id}")))?;
+        Ok(Some(Individual::new(id, self.species, genome).with_network(self.network_of(id)?)))
     }
 
     fn recipe(&self, id: GenomeId) -> Result<Recipe> {

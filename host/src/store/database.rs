@@ -8,7 +8,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use crate::{Error, Result};
 
 /// The version of the format that is written, and the newest that is read.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const FORMAT_2_TABLES: &str = include_str!("schema-2.sql");
 /// "Brod", which tells our files from other SQLite databases.
 const APPLICATION_ID: u32 = 0x4272_6F64;
 
@@ -26,7 +27,7 @@ pub fn open(path: &Path) -> Result<Option<Connection>> {
         return Err(Error::new("this database is not a run").mend("choose another folder"));
     }
     match pragma("user_version")? {
-        format if format == i64::from(FORMAT) => Ok(Some(connection)),
+        format if (1..=FORMAT.into()).contains(&format) => Ok(Some(connection)),
         format => Err(Error::new(format!(
             "this run is in format {format}, and this version reads up to {FORMAT}"
         ))
@@ -57,9 +58,31 @@ pub fn create(path: &Path) -> Result<Connection> {
     connection.pragma_update(None, "journal_mode", "WAL")?;
     begin_writing(&connection)?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-    connection.pragma_update(None, "user_version", FORMAT)?;
     connection.execute_batch(include_str!("schema.sql"))?;
+    upgrade(&connection)?;
     Ok(connection)
+}
+
+fn is_current(connection: &Connection) -> Result<bool> {
+    Ok(FORMAT == connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?)
+}
+
+/// Brings a store to the current format, within the open transaction.
+pub fn upgrade(connection: &Connection) -> Result<()> {
+    if !is_current(connection)? {
+        connection.execute_batch(FORMAT_2_TABLES)?;
+        connection.pragma_update(None, "user_version", FORMAT)?;
+    }
+    Ok(())
+}
+
+/// Starts a reading transaction. An older store is left as it is, and what it lacks stands empty in memory.
+pub fn begin_reading(connection: &Connection) -> Result<()> {
+    connection.execute_batch("PRAGMA temp_store = MEMORY; BEGIN")?;
+    if !is_current(connection)? {
+        connection.execute_batch(&FORMAT_2_TABLES.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+    }
+    Ok(())
 }
 
 pub fn begin_writing(connection: &Connection) -> Result<()> {

@@ -4,6 +4,8 @@ mod archive;
 pub mod blobs;
 mod commands;
 mod database;
+mod elders;
+mod networks;
 mod pages;
 mod survey;
 mod trials;
@@ -19,6 +21,8 @@ use rusqlite::{Connection, params};
 pub use archive::Archive;
 pub use commands::{Call, Change, Command, Order, send};
 pub use database::damaged;
+#[cfg(test)]
+pub(crate) use elders::lasting;
 pub use pages::Page;
 pub use survey::Skimmed;
 
@@ -69,7 +73,7 @@ impl Store {
             let error = Error::new("there is no run in this folder").at(folder.display());
             return Err(error.mend("name the folder that was given to `evolve --out`"));
         };
-        connection.execute_batch("BEGIN")?;
+        database::begin_reading(&connection)?;
         Self::around(connection, catalogue)
     }
 
@@ -77,7 +81,10 @@ impl Store {
     pub fn resume(folder: &Path, catalogue: &Catalogue) -> Result<Option<Self>> {
         let Some(connection) = database::open(&path_in(folder))? else { return Ok(None) };
         database::begin_writing(&connection)?;
-        Self::around(connection, catalogue).map(Some)
+        database::upgrade(&connection)?;
+        let mut store = Self::around(connection, catalogue)?;
+        store.archive.close_generation_of_elders()?;
+        Ok(Some(store))
     }
 
     /// Starts a run in `folder`. It exists once it is first committed.
@@ -86,7 +93,7 @@ impl Store {
         for Answer { name, value, .. } in settings {
             connection.execute("INSERT INTO settings VALUES (?, ?)", params![name, value])?;
         }
-        Ok(Self { archive: Archive { connection, species } })
+        Ok(Self { archive: Archive::new(connection, species, species.blueprint().genes.len())? })
     }
 
     fn around(connection: Connection, catalogue: &Catalogue) -> Result<Self> {
@@ -96,14 +103,14 @@ impl Store {
             |row| row.try_into(),
         )?;
         let species = catalogue.species(&species)?;
-        if genes != species.blueprint().genes.len() {
+        if genes > species.blueprint().genes.len() {
             let error =
                 Error::new(format!("this run breeds a {species:?} species of {genes} genes"));
             return Err(
                 error.mend("open it with the version of Broodmate that started it, or a newer one")
             );
         }
-        Ok(Self { archive: Archive { connection, species } })
+        Ok(Self { archive: Archive::new(connection, species, genes)? })
     }
 
     pub fn archive(&self) -> &Archive {

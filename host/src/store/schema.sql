@@ -1,4 +1,4 @@
--- Format 1 of run.sqlite. docs/runs.md describes the blobs.
+-- The tables of run.sqlite since format 1. docs/runs.md describes the blobs.
 
 -- Every setting that the run asked for, defaults included.
 CREATE TABLE settings (

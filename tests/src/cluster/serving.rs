@@ -14,9 +14,10 @@ fn the_same_workers_breed_several_runs_at_once_as_one_machine_would() {
         "--scheme es --games 64 --board microbit --set 'openings = starts.epd'",
         "--scheme ffa --games 48 --set 'population = 6' --set 'matchups = 2' --species agent",
         "--scheme pool --games 32 --game othello",
+        &format!("{} --games 64", crate::network::EAGER),
     ];
     let mut usual = site.evolve("");
-    let started = [0, 1, 2].map(|run| site.start(&format!("evolve {} --out {run}", runs[run])));
+    let started = [0, 1, 2, 3].map(|run| site.start(&format!("evolve {} --out {run}", runs[run])));
     for (run, mut process) in started.into_iter().enumerate() {
         site.sandbox.run(&format!("evolve {} --out local{run}", runs[run]));
         process.succeeds();

@@ -20,7 +20,12 @@ fn repertoire(board: &str) -> &'static [&'static str] {
 
 /// Breeds a player of `species` into a folder of that name.
 fn breed(sandbox: &Sandbox, species: &str) {
-    let scheme = if species.starts_with("classic") { "pool" } else { "lamarck" };
+    let scheme = match species {
+        "classic" | "classic-oct29" => "pool".into(),
+        // With a network, which the two larger boards play by and the micro:bit does not.
+        "hybrid" => format!("lamarck {}", crate::network::EAGER),
+        _ => "lamarck".into(),
+    };
     sandbox
         .run(&format!("evolve --species {species} --scheme {scheme} --games 96 --out {species}"));
 }

@@ -176,6 +176,7 @@ impl<C: Cpu> Search<'_, C> {
         if meter.monitor.wants_reports() {
             let score = value.score(self.genes);
             meter.monitor.report(&Iteration {
+                rank: 0,
                 depth: line.len() as u8,
                 deepest: self.deepest as u8,
                 score,

@@ -104,7 +104,7 @@ impl<S: StoneSpecies> Linear<Stones<S::Rules>> for Form<S> {
     /// A short search sees little of these games, so targets look far ahead. That makes them noisy,
     /// and so the strides are short.
     fn learning(&self) -> Learning {
-        Learning { lambda: 0.9, rate: 0.06 }
+        Learning { lambda: 0.9, rate: 0.06, ..Learning::USUAL }
     }
 
     fn features(&self, position: &Stones<S::Rules>, report: &mut dyn FnMut(Feature)) -> [f32; 2] {

@@ -15,8 +15,9 @@ use crate::arena::Arena;
 use crate::board::Kit;
 use crate::book::{Book, Booked};
 use crate::players::{AnyPlayer, CHAMPION};
+use crate::team::Team;
 use crate::{AnyGame, Catalogue, Error, Position, Result, cecp};
-use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, OWN_BOOK, UCI_OPTIONS};
+use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, MAX_THREADS, OWN_BOOK, THREADS, UCI_OPTIONS};
 use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
@@ -64,19 +65,20 @@ pub fn serve(
 }
 
 fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
-    // A board's memory is fixed and it has no book, so its twin offers neither.
-    let options = if engine.board.is_some() { &UCI_OPTIONS[3..] } else { &*UCI_OPTIONS };
+    // A board's memory is fixed, and it has one core and no book, so its twin offers none of those.
+    let options = if engine.board.is_some() { &UCI_OPTIONS[4..] } else { &*UCI_OPTIONS };
     let mut session = engine.game.session(engine.board, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
             Some(uci::Action::Go(go)) => {
+                let threads = engine.threads;
                 let (player, book, memory) = engine.thinker();
-                session.think(&go, player, book, memory, &mut port);
+                session.think(&go, player, threads, book, memory, &mut port);
             }
             Some(uci::Action::NewGame) => engine.memory.clear(),
             Some(uci::Action::SetOption(setting)) => {
-                let known = [HASH, GENOME_FILE, OWN_BOOK, BOOK_FILE];
+                let known = [HASH, THREADS, GENOME_FILE, OWN_BOOK, BOOK_FILE];
                 let name = known.into_iter().find(|name| setting.is(name));
                 outcome = engine.set(name.unwrap_or(setting.name), setting.value);
             }
@@ -90,8 +92,9 @@ fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
 }
 
 fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
-    let options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file "));
-    let mut session = cecp::Session::new(name, options.into());
+    let mut options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file ")).to_vec();
+    options.extend(engine.board.is_none().then(|| format!("{THREADS} -spin 1 1 {MAX_THREADS}")));
+    let mut session = cecp::Session::new(name, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
@@ -110,8 +113,10 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
         if let Err(error) = outcome {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
         }
+        let threads = engine.threads;
         let (player, book, memory) = engine.thinker();
-        session.think(&Booked { book, player: &**player.of::<Chess>() }, memory, &mut port);
+        let player = &Team { player: player.of::<Chess>(), threads };
+        session.think(&Booked { book, player }, memory, &mut port);
     }
 }
 

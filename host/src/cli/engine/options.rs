@@ -1,9 +1,10 @@
-//! What a GUI can change in either protocol: the player, its memory and its book.
+//! What a GUI can change in either protocol: the player, its memory, its threads and its book.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use broodmate_core::Board;
+use broodmate_core::search::Memory;
 
 use crate::arena::Arena;
 use crate::book::Book;
@@ -12,6 +13,8 @@ use crate::players::{AnyPlayer, champion_of};
 use crate::{AnyGame, Catalogue, Error, Result};
 
 pub const HASH: &str = "Hash";
+pub const THREADS: &str = "Threads";
+pub const MAX_THREADS: usize = 256;
 pub const GENOME_FILE: &str = "Genome File";
 pub const OWN_BOOK: &str = "OwnBook";
 pub const BOOK_FILE: &str = "Book File";
@@ -19,10 +22,11 @@ const DEFAULT_MEBIBYTES: u32 = 16;
 const EMPTY: &str = "<empty>";
 
 /// Each option as the words after `option name`.
-pub static UCI_OPTIONS: LazyLock<[&str; 4]> = LazyLock::new(|| {
+pub static UCI_OPTIONS: LazyLock<[&str; 5]> = LazyLock::new(|| {
     let most = Arena::MAX_MEBIBYTES;
     [
         format!("{HASH} type spin default {DEFAULT_MEBIBYTES} min 1 max {most}").leak(),
+        format!("{THREADS} type spin default 1 min 1 max {MAX_THREADS}").leak(),
         format!("{OWN_BOOK} type check default true").leak(),
         format!("{BOOK_FILE} type string default {EMPTY}").leak(),
         format!("{GENOME_FILE} type string default {EMPTY}").leak(),
@@ -33,6 +37,8 @@ pub struct Engine<'a> {
     pub game: AnyGame,
     pub player: Thinker,
     pub memory: Arena,
+    mebibytes: u32,
+    pub threads: usize,
     /// The board that it is the twin of.
     pub board: Option<&'static Board>,
     /// The player of the command line, which an empty `Genome File` returns to.
@@ -53,6 +59,8 @@ impl<'a> Engine<'a> {
             game,
             player,
             memory,
+            mebibytes: DEFAULT_MEBIBYTES,
+            threads: 1,
             board,
             usual,
             usual_book,
@@ -69,7 +77,15 @@ impl<'a> Engine<'a> {
     }
 
     pub fn resize(&mut self, mebibytes: u32) -> Result<()> {
-        self.memory = Arena::new(mebibytes)?;
+        self.provide(mebibytes, self.threads)
+    }
+
+    /// Each of several threads gets memory of its own, on top of the table.
+    fn provide(&mut self, mebibytes: u32, threads: usize) -> Result<()> {
+        let own_bytes =
+            if threads > 1 { threads * Memory::WORDS_A_THREAD * size_of::<u64>() } else { 0 };
+        self.memory = Arena::new(mebibytes + (own_bytes >> 20) as u32)?;
+        (self.mebibytes, self.threads) = (mebibytes, threads);
         Ok(())
     }
 
@@ -80,6 +96,10 @@ impl<'a> Engine<'a> {
             self.resize(
                 size.ok_or_else(|| Error::new(format!("{HASH} must be from 1 to {most} MiB")))?,
             )
+        } else if name.eq_ignore_ascii_case(THREADS) && self.board.is_none() {
+            let threads = value.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+            let refusal = || Error::new(format!("{THREADS} must be from 1 to {MAX_THREADS}"));
+            self.provide(self.mebibytes, threads.ok_or_else(refusal)?)
         } else if name.eq_ignore_ascii_case(GENOME_FILE) {
             self.player = match value.trim_matches('"') {
                 "" | EMPTY => self.usual.clone(),

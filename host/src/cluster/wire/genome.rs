@@ -4,9 +4,10 @@ use ring::digest::{Context, SHA256};
 use serde::{Deserialize, Serialize};
 
 use super::Id;
+use crate::network::Weights;
 use crate::{AnySpecies, Individual};
 
-/// The SHA-256 of a species' name and a genome's values.
+/// The SHA-256 of a species' name and a genome's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hash([u8; 32]);
 
@@ -25,7 +26,8 @@ impl Hash {
 
 fn bytes(member: &Individual) -> Vec<u8> {
     let values = member.genome().values().iter().map(|value| value.to_le_bytes());
-    values.collect::<Vec<_>>().into_flattened()
+    let network = member.weights().map(Weights::packed).unwrap_or_default();
+    [values.collect::<Vec<_>>().as_flattened(), network].concat()
 }
 
 /// The genomes that a worker asks for.
@@ -37,8 +39,8 @@ pub struct Wanted {
 
 #[derive(Serialize, Deserialize)]
 pub enum Piece {
-    /// Little-endian reals, from `offset` bytes into the genome.
-    Part { hash: Hash, offset: usize, bytes: Vec<u8> },
+    /// From `offset` bytes into a genome, which is little-endian reals and then any packed network.
+    Part { hash: Hash, offset: usize, bytes: Vec<u8>, is_last: bool },
     /// No open job has this genome.
     Unwanted(Hash),
 }
@@ -49,12 +51,13 @@ impl Piece {
 
     /// A genome in messages that fit the `room`.
     pub fn all(hash: Hash, member: &Individual, room: usize) -> Vec<Self> {
-        let size = room.saturating_sub(Self::OVERHEAD).max(1);
+        let (whole, size) = (bytes(member), room.saturating_sub(Self::OVERHEAD).max(1));
         let part = |(place, bytes): (usize, &[u8])| Self::Part {
             hash,
             offset: place * size,
             bytes: bytes.into(),
+            is_last: (place + 1) * size >= whole.len(),
         };
-        bytes(member).chunks(size).enumerate().map(part).collect()
+        whole.chunks(size).enumerate().map(part).collect()
     }
 }

@@ -22,7 +22,7 @@ use crate::players::fresh_seed;
 use crate::{Error, Result};
 
 /// Goes up with any change to a message.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 
 /// Where every coordinator hears a [`Hello`].
 pub const HELLO: &str = "broodmate.hello";

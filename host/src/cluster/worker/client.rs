@@ -142,10 +142,12 @@ impl Client {
 
     pub fn add_piece(&mut self, link: &Link, piece: Piece, library: &mut Library) -> Result<()> {
         match piece {
-            Piece::Part { hash, offset, bytes } => {
+            Piece::Part { hash, offset, bytes, is_last } => {
                 let Some(arrival) = self.arrivals.get_mut(&hash) else { return Ok(()) };
                 self.last_piece = Instant::now();
-                let Some(member) = arrival.add(hash, offset, &bytes)? else { return Ok(()) };
+                let Some(member) = arrival.add(hash, offset, &bytes, is_last)? else {
+                    return Ok(());
+                };
                 self.arrivals.remove(&hash);
                 let places = self.deliveries.iter_mut().flat_map(|delivery| &mut delivery.genomes);
                 places

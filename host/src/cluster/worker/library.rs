@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use broodmate_core::genome::GenomeId;
 
 use crate::cluster::wire::Hash;
+use crate::network::Weights;
+use crate::store::blobs;
 use crate::{AnySpecies, Error, Genome, Individual, Result};
 
 /// Keeps the genomes that were used last, within a budget.
@@ -29,13 +31,18 @@ impl Library {
     }
 
     pub fn add(&mut self, hash: Hash, member: Individual) {
-        let bytes = size_of_val(member.genome().values());
+        let bytes = weight(&member);
         if self.newer_bytes + bytes > self.budget / 2 {
             (self.older, self.newer_bytes) = (std::mem::take(&mut self.newer), 0);
         }
         self.newer_bytes += bytes;
         self.newer.insert(hash, member);
     }
+}
+
+fn weight(member: &Individual) -> usize {
+    let network = member.weights().map_or(0, |own| size_of_val(own.block()) + own.packed().len());
+    size_of_val(member.genome().values()) + network
 }
 
 /// A genome that comes piece by piece.
@@ -50,22 +57,39 @@ impl Arrival {
     }
 
     /// Returns the genome once it is whole. A piece out of turn is dropped, to be asked for again.
-    pub fn add(&mut self, hash: Hash, offset: usize, piece: &[u8]) -> Result<Option<Individual>> {
-        let blueprint = self.species.blueprint();
-        if offset == self.bytes.len() {
-            self.bytes.extend(piece);
-        } else if offset == 0 {
-            self.bytes = piece.into();
+    pub fn add(
+        &mut self,
+        hash: Hash,
+        offset: usize,
+        piece: &[u8],
+        is_last: bool,
+    ) -> Result<Option<Individual>> {
+        /// More than the largest network takes.
+        const MOST_BYTES: usize = 8 << 20;
+        if offset == 0 {
+            self.bytes.clear();
         }
-        if self.bytes.len() < blueprint.size() * size_of::<f32>() {
+        if offset != self.bytes.len() {
+            return Ok(None);
+        }
+        self.bytes.extend(piece);
+        if !is_last && self.bytes.len() < MOST_BYTES {
             return Ok(None);
         }
         let bytes = std::mem::take(&mut self.bytes);
-        let values = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        let genome = Genome::new(blueprint, values)
-            .filter(|_| Hash::of_bytes(self.species, &bytes) == hash)
-            .ok_or_else(|| Error::new("it does not match its hash"))?;
-        Ok(Some(Individual::new(GenomeId(0), self.species, genome)))
+        let member = self.read(&bytes).filter(|_| Hash::of_bytes(self.species, &bytes) == hash);
+        member.map(Some).ok_or_else(|| Error::new("it does not match its hash"))
+    }
+
+    fn read(&self, bytes: &[u8]) -> Option<Individual> {
+        let (species, blueprint) = (self.species, self.species.blueprint());
+        let (values, packed) = bytes.split_at_checked(blueprint.size() * size_of::<f32>())?;
+        let network = match packed {
+            [] => None,
+            _ => Some(Weights::unpack(packed).filter(|own| species.can_have(own))?),
+        };
+        let genome = Genome::new(blueprint, blobs::to_reals(values))?;
+        Some(Individual::new(GenomeId(0), species, genome).with_network(network))
     }
 }
 
@@ -87,8 +111,8 @@ mod tests {
             let (mut pieces, mut last) = (Piece::all(hash, &champion, 1000), Ok(None));
             spoil(&mut pieces);
             for piece in pieces {
-                let Piece::Part { offset, bytes, .. } = piece else { unreachable!() };
-                last = arrival.add(hash, offset, &bytes);
+                let Piece::Part { offset, bytes, is_last, .. } = piece else { unreachable!() };
+                last = arrival.add(hash, offset, &bytes, is_last);
             }
             last
         };
@@ -98,14 +122,14 @@ mod tests {
             bytes[7] ^= 1;
         });
         assert_eq!(flipped.unwrap_err().to_string(), "it does not match its hash");
-        assert_eq!(send(|_| {}).unwrap().unwrap().genome().values(), champion.genome().values());
+        assert_eq!(send(|_| {}).unwrap().unwrap().digest(), champion.digest());
     }
 
     #[test]
     fn the_genomes_that_were_used_last_are_kept() {
         let champion = champion();
         let hash = |number: u8| Hash::of_bytes(champion.species(), &[number]);
-        let mut library = Library::new(4 * size_of_val(champion.genome().values()));
+        let mut library = Library::new(4 * weight(&champion));
         for number in 0..9 {
             library.add(hash(number), champion.clone());
             assert!(library.get(hash(0)).is_some());

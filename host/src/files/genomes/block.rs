@@ -2,8 +2,10 @@
 
 use broodmate_core::genome::{Fault, GenomeId, Line, Reader};
 
-use crate::files::plain_number;
-use crate::{AnySpecies, Catalogue, Error, Genome, Individual, Result};
+use super::network;
+use crate::files::{plain_number, single_spaced};
+use crate::network::GENE;
+use crate::{AnySpecies, Catalogue, Error, Individual, Result};
 
 /// The lines between a genome's `ID:` and its `END`.
 pub struct Block {
@@ -37,7 +39,7 @@ impl Block {
         let mut furthest = (0, Error::new("no species has these genes"));
         for species in candidates {
             match self.read(species) {
-                Ok(genome) => return Ok(Individual::new(self.id, species, genome)),
+                Ok(individual) => return Ok(individual),
                 Err(mistake) if mistake.0 > furthest.0 => furthest = mistake,
                 Err(_) => {}
             }
@@ -62,11 +64,22 @@ impl Block {
         candidates.map_err(|error| (number, error))
     }
 
-    fn read(&self, species: AnySpecies) -> Result<Genome, Mistake> {
+    fn read(&self, species: AnySpecies) -> Result<Individual, Mistake> {
         let blueprint = species.blueprint();
         let mut reader = Reader::new(blueprint, vec![0.0; blueprint.size()]);
+        let (mut network, mut is_in_network) = (None, false);
         for (number, line) in self.lines() {
+            if let Line::Gene(name) = line {
+                is_in_network = single_spaced(name).eq_ignore_ascii_case(GENE);
+            }
             let read = match line {
+                Line::Gene(_) if is_in_network => {
+                    network.get_or_insert((number, network::Reader::default()));
+                    Ok(())
+                }
+                Line::Value(key, value) if is_in_network => {
+                    network.iter_mut().try_for_each(|(_, own)| own.value(key, value))
+                }
                 Line::Gene(name) => reader.gene(name).map_err(|fault| {
                     describe(fault).suggest(name, blueprint.genes.iter().map(|gene| gene.name))
                 }),
@@ -77,7 +90,9 @@ impl Block {
             };
             read.map_err(|error| (number, error))?;
         }
-        Ok(reader.finish())
+        let network =
+            network.map(|(number, own)| own.finish(species).map_err(|error| (number, error)));
+        Ok(Individual::new(self.id, species, reader.finish()).with_network(network.transpose()?))
     }
 }
 

@@ -4,6 +4,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::{Gene, Species};
 
+use crate::files::single_spaced;
 use crate::files::{Lines, plain_number};
 use crate::{AnySpecies, Error, Individual, Result};
 
@@ -62,7 +63,7 @@ fn next_content(lines: &mut Lines) -> Result<Option<String>> {
 }
 
 fn gene_called(title: &str) -> Option<usize> {
-    let title = Vec::from_iter(title.split_whitespace()).join(" ");
+    let title = single_spaced(title);
     GENES.iter().position(|gene| gene.name.eq_ignore_ascii_case(&title))
 }
 

@@ -2,6 +2,7 @@
 
 mod block;
 mod chromosome;
+pub mod network;
 mod scanner;
 mod shipped;
 

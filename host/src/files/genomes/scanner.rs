@@ -7,7 +7,7 @@ use broodmate_core::genome::{Fault, GenomeId, Line};
 
 use super::block::{Block, describe};
 use super::{ALIVE, SEAM, chromosome};
-use crate::files::Lines;
+use crate::files::{Lines, single_spaced};
 use crate::{Error, Result};
 
 const MAX_GENOME_BYTES: usize = 16 << 20;
@@ -64,7 +64,7 @@ pub fn skip_title(lines: &mut Lines) -> Result<()> {
 }
 
 fn is_alive_key(key: &str) -> bool {
-    key.split_whitespace().collect::<Vec<_>>().join(" ").eq_ignore_ascii_case(ALIVE)
+    single_spaced(key).eq_ignore_ascii_case(ALIVE)
 }
 
 impl Scanner {

@@ -51,7 +51,8 @@ impl Trial {
             (AnySpecies::of::<S>(), TempDir::new().unwrap(), Settings::default());
         given.iter().for_each(|(name, value)| settings.set(name, value));
         let (seed, timer, inheritance) = (Seed(seed), Timer::default(), Default::default());
-        let setup = Setup { species, seed, timer, settings: &mut settings, inheritance };
+        let setup =
+            Setup { species, seed, timer, board: None, settings: &mut settings, inheritance };
         let mut scheme = Catalogue::default().scheme(scheme).unwrap()(setup).unwrap();
         settings.finish().unwrap();
         let store = Store::create(folder.path(), species, &[]).unwrap();

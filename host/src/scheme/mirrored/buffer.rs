@@ -105,7 +105,7 @@ impl Chunk {
 }
 
 /// For each ply that was searched, TD(λ): its own score blended with all that came after it.
-fn targets(outcome: &Outcome, lambda: f32) -> Vec<Option<f32>> {
+pub fn targets(outcome: &Outcome, lambda: f32) -> Vec<Option<f32>> {
     let result = f32::from(outcome.verdict.half_points(Side::First)) / 2.0;
     let mut future = result;
     let mut look_back = |score: Score| {

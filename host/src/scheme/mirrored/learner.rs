@@ -66,10 +66,17 @@ impl Learner {
         }
     }
 
-    /// Refills the buffer from the games before `next`.
-    pub fn restore(&mut self, memory: Option<Memory>, next: Step, archive: &Archive) -> Result<()> {
-        let fits = |memory: &Memory| memory.squares.len() == self.memory.squares.len();
+    /// Refills the buffer from the games before `next`. The `memory` is of a genome of `size` values.
+    pub fn restore(
+        &mut self,
+        memory: Option<Memory>,
+        size: usize,
+        next: Step,
+        archive: &Archive,
+    ) -> Result<()> {
+        let fits = |memory: &Memory| memory.squares.len() == size;
         self.memory = memory.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
+        self.memory.squares.resize(self.species.blueprint().size(), 0.0);
         for step in next.0.saturating_sub(self.memory.buffered_steps)..next.0 {
             self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.lambda);
         }

@@ -4,10 +4,14 @@
 //! parent moves towards the variants that won. That is all of `es`. Under `lamarck`, children also
 //! inherit what their parent learned: its weights are fitted to the run's recent games by gradient
 //! descent, and only the genes without a gradient are varied. The champion is a running average.
+//! A long run also grows a network, which all of its players share.
 
 mod buffer;
 mod descent;
 mod learner;
+mod tutor;
+
+use std::num::NonZeroUsize;
 
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed, Side};
@@ -17,8 +21,9 @@ use super::conditions::Conditions;
 use super::recipe::Variation;
 use super::{Archive, Recipe, Scheme, Setup, Step, decode, encode};
 use crate::store::damaged;
-use crate::{AnySpecies, Genome, Individual, Job, Outcome, Result};
+use crate::{AnySpecies, Individual, Job, Outcome, Result};
 use learner::{Learner, Memory};
+use tutor::Tutor;
 
 /// A step plays while the one before it is learned.
 const LAG: usize = 1;
@@ -35,6 +40,7 @@ enum Stream {
     Games,
     Variants,
     Batches,
+    Lesson,
 }
 
 /// How far the variants stray, and how far their results move the parent.
@@ -65,23 +71,27 @@ pub struct Mirrored {
     steering: Steering,
     /// Only `lamarck` has one.
     learner: Option<Learner>,
+    /// Only `lamarck` has one, and only for a network of some width.
+    tutor: Option<Tutor>,
+    /// The games after which the clock is twice as long; 0, if it stays as it is.
+    time_doubling: u64,
     state: State,
     /// The individuals that `state.parents` names.
     parents: [Individual; LAG + 1],
 }
 
 impl Mirrored {
-    pub fn es(setup: Setup<'_>) -> Result<Self> {
+    pub fn es(mut setup: Setup<'_>) -> Result<Self> {
         let steering = Steering {
             variation: Variation::of_weights(setup.species),
             stride: setup.settings.number("perturbation", 1.0, 0.001..=100.0)?,
             rate: setup.settings.number("selection rate", 0.15, 0.0..=1.0)?,
         };
-        Self::with(steering, None, setup)
+        Self::with(steering, None, &mut setup)
     }
 
-    fn with(steering: Steering, learner: Option<Learner>, setup: Setup<'_>) -> Result<Self> {
-        let Setup { species, seed, timer, settings, .. } = setup;
+    fn with(steering: Steering, learner: Option<Learner>, setup: &mut Setup<'_>) -> Result<Self> {
+        let Setup { species, seed, timer, ref mut settings, .. } = *setup;
         let conditions = Conditions::read(settings, timer, OPENING_PLIES)?;
         let pairs = settings.number("pairs per step", 16, 1..=1024)?;
         let blank = species.blank();
@@ -89,20 +99,39 @@ impl Mirrored {
         let state = State { values, average, parents: [0; LAG + 1], champion: 0, next_id: 0 };
         let founder = Individual::new(GenomeId(0), species, blank);
         let parents = std::array::from_fn(|_| founder.clone());
-        Ok(Self { species, seed, conditions, pairs, steering, learner, state, parents })
+        Ok(Self {
+            species,
+            seed,
+            conditions,
+            pairs,
+            steering,
+            learner,
+            tutor: None,
+            time_doubling: 0,
+            state,
+            parents,
+        })
     }
 }
 
 impl Scheme for Mirrored {
     /// `lamarck`.
-    fn new(setup: Setup<'_>) -> Result<Self> {
+    fn new(mut setup: Setup<'_>) -> Result<Self> {
         // Search constants that win games this short lose longer ones, so where gradients do the
         // main work, selection is kept gentle.
         let usual = if setup.species.links().is_empty() { 0.1 } else { 0.003 };
         let rate = setup.settings.number("selection rate", usual, 0.0..=1.0)?;
         let steering =
             Steering { variation: Variation::of_the_rest(setup.species), stride: 1.0, rate };
-        Self::with(steering, Some(Learner::new(setup.species, setup.settings)?), setup)
+        let learner = Learner::new(setup.species, setup.settings)?;
+        let mut scheme = Self::with(steering, Some(learner), &mut setup)?;
+        scheme.time_doubling = setup.settings.number("time doubling", 400_000, 0..=1 << 40)?;
+        scheme.tutor = Tutor::new(&mut setup, scheme.games_before(Step(1)))?;
+        Ok(scheme)
+    }
+
+    fn use_threads(&mut self, threads: NonZeroUsize) {
+        self.tutor.iter_mut().for_each(|tutor| tutor.threads = threads);
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
@@ -114,13 +143,14 @@ impl Scheme for Mirrored {
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
+        let conditions = self.conditions.slower(self.slowing(step));
         let pair = |pair: usize| {
             let variants = [false, true].map(|mirrored| {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
                 self.parent(step).varied(id, recipe)
             });
             let mut job =
-                self.conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
+                conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
             job.wants_scores = self.learner.is_some();
             let reversed = job.reversed();
             [job, reversed]
@@ -140,18 +170,21 @@ impl Scheme for Mirrored {
             *average += share * (value - *average);
         }
         self.state.champion = self.new_ids(1).0;
-        if step.0.is_multiple_of(KEPT_CHAMPIONS) {
+        let has_lesson = self.tutor.as_ref().is_some_and(|tutor| tutor.is_due(step));
+        if has_lesson {
+            let (champion, seed) = (self.champion(), self.seed(step, Stream::Lesson));
+            self.tutor
+                .iter_mut()
+                .try_for_each(|tutor| tutor.teach(step, &champion, seed, archive))?;
+        }
+        if has_lesson || step.0.is_multiple_of(KEPT_CHAMPIONS) {
             archive.keep(&self.champion())?;
         }
         self.appoint_parent(Step(step.0 + self.lag() + 1), archive)
     }
 
     fn champion(&self) -> Individual {
-        Individual::new(
-            GenomeId(self.state.champion),
-            self.species,
-            self.settled(&self.state.average),
-        )
+        self.individual(GenomeId(self.state.champion), &self.state.average)
     }
 
     fn population(&self) -> Vec<Vec<Individual>> {
@@ -165,16 +198,20 @@ impl Scheme for Mirrored {
     }
 
     fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()> {
-        let (state, memory): (State, Option<Memory>) = decode(checkpoint)?;
-        let vectors = [&state.values, &state.average];
-        if vectors.iter().any(|vector| vector.len() != self.species.blueprint().size()) {
-            return Err(damaged("its checkpoint"));
+        let (mut state, memory): (State, Option<Memory>) = decode(checkpoint)?;
+        let stored_size = state.values.len();
+        for vector in [&mut state.values, &mut state.average] {
+            let genome = archive.stored_genome(std::mem::take(vector));
+            *vector = genome.ok_or_else(|| damaged("its checkpoint"))?.values().into();
         }
+        self.tutor.iter_mut().try_for_each(|tutor| tutor.restore(archive))?;
         for (parent, id) in self.parents.iter_mut().zip(state.parents) {
             *parent = archive.individual(GenomeId(id))?;
         }
         self.state = state;
-        self.learner.as_mut().map_or(Ok(()), |learner| learner.restore(memory, next, archive))
+        self.learner
+            .as_mut()
+            .map_or(Ok(()), |learner| learner.restore(memory, stored_size, next, archive))
     }
 }
 
@@ -199,7 +236,7 @@ impl Mirrored {
     /// Makes the values as they stand the parent of `step`, and records it and its variants.
     fn appoint_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
         let base = self.new_ids(1 + 2 * self.pairs);
-        let parent = Individual::new(base, self.species, self.settled(&self.state.values));
+        let parent = self.individual(base, &self.state.values);
         archive.keep(&parent)?;
         let place = step.0 as usize % self.parents.len();
         (self.parents[place], self.state.parents[place]) = (parent, base.0);
@@ -241,10 +278,25 @@ impl Mirrored {
         self.seed.branch(step.0).branch(stream as u64)
     }
 
-    fn settled(&self, values: &[f32]) -> Genome {
+    fn games_before(&self, step: Step) -> u64 {
+        step.0 * 2 * self.pairs as u64
+    }
+
+    /// How many times the first clock `step` plays at. A long run has games enough, and gains more from better ones.
+    fn slowing(&self, step: Step) -> f64 {
+        const MOST: f64 = 8.0;
+        let doublings = self.games_before(step) as f64 / self.time_doubling as f64;
+        let factor = if self.time_doubling == 0 { 1.0 } else { (1.0 + 3.0 * doublings).sqrt() };
+        // In tenths, so that the clocks in a run's games are round and few.
+        (10.0 * factor.min(MOST)).floor() / 10.0
+    }
+
+    /// A genome of these values, with the latest network.
+    fn individual(&self, id: GenomeId, values: &[f32]) -> Individual {
         let mut genome = self.parents[0].genome().clone();
         genome.values_mut().copy_from_slice(values);
         genome.settle();
-        genome
+        let network = self.tutor.as_ref().and_then(|tutor| tutor.network.clone());
+        Individual::new(id, self.species, genome).with_network(network)
     }
 }

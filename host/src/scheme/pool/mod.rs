@@ -62,7 +62,7 @@ pub struct Pool {
 }
 
 impl Scheme for Pool {
-    fn new(Setup { species, seed, timer, settings, inheritance }: Setup<'_>) -> Result<Self> {
+    fn new(Setup { species, seed, timer, settings, inheritance, .. }: Setup<'_>) -> Result<Self> {
         let config = Config::read(settings)?;
         if let Some(&last) = inheritance.pools.keys().last().filter(|&&last| last >= config.pools) {
             let error = Error::new(format!(

@@ -29,6 +29,7 @@ impl Pools {
         let (species, folder) = (AnySpecies::of::<Hybrid>(), TempDir::new().unwrap());
         let setup = Setup {
             species,
+            board: None,
             seed: Seed(1),
             timer: Timer::default(),
             settings: &mut settings,

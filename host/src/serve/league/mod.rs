@@ -12,6 +12,7 @@ pub use tables::{cross_table, standings};
 use super::http::{Answer, Reply};
 use super::shell::{self, Tab};
 use crate::files::genomes;
+use crate::files::single_spaced;
 use crate::league::Continuous;
 use crate::{Catalogue, Error};
 
@@ -33,7 +34,7 @@ pub fn submit(
     let is_unfit = |letter: char| {
         letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = single_spaced(&name);
     if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(is_unfit) {
         let error = Error::new("this cannot be a player's name");
         return Err(error

@@ -1,0 +1,44 @@
+//! A match, played by the program.
+
+use std::fmt;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::{output, program};
+
+/// The result of a match, for its first player.
+pub struct Contest(Value);
+
+impl Contest {
+    /// Plays in `folder`, on `terms` that are flags of `match`.
+    pub fn play(folder: &Path, players: [&str; 2], terms: &str) -> Self {
+        let mut command = program();
+        command.current_dir(folder).arg("match").args(players).args(terms.split(' ')).arg("--json");
+        Self(serde_json::from_str(&output(&mut command)).expect("a match prints JSON"))
+    }
+
+    /// Its share of the points.
+    pub fn score(&self) -> f64 {
+        self.number("score")
+    }
+
+    /// The low end of the 95% interval of its Elo lead, that lead, and the high end.
+    pub fn elo(&self) -> [f64; 3] {
+        ["elo_low", "elo", "elo_high"].map(|name| self.number(name))
+    }
+
+    fn number(&self, name: &str) -> f64 {
+        self.0[name].as_f64().expect("a match was played")
+    }
+}
+
+impl fmt::Display for Contest {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([low, elo, high], result) = (self.elo(), &self.0);
+        let [wins, draws, losses, flags, forfeits] =
+            ["wins", "draws", "losses", "time_losses", "forfeits"].map(|name| &result[name]);
+        write!(out, "+{wins} ={draws} -{losses}, {elo:+.0} Elo [{low:+.0}, {high:+.0}]; ")?;
+        write!(out, "flags {flags}, forfeits {forfeits}")
+    }
+}

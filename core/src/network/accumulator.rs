@@ -1,0 +1,137 @@
+//! The sums of the hidden units, updated from one position to the next.
+//!
+//! A search scores positions that are a move or two apart, and many that it visits it never scores.
+//! So one set of sums follows it from score to score, by the squares that differ. Making a move costs
+//! nothing, and no ply keeps a copy on the stack.
+
+use super::{IS_BUILT, Lanes, Network, Scene, Shape};
+use crate::{Side, Square};
+
+const MAX_LANES: usize = if IS_BUILT { Shape::MAX_WIDTH / 32 } else { 0 };
+
+/// The row of no piece.
+static NOTHING: [Lanes; MAX_LANES] = [[0; 32]; MAX_LANES];
+
+#[cfg_attr(not(target_os = "none"), repr(C, align(64)))]
+pub(crate) struct Accumulator<'a> {
+    sums: [[Lanes; MAX_LANES]; 2],
+    /// What they are the sums of.
+    seen: Scene,
+    network: Network<'a>,
+}
+
+impl<'a> Accumulator<'a> {
+    pub fn new(network: Network<'a>) -> Self {
+        let mut accumulator = Self { sums: [NOTHING; 2], seen: Scene::empty(), network };
+        accumulator.clear();
+        accumulator
+    }
+
+    fn clear(&mut self) {
+        let biases = &self.network.block[self.network.shape.biases()];
+        self.sums.iter_mut().for_each(|sums| sums[..biases.len()].copy_from_slice(biases));
+        self.seen = Scene::empty();
+    }
+
+    /// What the network adds to the score of the side to move.
+    #[inline(always)]
+    pub fn score(&mut self, scene: &Scene) -> i32 {
+        let changed = scene.changes_from(&self.seen).unwrap_or_else(|| {
+            self.clear();
+            scene.occupied()
+        });
+        let mut gone = (changed & self.seen.occupied()).into_iter();
+        let mut come = (changed & scene.occupied()).into_iter();
+        // Most pieces that leave a square arrive on another, so one pass serves a pair.
+        while let (from, to) = (gone.next(), come.next())
+            && from.or(to).is_some()
+        {
+            let (less, more) = (self.rows(&self.seen, from), self.rows(scene, to));
+            for side in 0..2 {
+                exchange(&mut self.sums[side], less[side], more[side]);
+            }
+        }
+        self.seen = *scene;
+
+        let sums = |side: Side| &self.sums[side.index()][..];
+        self.network.output([sums(scene.mover()), sums(!scene.mover())], scene.stage())
+    }
+
+    #[inline(always)]
+    fn rows(&self, scene: &Scene, square: Option<Square>) -> [&'a [Lanes]; 2] {
+        let Network { block, shape } = self.network;
+        let Some(square) = square else { return [&NOTHING; 2] };
+        let [first, second] = scene.input(square);
+        [&block[shape.row(first)], &block[shape.row(second)]]
+    }
+}
+
+/// Sums wrap, so that they come out the same by any path. Lanes go by value and by index, which
+/// vectorises in every build profile.
+#[inline(always)]
+fn exchange(sums: &mut [Lanes], less: &[Lanes], more: &[Lanes]) {
+    for place in 0..sums.len().min(less.len()).min(more.len()) {
+        let (mut next, less, more) = (sums[place], less[place], more[place]);
+        for lane in 0..next.len() {
+            next[lane] = next[lane].wrapping_add(more[lane]).wrapping_sub(less[lane]);
+        }
+        sums[place] = next;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::*;
+    use crate::chess::Chess;
+    use crate::game::Game;
+    use crate::network::ONE;
+    use crate::stones::Virus;
+    use crate::{Random, Seed};
+
+    /// The definition, in wide integers and with nothing carried over.
+    fn plain_score(Network { block, shape }: Network<'_>, scene: &Scene) -> i32 {
+        let weight = |place: core::ops::Range<usize>, unit: usize| {
+            i64::from(block[place].as_flattened()[unit])
+        };
+        let mut total = 0;
+        for (half, side) in [scene.mover(), !scene.mover()].into_iter().enumerate() {
+            for unit in 0..shape.width() {
+                let inputs = scene.occupied().into_iter().map(|at| scene.input(at)[side.index()]);
+                let sum = weight(shape.biases(), unit)
+                    + inputs.map(|input| weight(shape.row(input), unit)).sum::<i64>();
+                let output = weight(shape.outputs(scene.stage()), half * shape.width() + unit);
+                total += sum.clamp(0, ONE.into()).pow(2) * output;
+            }
+        }
+        (total >> 15) as i32
+    }
+
+    fn follows_random_games<G: Game>() {
+        let (shape, mut random) = (Shape::new(G::KINDS, 64).unwrap(), Random::new(Seed(1)));
+        let mut block: Vec<Lanes> = (0..shape.size())
+            .map(|_| core::array::from_fn(|_| random.below(121) as i16 - 60))
+            .collect();
+        block[0] = shape.header(70_000);
+        let network = Network::new(&block).unwrap();
+        assert_eq!(network.games(), 70_000);
+        assert!(Network::new(&block[..block.len() - 1]).is_none());
+
+        let (mut accumulator, mut position) = (Accumulator::new(network), G::start());
+        for _ in 0..1000 {
+            position =
+                random.pick(&position.legal_moves()).map_or(G::start(), |&mv| position.play(mv));
+            if random.coin() {
+                let scene = position.scene();
+                assert_eq!(accumulator.score(&scene), plain_score(network, &scene), "{position}");
+            }
+        }
+    }
+
+    #[test]
+    fn updated_sums_give_the_score_of_the_definition() {
+        follows_random_games::<Chess>();
+        follows_random_games::<Virus>();
+    }
+}

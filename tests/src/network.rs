@@ -1,0 +1,123 @@
+//! The network gene: growing it, storing it, and playing by it.
+
+use broodmate::{Catalogue, Individual};
+use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::{Game, Record};
+use broodmate_core::player::Request;
+use broodmate_core::search::{Limits, Memory, Unwatched};
+
+use crate::support::{Sandbox, champion, random_game};
+
+/// Lessons after steps 4, 6, 8 and so on, from a buffer that soon overflows.
+pub const EAGER: &str = "--set 'pairs per step = 4' --set 'network width = 32' --set 'network start = 32' \
+    --set 'network interval = 16' --set 'network buffer = 32' --set 'time doubling = 100'";
+
+fn load(sandbox: &Sandbox, name: &str) -> Individual {
+    Individual::load(sandbox.path(name).to_str().unwrap(), &Catalogue::default()).unwrap()
+}
+
+/// The text of a genome, less its network.
+pub fn linear_part(text: &str) -> String {
+    format!("{}END\n", text.split_once("Name: Network Gene").unwrap().0)
+}
+
+#[test]
+fn a_run_that_grows_a_network_is_the_same_on_any_threads_and_across_resumes() {
+    for game in ["chess", "virus"] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("evolve --game {game} {EAGER} --out whole --games 104 --threads 1"));
+        for games in [24, 48, 80, 104] {
+            sandbox.run(&format!(
+                "evolve --game {game} {EAGER} --out parts --games {games} --threads 3"
+            ));
+            assert_eq!(load(&sandbox, "parts").network().is_some(), games > 32, "{games}");
+        }
+        assert!(sandbox.history("whole") == sandbox.history("parts"), "{game}");
+        assert_eq!(load(&sandbox, "parts").network().unwrap().games(), 96);
+
+        // A variant is stored as a recipe, and has its parent's network.
+        let pgn = sandbox.run("export whole --pgn");
+        let last = pgn.rsplit_once("[White ").unwrap().1.split(['"', ' ']).nth(2).unwrap();
+        assert_eq!(load(&sandbox, &format!("whole#{last}")).network().unwrap().games(), 80);
+    }
+}
+
+#[test]
+fn a_network_learns_what_frozen_linear_genes_cannot() {
+    let sandbox = Sandbox::new();
+    let settings = "--set 'learning rate = 0' --set 'network width = 32' --set 'network start = 256' \
+        --set 'network interval = 128' --set 'network lambda = 1' --set 'network rate = 2' --set 'lambda = 1'";
+    sandbox.run(&format!("evolve --game othello {settings} --games 1056"));
+    sandbox.write("blank.txt", linear_part(&sandbox.read("run/champion.txt")));
+    let result = sandbox.json("match run blank.txt --nodes 100 --games 100 --hash 1");
+    assert!(result["elo_low"].as_f64().unwrap() > 100.0, "{result}");
+}
+
+#[test]
+fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
+    let champion = champion();
+    let (player, network) = (champion.player().unwrap(), champion.network().unwrap());
+    let mut compared = 0;
+    for position in (1..4).flat_map(random_game).step_by(7) {
+        let record = Record::new(position);
+        let choose = |cpu, limits| {
+            let mut request = Request::new(&record, limits);
+            request.cpu = cpu;
+            player.choose(&request, Memory::new(&mut vec![0; 1 << 12]), &mut Unwatched)
+        };
+        let usual = choose(CpuPath::PORTABLE, Limits::nodes(500));
+        assert!(CpuPath::available().all(|cpu| choose(cpu, Limits::nodes(500)) == usual));
+
+        // After one ply, a position that leaves nothing to capture is scored as it stands.
+        let choice = choose(CpuPath::best(), Limits::depth(1));
+        let next = position.play(choice.best.unwrap());
+        let is_calm = next.legal_moves().iter().all(|&mv| next.noise(mv).is_none());
+        if is_calm && !next.in_check() && next.verdict().is_none() {
+            let readings = champion.explain(&next.into()).unwrap();
+            let total: f32 = readings.iter().map(|reading| reading.contribution).sum();
+            let score = i32::from(choice.score.unwrap().to_bits()) * position.side_to_move().sign();
+            assert!((total - score as f32).abs() < 15.0, "{next}: {total} and {score}");
+            compared += usize::from(network.score(&next.scene()).abs() > 30);
+        }
+    }
+    assert!(compared >= 10, "{compared}");
+}
+
+#[test]
+fn a_damaged_or_misplaced_network_is_refused_with_its_line() {
+    let (sandbox, text) = (Sandbox::new(), champion().text().to_string());
+    let gene = text.lines().position(|line| line == "Name: Network Gene").unwrap() + 1;
+    let (before, after) = text.split_at(text.rfind("Weights: ").unwrap() - 20);
+    let swapped =
+        format!("{before}{}{}", if after.starts_with('A') { 'B' } else { 'A' }, &after[1..]);
+    let of_virus =
+        format!("ID: 1\nSpecies: virus\n{}", &text[text.find("Name: Network").unwrap()..]);
+    for (text, line, cause) in [
+        (swapped, gene, "not as they were written"),
+        (text.replacen("Weights: ", "# ", 1), gene, "not as they were written"),
+        (text.replacen("Weights: ", "Weights: ?", 1), gene + 3, "not as they were written"),
+        (text.replace("Checksum", "Chekcsum"), gene + 2, "did you mean `Checksum`"),
+        (of_virus, 3, "cannot have this network"),
+    ] {
+        sandbox.write("genome.txt", text);
+        sandbox.refuses("eval genome.txt", 1, &[&format!("genome.txt:{line}:"), cause]);
+    }
+    sandbox.refuses("evolve --set 'network width = 50'", 1, &["multiple of 32"]);
+    sandbox.refuses("evolve --species agent --set 'network width = 32'", 1, &["no network"]);
+}
+
+#[test]
+fn a_twin_plays_by_a_network_only_where_its_board_takes_it_and_says_when_not() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("evolve {EAGER} --games 64"));
+    sandbox.write("linear.txt", linear_part(&sandbox.read("run/champion.txt")));
+    for (board, takes) in [("stm32f405", true), ("microbit", false)] {
+        let nodes = |player| {
+            let said = sandbox.run(&format!("bench {player}@{board} --depth 4"));
+            said.lines().last().unwrap().split(' ').next().unwrap().to_owned()
+        };
+        assert_eq!(nodes("run") != nodes("linear.txt"), takes, "{board}");
+        let notes = sandbox.notes(&format!("engine run --board {board}"));
+        assert_eq!(notes.matches("linear genes alone").count(), usize::from(!takes), "{notes}");
+    }
+}
