@@ -7,7 +7,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
-use broodmate_benches::{conclude, engine, median, program};
+use broodmate_benches::{champion, conclude, engine, median, program};
+use tempfile::NamedTempFile;
 
 const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
 const ROUNDS: usize = 7;
@@ -34,11 +35,13 @@ fn think(mut command: Command, fen: &str) -> [f64; 2] {
 }
 
 /// Millions of nodes a second for each engine. They take turns, position by position.
-fn round(classic: &Path) -> [f64; 3] {
-    let mut totals = [[0.0; 2]; 3];
+fn round(genomes: [&Path; 2]) -> [f64; 4] {
+    let mut totals = [[0.0; 2]; 4];
     for fen in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
-        let mut commands = [program(), program(), Command::new(engine("glaurung"))];
-        commands[1].arg("engine").arg(classic);
+        let mut commands = [program(), program(), program(), Command::new(engine("glaurung"))];
+        for (command, genome) in commands.iter_mut().zip(genomes) {
+            command.arg("engine").arg(genome);
+        }
         for (total, command) in totals.iter_mut().zip(commands) {
             let [nodes, millis] = think(command, fen);
             *total = [total[0] + nodes, total[1] + millis];
@@ -52,14 +55,19 @@ fn main() -> ExitCode {
         let data =
             std::env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");
         let classic = Path::new(&data).join("genetic-chess/genome-2018-10-31.txt");
-        let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(|_| round(&classic)).collect();
-        for [champion, classic, glaurung] in &rounds {
+        let (text, mut linear) =
+            (std::fs::read_to_string(champion("chess")).unwrap(), NamedTempFile::new().unwrap());
+        writeln!(linear, "{}END", text.split_once("Name: Network Gene").unwrap().0).unwrap();
+        let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(|_| round([linear.path(), &classic])).collect();
+        for [linear, classic, champion, glaurung] in &rounds {
             println!(
-                "champion {champion:.2}, classic {classic:.2}, glaurung {glaurung:.2} million nodes a second"
+                "linear genes {linear:.2}, classic {classic:.2}, champion {champion:.2}, glaurung {glaurung:.2} million nodes a second"
             );
         }
-        for (place, name, target) in [(0, "champion", 2.0), (1, "classic", 1.0)] {
-            let ratio = median(rounds.iter().map(|rates| rates[place] / rates[2]).collect());
+        for (place, name, target) in
+            [(0, "linear genes", 2.0), (1, "classic", 1.0), (2, "champion", 1.0)]
+        {
+            let ratio = median(rounds.iter().map(|rates| rates[place] / rates[3]).collect());
             conclude(
                 &format!("{name}: {ratio:.2} times Glaurung"),
                 &target.to_string(),

@@ -35,7 +35,7 @@ const STAGES: [(u32, Opponent, f64); 4] = [
     (10, Opponent { protocol: "xboard", ..uci("HoiChess 0.22", "hoichess", "-x") }, 0.9),
     (60, uci("GNU Chess 6.2.7", "gnuchess", "--uci"), 0.6),
     (600, ANCHOR, 0.5),
-    (1800, uci("Ethereal 12", "ethereal-chess", ""), 0.4),
+    (600, uci("Ethereal 12", "ethereal-chess", ""), 0.4),
 ];
 
 /// Breeds up to each stage, and returns the file of its champion.
@@ -86,19 +86,24 @@ fn main() -> ExitCode {
         }
 
         let games = env::args().find_map(|word| word.parse().ok()).unwrap_or(200);
-        let (mut points, mut levels) = (Vec::new(), Vec::new());
+        let (mut points, mut levels) = (Vec::<Point>::new(), Vec::new());
         for ((seconds, opponent, target), genome) in STAGES.into_iter().zip(&genomes) {
             let own = play(&folder, genome, opponent, games);
             let figure =
                 format!("{seconds} s: {:.1}% against {}", 100.0 * own.score(), opponent.name);
             conclude(&figure, &format!("{}%", 100.0 * target), own.score() >= target);
-            let anchored = if opponent == ANCHOR {
-                own.elo()
-            } else {
-                play(&folder, genome, ANCHOR, games / 3).elo()
-            };
-            levels.push(Level { name: opponent.name, elo: anchored[1] - own.elo()[1] });
-            points.push(Point { seconds: seconds.into(), elo: anchored });
+            if points.last().is_none_or(|last| last.seconds < seconds.into()) {
+                let anchored = if opponent == ANCHOR {
+                    &own
+                } else {
+                    &play(&folder, genome, ANCHOR, games / 3)
+                };
+                points.push(Point { seconds: seconds.into(), elo: anchored.elo() });
+            }
+            levels.push(Level {
+                name: opponent.name,
+                elo: points[points.len() - 1].elo[1] - own.elo()[1],
+            });
         }
         plot::draw(&root.join("docs/strength.svg"), &points, &levels).unwrap();
     })

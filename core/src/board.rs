@@ -44,7 +44,7 @@ impl Board {
         evaluation_percent: 90,
         evaluation_words: 32 * KIB,
         network_width: 32,
-        unit_price: Ticks(4),
+        unit_price: Ticks(11),
     };
 
     /// The first BBC micro:bit: a Cortex-M0 at 16 MHz, with 16 KiB of RAM.
@@ -68,7 +68,7 @@ impl Board {
         evaluation_percent: 150,
         evaluation_words: 64 * KIB,
         network_width: 32,
-        unit_price: Ticks(4),
+        unit_price: Ticks(11),
     };
 
     /// Whether it plays by `network`, and not by the linear genes alone.

@@ -2,6 +2,7 @@
 
 use broodmate_core::image::{Edition, Fault, Manifest, Stored};
 use broodmate_core::network::Wired;
+use broodmate_core::player::Player;
 use broodmate_core::species::Species;
 use broodmate_core::uci::Console;
 use bytemuck::Pod;
@@ -44,8 +45,9 @@ impl Entry {
             edition: Edition::of::<S>(),
             play: |stored, console, memory| {
                 let (linear, network) = (stored.player::<S>()?, stored.network::<S>());
-let wired = network.map(|network| Wired::new(linear, network));
-converse::<S::Game>(Ok(wired.as_ref().map_or(linear, |wired| wired)), console, memory);
+                let wired = network.map(|network| Wired::new(linear, network));
+                let player = wired.as_ref().map_or(linear as &dyn Player<S::Game>, |wired| wired);
+                converse(Ok(player), console, memory);
                 Ok(())
             },
         }

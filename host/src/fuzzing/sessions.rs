@@ -87,6 +87,10 @@ pub fn cecp(bytes: &[u8]) {
     let (mut session, memory) =
         (cecp::Session::<Chess>::new("", Vec::new()), &mut [0; Memory::MIN_WORDS]);
     for line in String::from_utf8_lossy(bytes).split('\n') {
+        if line.contains("hint") {
+            // Nothing interrupts a hint, which would take a fifth of a second.
+            session.handle("sd 1", &mut Impatient);
+        }
         session.handle(line, &mut Impatient);
         session.think(&Greedy::default(), memory, &mut Impatient);
     }

@@ -58,8 +58,11 @@ fn a_league_and_its_pgn_agree_on_margins_and_give_a_book() {
     let league = "league random baseline greedy --game othello --nodes 1000 --games 8 --pgn a.pgn";
     let ranks = rows(&sandbox.json(league));
     assert_eq!(ranks[2].0, "random");
-    for (league, file) in ranks.iter().zip(rows(&sandbox.json("rate a.pgn"))) {
-        assert!(league.0 == file.0 && (league.1 - file.1).abs() < 1e-9, "{league:?}, {file:?}");
+    // Players who tie may come in either order.
+    let from_file = rows(&sandbox.json("rate a.pgn"));
+    for (name, rank) in &ranks {
+        let agrees = |own: &(String, f64)| own.0 == *name && (own.1 - rank).abs() < 1e-9;
+        assert!(from_file.iter().any(agrees), "{ranks:?}, {from_file:?}");
     }
 
     assert!(sandbox.run("book league --depth 1").contains("in 1 positions, from 24 games"));
