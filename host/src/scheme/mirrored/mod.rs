@@ -282,7 +282,7 @@ impl Mirrored {
         step.0 * 2 * self.pairs as u64
     }
 
-    /// How many times the first clock `step` plays at. A long run has games enough, and gains more from better ones.
+    /// How many times the first clock `step` plays at.
     fn slowing(&self, step: Step) -> f64 {
         const MOST: f64 = 8.0;
         let doublings = self.games_before(step) as f64 / self.time_doubling as f64;
