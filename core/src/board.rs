@@ -51,7 +51,7 @@ impl Board {
     pub const MICROBIT: Self = Self {
         name: "microbit",
         memory_words: 4 * KIB,
-        plies: 16,
+        plies: 15,
         rate: rate(550_000),
         evaluation_percent: 150,
         evaluation_words: KIB / 4,

@@ -73,6 +73,10 @@ impl<'a> Memory<'a> {
         Self { words, plies, evaluation_words, is_roomy: false, shared: None }
     }
 
+    pub(super) fn is_roomy(&self) -> bool {
+        !ON_CHIP && self.is_roomy
+    }
+
     /// The longest line that it allows, which also bounds the call stack.
     pub(crate) fn plies(&self) -> usize {
         self.plies
@@ -94,9 +98,13 @@ impl<'a> Memory<'a> {
             history: History::new(self.take_words(share(total, 8, History::MAX_WORDS))),
             cache: Cache::new(self.take(share(total, 16, Cache::MAX_WORDS))),
             evaluations: Evaluations::new(self.take_words(self.evaluation_words)),
-            experience: (!ON_CHIP && self.is_roomy)
+            experience: self
+                .is_roomy()
                 .then(|| Experience::new(&mut self, share(total, 4, Experience::MAX_WORDS))),
-            table: Table::new(self.shared.unwrap_or(super::table::share(self.words)), game_ply),
+            table: Table::new(
+                self.shared.filter(|_| !ON_CHIP).unwrap_or(super::table::share(self.words)),
+                game_ply,
+            ),
         }
     }
 

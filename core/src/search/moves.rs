@@ -17,7 +17,8 @@ pub(super) const HUNDREDTHS: i32 = 100;
 const HISTORY_PRUNING_DEPTH: i32 = 4;
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// The fail-soft score of the node's best move. A chip keeps it in its caller's frame.
+    /// The fail-soft score of the node's best move. The table's move is searched `extension` plies
+    /// deeper or, with none, left out. A chip keeps it in its caller's frame.
     #[inline(always)]
     pub fn try_moves(
         &mut self,
@@ -25,13 +26,14 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         window: Window,
         depth: i32,
         outlook: Outlook,
+        extension: Option<i8>,
     ) -> Score {
         if ON_CHIP {
-            return self.try_each(node, window, depth, outlook);
+            return self.try_each(node, window, depth, outlook, extension);
         }
         self.cpu.enable(
             #[inline(always)]
-            move || self.try_each(node, window, depth, outlook),
+            move || self.try_each(node, window, depth, outlook, extension),
         )
     }
 
@@ -42,6 +44,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         mut window: Window,
         depth: i32,
         outlook: Outlook,
+        extension: Option<i8>,
     ) -> Score {
         let (position, side) = (&node.position, node.position.side_to_move());
         let mut picker =
@@ -50,7 +53,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             (-Score::INFINITE, outlook.remembered, Bound::Upper);
         let (mut tried, mut child) = (0, Node { ..*node });
         let expects_cut = self.expects_cut(node);
-        let extension = if ON_CHIP { Some(0) } else { outlook.extension };
+
         self.meter.charge(EXPANSION);
 
         loop {

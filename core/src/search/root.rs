@@ -62,22 +62,26 @@ impl<E: Evaluator> Task for Think<'_, '_, E> {
 
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
-        let (position, mut tuning) = (*request.record.position(), *evaluator.tuning());
-        let memory = memory.fitted_to(request.board).divide(position.ply());
-        if memory.experience().is_some() {
-            tuning.moves_ahead += tuning.moves_ahead * tuning.reserve_percent / 100;
-        }
+        let (position, memory) = (*request.record.position(), memory.fitted_to(request.board));
         let Habits { least_depth, clock_share, .. } = evaluator.habits(&position);
         let parts = if least_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
-        let budget = Budget::new(&request.limits, request.timer, &tuning, parts);
+        let budget = match memory.is_roomy() {
+            true => Budget::new(
+                &request.limits,
+                request.timer,
+                &evaluator.tuning().with_reserve(),
+                parts,
+            ),
+            false => Budget::new(&request.limits, request.timer, evaluator.tuning(), parts),
+        };
         let mut search = Search {
             cpu,
             evaluator,
-            tuning,
+            tuning: *evaluator.tuning(),
             selectivity: Selectivity::NONE,
             iteration: 0,
             network: request.network.filter(|_| network::IS_BUILT).map(Accumulator::new),
-            memory,
+            memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
             evaluation_price: request.evaluation_price(E::TICKS),
             past: request.record.past(),
@@ -141,7 +145,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 Selectivity::USUAL
             };
             self.iteration = depth.into();
-            let earlier = *choice;
+            let earlier = (choice.best, choice.score);
             let focus = self.aspire(root, 0, choice);
             self.report(root, 0, choice);
             let lines = if ON_CHIP { 1 } else { root.stack.min(request.lines.get().into()) };
@@ -161,7 +165,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 ));
             }
 
-            let patience = self.patience(&earlier, choice, focus, habits);
+            let patience = self.patience(earlier, choice, focus, habits);
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
                 root.stack == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
@@ -175,12 +179,17 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     }
 
     /// The percentage of the move's share of the clock after which no iteration starts.
-    fn patience(&self, earlier: &Choice, choice: &Choice, focus: Focus, habits: Habits) -> i32 {
+    fn patience(
+        &self,
+        (favourite, last_score): (Option<Move>, Option<Score>),
+        choice: &Choice,
+        focus: Focus,
+        habits: Habits,
+    ) -> i32 {
         const USUAL_FOCUS: i32 = 70;
         let tuning = &self.tuning;
-        let doubt = if choice.best == earlier.best { 100 } else { tuning.doubt_percent };
-        let scores = earlier
-            .score
+        let doubt = if choice.best == favourite { 100 } else { tuning.doubt_percent };
+        let scores = last_score
             .zip(choice.score)
             .filter(|_| self.memory.experience().is_some() && habits.clock_share.is_none());
         let Some((before, now)) = scores.filter(|_| choice.depth >= FIRST_ASPIRING_DEPTH) else {

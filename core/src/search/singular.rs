@@ -39,8 +39,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         outlook: Outlook,
     ) -> ControlFlow<Score, i8> {
         let bar = entry.score(node.ply) - self.tuning.singular_margin * depth / 8;
-        let others = Outlook { extension: None, ..outlook };
-        let score = self.try_moves(node, Window::just_above(bar - 1), (depth - 1) / 2, others);
+
+        let score =
+            self.try_moves(node, Window::just_above(bar - 1), (depth - 1) / 2, outlook, None);
         let doubles = self.memory.experience().map_or(0, |own| own.double_extensions(node.ply));
         if score < bar {
             let is_far_best = score < bar - self.tuning.double_margin;

@@ -22,8 +22,6 @@ pub(super) struct Outlook {
     pub improving: bool,
     /// The best move of an earlier visit.
     pub remembered: Move,
-    /// The plies that it is to be searched deeper; or none, if it is to be left out.
-    pub extension: Option<i8>,
 }
 
 /// A null move's claim that a node reaches beta.
@@ -123,12 +121,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return score;
         }
 
+        let mut extension = 0;
         if let Some(entry) =
             entry.filter(|&entry| cut.is_none() && self.may_be_singular(node, entry, depth))
         {
             match self.test_singularity(node, entry, window, depth, outlook) {
                 ControlFlow::Break(score) => return score,
-                ControlFlow::Continue(extension) => outlook.extension = Some(extension),
+                ControlFlow::Continue(plies) => extension = plies,
             }
         }
 
@@ -137,7 +136,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         // A deep cut is first checked with real moves. Looping keeps to one frame for each ply.
         loop {
             let depth = cut.map_or(depth - i32::from(unknown), |cut| cut.depth.max(2));
-            let score = self.try_moves(node, window, depth, outlook);
+            let score = self.try_moves(node, window, depth, outlook, Some(extension));
             match cut.take() {
                 None => return score,
                 Some(cut) if score >= window.beta => return cut.score,
@@ -152,22 +151,12 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             let plies = &mut *self.memory.plies;
             plies[node.ply].evaluation = i16::MAX;
             plies[node.ply].surplus = plies[node.ply - 1].surplus.wrapping_neg();
-            return Outlook {
-                evaluation: None,
-                improving: false,
-                remembered: Move::NONE,
-                extension: Some(0),
-            };
+            return Outlook { evaluation: None, improving: false, remembered: Move::NONE };
         }
         let evaluation = self.evaluate(node);
         let improving =
             node.ply >= 2 && evaluation.to_bits() > self.memory.plies[node.ply - 2].evaluation;
-        Outlook {
-            evaluation: Some(evaluation),
-            improving,
-            remembered: Move::NONE,
-            extension: Some(0),
-        }
+        Outlook { evaluation: Some(evaluation), improving, remembered: Move::NONE }
     }
 
     /// Null move: a side that still reaches beta after passing surely does after a real move.

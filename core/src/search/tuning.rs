@@ -60,6 +60,16 @@ macro_rules! tunables {
     };
 }
 
+impl Tuning {
+    /// The same, with the clock shared out as a search with a desktop's memory does it.
+    pub(super) fn with_reserve(self) -> Self {
+        Self {
+            moves_ahead: self.moves_ahead + self.moves_ahead * self.reserve_percent / 100,
+            ..self
+        }
+    }
+}
+
 tunables! {
     /// The gene that prunes and reduces.
     SEARCH_GENE "Search Gene" {

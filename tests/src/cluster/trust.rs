@@ -95,7 +95,7 @@ fn malformed_and_oversized_messages_are_set_aside() {
     let (id, mut vandal) = (site.stand_in("idle").run, Peer::listening(&site.server, &[]));
     let [jobs, reports, wanted] =
         ["jobs", "reports", "wanted"].map(|topic| format!("broodmate.{topic}.{id}"));
-    for junk in [&b""[..], b"\x01\xff\xff\xff\xff\xff\xff\xff\x7f", b"\x02{}", &[1; 1_000_000]] {
+    for junk in [&b""[..], b"\x02\xff\xff\xff\xff\xff\xff\xff\x7f", b"\x03{}", &[2; 1_000_000]] {
         for subject in [&jobs, &reports, &wanted, "broodmate.hello"] {
             vandal.send(subject, "", junk);
         }

@@ -98,7 +98,7 @@ fn the_microbit_plays_virus_as_its_twin_does_with_a_margin_of_stack() {
     let said = sandbox.run_with(&emulate("virus-champion", "microbit"), &script);
     let (chip, stack) = said.trim_end().rsplit_once('\n').unwrap();
     assert_alike(chip, &twin, positions.len() + 1, "virus on microbit");
-    assert!(chip.contains("info depth 14 "), "{chip}");
+    assert!(chip.contains("info depth 13 "), "{chip}");
     assert!(number_after("stack:", stack) + 1024 <= number_after("of", stack), "{stack}");
 }
 
@@ -195,7 +195,7 @@ fn the_deepest_search_leaves_a_margin_of_stack() {
     const LOCKED: &str = "position fen k7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/K7 w - - 0 1";
     // Reading a long game is the other thing that needs much stack.
     let game = searches(10, 1000);
-    for (board, deepest) in [("stm32f405", 54), ("microbit", 14)] {
+    for (board, deepest) in [("stm32f405", 54), ("microbit", 13)] {
         let sandbox = workshop(board);
         let check = |player: &str, searches: &str| {
             let script = format!("{searches}\n{game}setoption name Report Stack\n");

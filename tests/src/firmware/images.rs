@@ -63,7 +63,7 @@ fn a_player_or_a_firmware_for_another_board_is_refused() {
     let size = elf.windows(8).rposition(|bytes| bytes == header).unwrap() + 4;
     elf[size..][..4].copy_from_slice(&1024u32.to_le_bytes());
     sandbox.write("firmware.elf", elf);
-    let sizes = ["player takes 30", "has room for 1024"];
+    let sizes = ["player takes 31", "has room for 1024"];
     sandbox.refuses(&flash("--board microbit --out x.hex"), 1, &sizes);
     assert!(!sandbox.path("x.hex").exists());
 }
