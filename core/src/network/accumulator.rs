@@ -34,7 +34,8 @@ impl<'a> Accumulator<'a> {
     }
 
     /// What the network adds to the score of the side to move.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, scene: &Scene) -> i32 {
         let changed = scene.changes_from(&self.seen).unwrap_or_else(|| {
             self.clear();
