@@ -178,6 +178,27 @@ pub fn rook(cpu: impl Cpu, square: Square, occupied: SquareSet) -> SquareSet {
     along(cpu, RANK, square, occupied) | along(cpu, FILE, square, occupied)
 }
 
+/// All that is attacked from `straight` as by rooks, and from `diagonal` as by bishops.
+#[inline(always)]
+pub fn sliders(
+    cpu: impl Cpu,
+    straight: SquareSet,
+    diagonal: SquareSet,
+    occupied: SquareSet,
+) -> SquareSet {
+    if let Some(swept) = cpu.sweep(straight.bits(), diagonal.bits(), !occupied.bits()) {
+        return SquareSet::from_bits(swept);
+    }
+    let mut attacked = SquareSet::EMPTY;
+    for square in diagonal {
+        attacked |= bishop(cpu, square, occupied);
+    }
+    for square in straight {
+        attacked |= rook(cpu, square, occupied);
+    }
+    attacked
+}
+
 /// Those of `targets` that a bishop attacks.
 #[inline(always)]
 pub fn bishop_hits(
@@ -264,6 +285,9 @@ mod tests {
                         assert_eq!(along(cpu, line, square, occupied).bits(), walked);
                         assert_eq!(along_in_halves(line, square, occupied.bits()), walked);
                     }
+                    let (one, none) = (SquareSet::of(square), SquareSet::EMPTY);
+                    assert_eq!(sliders(cpu, one, none, occupied), rook(cpu, square, occupied));
+                    assert_eq!(sliders(cpu, none, one, occupied), bishop(cpu, square, occupied));
                 }
             }
         }

@@ -176,13 +176,8 @@ impl Chess {
         for knight in army & self.all(Piece::Knight) {
             guarded |= attacks::knight(knight);
         }
-        for slider in army & self.diagonal_sliders() {
-            guarded |= attacks::bishop(cpu, slider, occupied);
-        }
-        for slider in army & self.straight_sliders() {
-            guarded |= attacks::rook(cpu, slider, occupied);
-        }
-        guarded & zone
+        let (straight, diagonal) = (army & self.straight_sliders(), army & self.diagonal_sliders());
+        (guarded | attacks::sliders(cpu, straight, diagonal, occupied)) & zone
     }
 
     #[inline(always)]

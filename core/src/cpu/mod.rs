@@ -3,6 +3,10 @@
 //! Hot code is generic over a [`Cpu`] token and is compiled once for each. A [`CpuPath`] holds the
 //! choice as a value, and turns it into a token once a search. Every path gives the same results.
 
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "calls instructions whose presence a token proves")]
+mod x86;
+
 use core::fmt;
 
 /// Whether this build is for a microcontroller, where the trade-offs differ: a square set takes two
@@ -25,6 +29,13 @@ pub(crate) mod sealed {
         /// `onto`, if there are fast instructions for both.
         #[inline(always)]
         fn look_up(self, _table: &[u8; 64], _bits: u64, _from: u64, _onto: u64) -> Option<u64> {
+            None
+        }
+
+        /// All that is reached by sliding over `empty` squares, from `straight` along ranks and files
+        /// and from `diagonal` along diagonals, if vectors can follow the eight ways at once.
+        #[inline(always)]
+        fn sweep(self, _straight: u64, _diagonal: u64, _empty: u64) -> Option<u64> {
             None
         }
 
@@ -134,99 +145,5 @@ impl fmt::Display for CpuPath {
             #[cfg(target_arch = "x86_64")]
             Path::Pext(_) => "pext",
         })
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[expect(unsafe_code, reason = "calls instructions whose presence a token proves")]
-mod x86 {
-    use core::arch::x86_64::{
-        __cpuid, __cpuid_count, _MM_HINT_T0, _mm_prefetch, _pdep_u64, _pext_u64, _xgetbv,
-    };
-    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-    use super::{Cpu, sealed};
-
-    /// Exists only where the processor has POPCNT, LZCNT, BMI1, BMI2 and AVX2.
-    #[derive(Clone, Copy, Debug)]
-    pub struct Avx2<const FAST_PEXT: bool>(());
-
-    #[derive(Clone, Copy)]
-    enum Level {
-        Unknown,
-        Baseline,
-        Avx2,
-        FastPext,
-    }
-
-    impl<const FAST_PEXT: bool> Avx2<FAST_PEXT> {
-        pub fn detect() -> Option<Self> {
-            // Asking the processor traps under a hypervisor, so it is asked once.
-            static LEVEL: AtomicU8 = AtomicU8::new(Level::Unknown as u8);
-            if LEVEL.load(Relaxed) == Level::Unknown as u8 {
-                LEVEL.store(ask_processor() as u8, Relaxed);
-            }
-            let needed = if FAST_PEXT { Level::FastPext } else { Level::Avx2 };
-            (LEVEL.load(Relaxed) >= needed as u8).then_some(Self(()))
-        }
-
-        pub fn without_pext(self) -> Avx2<false> {
-            Avx2(())
-        }
-    }
-
-    fn ask_processor() -> Level {
-        const POPCNT_OSXSAVE_AVX: u32 = 1 << 23 | 1 << 27 | 1 << 28;
-        const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
-        const LZCNT: u32 = 1 << 5;
-        const SYSTEM_SAVES_VECTORS: u32 = 0b110;
-        const ZEN_3_FAMILY: u32 = 0x19;
-
-        let has = |bits: u32, wanted: u32| bits & wanted == wanted;
-        let (vendor, model) = (__cpuid(0), __cpuid(1));
-        let usable = vendor.eax >= 7
-            && has(model.ecx, POPCNT_OSXSAVE_AVX)
-            && has(__cpuid_count(7, 0).ebx, BMI1_AVX2_BMI2)
-            && has(__cpuid(0x8000_0001).ecx, LZCNT)
-            // SAFETY: OSXSAVE, checked above, says that XGETBV exists.
-            && has(unsafe { _xgetbv(0) } as u32, SYSTEM_SAVES_VECTORS);
-        // Before Zen 3, AMD and Hygon run PEXT in microcode, far slower than doing without.
-        let family = (model.eax >> 8 & 0xF) + (model.eax >> 20 & 0xFF);
-        let slow_pext = vendor.ebx.to_le_bytes() != *b"Genu" && family < ZEN_3_FAMILY;
-        match (usable, slow_pext) {
-            (false, _) => Level::Baseline,
-            (true, true) => Level::Avx2,
-            (true, false) => Level::FastPext,
-        }
-    }
-
-    impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
-        #[inline(always)]
-        fn look_up(self, table: &[u8; 64], bits: u64, from: u64, onto: u64) -> Option<u64> {
-            if !FAST_PEXT {
-                return None;
-            }
-            // SAFETY: the token proves BMI2.
-            Some(unsafe { _pdep_u64(table[_pext_u64(bits, from) as usize % 64].into(), onto) })
-        }
-
-        #[inline(always)]
-        fn prefetch<T>(self, place: &T) {
-            // SAFETY: every x86-64 has SSE, and a prefetch changes nothing a program can see.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(place).cast()) }
-        }
-    }
-
-    impl<const FAST_PEXT: bool> Cpu for Avx2<FAST_PEXT> {
-        #[inline(always)]
-        fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-            #[inline(never)]
-            #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
-            fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-                work()
-            }
-            // SAFETY: the token proves all five features.
-            unsafe { with_avx2(work) }
-        }
     }
 }
