@@ -6,8 +6,9 @@ use crate::support::{Sandbox, wait_until};
 
 /// The games that a run has committed; none if it has not begun.
 pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
-    let champion = fs::read_to_string(sandbox.path(run).join("champion.txt")).unwrap_or_default();
-    champion.lines().next().map_or(0, |line| line.rsplit(' ').next().unwrap().parse().unwrap())
+    let Ok(text) = fs::read_to_string(sandbox.path(run).join("champion.txt")) else { return 0 };
+    assert!(text.ends_with("\nEND\n\n"), "champion.txt is torn");
+    text.lines().next().unwrap().rsplit(' ').next().unwrap().parse().unwrap()
 }
 
 fn is_the_same_however_it_is_run(settings: &str) {

@@ -1,10 +1,11 @@
 //! Runs that are killed at random moments. `BROODMATE_KILLS=200 cargo test kills` is the full count.
 
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use broodmate_core::{Random, Seed};
 
+use crate::evolve::committed;
 use crate::schemes::{SCHEMES, config};
 use crate::support::{Sandbox, wait_until};
 
@@ -13,12 +14,6 @@ const KILLS_OF_A_RUN: usize = 2;
 const LATEST_KILL_MICROS: usize = 700_000;
 
 /// The games that the run has committed, once it is checked that its champion is whole.
-fn committed(sandbox: &Sandbox) -> u64 {
-    let Ok(text) = fs::read_to_string(sandbox.path("killed/champion.txt")) else { return 0 };
-    assert!(text.ends_with("\nEND\n\n"), "champion.txt is torn");
-    text.lines().next().unwrap().rsplit(' ').next().unwrap().parse().unwrap()
-}
-
 #[test]
 fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
     let quick_share = KILLS_OF_A_RUN * SCHEMES.len();
@@ -28,7 +23,7 @@ fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
         let sandbox = Sandbox::new();
         sandbox.write("c.txt", format!("{}\nseed = {seed}", config(scheme, "hybrid")));
         for kill in 0..KILLS_OF_A_RUN {
-            let before = committed(&sandbox);
+            let before = committed(&sandbox, "killed");
             let breeder = sandbox
                 .start(&format!("evolve c.txt --out killed --time 1h --threads {}", 2 - kill));
             let latest = match (kill, random.coin()) {
@@ -37,17 +32,17 @@ fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
                 (0, false) => LATEST_KILL_MICROS,
                 // However busy the machine, each run is killed with some steps behind it.
                 _ => {
-                    wait_until(|| committed(&sandbox) > before);
+                    wait_until(|| committed(&sandbox, "killed") > before);
                     LATEST_KILL_MICROS
                 }
             };
             thread::sleep(Duration::from_micros(random.below(latest) as u64));
             drop(breeder);
-            assert!(committed(&sandbox) >= before);
+            assert!(committed(&sandbox, "killed") >= before);
         }
         // The store may be a commit ahead of the champion's file.
         sandbox.run("evolve c.txt --out killed --games 0");
-        let games = committed(&sandbox) + 30;
+        let games = committed(&sandbox, "killed") + 30;
         let [killed, whole] = ["killed", "whole"].map(|run| {
             sandbox.run(&format!("evolve c.txt --out {run} --games {games}"));
             sandbox.history(run)

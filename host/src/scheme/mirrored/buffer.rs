@@ -11,8 +11,6 @@ use crate::{AnySpecies, Outcome};
 
 /// The score that means odds of e to 1. It fixes the scale of the weights.
 const SCORE_SCALE: f32 = 450.0;
-/// The share of the game's result in every target, which anchors that scale.
-const RESULT_SHARE: f32 = 0.02;
 /// Bounds the memory of a run, whatever its settings: some 150 MB.
 const MAX_FEATURES: usize = 32 << 20;
 
@@ -34,6 +32,18 @@ pub struct Sample<'a> {
     pub terms: &'a [Term],
     pub blend: [f32; 2],
     pub target: f32,
+}
+
+/// Reads each line of cache in `batch`. In a loop this short, many are on their way from memory at once.
+pub fn fetch(batch: &[Sample<'_>]) {
+    const TERMS_IN_A_LINE: usize = 64 / size_of::<Term>();
+    let mut touched = 0;
+    for sample in batch {
+        for term in sample.terms.iter().step_by(TERMS_IN_A_LINE).chain(sample.terms.last()) {
+            touched ^= term.count;
+        }
+    }
+    std::hint::black_box(touched);
 }
 
 struct Position {
@@ -60,13 +70,18 @@ impl Buffer {
     }
 
     /// Adds the quiet positions of a step, and counts them.
-    pub fn push(&mut self, species: AnySpecies, outcomes: &[Outcome], lambda: f32) -> usize {
-        let mut chunk = Chunk::default();
+    pub fn push(
+        &mut self,
+        species: AnySpecies,
+        outcomes: &[Outcome],
+        hindsight: Hindsight,
+    ) -> usize {
+        let (mut chunk, mut counts) = (Chunk::default(), vec![0; 1 << u16::BITS]);
         for outcome in outcomes {
-            let targets = targets(outcome, lambda);
+            let targets = targets(outcome, hindsight);
             species.quiet_positions(outcome, |ply, features, blend| {
                 if let Some(&Some(target)) = targets.get(ply) {
-                    chunk.push(features, blend, target);
+                    chunk.push(features, blend, target, &mut counts);
                 }
             });
         }
@@ -94,23 +109,42 @@ impl Buffer {
 }
 
 impl Chunk {
-    fn push(&mut self, features: &[Feature], blend: [f32; 2], target: f32) {
+    /// `counts` is room for one of each slot, and is all zeros before and after.
+    fn push(&mut self, features: &[Feature], blend: [f32; 2], target: f32, counts: &mut [i16]) {
         let start = self.terms.len() as u32;
-        self.terms.extend(features.iter().map(|&Feature { side, slot, count }| Term {
+        // The two sides have many features alike, which cancel.
+        for &Feature { side, slot, count } in features {
+            let sum = &mut counts[slot.index()];
+            *sum = sum.saturating_add(count * side.sign() as i16);
+        }
+        let terms = features.iter().map(|&Feature { slot, .. }| Term {
             slot,
-            count: count * side.sign() as i16,
-        }));
+            count: std::mem::take(&mut counts[slot.index()]),
+        });
+        self.terms.extend(terms.filter(|term| term.count != 0));
         self.positions.push(Position { terms: start..self.terms.len() as u32, blend, target });
     }
 }
 
-/// For each ply that was searched, TD(λ): its own score blended with all that came after it.
-pub fn targets(outcome: &Outcome, lambda: f32) -> Vec<Option<f32>> {
+/// How much of what came after a position goes into its target.
+#[derive(Clone, Copy)]
+pub struct Hindsight {
+    /// The λ of TD(λ).
+    pub lambda: f32,
+    /// The share of the game's result, which anchors the scale of the scores.
+    pub result_share: f32,
+}
+
+/// For each ply that was searched, its own score blended with all that came after it.
+pub fn targets(
+    outcome: &Outcome,
+    Hindsight { lambda, result_share }: Hindsight,
+) -> Vec<Option<f32>> {
     let result = f32::from(outcome.verdict.half_points(Side::First)) / 2.0;
     let mut future = result;
     let mut look_back = |score: Score| {
         future = (1.0 - lambda) * expectation(score.to_bits().into()) + lambda * future;
-        (1.0 - RESULT_SHARE) * future + RESULT_SHARE * result
+        (1.0 - result_share) * future + result_share * result
     };
     let mut targets: Vec<_> =
         outcome.scores.iter().rev().map(|score| score.map(&mut look_back)).collect();
@@ -129,7 +163,11 @@ mod tests {
         let scores = vec![None, Some(Score::DRAW), Some(Score::DRAW)];
         let outcome =
             Outcome::new(Vec::new(), scores, Verdict::win(Side::First, Reason::Checkmate), 0);
-        let [None, Some(earlier), Some(later)] = targets(&outcome, 0.5)[..] else { panic!() };
+        let [None, Some(earlier), Some(later)] =
+            targets(&outcome, Hindsight { lambda: 0.5, result_share: 0.02 })[..]
+        else {
+            panic!()
+        };
         assert!((later - (0.98 * 0.75 + 0.02)).abs() < 1e-6);
         assert!((earlier - (0.98 * 0.625 + 0.02)).abs() < 1e-6);
     }

@@ -4,7 +4,7 @@
 
 use broodmate_core::species::{Link, Parameter};
 
-use super::buffer::{Sample, expectation};
+use super::buffer::{Sample, Term, expectation};
 use crate::AnySpecies;
 
 /// How much of the mean squared gradient one batch replaces.
@@ -84,10 +84,16 @@ impl Descent {
     }
 
     fn score(&self, sample: &Sample<'_>) -> f32 {
-        let mut sum = [0.0; 2];
-        for term in sample.terms {
-            add(&mut sum, self.weights[term.slot.index()], term.count.into());
-        }
+        // Four sums side by side fill two vectors, and do not wait for each other.
+        let (mut sums, (fours, rest)) = ([[0.0; 2]; 4], sample.terms.as_chunks::<4>());
+        let mut include = |terms: &[Term]| {
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                add(sum, self.weights[term.slot.index()], term.count.into());
+            }
+        };
+        fours.iter().for_each(|four| include(four));
+        include(rest);
+        let sum = [0, 1].map(|stage| sums.iter().map(|sum| sum[stage]).sum::<f32>());
         sum[0] * sample.blend[0] + sum[1] * sample.blend[1]
     }
 }

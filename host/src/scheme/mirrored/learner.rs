@@ -3,13 +3,14 @@
 use broodmate_core::Random;
 use serde::{Deserialize, Serialize};
 
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Hindsight, fetch};
 use super::descent::Descent;
 use crate::scheme::{Archive, Step};
 use crate::store::damaged;
 use crate::{AnySpecies, Outcome, Result, Settings};
 
 const BATCH: usize = 256;
+const RESULT_SHARE: f32 = 0.02;
 /// The buffer gains room for one more step in this many.
 const BUFFER_GROWTH: u64 = 5;
 
@@ -22,7 +23,7 @@ pub struct Memory {
 
 pub struct Learner {
     species: AnySpecies,
-    lambda: f32,
+    hindsight: Hindsight,
     reuse: usize,
     buffer_steps: usize,
     rate: f32,
@@ -35,7 +36,10 @@ impl Learner {
     pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
         Ok(Self {
             species,
-            lambda: settings.number("lambda", species.learning().lambda, 0.0..=1.0)?,
+            hindsight: Hindsight {
+                lambda: settings.number("lambda", species.learning().lambda, 0.0..=1.0)?,
+                result_share: RESULT_SHARE,
+            },
             reuse: settings.number("position reuse", 24, 0..=1000)?,
             buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
             rate: settings.number("learning rate", species.learning().rate, 0.0..=10.0)?,
@@ -52,7 +56,7 @@ impl Learner {
         values: &mut [f32],
         mut random: Random,
     ) {
-        let added = self.buffer.push(self.species, outcomes, self.lambda);
+        let added = self.buffer.push(self.species, outcomes, self.hindsight);
         // Early games go stale quickly, as their players knew next to nothing.
         self.buffer.keep(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
         self.memory.buffered_steps = self.buffer.steps() as u64;
@@ -62,6 +66,7 @@ impl Learner {
         for _ in 0..(added * self.reuse).div_ceil(BATCH) {
             batch.clear();
             batch.extend((0..BATCH).filter_map(|_| self.buffer.sample(&mut random)));
+            fetch(&batch);
             self.descent.step(&batch, values, &mut self.memory.squares, rate);
         }
     }
@@ -78,7 +83,7 @@ impl Learner {
         self.memory = memory.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
         self.memory.squares.resize(self.species.blueprint().size(), 0.0);
         for step in next.0.saturating_sub(self.memory.buffered_steps)..next.0 {
-            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.lambda);
+            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.hindsight);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use broodmate_core::Side;
 use broodmate_core::network::Scene;
 
-use crate::scheme::mirrored::buffer::targets;
+use crate::scheme::mirrored::buffer::{Hindsight, targets};
 use crate::{Individual, Outcome};
 
 /// A quiet position. Both numbers are the mover's.
@@ -17,7 +17,7 @@ pub struct Example {
 }
 
 /// The quiet positions of `games`, as the linear genes of `judge` score them.
-pub fn examples(judge: &Individual, games: &[Outcome], lambda: f32) -> Vec<Example> {
+pub fn examples(judge: &Individual, games: &[Outcome], hindsight: Hindsight) -> Vec<Example> {
     let (species, (pairs, _)) = (judge.species(), judge.genome().values().as_chunks::<2>());
     let mut weights = vec![[0.0; 2]; pairs.len()];
     for link in species.links() {
@@ -28,7 +28,7 @@ pub fn examples(judge: &Individual, games: &[Outcome], lambda: f32) -> Vec<Examp
 
     let mut examples = Vec::new();
     for game in games {
-        let targets = targets(game, lambda);
+        let targets = targets(game, hindsight);
         species.quiet_scenes(game, &mut |ply, features, blend, scene| {
             let Some(&Some(target)) = targets.get(ply) else { return };
             let terms = features.iter().map(|feature| {

@@ -18,6 +18,7 @@ use broodmate_core::network::Shape;
 use broodmate_core::{Random, Seed};
 use serde::{Deserialize, Serialize};
 
+use super::buffer::Hindsight;
 use crate::network::Weights;
 use crate::scheme::{Archive, Setup, Step, decode, encode};
 use crate::store::damaged;
@@ -54,7 +55,7 @@ pub struct Tutor {
     start: u64,
     interval: u64,
     buffer: u64,
-    lambda: f32,
+    hindsight: Hindsight,
     reuse: usize,
     rate: f32,
     course: Course,
@@ -79,6 +80,7 @@ impl Tutor {
         let interval = steps("network interval", 2048, 100_000)?;
         let buffer = steps("network buffer", 32_000, 2_000_000)?;
         let lambda = settings.number("network lambda", species.learning().lambda, 0.0..=1.0)?;
+        let result_share = settings.number("network result share", 0.1, 0.0..=1.0)?;
         let reuse = settings.number("network reuse", 12, 1..=1000)?;
         let rate = settings.number("network rate", 0.6, 0.0..=10.0)?;
         let Some(shape) = species.network_shape(width) else {
@@ -100,7 +102,7 @@ impl Tutor {
             start,
             interval,
             buffer,
-            lambda,
+            hindsight: Hindsight { lambda, result_share },
             reuse,
             rate,
             course,
@@ -166,7 +168,7 @@ impl Tutor {
             let games: Vec<Outcome> = games.into_iter().flatten().collect();
             let shares = games.chunks(games.len().div_ceil(self.threads.get()).max(1));
             let examples =
-                in_parallel(shares, |share| examples(judge, share, self.lambda)).concat();
+                in_parallel(shares, |share| examples(judge, share, self.hindsight)).concat();
             fresh += if is_new { examples.len() } else { 0 };
             self.examples.push_back(examples);
         }
