@@ -42,6 +42,22 @@ fn a_run_that_grows_a_network_is_the_same_on_any_threads_and_across_resumes() {
     }
 }
 
+/// With any others, the network would add again what they have moved since, and the run would drift apart.
+#[test]
+fn beside_a_network_the_players_have_the_champions_weights() {
+    let sandbox = Sandbox::new();
+    let material = |text: &str| -> Vec<String> {
+        let gene = text.rsplit_once("Name: Material Gene").unwrap().1;
+        gene.lines().take(11).map(String::from).collect()
+    };
+    for (games, has_network) in [(32, false), (64, true)] {
+        sandbox.run(&format!("evolve {EAGER} --games {games}"));
+        let (newest, champion) =
+            (sandbox.run("export run --pool"), sandbox.read("run/champion.txt"));
+        assert_eq!(material(&newest) == material(&champion), has_network);
+    }
+}
+
 #[test]
 fn a_network_learns_what_frozen_linear_genes_cannot() {
     let sandbox = Sandbox::new();

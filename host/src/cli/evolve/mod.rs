@@ -19,7 +19,7 @@ use crate::players::AnyPlayer;
 use crate::run::{champion_in, collection_in};
 use crate::{Catalogue, Effort, Result, Run};
 use keys::Quitting;
-use presets::{Preset, roughly};
+use presets::{Preset, in_one_unit};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// The least time that the last step is given beyond `--time`, before it is dropped.
@@ -160,7 +160,7 @@ fn announce(run: &Run, folder: &Path, effort: &Effort) {
 fn forecast(run: &Run, preset: Preset, effort: &Effort) {
     let games = preset.games().saturating_sub(run.games());
     if let Some(time) = run.game_time() {
-        let time = roughly(time.mul_f64(games as f64 / run.threads(effort).get() as f64));
+        let time = in_one_unit(time.mul_f64(games as f64 / run.threads(effort).get() as f64));
         say(format_args!(
             "The preset has up to {games} games to go, which at this clock will take about {time}."
         ));

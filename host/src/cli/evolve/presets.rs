@@ -62,7 +62,7 @@ impl Preset {
 }
 
 /// A time to the nearest of the largest unit that it holds twice.
-pub fn roughly(time: Duration) -> String {
+pub fn in_one_unit(time: Duration) -> String {
     let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
     let seconds = time.as_secs_f64();
     let (unit, size) =

@@ -233,10 +233,10 @@ impl Mirrored {
         }
     }
 
-    /// Makes the values as they stand the parent of `step`, and records it and its variants.
+    /// Makes the parent of `step`, and records it and its variants.
     fn appoint_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
         let base = self.new_ids(1 + 2 * self.pairs);
-        let parent = self.individual(base, &self.state.values);
+        let parent = self.individual(base, &self.playing_values());
         archive.keep(&parent)?;
         let place = step.0 as usize % self.parents.len();
         (self.parents[place], self.state.parents[place]) = (parent, base.0);
@@ -247,6 +247,20 @@ impl Mirrored {
             }
         }
         Ok(())
+    }
+
+    /// The values as they stand; but beside a network, the champion's weights, which it is fitted to.
+    fn playing_values(&self) -> Vec<f32> {
+        let State { values, average, .. } = &self.state;
+        if self.tutor.as_ref().is_none_or(|tutor| tutor.network.is_none()) {
+            return values.clone();
+        }
+        let sources = self
+            .species
+            .has_gradient()
+            .into_iter()
+            .map(|is_weight| if is_weight { average } else { values });
+        sources.enumerate().map(|(place, source)| source[place]).collect()
     }
 
     fn recipe(&self, step: Step, pair: usize, mirrored: bool) -> (GenomeId, Recipe) {

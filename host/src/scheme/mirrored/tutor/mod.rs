@@ -3,6 +3,11 @@
 //! The linear genes go on learning the whole score by themselves, so they can play alone wherever a
 //! network cannot. The network changes only in a lesson, every few thousand games, so that a run
 //! stores few of them.
+//!
+//! Both learners chase the scores of games that both play. If the network made up for linear genes
+//! older than those it plays with, each move of those genes would count twice, and feed the next, until
+//! the run fell apart. So its examples are judged again as the champion moves on, and it plays with the
+//! champion's weights.
 
 mod examples;
 mod gradient;
@@ -22,13 +27,15 @@ use super::buffer::Hindsight;
 use crate::network::Weights;
 use crate::scheme::{Archive, Setup, Step, decode, encode};
 use crate::store::damaged;
-use crate::{Error, Individual, Outcome, Result};
+use crate::{Error, Individual, Result};
 use examples::{Example, examples};
 use pupil::Pupil;
 
 const WIDTH: &str = "network width";
 /// The first games in this many are left out, as their players knew least.
 const STALE_PART: u64 = 8;
+/// The older chapters that each lesson has its champion judge again.
+const REVISED_CHAPTERS: usize = 3;
 /// The rate has halved after three times this many games.
 const COOLING_GAMES: f32 = 50_000.0;
 
@@ -159,20 +166,39 @@ impl Tutor {
             self.examples.pop_front();
         }
 
-        let mut fresh = 0;
-        for Chapter { steps, champion: id } in chapters.range(self.examples.len()..) {
-            let is_new = steps.start >= first_new;
-            let judge = if is_new { champion } else { &archive.individual(GenomeId(*id))? };
-            let games: Vec<Vec<Outcome>> =
-                steps.clone().map(|step| archive.outcomes(Step(step))).collect::<Result<_>>()?;
-            let games: Vec<Outcome> = games.into_iter().flatten().collect();
-            let shares = games.chunks(games.len().div_ceil(self.threads.get()).max(1));
-            let examples =
-                in_parallel(shares, |share| examples(judge, share, self.hindsight)).concat();
-            fresh += if is_new { examples.len() } else { 0 };
-            self.examples.push_back(examples);
+        let older = chapters.iter().take_while(|chapter| chapter.steps.start < first_new).count();
+        let mut stalest: Vec<usize> = (0..older).collect();
+        stalest.sort_by_key(|&place| chapters[place].champion);
+        for &place in stalest.iter().take(REVISED_CHAPTERS) {
+            chapters[place].champion = champion.id.0;
         }
-        Ok(fresh)
+
+        let known = self.examples.len();
+        self.examples.resize_with(chapters.len(), Vec::new);
+        for (place, chapter) in self.course.chapters.iter().enumerate() {
+            if chapter.champion == champion.id.0 {
+                self.examples[place] = self.read(chapter, champion, archive)?;
+            } else if place >= known {
+                let judge = archive.individual(GenomeId(chapter.champion))?;
+                self.examples[place] = self.read(chapter, &judge, archive)?;
+            }
+        }
+        Ok(self.examples.range(older..).map(Vec::len).sum())
+    }
+
+    fn read(
+        &self,
+        chapter: &Chapter,
+        judge: &Individual,
+        archive: &Archive,
+    ) -> Result<Vec<Example>> {
+        let mut games = Vec::new();
+        for step in chapter.steps.clone() {
+            games.extend(archive.outcomes(Step(step))?);
+        }
+        let (shares, hindsight) =
+            (games.chunks(games.len().div_ceil(self.threads.get()).max(1)), self.hindsight);
+        Ok(in_parallel(shares, |share| examples(judge, share, hindsight)).concat())
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<()> {
