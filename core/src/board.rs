@@ -44,7 +44,7 @@ impl Board {
         evaluation_percent: 90,
         evaluation_words: 32 * KIB,
         network_width: 32,
-        unit_price: Ticks(11),
+        unit_price: Ticks(5),
     };
 
     /// The first BBC micro:bit: a Cortex-M0 at 16 MHz, with 16 KiB of RAM.
@@ -67,8 +67,8 @@ impl Board {
         rate: rate(4_300_000),
         evaluation_percent: 150,
         evaluation_words: 64 * KIB,
-        network_width: 32,
-        unit_price: Ticks(11),
+        network_width: 0,
+        unit_price: Ticks(0),
     };
 
     /// Whether it plays by `network`, and not by the linear genes alone.

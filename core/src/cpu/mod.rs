@@ -3,6 +3,9 @@
 //! Hot code is generic over a [`Cpu`] token and is compiled once for each. A [`CpuPath`] holds the
 //! choice as a value, and turns it into a token once a search. Every path gives the same results.
 
+#[cfg(all(target_arch = "arm", feature = "dsp"))]
+#[expect(unsafe_code, reason = "these instructions have no stable intrinsics")]
+pub(crate) mod dsp;
 #[cfg(target_arch = "x86_64")]
 #[expect(unsafe_code, reason = "calls instructions whose presence a token proves")]
 mod x86;

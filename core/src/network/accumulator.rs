@@ -4,6 +4,7 @@
 //! So one set of sums follows it from score to score, by the squares that differ. Making a move costs
 //! nothing, and no ply keeps a copy on the stack.
 
+use super::kernels::exchange;
 use super::{IS_BUILT, Lanes, Network, Scene, Shape};
 use crate::{Side, Square};
 
@@ -23,24 +24,26 @@ pub(crate) struct Accumulator<'a> {
 impl<'a> Accumulator<'a> {
     pub fn new(network: Network<'a>) -> Self {
         let mut accumulator = Self { sums: [NOTHING; 2], seen: Scene::empty(), network };
-        accumulator.clear();
+        Side::BOTH.into_iter().for_each(|side| accumulator.start_over(side));
         accumulator
     }
 
-    fn clear(&mut self) {
-        let biases = &self.network.block[self.network.shape.biases()];
-        self.sums.iter_mut().for_each(|sums| sums[..biases.len()].copy_from_slice(biases));
-        self.seen = Scene::empty();
+    /// Adds up the sums of one side afresh, as it must when it sees the board from another corner.
+    #[inline(always)]
+    fn start_over(&mut self, side: Side) {
+        let Network { block, shape } = self.network;
+        let (sums, biases) = (&mut self.sums[side.index()], &block[shape.biases()]);
+        sums[..biases.len()].copy_from_slice(biases);
+        for square in self.seen.occupied() {
+            exchange(sums, &NOTHING, &block[shape.row(self.seen.input(square)[side.index()])]);
+        }
     }
 
     /// What the network adds to the score of the side to move.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, scene: &Scene) -> i32 {
-        let changed = scene.changes_from(&self.seen).unwrap_or_else(|| {
-            self.clear();
-            scene.occupied()
-        });
+        let changed = scene.changes_from(&self.seen);
         let mut gone = (changed & self.seen.occupied()).into_iter();
         let mut come = (changed & scene.occupied()).into_iter();
         // Most pieces that leave a square arrive on another, so one pass serves a pair.
@@ -52,7 +55,12 @@ impl<'a> Accumulator<'a> {
                 exchange(&mut self.sums[side], less[side], more[side]);
             }
         }
-        self.seen = *scene;
+        let before = core::mem::replace(&mut self.seen, *scene);
+        for side in Side::BOTH {
+            if before.corner(side) != scene.corner(side) {
+                self.start_over(side);
+            }
+        }
 
         let sums = |side: Side| &self.sums[side.index()][..];
         self.network.output([sums(scene.mover()), sums(!scene.mover())], scene.stage())
@@ -64,19 +72,6 @@ impl<'a> Accumulator<'a> {
         let Some(square) = square else { return [&NOTHING; 2] };
         let [first, second] = scene.input(square);
         [&block[shape.row(first)], &block[shape.row(second)]]
-    }
-}
-
-/// Sums wrap, so that they come out the same by any path. Lanes go by value and by index, which
-/// vectorises in every build profile.
-#[inline(always)]
-fn exchange(sums: &mut [Lanes], less: &[Lanes], more: &[Lanes]) {
-    for place in 0..sums.len().min(less.len()).min(more.len()) {
-        let (mut next, less, more) = (sums[place], less[place], more[place]);
-        for lane in 0..next.len() {
-            next[lane] = next[lane].wrapping_add(more[lane]).wrapping_sub(less[lane]);
-        }
-        sums[place] = next;
     }
 }
 

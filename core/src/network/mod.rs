@@ -20,10 +20,12 @@
 //! ```
 
 mod accumulator;
+mod kernels;
 mod scene;
 mod shape;
 
 pub(crate) use accumulator::Accumulator;
+use kernels::weigh;
 pub use scene::Scene;
 pub use shape::Shape;
 
@@ -80,21 +82,6 @@ impl<'a> Network<'a> {
         let (ours, theirs) = self.block[self.shape.outputs(stage)].split_at(self.shape.lanes());
         weigh(sums[0], ours).wrapping_add(weigh(sums[1], theirs)) >> 15
     }
-}
-
-/// The sum of weight × unit², in an order of factors that takes one multiply-add for 16 units.
-#[inline(always)]
-fn weigh(sums: &[Lanes], weights: &[Lanes]) -> i32 {
-    let mut total = 0i32;
-    for place in 0..sums.len().min(weights.len()) {
-        let (sums, weights) = (sums[place], weights[place]);
-        for lane in 0..sums.len() {
-            let unit = sums[lane].clamp(0, ONE);
-            total =
-                total.wrapping_add(i32::from(unit.wrapping_mul(weights[lane])) * i32::from(unit));
-        }
-    }
-    total
 }
 
 /// A player with a network. On a [board](crate::Board::takes) that the network would not repay, it

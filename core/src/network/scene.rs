@@ -65,11 +65,16 @@ impl Scene {
         [seen(0), seen(1)]
     }
 
-    /// The squares that differ from those of `other`, if both are seen from the same corners.
+    /// The squares whose pieces differ from those of `other`.
     #[inline(always)]
-    pub(super) fn changes_from(&self, other: &Self) -> Option<SquareSet> {
+    pub(super) fn changes_from(&self, other: &Self) -> SquareSet {
         let differs = |layer: usize| self.layers[layer] ^ other.layers[layer];
-        (self.corners == other.corners).then(|| differs(0) | differs(1) | differs(2) | differs(3))
+        differs(0) | differs(1) | differs(2) | differs(3)
+    }
+
+    #[inline(always)]
+    pub(super) fn corner(&self, side: Side) -> Square {
+        self.corners[side.index()]
     }
 
     pub(super) fn empty() -> Self {
