@@ -4,8 +4,8 @@
 use std::io::{Seek, Write};
 use std::process::ExitCode;
 
-use broodmate_benches::{conclude, output, program};
-use tempfile::TempDir;
+use broodmate_benches::{conclude, linear_genes, output, program};
+use tempfile::{NamedTempFile, TempDir};
 
 const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
 /// About what the STM32F405 searches for a move early in a game of 10 s.
@@ -40,8 +40,8 @@ fn reports(arguments: &str, go: &str) -> Vec<String> {
 }
 
 /// Instructions for each node, with the reports that the search sends.
-fn instructions(board: &str) -> f64 {
-    let arguments = format!("flash --board {board} --emulate --count-instructions");
+fn instructions(player: &str, board: &str) -> f64 {
+    let arguments = format!("flash {player} --board {board} --emulate --count-instructions");
     let reports = reports(&arguments, &format!("go nodes {NODES}"));
     // An instruction takes a nanosecond, and `nps` has more digits than `time`.
     reports.iter().map(|report| 1e9 / number_after("nps", report)).sum::<f64>()
@@ -49,9 +49,9 @@ fn instructions(board: &str) -> f64 {
 }
 
 /// The nodes that the twin searches in a second of its clock.
-fn twin_rate(board: &str, seconds: f64) -> f64 {
+fn twin_rate(player: &str, board: &str, seconds: f64) -> f64 {
     let go = format!("setoption name Move Overhead value 0\ngo movetime {:.0}", 1000.0 * seconds);
-    let reports = reports(&format!("engine --board {board}"), &go);
+    let reports = reports(&format!("engine {player} --board {board}"), &go);
     let nodes: f64 = reports.iter().map(|report| number_after("nodes", report)).sum();
     nodes / reports.len() as f64 / seconds
 }
@@ -74,12 +74,12 @@ fn sizes(board: &str, is_emulated: bool) -> [f64; 2] {
 }
 
 /// Prints a board's speed beside its twin's, and returns its instructions for each node.
-fn speed(board: &str, megahertz: f64, cycles_an_instruction: f64) -> f64 {
-    let instructions = instructions(board);
+fn speed(player: &str, board: &str, megahertz: f64, cycles_an_instruction: f64) -> f64 {
+    let instructions = instructions(player, board);
     let rate = 1e6 * megahertz / cycles_an_instruction / instructions;
-    let twin = twin_rate(board, (NODES as f64 / rate).min(1.0));
+    let twin = twin_rate(player, board, (NODES as f64 / rate).min(1.0));
     println!(
-        "{board}: {instructions:.0} instructions a node, or {rate:.0} nodes a second at \
+        "{player} on {board}: {instructions:.0} instructions a node, or {rate:.0} nodes a second at \
          {megahertz} MHz and {cycles_an_instruction} cycles an instruction"
     );
     conclude(&format!("its twin: {twin:.0} nodes a second"), "no more than that", twin <= rate);
@@ -93,8 +93,15 @@ fn main() -> ExitCode {
         let [flash, ram] = sizes("microbit", true).map(|bytes| bytes / KIB);
         conclude(&format!("micro:bit: {flash:.1} KiB of flash"), "96", flash <= 96.0);
         conclude(&format!("micro:bit: {ram:.1} KiB of RAM, stack included"), "16", ram <= 16.0);
-        speed("microbit", 16.0, 1.5);
-        let m4 = speed("stm32f405", 168.0, 1.5);
-        conclude(&format!("Cortex-M4: {m4:.0} instructions a node"), "3000", m4 <= 3000.0);
+        speed("champion", "microbit", 16.0, 1.5);
+        speed("champion", "stm32f405", 168.0, 1.5);
+        let mut linear = NamedTempFile::new().unwrap();
+        linear.write_all(linear_genes("stm32f405").as_bytes()).unwrap();
+        let m4 = speed(linear.path().to_str().unwrap(), "stm32f405", 168.0, 1.5);
+        conclude(
+            &format!("Cortex-M4: {m4:.0} instructions a node, by linear genes"),
+            "3000",
+            m4 <= 3000.0,
+        );
     })
 }

@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
-use broodmate_benches::{champion, conclude, engine, median, program};
+use broodmate_benches::{conclude, data, engine, linear_genes, median, program};
 use tempfile::NamedTempFile;
 
 const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
@@ -52,19 +52,17 @@ fn round(genomes: [&Path; 2]) -> [f64; 4] {
 
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
-        let data =
-            std::env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");
-        let classic = Path::new(&data).join("genetic-chess/genome-2018-10-31.txt");
-        let (text, mut linear) =
-            (std::fs::read_to_string(champion("chess")).unwrap(), NamedTempFile::new().unwrap());
-        writeln!(linear, "{}END", text.split_once("Name: Network Gene").unwrap().0).unwrap();
+        let classic = data("genetic-chess/genome-2018-10-31.txt");
+        let mut linear = NamedTempFile::new().unwrap();
+        linear.write_all(linear_genes("chess").as_bytes()).unwrap();
         let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(|_| round([linear.path(), &classic])).collect();
         for [linear, classic, champion, glaurung] in &rounds {
             println!(
                 "linear genes {linear:.2}, classic {classic:.2}, champion {champion:.2}, glaurung {glaurung:.2} million nodes a second"
             );
         }
-        let ratio = |place: usize| median(rounds.iter().map(|rates| rates[place] / rates[3]).collect());
+        let ratio =
+            |place: usize| median(rounds.iter().map(|rates| rates[place] / rates[3]).collect());
         println!("champion: {:.2} times Glaurung", ratio(2));
         for (place, name, target) in [(0, "linear genes", 2.0), (1, "classic", 1.0)] {
             let figure = format!("{name}: {:.2} times Glaurung", ratio(place));

@@ -81,5 +81,5 @@ fn main() {
     let ratio = median(
         rounds.iter().map(|round| round[round.len() - 1] / round[0].max(round[1])).collect(),
     );
-    conclude(&format!("{ratio:.2} times the faster peer"), "1", ratio >= 1.0);
+    conclude(&format!("{ratio:.2} times the faster peer"), "1.5", ratio >= 1.5);
 }

@@ -1,12 +1,14 @@
 //! What the benchmarks share. Each prints its figures beside its peers' and its target.
 
 mod contest;
+mod middlegame;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
 pub use contest::Contest;
+pub use middlegame::middlegame;
 
 /// Set in the environment of a benchmark that is to act as the `broodmate` program.
 const AS_PROGRAM: &str = "BROODMATE_BENCH_AS_PROGRAM";
@@ -76,9 +78,26 @@ pub fn engine(name: &str) -> PathBuf {
     found.unwrap_or_else(|| panic!("{name} is not installed; on Debian: apt-get install {name}"))
 }
 
-/// The file of the champion of `game` in this checkout.
+/// The top folder of this checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is in a workspace")
+}
+
+/// The file of the champion of a `game`, or of a board, in this checkout.
 pub fn champion(game: &str) -> String {
-    format!("{}/../host/champions/{game}.txt", env!("CARGO_MANIFEST_DIR"))
+    format!("{}/host/champions/{game}.txt", root().display())
+}
+
+/// The text of that champion without its network.
+pub fn linear_genes(game: &str) -> String {
+    let text = fs::read_to_string(champion(game)).expect("the game has a champion");
+    format!("{}END\n", text.split_once("Name: Network Gene").expect("it has a network").0)
+}
+
+/// A file of the reference data.
+pub fn data(file: &str) -> PathBuf {
+    let folder = env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");
+    Path::new(&folder).join(file)
 }
 
 /// The middle of some measurements.

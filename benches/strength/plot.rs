@@ -10,7 +10,7 @@ const GREY: RGBColor = RGBColor(0x6B, 0x72, 0x80);
 const FONT: (&str, u32) = ("sans-serif", 21);
 /// The places of the time axis that are labelled.
 const TIMES: [(f64, &str); 5] =
-    [(10.0, "10 s"), (60.0, "1 min"), (600.0, "10 min"), (3600.0, "1 h"), (14_400.0, "4 h")];
+    [(10.0, "10 s"), (60.0, "1 min"), (600.0, "10 min"), (1800.0, "30 min"), (14_400.0, "4 h")];
 
 /// A champion, with the low end of its interval, its Elo and the high end.
 pub struct Point {

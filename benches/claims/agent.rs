@@ -1,0 +1,166 @@
+//! The findings of Schreiber and Bramstång's Agent.
+
+use crate::finding::{Estimate, Findings};
+use crate::lab::{Lab, SEEDS, Text};
+
+const SHARED: &str = "species = agent
+scoring = by length
+mutation chance = 0.2
+mutation range = 0.5
+share removed = 0.75
+fixed = Exchanges 0
+";
+const POPULATION: u32 = 40;
+const GENERATIONS: u32 = 61;
+/// Of each of the three populations.
+const RPS_POPULATION: u32 = 16;
+const RPS_GENERATIONS: u32 = 36;
+const MATCHUPS: u32 = 6;
+const MATCH: &str = "--nodes 400 --games 400";
+
+/// The references of the paper's curves, by their names in `trial` and on the page.
+const REFERENCES: [[&str; 2]; 4] = [
+    ["archetype", "The last archetype"],
+    ["default", "`default`"],
+    ["agent-greedy", "`agent-greedy`"],
+    ["scrambled", "A random profile"],
+];
+/// The steps that they are tried against.
+const TRIED: [u32; 7] = [0, 10, 20, 30, 40, 50, 60];
+
+struct Run {
+    archetype: Text,
+    /// Each reference's percentage of the points against each tried step.
+    curves: [[f64; TRIED.len()]; REFERENCES.len()],
+}
+
+impl Run {
+    fn breed(lab: &Lab) -> Self {
+        let config =
+            format!("{SHARED}matchups = {MATCHUPS}\nscheme = ffa\npopulation = {POPULATION}");
+        lab.breed("ffa", &config, POPULATION * MATCHUPS * GENERATIONS);
+        let players = REFERENCES.map(|[name, _]| name).join(" ");
+        lab.run(&format!(
+            "trial ffa {players} --generations {} --games 64 --seed {}",
+            TRIED.len(),
+            lab.seed
+        ));
+        let store = lab.store("ffa");
+        let score = |name: &str, step: u32| {
+            let query = "SELECT (100.0 * wins + 50 * draws) / (wins + draws + losses) FROM trials
+                WHERE player = ? AND step = ?";
+            store.query_one(query, (name, step), |row| row.get(0)).unwrap()
+        };
+        Self {
+            archetype: lab.export("ffa --archetype", "archetype.txt"),
+            curves: REFERENCES.map(|[name, _]| TRIED.map(|step| score(name, step))),
+        }
+    }
+
+    /// The share of all that `default` loses against later generations that it has lost by the 21st.
+    fn early_gain(&self) -> f64 {
+        let [first, _, early, .., late, last] = self.curves[1];
+        100.0 * (first - early) / (first - (late + last) / 2.0)
+    }
+
+    fn worst_piece_error(&self) -> f64 {
+        let customary =
+            [("Knight", 3000.0), ("Bishop", 3200.0), ("Rook", 5000.0), ("Queen", 9000.0)];
+        let errors = customary.map(|(piece, usual)| {
+            100.0
+                * (self.archetype.value("Piece Value", &format!("{piece} Value")) / usual - 1.0)
+                    .abs()
+        });
+        errors.into_iter().fold(0.0, f64::max)
+    }
+}
+
+/// The mean score of each population's archetype against that of the one it is bred to beat.
+fn triangle(lab: &Lab) -> f64 {
+    let (first, second) = (RPS_GENERATIONS / 3, 2 * RPS_GENERATIONS / 3);
+    let config = format!(
+        "{SHARED}matchups = {MATCHUPS}\nscheme = rps\npopulation = {RPS_POPULATION}\nlock scissors until = {first}\nlock rock until = {second}"
+    );
+    lab.breed("rps", &config, 3 * RPS_POPULATION * MATCHUPS * RPS_GENERATIONS);
+    let files = ["rock.txt", "scissors.txt", "paper.txt"];
+    for (pool, file) in files.into_iter().enumerate() {
+        lab.export(&format!("rps --archetype --of-pool {pool}"), file);
+    }
+    (0..3).map(|pool| lab.score([files[pool], files[(pool + 1) % 3]], MATCH)).sum::<f64>() / 3.0
+}
+
+pub fn retest(labs: &[Lab; SEEDS]) -> String {
+    let (runs, mut table) = (labs.each_ref().map(Run::breed), Findings::new());
+    let ours = |measure: fn(&Run) -> f64| Estimate::of(&runs, measure);
+    let against_default = |player| Estimate::of(labs, |lab| lab.score([player, "default"], MATCH));
+    const LAST: usize = TRIED.len() - 1;
+    table.judge(
+        ["The last archetype scores over 90% against generation 1", "That score"],
+        90.0..,
+        ours(|run| run.curves[0][0]),
+    );
+    table.judge(
+        [
+            "Most of the gain comes in 15 to 20 generations",
+            "The % of the fall in `default`'s curve that they bring",
+        ],
+        50.0..,
+        ours(Run::early_gain),
+    );
+    table.judge(
+        ["`greedy` ends at 20 to 25%", "Its score"],
+        15.0..30.0,
+        ours(|run| run.curves[2][LAST]),
+    );
+    table.judge(
+        ["A random profile ends at about 0%", "Its score"],
+        ..10.0,
+        ours(|run| run.curves[3][LAST]),
+    );
+    for (claim, measure, player) in [
+        ("Breeding draws level with `default`", "Our archetype's score", "archetype.txt"),
+        ("FFA 1's archetype scores 49% against it", "The published profile's score", "agent-ffa1"),
+        ("FFA 2's scores 52%", "The same", "agent-ffa2"),
+    ] {
+        table.judge([claim, measure], 45.0..55.0, against_default(player));
+    }
+    table.judge(
+        ["Piece values land within 19% of the customary", "The worst of the four, %"],
+        ..20.0,
+        ours(Run::worst_piece_error),
+    );
+    table.leave("FFA 2's queen is worth twice the customary", "Nothing: it describes one run");
+    table.judge(
+        ["The capture threshold goes strongly negative", "It, in thousandths of a pawn"],
+        ..-1000.0,
+        ours(|run| run.archetype.value("Capture", "Capture Threshold")),
+    );
+    table.judge(
+        ["No triangle forms: 54%, 47% and 43%", "Each population's mean score against its prey"],
+        ..55.0,
+        Estimate::of(labs, triangle),
+    );
+
+    let row = |cells: [String; TRIED.len()]| cells.join(" | ");
+    let heads = row(TRIED.map(|step| (step + 1).to_string()));
+    let mut curves =
+        format!("| Score against generation | {heads} |\n|---{}|\n", "|---".repeat(TRIED.len()));
+    for (place, [_, name]) in REFERENCES.into_iter().enumerate() {
+        let cells = std::array::from_fn(|at| {
+            format!("{:.0}", Estimate::of(&runs, |run| run.curves[place][at]))
+        });
+        curves += &format!("| {name} | {} |\n", row(cells));
+    }
+    format!(
+        "## Agent
+
+The paper bred 102 profiles for over 100 generations, at five plies or more, in 450,000 games. Our `ffa` has {POPULATION} for {GENERATIONS} generations,
+and our `rps` three times {RPS_POPULATION} for {RPS_GENERATIONS}, with the paper's locks in proportion. Each member draws {MATCHUPS} opponents, at about 200 nodes a
+move, and a quarter survive. Mutation is the paper's, and the search keeps its table and pruning. A match is `{MATCH}`.
+
+{table}
+These are the paper's curves, in percent, from 64 games for each seed.
+
+{curves}"
+    )
+}

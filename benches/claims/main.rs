@@ -1,0 +1,43 @@
+//! The findings of the four published systems, each beside our own measurement. It writes
+//! `docs/claims.md`.
+//!
+//! Every game is on the work clock or a limit of nodes, so the page comes out the same on any machine,
+//! however busy. The runs are kept in `target/claims`; delete that after changing how anything plays.
+//! `BROODMATE_DATA` must name the folder of reference data.
+
+mod agent;
+mod eigenrank;
+mod finding;
+mod genetic_chess;
+mod lab;
+mod phoenix;
+mod virus;
+
+use std::fs;
+use std::process::ExitCode;
+
+use broodmate_benches::root;
+use lab::{Lab, SEEDS};
+
+fn main() -> ExitCode {
+    broodmate_benches::main(|| {
+        let labs = Lab::for_each_seed(&root().join("target/claims"));
+        let mut page = format!(
+            "# The papers' claims
+
+`cargo bench --bench claims` writes this page, in about a quarter of an hour on two cores. It needs `BROODMATE_DATA`.
+
+Each figure of ours is the mean over {SEEDS} seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
+interval lies within the range that we take the finding to mean, and *not confirmed* if it lies outside. Otherwise it is
+*not decidable* at this scale. Our games are thousands of times faster than the papers', so a finding that is not confirmed
+here may still hold at theirs.
+"
+        );
+        for section in [genetic_chess::retest, agent::retest, phoenix::retest, virus::retest] {
+            let text = section(&labs);
+            println!("{text}");
+            page += &format!("\n{text}");
+        }
+        fs::write(root().join("docs/claims.md"), page).unwrap();
+    })
+}

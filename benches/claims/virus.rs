@@ -1,0 +1,106 @@
+//! The findings of Peter Cowling's Virus.
+
+use broodmate_benches::middlegame;
+use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::{Game, perft};
+use broodmate_core::stones::Virus;
+
+use crate::eigenrank::{Agreement, PLAYERS};
+use crate::finding::{Estimate, Findings};
+use crate::lab::{Lab, SEEDS};
+
+/// Alpha-beta on stone difference, which counts the leaves that it scores.
+struct AlphaBeta {
+    is_ordered: bool,
+    leaves: u64,
+}
+
+impl AlphaBeta {
+    fn score(&mut self, position: &Virus, depth: u8, mut alpha: i32, beta: i32) -> i32 {
+        let lead = |position: &Virus| position.material_lead() * position.side_to_move().sign();
+        if depth == 0 || position.verdict().is_some() {
+            self.leaves += 1;
+            return lead(position);
+        }
+        let mut children: Vec<_> =
+            position.legal_moves().iter().map(|&mv| position.play(mv)).collect();
+        if self.is_ordered {
+            children.sort_by_key(lead);
+        }
+        for child in &children {
+            alpha = alpha.max(-self.score(child, depth - 1, -beta, -alpha));
+            if alpha >= beta {
+                break;
+            }
+        }
+        alpha
+    }
+
+    fn leaves(position: &Virus, depth: u8, is_ordered: bool) -> u64 {
+        let mut search = Self { is_ordered, leaves: 0 };
+        search.score(position, depth, -i32::MAX, i32::MAX);
+        search.leaves
+    }
+}
+
+/// The base of the least-squares line through the logarithms of the leaves at depths 1 to `deepest`.
+fn branching_factor(deepest: u8, leaves: impl Fn(u8) -> u64) -> f64 {
+    let offset = |depth: u8| f64::from(depth) - f64::from(deepest + 1) / 2.0;
+    let rise: f64 = (1..=deepest).map(|depth| offset(depth) * (leaves(depth) as f64).ln()).sum();
+    (rise / (1..=deepest).map(|depth| offset(depth).powi(2)).sum::<f64>()).exp()
+}
+
+pub fn retest(labs: &[Lab; SEEDS]) -> String {
+    let factors = labs.each_ref().map(|lab| {
+        let position: Virus = middlegame(lab.seed, 40);
+        let pruned = |is_ordered| {
+            branching_factor(5, |depth| AlphaBeta::leaves(&position, depth, is_ordered))
+        };
+        [
+            branching_factor(4, |depth| perft(&position, depth, CpuPath::best())),
+            pruned(false),
+            pruned(true),
+        ]
+    });
+    let power = |place: usize| Estimate::of(&factors, |own| own[place].ln() / own[0].ln());
+    let mut table = Findings::new();
+    table.judge(
+        ["A middlegame position has a branching factor of 86.6", "That of minimax"],
+        70.0..100.0,
+        Estimate::of(&factors, |own| own[0]),
+    );
+    table.judge(
+        ["Alpha-beta cuts it to 14.3, which is its power 0.60", "That power"],
+        0.55..0.65,
+        power(1),
+    );
+    table.judge(
+        ["Ordering by stones cuts it to 8.5, its power 0.48", "That power"],
+        0.43..0.53,
+        power(2),
+    );
+
+    let leagues = labs.each_ref().map(Agreement::measure);
+    table.judge(
+        [
+            "Eigenrank ranks from a small share of the pairings",
+            "Twos of players that a tenth puts in the whole league's order, %; chance is 50",
+        ],
+        70.0..,
+        Estimate::of(&leagues, |own| own.eigenrank),
+    );
+    table.judge(
+        ["So it suits that job", "That figure less the same for Elo"],
+        0.0..,
+        Estimate::of(&leagues, |own| own.eigenrank - own.elo),
+    );
+    format!(
+        "## Virus
+
+The paper fitted a line to the logarithm of the leaves at each depth, in one position. Each of our seeds has another, at ply 40 of a game by `baseline`, searched to
+four plies or, with alpha-beta, five. Its league has {PLAYERS} players, as the paper's did: the shipped champion with more and more noise in its
+weights. Each two play twice, at 100 nodes a move.
+
+{table}"
+    )
+}
