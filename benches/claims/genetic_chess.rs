@@ -8,8 +8,6 @@ use crate::lab::{Lab, SEEDS, Text};
 const GAMES: usize = 40_080;
 /// Three pools of sixteen play so many in a step.
 const STEP_GAMES: usize = 24;
-/// When the manual's time forfeits start to rise.
-const BLOOM: usize = 30_000;
 /// The tag of a stored move that promotes to a knight. Those of bishop, rook and queen follow.
 const FIRST_PROMOTION: u8 = 9;
 
@@ -84,11 +82,6 @@ impl Run {
         let tags = self.games.iter().flat_map(|game| &game.tags);
         let kinds = tags.filter_map(|tag| tag.checked_sub(FIRST_PROMOTION));
         percent(kinds.filter(|&own| own <= kind), |own| own == kind)
-    }
-
-    fn forfeits_rise(&self) -> f64 {
-        let forfeits = |games: &[Game]| percent(games, |game| game.ended_by(Reason::Time));
-        forfeits(&self.games[BLOOM..]) - forfeits(&self.games[..BLOOM])
     }
 
     /// How much likelier the log-normal fit makes a game's count of moves than the Poisson, in nats.
@@ -186,13 +179,9 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         50.0..,
         ours(|run| run.promotions(2)),
     );
-    table.judge(
-        [
-            "Time forfeits rise after about 30,000 games",
-            "Their % of the games after that, less that before",
-        ],
-        0.0..,
-        ours(Run::forfeits_rise),
+    table.leave(
+        "Time forfeits rise after about 30,000 games",
+        "Nothing: our search stops before the flag",
     );
     table.judge(
         ["Speculation on captures is near 2", "The constant plus its addition for a capture"],

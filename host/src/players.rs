@@ -137,17 +137,21 @@ impl AnyPlayer {
         }
     }
 
-    /// The player called `name`, which must be of a kind that can go onto a board.
+    /// The player called `name`, which must be of a kind that can go onto a board. There,
+    /// `champion` is that board's own, if it has one.
     pub fn find_for_board(board: &Board, name: &str, catalogue: &Catalogue) -> Result<Individual> {
         if Self::is_not_a_path(name) {
             return Err(Error::new("only a bred player can go onto a board")
                 .at(name)
                 .mend("name a run folder, a genome file or champion"));
         }
+        let own = format!("{}-{CHAMPION}", board.name);
+        let name = if name == CHAMPION && is_shipped(&own) { &own } else { name };
         let individual = Individual::load(name, catalogue)?;
         if let Some(network) = individual.network().filter(|own| !board.takes(own)) {
             let (board, width) = (board.name, network.shape().width());
-            Error::new(format!("a network of width {width} is too much for {board}, so it plays by its linear genes alone")).at(name).warn();
+            let cause = format!("a network of width {width} is too much for {board}");
+            Error::new(format!("{cause}, so it plays by its linear genes alone")).at(name).warn();
         }
         Ok(individual)
     }
@@ -168,7 +172,7 @@ impl AnyPlayer {
     /// The name that finds the file or folder at `path`, and not a built-in player.
     pub fn name_of(path: &Path) -> String {
         let name = path.to_string_lossy();
-        let taken = SHIPPED.iter().any(|(own, _)| *own == name) || Self::is_not_a_path(&name);
+        let taken = is_shipped(&name) || Self::is_not_a_path(&name);
         format!("{}{name}", if taken { "./" } else { "" })
     }
 
@@ -194,6 +198,10 @@ impl AnyPlayer {
     }
 }
 
+fn is_shipped(name: &str) -> bool {
+    SHIPPED.iter().any(|(own, _)| *own == name)
+}
+
 fn is_champion(name: &str) -> bool {
     name.strip_prefix(CHAMPION).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
 }
@@ -202,7 +210,7 @@ fn is_champion(name: &str) -> bool {
 pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
     if game.is::<Chess>() || !is_champion(name) {
         Ok(name.into())
-    } else if SHIPPED.iter().any(|(own, _)| *own == format!("{game}-{CHAMPION}")) {
+    } else if is_shipped(&format!("{game}-{CHAMPION}")) {
         Ok(format!("{game}-{name}"))
     } else {
         Err(Error::new(format!("no champion of {game} comes with this program"))

@@ -98,7 +98,8 @@ fn a_killed_match_or_league_resumes_as_if_unbroken() {
         let expected = unbroken.json(&format!("{command} --threads 1"));
 
         broken.write("stall", "");
-        let survivors = kill_after(&broken, &format!("{command} --threads 4"), 4);
+        // With more threads, a game that must be written before the kill might be the one to stall.
+        let survivors = kill_after(&broken, &format!("{command} --threads 1"), 4);
         assert!(survivors < count, "{survivors}");
         fs::remove_file(broken.path("stall")).unwrap();
         // As if the power had failed while the last game was being written.

@@ -22,7 +22,7 @@ fn repertoire(board: &str) -> &'static [&'static str] {
 fn breed(sandbox: &Sandbox, species: &str) {
     let scheme = match species {
         "classic" | "classic-oct29" => "pool".into(),
-        // With a network, which the two larger boards play by and the micro:bit does not.
+        // With a network, which only the STM32F405 plays by.
         "hybrid" => format!("lamarck {}", crate::network::EAGER),
         _ => "lamarck".into(),
     };

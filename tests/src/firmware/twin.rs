@@ -77,3 +77,15 @@ fn a_missing_tool_is_named_with_the_command_that_installs_it() {
         assert!(message.contains("is not installed") && message.contains(mend), "{message}");
     }
 }
+
+#[test]
+fn each_board_has_a_champion_of_its_own_which_it_takes_whole() {
+    let searched = ["stm32f405", "pico", "microbit"].map(|board| {
+        let engine = format!("engine --board {board}");
+        assert!(!Sandbox::new().notes(&engine).contains("warning"), "{board}");
+        let named = format!("engine {board}-champion");
+        assert_eq!(nodes(&engine, "go depth 6"), nodes(&format!("{named}@{board}"), "go depth 6"));
+        nodes(&named, "go depth 6")
+    });
+    assert!(searched[0] != searched[1] && searched[1] != searched[2], "{searched:?}");
+}
