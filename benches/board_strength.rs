@@ -4,10 +4,10 @@
 //! An argument, `hoichess` or `champions`, runs only that part. The first takes about four minutes,
 //! during which the machine should do nothing else. The other is the same under any load.
 
+use std::env;
 use std::process::ExitCode;
-use std::{env, fs};
 
-use broodmate_benches::{Contest, conclude, engine, linear_genes};
+use broodmate_benches::{Contest, conclude, engine};
 use tempfile::TempDir;
 
 /// Plays a match of 10 s a game, prints its result, and returns the first player's score.
@@ -27,11 +27,11 @@ fn main() -> ExitCode {
             conclude(&format!("{:.1}% against HoiChess", 100.0 * score), "50%", score >= 0.5);
         }
         if !only("hoichess") {
-            fs::write(folder.path().join("desktop.txt"), linear_genes("chess")).unwrap();
-            for (board, games) in [("stm32f405", 500), ("microbit", 2000)] {
+            // The Pico's champion is the desktop's, less its network.
+            for (board, games) in [("stm32f405", 300), ("microbit", 1000)] {
                 contest(
                     &folder,
-                    [&format!("champion@{board}"), &format!("desktop.txt@{board}")],
+                    [&format!("champion@{board}"), &format!("pico-champion@{board}")],
                     games,
                 );
             }

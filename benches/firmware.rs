@@ -4,8 +4,8 @@
 use std::io::{Seek, Write};
 use std::process::ExitCode;
 
-use broodmate_benches::{conclude, linear_genes, output, program};
-use tempfile::{NamedTempFile, TempDir};
+use broodmate_benches::{conclude, output, program};
+use tempfile::TempDir;
 
 const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
 /// About what the STM32F405 searches for a move early in a game of 10 s.
@@ -95,9 +95,7 @@ fn main() -> ExitCode {
         conclude(&format!("micro:bit: {ram:.1} KiB of RAM, stack included"), "16", ram <= 16.0);
         speed("champion", "microbit", 16.0, 1.5);
         speed("champion", "stm32f405", 168.0, 1.5);
-        let mut linear = NamedTempFile::new().unwrap();
-        linear.write_all(linear_genes("stm32f405").as_bytes()).unwrap();
-        let m4 = speed(linear.path().to_str().unwrap(), "stm32f405", 168.0, 1.5);
+        let m4 = speed("pico-champion", "stm32f405", 168.0, 1.5);
         conclude(
             &format!("Cortex-M4: {m4:.0} instructions a node, by linear genes"),
             "3000",

@@ -51,8 +51,14 @@ const TARGETS: [([Player; 2], f64); 4] = [
 ];
 
 /// Matches of a fifth as many games, which put everyone on one scale.
-const LINKS: [[Player; 2]; 4] =
-    [[Bred(10), GLAURUNG], [Bred(60), ETHEREAL], [ETHEREAL, GLAURUNG], [Shipped, Bred(600)]];
+const LINKS: [[Player; 2]; 6] = [
+    [Bred(10), GLAURUNG],
+    [Bred(60), ETHEREAL],
+    [ETHEREAL, GLAURUNG],
+    [Bred(60), Bred(10)],
+    [Bred(600), Bred(60)],
+    [Shipped, Bred(600)],
+];
 
 impl Player {
     /// Its name in those of files.

@@ -35,7 +35,7 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
     let mut chart = ChartBuilder::on(&area)
         .margin(16)
         .x_label_area_size(52)
-        .y_label_area_size(72)
+        .y_label_area_size(84)
         .build_cartesian_2d(
             (left..right).log_scale().with_key_points(labelled.collect()),
             bottom..top,
@@ -47,7 +47,7 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
         .disable_mesh()
         .label_style(FONT)
         .x_label_formatter(&label)
-        .y_label_formatter(&|elo| format!("{elo:+.0}"))
+        .y_label_formatter(&|elo| format!("{elo:.0}"))
         .x_desc("Breeding from blank, on two cores")
         .y_desc("Elo over Glaurung, at 3 s a game")
         .draw()?;
@@ -55,7 +55,9 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
     let canvas = chart.plotting_area();
     for &Level { name, elo } in levels {
         canvas.draw(&PathElement::new([(left, elo), (right, elo)], GREY))?;
-        let text = Text::new(name, (8, -20), FONT.into_font().color(&GREY));
+        let is_crowded = levels.iter().any(|other| other.elo > elo && other.elo < elo + 80.0);
+        let text =
+            Text::new(name, (8, if is_crowded { 5 } else { -20 }), FONT.into_font().color(&GREY));
         canvas.draw(&(EmptyElement::at((left, elo)) + text))?;
     }
     let line: Vec<_> = points.iter().map(|point| (point.seconds, point.elo[1])).collect();
