@@ -71,7 +71,6 @@ pub struct Agreement {
 impl Agreement {
     pub fn measure(lab: &Lab) -> Self {
         let (file, players) = (lab.folder.join("league.pgn"), write_players(lab).join(" "));
-        fs::write(&file, "").unwrap();
         lab.run(&format!("league {players} --games 2 --nodes 100 --pgn league.pgn"));
         let all = fs::read_to_string(file).unwrap();
         let games: Vec<_> =

@@ -30,7 +30,7 @@ fn main() -> ExitCode {
 Each figure of ours is the mean over {SEEDS} seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
 interval lies within the range that we take the finding to mean, and *not confirmed* if it lies outside. Otherwise it is
 *not decidable* at this scale. Our games are thousands of times faster than the papers', so a finding that is not confirmed
-here may still hold at theirs.
+here may still hold at theirs. Some rows test what a finding implies, and not its words.
 "
         );
         for section in [genetic_chess::retest, agent::retest, phoenix::retest, virus::retest] {

@@ -87,7 +87,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     table.judge(
         [
             "Networks on raw positions fail",
-            "The shipped champion's score against itself without [its network](network.md)",
+            "The shipped champion's score against itself without [its network](network.md), which learns only what the linear genes miss",
         ],
         ..50.0,
         score([&champion("chess"), "linear.txt"]),
