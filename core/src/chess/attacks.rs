@@ -83,25 +83,26 @@ static FIRST_RANK: [[u8; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inne
     slide(file, DIRECTIONS[RANK], (inner as u64) << 1) as u8
 }));
 
-/// A square's lines, as PEXT and PDEP need them.
+/// A line through a square, as PEXT and PDEP need it.
 #[derive(Clone, Copy)]
 struct Packing {
-    /// Each line, the square included.
-    whole: [u64; 4],
-    /// Each line without its ends, whose occupants block nothing.
-    inner: [u64; 4],
-    /// The square's place along each line.
-    place: [u8; 4],
+    /// The line, the square included.
+    whole: u64,
+    /// The line without its ends, whose occupants block nothing.
+    inner: u64,
+    /// The attacks from the square's place along it.
+    attacks: &'static [u8; 64],
 }
 
-static PACKING: [Packing; 64] =
-    table!(64, Packing { whole: [0; 4], inner: [0; 4], place: [0; 4] }, |square| {
-        let whole = table!(4, 0, |line| REACH[square].lines[line] | 1 << square);
-        let inner =
-            table!(4, 0, |line| whole[line] & (whole[line] - 1) & !(1 << whole[line].ilog2()));
-        let place = table!(4, 0, |line| (whole[line] & ((1 << square) - 1)).count_ones() as u8);
-        Packing { whole, inner, place }
-    });
+static PACKING: [[Packing; 4]; 64] = {
+    const NONE: Packing = Packing { whole: 0, inner: 0, attacks: &[0; 64] };
+    table!(64, [NONE; 4], |square| table!(4, NONE, |line| {
+        let whole = REACH[square].lines[line] | 1 << square;
+        let inner = whole & (whole - 1) & !(1 << whole.ilog2());
+        let place = (whole & ((1 << square) - 1)).count_ones();
+        Packing { whole, inner, attacks: &FIRST_RANK[place as usize] }
+    }))
+};
 
 /// [`along`] in 32-bit steps. A product gathers the line's occupants into one byte, and another
 /// spreads the answer back over the board.
@@ -128,24 +129,21 @@ fn along_in_halves(line: usize, square: Square, occupied: u64) -> u64 {
 #[inline(always)]
 fn along(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet) -> SquareSet {
     let (index, occupied) = (square.index(), occupied.bits());
-    let Packing { whole, inner, place } = &PACKING[index];
-    let first_rank = &FIRST_RANK[usize::from(place[line]) % 8];
-    SquareSet::from_bits(
-        if let Some(attacks) = cpu.look_up(first_rank, occupied, inner[line], whole[line]) {
-            attacks
-        } else if ON_CHIP {
-            along_in_halves(line, square, occupied)
-        } else if line == RANK {
-            let shift = index & 56;
-            u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
-        } else {
-            // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
-            let (mask, slider) = (REACH[index].lines[line], 1u64 << index);
-            let upwards = (occupied & mask).wrapping_sub(slider);
-            let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
-            (upwards ^ downwards.swap_bytes()) & mask
-        },
-    )
+    let Packing { whole, inner, attacks } = PACKING[index][line];
+    SquareSet::from_bits(if let Some(attacks) = cpu.look_up(attacks, occupied, inner, whole) {
+        attacks
+    } else if ON_CHIP {
+        along_in_halves(line, square, occupied)
+    } else if line == RANK {
+        let shift = index & 56;
+        u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
+    } else {
+        // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
+        let (mask, slider) = (REACH[index].lines[line], 1u64 << index);
+        let upwards = (occupied & mask).wrapping_sub(slider);
+        let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
+        (upwards ^ downwards.swap_bytes()) & mask
+    })
 }
 
 #[inline(always)]

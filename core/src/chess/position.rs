@@ -19,6 +19,7 @@ use crate::{Seed, Side, Square, SquareSet};
 /// assert!(position.play(mate).verdict().is_some());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Chess {
     by_piece: [SquareSet; 6],
     by_side: [SquareSet; 2],
@@ -226,8 +227,7 @@ impl Chess {
     #[cfg_attr(not(feature = "small-code"), inline(always))]
     pub(super) fn make(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        *next = *self;
-        next.pass_turn();
+        *next = Self { turn: !us, ply: self.ply.wrapping_add(1), en_passant: None, ..*self };
         self.changes(
             mv,
             #[inline(always)]
@@ -239,9 +239,9 @@ impl Chess {
         let king_moved = if mover(mv) == Piece::King { home_rank(us) } else { SquareSet::EMPTY };
         next.castling_rooks -= king_moved | from | to;
         let king = self.king(!us);
-        next.checkers = match ON_CHIP && !self.could_check(mv, king) {
-            true => SquareSet::EMPTY,
-            false => next.attackers(cpu, us, king, next.occupied()),
+        next.checkers = match self.could_check(mv, king) {
+            true => next.attackers(cpu, us, king, next.occupied()),
+            false => SquareSet::EMPTY,
         };
 
         if mv.tag() == tag::CASTLING {

@@ -42,6 +42,17 @@ pub(crate) mod sealed {
             None
         }
 
+        /// The place of the last of the greatest among the first `count` of `keys`, their low bytes
+        /// apart, if vectors can look at `LANES` keys at once and those are enough.
+        #[inline(always)]
+        fn place_of_greatest<const LANES: usize>(
+            self,
+            _keys: &[u32],
+            _count: usize,
+        ) -> Option<usize> {
+            None
+        }
+
         /// Hints that `place` will be read soon.
         #[inline(always)]
         fn prefetch<T>(self, _place: &T) {}

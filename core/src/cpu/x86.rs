@@ -102,6 +102,29 @@ impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
     }
 
     #[inline(always)]
+    fn place_of_greatest<const LANES: usize>(self, keys: &[u32], count: usize) -> Option<usize> {
+        let keys = keys.first_chunk::<LANES>().filter(|_| count <= LANES)?;
+        // SAFETY: the token proves AVX2, and each load is of eight keys.
+        unsafe {
+            let mut places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            let mut best = _mm256_setzero_si256();
+            for eight in keys.as_chunks::<8>().0 {
+                let eight = _mm256_loadu_si256(eight.as_ptr().cast());
+                let placed =
+                    _mm256_or_si256(_mm256_and_si256(eight, _mm256_set1_epi32(!0xFF)), places);
+                let counts = _mm256_cmpgt_epi32(_mm256_set1_epi32(count as i32), places);
+                best = _mm256_max_epu32(best, _mm256_and_si256(placed, counts));
+                places = _mm256_add_epi32(places, _mm256_set1_epi32(8));
+            }
+            let four =
+                _mm_max_epu32(_mm256_castsi256_si128(best), _mm256_extracti128_si256::<1>(best));
+            let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
+            let one = _mm_max_epu32(two, _mm_shuffle_epi32::<0b01>(two));
+            Some(_mm_cvtsi128_si32(one) as usize % LANES)
+        }
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, place: &T) {
         // SAFETY: every x86-64 has SSE, and a prefetch changes nothing a program can see.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(place).cast()) }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::history::{History, nudge};
 use super::{MAX_PLIES, Memory, Tuning};
+use crate::cpu::Cpu;
 use crate::game::{Game, Move};
 use crate::{Side, SquareSet};
 
@@ -86,6 +87,18 @@ impl<'a> Experience<'a> {
         Context([row(0), row(1)])
     }
 
+    /// Hints that the merits of many moves will be asked for soon.
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, Context(rows): Context) {
+        const IN_A_CACHE_LINE: usize = 32;
+        /// The keys of chess's six pieces. The rest are of rare moves.
+        const COMMON: usize = 6 * 64;
+        for row in rows {
+            let (lines, _) = self.continuations[row][..COMMON].as_chunks::<IN_A_CACHE_LINE>();
+            lines.iter().for_each(|line| cpu.prefetch(line));
+        }
+    }
+
     /// The merit of a quiet move whose `history` alone is known.
     #[inline(always)]
     pub fn merit(&self, Context(rows): Context, mv: Move, history: i32, tuning: &Tuning) -> i32 {
@@ -104,9 +117,8 @@ impl<'a> Experience<'a> {
 
     /// How far searches have lately come out above the evaluation, in positions like this one.
     #[inline(always)]
-    pub fn correction(&self, position: &impl Game, tuning: &Tuning) -> i32 {
-        let Some(landmarks) = position.landmarks() else { return 0 };
-        let tables = &self.corrections[position.side_to_move().index()];
+    pub fn correction(&self, side: Side, landmarks: [SquareSet; 3], tuning: &Tuning) -> i32 {
+        let tables = &self.corrections[side.index()];
         let error = |kind: usize| i32::from(tables[kind][place(landmarks[kind])]);
         (error(0) + error(1) + error(2)) * tuning.correction_percent / (4 * 100 * GRAIN)
     }

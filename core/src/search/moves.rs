@@ -78,10 +78,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 continue;
             };
             let quiet = picker.is_quiet(position, mv);
-            if prunable.is_some()
-                && picker.is_ordinary()
-                && self.has_failed_too_often(node, mv, depth)
-            {
+            if prunable.is_some() && self.has_failed_too_often(&picker, depth) {
                 // Those that follow have no better record.
                 picker.skip_quiet();
                 continue;
@@ -179,11 +176,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
 
     /// History pruning.
     #[inline(always)]
-    fn has_failed_too_often(&self, node: &Node<E>, mv: Move, depth: i32) -> bool {
+    fn has_failed_too_often(&self, picker: &Picker, depth: i32) -> bool {
         E::Game::HAS_NOISE
             && self.memory.experience().is_some()
             && depth <= HISTORY_PRUNING_DEPTH
-            && self.merit(node, mv) < -self.tuning.history_floor * depth
+            && picker
+                .standing(self.memory.moves)
+                .is_some_and(|standing| standing < -self.tuning.history_floor * depth)
     }
 
     /// Late move pruning and futility pruning.

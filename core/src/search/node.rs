@@ -64,7 +64,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
         node.position.play_into(self.cpu, mv, &mut child.position);
         child.hash = child.position.hash();
-        self.memory.evaluations.prefetch(self.cpu, child.hash);
 
         child.state = self.evaluator.advance(&node.state, &node.position, mv, &child.position);
         (child.ply, child.stack) = (node.ply + 1, stack);
@@ -88,11 +87,16 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The static evaluation of a node that is not in check, which is also noted for its children.
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<E>) -> Score {
+        // Read first, so that it arrives from memory while the position is evaluated.
+        let correction = self.correction(&node.position);
         let score = match self.memory.evaluations.get(node.hash) {
             Some(score) => score,
             None => self.evaluate_afresh(node),
         };
-        let score = self.corrected(node, self.evaluator.discount(&node.position, score));
+        let mut score = self.evaluator.discount(&node.position, score);
+        if let Some(correction) = correction {
+            score = Score::of_position(self.faded(&node.position, score) + correction);
+        }
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let ply = &mut self.memory.plies[node.ply];
         ply.evaluation = score.to_bits();
@@ -100,21 +104,19 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         score
     }
 
-    /// An evaluation, less its usual error and faded towards a draw that is drawing near.
+    /// The usual error of the evaluation in positions like this one, where that is kept track of.
     #[inline(always)]
-    fn corrected(&self, Node { position, .. }: &Node<E>, score: Score) -> Score {
-        let Some(experience) = self
-            .memory
-            .experience()
-            .filter(|_| self.selectivity.shallow > 0 && position.landmarks().is_some())
-        else {
-            return score;
-        };
+    fn correction(&self, position: &E::Game) -> Option<i32> {
+        let experience = self.memory.experience().filter(|_| self.selectivity.shallow > 0)?;
+        Some(experience.correction(position.side_to_move(), position.landmarks()?, &self.tuning))
+    }
+
+    /// The lead that is left of `score`, when a draw by the count of moves is drawing near.
+    #[inline(always)]
+    fn faded(&self, position: &E::Game, score: Score) -> i32 {
         let (lead, limit) = (score.above(Score::DRAW), MOVE_LIMIT as i32);
         let fade = self.tuning.fade_percent * limit.min(position.reversible_plies() as i32);
-        Score::of_position(
-            lead - lead * fade / (100 * limit) + experience.correction(position, &self.tuning),
-        )
+        lead - lead * fade / (100 * limit)
     }
 
     fn evaluate_afresh(&mut self, node: &Node<E>) -> Score {

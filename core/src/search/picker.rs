@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::Evaluator;
 use super::memory::Parts;
@@ -25,17 +25,46 @@ impl Ranked {
     pub fn mv(self) -> Move {
         Move::from_bits(self.0 as u16)
     }
+
+    /// A quiet move with the sum of its merit and its promise.
+    #[inline(always)]
+    fn quiet(mv: Move, standing: i32) -> Self {
+        Self::new(mv, (standing + (1 << 15)) as u16)
+    }
+
+    #[inline(always)]
+    fn standing(self) -> i32 {
+        (self.0 >> 16) as i32 - (1 << 15)
+    }
 }
 
-/// Swaps the best of `range` to its front, and takes it out of the range.
+/// The lengths that a list of noisy moves, and one of quiet moves, seldom exceed.
+pub(super) const FEW: usize = 8;
+const MANY: usize = 32;
+
+/// Swaps the best of `range` to its front, and takes it out of the range. Up to `LIKELY` moves are
+/// looked at without a branch.
 #[inline(always)]
-pub(super) fn take_best(stack: &mut [Ranked], range: &mut Range<usize>) -> Option<Move> {
-    let moves = &mut stack[range.clone()];
-    let place = if ON_CHIP && moves.len() < 2 { 0 } else { place_of_best(moves) };
-    let best = *moves.get(place)?;
+pub(super) fn take_best<const LIKELY: usize>(
+    cpu: impl Cpu,
+    stack: &mut [Ranked],
+    range: &mut Range<usize>,
+) -> Option<Ranked> {
+    let (count, first) = (range.len(), range.next()?);
+    let moves = &mut stack[first..];
+    let place = match cpu.place_of_greatest::<LIKELY>(cast_slice(moves), count) {
+        Some(place) => place,
+        None if ON_CHIP && count < 2 => 0,
+        None if ON_CHIP => place_of_best(&moves[..count]),
+        // Out of line, or its vector constants are spilled round every call of the search.
+        None => cpu.enable(
+            #[inline(always)]
+            || place_of_best(&moves[..count]),
+        ),
+    };
+    let best = moves[place];
     moves.swap(0, place);
-    range.start += 1;
-    Some(best.mv())
+    Some(best)
 }
 
 /// The last of the greatest, their low bytes apart.
@@ -92,6 +121,9 @@ fn push_quiet<E: Evaluator>(
             let (side, experience) =
                 (position.side_to_move(), memory.experience.as_ref().filter(|_| !ON_CHIP));
             let context = experience.map(|experience| (experience, experience.context(*ply, side)));
+            if let Some((experience, context)) = context {
+                experience.prefetch(cpu, context);
+            }
             let moves = push(cpu, position, Selection::Quiet, &mut memory.moves[start..]);
             for entry in &mut *moves {
                 let mut merit = memory.history.merit(side, entry.mv());
@@ -99,7 +131,7 @@ fn push_quiet<E: Evaluator>(
                     merit = experience.merit(context, entry.mv(), merit, evaluator.tuning());
                 }
                 let promise = i32::from(evaluator.promise(position, state, entry.mv()));
-                *entry = Ranked::new(entry.mv(), (merit + promise + (1 << 15)) as u16);
+                *entry = Ranked::quiet(entry.mv(), merit + promise);
             }
             start..start + moves.len()
         },
@@ -198,10 +230,10 @@ impl Picker {
         self.stage == Stage::Losing
     }
 
-    /// Whether the last move is quiet, and neither a killer nor the table's.
+    /// What the last move was ordered by, if it is quiet, and neither a killer nor the table's.
     #[inline(always)]
-    pub fn is_ordinary(&self) -> bool {
-        self.stage == Stage::Quiet
+    pub fn standing(&self, stack: &[Ranked]) -> Option<i32> {
+        (self.stage == Stage::Quiet).then(|| stack[self.pending.start - 1].standing())
     }
 
     /// Whether the last move, `mv`, is quiet. Its stage tells, unless it came from the table.
@@ -242,7 +274,8 @@ impl Picker {
             self.stage = Stage::Winning;
         }
         if self.stage == Stage::Winning {
-            while let Some(mv) = take_best(memory.moves, &mut self.pending) {
+            while let Some(best) = take_best::<FEW>(cpu, memory.moves, &mut self.pending) {
+                let mv = best.mv();
                 if mv == self.remembered {
                     continue;
                 } else if position.exchange_reaches(
@@ -278,7 +311,8 @@ impl Picker {
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {
-            while let Some(mv) = take_best(memory.moves, &mut self.pending) {
+            while let Some(best) = take_best::<MANY>(cpu, memory.moves, &mut self.pending) {
+                let mv = best.mv();
                 if mv != self.remembered && mv != self.killers[0] && mv != self.killers[1] {
                     return Some(mv);
                 }
@@ -294,4 +328,40 @@ fn is_legal<G: Game>(cpu: impl Cpu, position: &G, mv: Move) -> bool {
         #[inline(always)]
         move || position.is_legal_on(cpu, mv),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use super::*;
+    use crate::cpu::{CpuPath, Task};
+    use crate::{Random, Seed};
+
+    /// Takes the best of the first so many of a stack, until none is left.
+    struct Drain(Vec<Ranked>, usize);
+
+    impl Task for Drain {
+        type Output = Vec<u32>;
+
+        fn run<C: Cpu>(mut self, cpu: C) -> Vec<u32> {
+            let mut range = 0..self.1;
+            core::iter::from_fn(|| Some(take_best::<MANY>(cpu, &mut self.0, &mut range)?.0))
+                .collect()
+        }
+    }
+
+    #[test]
+    fn every_path_takes_moves_best_first_and_breaks_ties_alike() {
+        let mut random = Random::new(Seed(1));
+        for count in 0..2 * MANY {
+            let mut entry = |_| Ranked((random.below(4) << 30 | random.below(512)) as u32);
+            let stack: Vec<_> = (0..count + count % 3 * MANY).map(&mut entry).collect();
+            let order = CpuPath::PORTABLE.run(Drain(stack.clone(), count));
+            assert!(order.len() == count && order.is_sorted_by(|one, next| one >> 8 >= next >> 8));
+            for path in CpuPath::available() {
+                assert_eq!(path.run(Drain(stack.clone(), count)), order, "{path}");
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::meter::EXPANSION;
 use super::node::{Node, Search};
-use super::picker::{push_noisy, take_best};
+use super::picker::{FEW, push_noisy, take_best};
 use super::score::Window;
 use super::{Evaluator, Habits, Score};
 use crate::cpu::Cpu;
@@ -34,7 +34,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         window.alpha = window.alpha.max(best);
         self.meter.charge(EXPANSION);
         let mut moves = push_noisy(self.cpu, &node.position, self.memory.moves, node.stack);
-        while let Some(mv) = take_best(self.memory.moves, &mut moves) {
+        while let Some(next) = take_best::<FEW>(self.cpu, self.memory.moves, &mut moves) {
+            let mv = next.mv();
             if !node.position.exchange_reaches(self.cpu, mv, needed) {
                 continue;
             }
