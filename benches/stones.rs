@@ -5,11 +5,11 @@ use std::env;
 use std::io::Write;
 use std::process::{ExitCode, Stdio};
 
-use broodmate_benches::{champion, conclude, median, middlegame, output, program};
+use broodmate_benches::{conclude, linear_genes, median, middlegame, output, program};
 use broodmate_core::game::Game;
 use broodmate_core::stones::{Ataxx, Othello, Virus};
 use serde_json::Value;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 const CHESS_POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
 const ROUNDS: usize = 5;
@@ -42,10 +42,13 @@ fn strength() {
     }
 }
 
-/// The nodes and the seconds of one search by a game's champion, as its engine reports them.
+/// The nodes and the seconds of one search by the linear genes of a game's champion, as its engine
+/// reports them.
 fn think(game: &str, fen: &str) -> [f64; 2] {
+    let mut genome = NamedTempFile::new().unwrap();
+    genome.write_all(linear_genes(game).as_bytes()).unwrap();
     let mut engine = program();
-    engine.arg("engine").arg(champion(game)).stdin(Stdio::piped()).stdout(Stdio::piped());
+    engine.arg("engine").arg(genome.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut engine = engine.spawn().unwrap();
     writeln!(engine.stdin.take().unwrap(), "position fen {fen}\ngo nodes {NODES}").unwrap();
     let said = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();

@@ -88,10 +88,13 @@ pub fn champion(game: &str) -> String {
     format!("{}/host/champions/{game}.txt", root().display())
 }
 
-/// The text of that champion without its network.
+/// The text of that champion without any network.
 pub fn linear_genes(game: &str) -> String {
     let text = fs::read_to_string(champion(game)).expect("the game has a champion");
-    format!("{}END\n", text.split_once("Name: Network Gene").expect("it has a network").0)
+    match text.split_once("Name: Network Gene") {
+        Some((linear, _)) => format!("{linear}END\n"),
+        None => text,
+    }
 }
 
 /// A file of the reference data.
