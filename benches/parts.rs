@@ -2,7 +2,7 @@
 //!
 //! In each match the shipped champion plays itself, and each part is given to one side only. Which
 //! side follows a Hadamard matrix, so that the other parts cancel out of any one's mean. Every game
-//! thus measures every part, which takes a ninth of the games that a match for each would.
+//! thus measures every part, which takes a sixth of the games that a match for each would.
 
 use std::fs;
 use std::process::ExitCode;
@@ -12,8 +12,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The order of the matrix: a power of two, and no less than the number of parts.
-const MATCHES: usize = 16;
-const GAMES_A_MATCH: usize = 450;
+const MATCHES: usize = 8;
+const GAMES_A_MATCH: usize = 900;
 const CLOCK: &str = "0.2";
 
 /// Each part, with the lines of a genome that take it out.
@@ -21,12 +21,9 @@ const PARTS: &[(&str, &[&str])] = &[
     ("Continuation history", &["Reply History Percent: 0", "Follow Up History Percent: 0"]),
     ("Correction history", &["Correction Percent: 0"]),
     ("Singular extension", &["Singular Depth: 128"]),
-    ("History pruning", &["History Pruning Margin: 20000"]),
     ("Reduction at cut nodes", &["Cut Node Reduction: 0"]),
-    ("Reduction of losing captures", &["Losing Capture Reduction: 0"]),
-    ("Fading towards a draw", &["Fade Percent: 0"]),
     ("Less time for an obvious move", &["Focus Percent: 0"]),
-    ("More time when the score falls", &["Worry Percent: 0"]),
+    ("A reserve of time for longer games", &["Reserve Percent: 0"]),
 ];
 
 /// Whether the first side has a part in a match, by Sylvester's construction.

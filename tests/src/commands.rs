@@ -37,7 +37,7 @@ fn the_search_is_that_of_its_revision() {
         let output = Sandbox::new().run(&format!("bench {player} --depth 7"));
         output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
     };
-    assert_eq!(["greedy", "default"].map(nodes), [53181, 84449]);
+    assert_eq!(["greedy", "default"].map(nodes), [39892, 77266]);
 }
 
 fn pawn_genome(id: u32, value: &str) -> String {

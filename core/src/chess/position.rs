@@ -272,15 +272,8 @@ impl Chess {
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub(super) fn with_turn_passed(&self) -> Self {
-        let mut passed = *self;
-        passed.pass_turn();
-        passed
-    }
-
-    #[inline(always)]
-    fn pass_turn(&mut self) {
-        (self.turn, self.ply) = (!self.turn, self.ply.wrapping_add(1));
-        (self.en_passant, self.reversible_plies) = (None, 0);
+        let ply = self.ply.wrapping_add(1);
+        Self { turn: !self.turn, ply, en_passant: None, reversible_plies: 0, ..*self }
     }
 
     /// The position with `side` to move, for asking what it could do. If it is not really its

@@ -7,7 +7,7 @@ use crate::species::Species;
 
 /// Goes up with any change to the moves that a phenotype plays, or to the ticks that they cost.
 /// A test pins the nodes of two searches, as a reminder.
-const SEARCH_REVISION: u32 = 2;
+const SEARCH_REVISION: u32 = 3;
 
 /// A species as one build of this crate lays it out and plays it. Equal editions play alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

@@ -13,8 +13,6 @@ use crate::game::{Game, Move};
 
 /// Reductions are reckoned in these fractions of a ply.
 pub(super) const HUNDREDTHS: i32 = 100;
-/// The depth up to which a bad record alone may rule a move out.
-const HISTORY_PRUNING_DEPTH: i32 = 4;
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The fail-soft score of the node's best move. The table's move is searched `extension` plies
@@ -78,11 +76,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 continue;
             };
             let quiet = picker.is_quiet(position, mv);
-            if prunable.is_some() && self.has_failed_too_often(&picker, depth) {
-                // Those that follow have no better record.
-                picker.skip_quiet();
-                continue;
-            }
             let loss = depth * if quiet { self.tuning.quiet_loss } else { self.tuning.noisy_loss };
             if prunable.is_some()
                 && !picker.is_winning()
@@ -94,18 +87,11 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             if !self.make(node, mv, picker.stack_top(), &mut child) {
                 return Score::DRAW;
             }
-            let is_reducible = quiet || picker.is_losing() && self.memory.experience().is_some();
-            let reduction = if is_reducible && depth >= self.selectivity.deep && tried >= 2 {
-                let usual = self.late_move_reduction(depth, tried)
+            let reduction = if quiet && depth >= self.selectivity.deep && tried >= 2 {
+                let hundredths = self.late_move_reduction(depth, tried)
                     + HUNDREDTHS * (i32::from(!outlook.improving) - i32::from(window.is_open()))
-                    + self.tuning.cut_reduction * i32::from(expects_cut);
-                let hundredths = match quiet {
-                    true => {
-                        usual
-                            - self.tuning.reduction_history * self.merit(node, mv) / History::LIMIT
-                    }
-                    false => usual * self.tuning.losing_percent / 100,
-                };
+                    + self.tuning.cut_reduction * i32::from(expects_cut)
+                    - self.tuning.reduction_history * self.merit(node, mv) / History::LIMIT;
                 (hundredths / HUNDREDTHS - i32::from(child.position.in_check())).clamp(0, depth - 2)
             } else {
                 0
@@ -172,17 +158,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             Some(own) => own.merit(own.context(node.ply, side), mv, history, &self.tuning),
             None => history,
         }
-    }
-
-    /// History pruning.
-    #[inline(always)]
-    fn has_failed_too_often(&self, picker: &Picker, depth: i32) -> bool {
-        E::Game::HAS_NOISE
-            && self.memory.experience().is_some()
-            && depth <= HISTORY_PRUNING_DEPTH
-            && picker
-                .standing(self.memory.moves)
-                .is_some_and(|standing| standing < -self.tuning.history_floor * depth)
     }
 
     /// Late move pruning and futility pruning.

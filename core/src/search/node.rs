@@ -4,7 +4,7 @@ use super::memory::Parts;
 use super::meter::Meter;
 use super::{Evaluator, Habits, Score, Ticks, Tuning};
 use crate::cpu::Cpu;
-use crate::game::{Game, MAX_MOVES, MOVE_LIMIT, Move, PositionHash};
+use crate::game::{Game, MAX_MOVES, Move, PositionHash};
 use crate::network::{self, Accumulator};
 
 /// One search in progress.
@@ -64,7 +64,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
         node.position.play_into(self.cpu, mv, &mut child.position);
         child.hash = child.position.hash();
-
         child.state = self.evaluator.advance(&node.state, &node.position, mv, &child.position);
         (child.ply, child.stack) = (node.ply + 1, stack);
         true
@@ -95,7 +94,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         };
         let mut score = self.evaluator.discount(&node.position, score);
         if let Some(correction) = correction {
-            score = Score::of_position(self.faded(&node.position, score) + correction);
+            score = Score::of_position(score.above(Score::DRAW) + correction);
         }
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let ply = &mut self.memory.plies[node.ply];
@@ -109,14 +108,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     fn correction(&self, position: &E::Game) -> Option<i32> {
         let experience = self.memory.experience().filter(|_| self.selectivity.shallow > 0)?;
         Some(experience.correction(position.side_to_move(), position.landmarks()?, &self.tuning))
-    }
-
-    /// The lead that is left of `score`, when a draw by the count of moves is drawing near.
-    #[inline(always)]
-    fn faded(&self, position: &E::Game, score: Score) -> i32 {
-        let (lead, limit) = (score.above(Score::DRAW), MOVE_LIMIT as i32);
-        let fade = self.tuning.fade_percent * limit.min(position.reversible_plies() as i32);
-        lead - lead * fade / (100 * limit)
     }
 
     fn evaluate_afresh(&mut self, node: &Node<E>) -> Score {

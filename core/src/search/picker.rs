@@ -31,11 +31,6 @@ impl Ranked {
     fn quiet(mv: Move, standing: i32) -> Self {
         Self::new(mv, (standing + (1 << 15)) as u16)
     }
-
-    #[inline(always)]
-    fn standing(self) -> i32 {
-        (self.0 >> 16) as i32 - (1 << 15)
-    }
 }
 
 /// The lengths that a list of noisy moves, and one of quiet moves, seldom exceed.
@@ -222,18 +217,6 @@ impl Picker {
     #[inline(always)]
     pub fn is_winning(&self) -> bool {
         self.stage == Stage::Winning
-    }
-
-    /// Whether the last move is a capture that loses material.
-    #[inline(always)]
-    pub fn is_losing(&self) -> bool {
-        self.stage == Stage::Losing
-    }
-
-    /// What the last move was ordered by, if it is quiet, and neither a killer nor the table's.
-    #[inline(always)]
-    pub fn standing(&self, stack: &[Ranked]) -> Option<i32> {
-        (self.stage == Stage::Quiet).then(|| stack[self.pending.start - 1].standing())
     }
 
     /// Whether the last move, `mv`, is quiet. Its stage tells, unless it came from the table.

@@ -145,7 +145,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 Selectivity::USUAL
             };
             self.iteration = depth.into();
-            let earlier = (choice.best, choice.score);
+            let favourite = choice.best;
             let focus = self.aspire(root, 0, choice);
             self.report(root, 0, choice);
             let lines = if ON_CHIP { 1 } else { root.stack.min(request.lines.get().into()) };
@@ -165,7 +165,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 ));
             }
 
-            let patience = self.patience(earlier, choice, focus, habits);
+            let patience = self.patience(favourite, choice, focus, habits);
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
                 root.stack == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
@@ -181,7 +181,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The percentage of the move's share of the clock after which no iteration starts.
     fn patience(
         &self,
-        (favourite, last_score): (Option<Move>, Option<Score>),
+        favourite: Option<Move>,
         choice: &Choice,
         focus: Focus,
         habits: Habits,
@@ -189,15 +189,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         const USUAL_FOCUS: i32 = 70;
         let tuning = &self.tuning;
         let doubt = if choice.best == favourite { 100 } else { tuning.doubt_percent };
-        let scores = last_score
-            .zip(choice.score)
-            .filter(|_| self.memory.experience().is_some() && habits.clock_share.is_none());
-        let Some((before, now)) = scores.filter(|_| choice.depth >= FIRST_ASPIRING_DEPTH) else {
+        let heeds_focus = self.memory.experience().is_some()
+            && habits.clock_share.is_none()
+            && choice.depth >= FIRST_ASPIRING_DEPTH;
+        if !heeds_focus {
             return doubt;
-        };
-        let worry =
-            tuning.worry_percent * before.above(now).clamp(0, tuning.pawn / 2) / tuning.pawn;
-        doubt * (100 + worry + tuning.focus_percent * (USUAL_FOCUS - focus.percent()) / 100) / 100
+        }
+        doubt * (100 + tuning.focus_percent * (USUAL_FOCUS - focus.percent()) / 100) / 100
     }
 
     /// Finds the best of the moves from `rank` on. It searches in a narrow window around the last

@@ -39,7 +39,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         outlook: Outlook,
     ) -> ControlFlow<Score, i8> {
         let bar = entry.score(node.ply) - self.tuning.singular_margin * depth / 8;
-
         let score =
             self.try_moves(node, Window::just_above(bar - 1), (depth - 1) / 2, outlook, None);
         let doubles = self.memory.experience().map_or(0, |own| own.double_extensions(node.ply));

@@ -3,9 +3,7 @@
 use core::ops::ControlFlow;
 
 use super::node::{Node, Search};
-
 use super::score::Window;
-
 use super::{Evaluator, Score};
 use crate::cpu::Cpu;
 use crate::game::{Game, Move};

@@ -121,8 +121,6 @@ tunables! {
         reply_percent "Reply History Percent" = 100 Plain in 0..=200, step 15;
         /// The same for its record after the mover's own last move.
         follow_up_percent "Follow Up History Percent" = 80 Plain in 0..=200, step 15;
-        /// The bad record, for each ply of depth, at which a quiet move is skipped.
-        history_floor "History Pruning Margin" = 2000 Plain in 500..=20000, step 300;
         /// How much of the evaluation's past error is taken off it, in percent.
         correction_percent "Correction Percent" = 100 Plain in 0..=200, step 15;
         /// The depth from which the table's move is tested for being the only good one.
@@ -133,15 +131,9 @@ tunables! {
         double_margin "Double Extension Margin" = 20 Centipawns in 5..=200, step 4;
         /// The further reduction where a cut is expected, in hundredths of a ply.
         cut_reduction "Cut Node Reduction" = 100 Plain in 0..=250, step 20;
-        /// The share of a quiet move's reduction that a losing capture gets, in percent.
-        losing_percent "Losing Capture Reduction" = 60 Plain in 0..=100, step 10;
-        /// The most that the count towards a draw takes off an evaluation, in percent.
-        fade_percent "Fade Percent" = 50 Plain in 0..=100, step 10;
         /// How many more moves the time left is divided among, in percent. Such games last longer.
         reserve_percent "Reserve Percent" = 44 Plain in 0..=150, step 8;
         /// How much less time a move gets when it takes nearly all the search, in percent.
         focus_percent "Focus Percent" = 135 Plain in 0..=250, step 15;
-        /// How much more it gets when the score has just fallen by a pawn, in percent.
-        worry_percent "Worry Percent" = 150 Plain in 0..=400, step 25;
     }
 }
