@@ -15,7 +15,7 @@ use broodmate_benches::{Contest, champion, conclude, engine, output, program, ro
 use plot::{Level, Point};
 use serde_json::Value;
 
-/// What the shipped champion took, on the machine of `docs/performance.md`.
+/// What the shipped champion took, on the machine of `docs/strength.md`.
 const SHIPPED_SECONDS: u32 = 1800;
 
 #[derive(Clone, Copy)]
