@@ -58,10 +58,14 @@ fn a_slow_genome_loses_on_its_own_clock() {
     }
     wait_until(|| server.json("/api/league")["meetings"].as_array().unwrap().len() == 3);
     let tables = server.json("/api/league");
-    let slow =
-        tables["players"].as_array().unwrap().iter().find(|row| row["name"] == "slow").unwrap();
-    assert_eq!(
-        tables["faults"][0],
-        json!({ "name": "slow", "time_losses": slow["games"], "forfeits": 0 })
-    );
+    // It plays so badly that it may be mated before its flag falls.
+    let flags = (1..=tables["games"].as_u64().unwrap())
+        .map(|number| server.json(&format!("/api/league/games/{number}"))["shown"].clone())
+        .filter(|game| game["ending"]["reason"] == "time forfeit")
+        .filter(|game| {
+            game["names"][1 - game["ending"]["winner"].as_u64().unwrap() as usize] == "slow"
+        })
+        .count();
+    assert!(flags >= 2, "{tables}");
+    assert_eq!(tables["faults"][0], json!({ "name": "slow", "time_losses": flags, "forfeits": 0 }));
 }
