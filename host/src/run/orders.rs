@@ -63,6 +63,11 @@ impl Run {
             self.store.begin()?;
             self.take_orders(step, effort)?;
             let paused = effort.requests.pause.is_on();
+            if paused {
+                // Files follow the store, and whoever sees the pause may copy them at once.
+                self.commit()?;
+                self.store.begin()?;
+            }
             self.store.set_call(&Call { paused, ..call })?;
             self.commit()?;
             if !paused || effort.requests.quit.is_on() || !has_time() {
