@@ -35,6 +35,7 @@ pub trait Link {
 ///
 /// It holds 256 bytes of input. A `position` is played as it arrives, and so may be of any length;
 /// any other line that does not fit is refused. What arrives during a search waits its turn.
+/// Its own lines are ignored, if a terminal echoes them.
 pub struct Console<'a> {
     wire: Wire<'a>,
     inbox: Inbox,
@@ -153,5 +154,77 @@ impl Port for Wire<'_> {
 
     fn idle(&mut self) {
         self.0.idle();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+    use std::string::String;
+    use std::vec::Vec;
+
+    use super::*;
+    use crate::chess::Chess;
+    use crate::player::Greedy;
+    use crate::search::Memory;
+
+    /// A terminal that sends back all it gets. It types a line whenever the console waits.
+    struct Echoing {
+        lines: VecDeque<&'static str>,
+        input: VecDeque<u8>,
+        output: String,
+    }
+
+    impl Link for Echoing {
+        fn read(&mut self) -> Option<u8> {
+            self.input.pop_front()
+        }
+
+        fn write(&mut self, bytes: &[u8]) {
+            let text = str::from_utf8(bytes).unwrap();
+            self.output += text;
+            self.input.extend(text.replace('\n', "\r\n").bytes());
+            assert!(self.output.len() < 10_000, "it answers itself: {}", self.output);
+        }
+
+        fn now(&mut self) -> Duration {
+            Duration::ZERO
+        }
+
+        fn idle(&mut self) {
+            self.input.extend(self.lines.pop_front().unwrap().bytes().chain(*b"\n"));
+        }
+    }
+
+    /// What is said to an echoing terminal that types `lines`.
+    fn converse(lines: &[&'static str]) -> String {
+        let lines = lines.iter().copied().chain(["quit"]).collect();
+        let mut link = Echoing { lines, input: VecDeque::new(), output: String::new() };
+        let (mut console, mut session) = (Console::new(&mut link), Session::<Chess>::new(&[]));
+        console.send(format_args!("{GREETING} hello"));
+        loop {
+            match console.next_action(&mut session) {
+                Some(Action::Go(go)) => {
+                    let words = &mut [0; Memory::MIN_WORDS];
+                    session.think(&go, &Greedy::default(), Memory::new(words), &mut console);
+                }
+                Some(Action::Quit) => return link.output,
+                _ => {}
+            }
+        }
+    }
+
+    #[test]
+    fn a_terminal_that_echoes_gets_no_answers_to_the_echo() {
+        let said = converse(&["uci", "isready", "information", "go depth 2"]);
+        let errors: Vec<_> = said.lines().filter(|line| line.contains("error")).collect();
+        assert_eq!(errors, ["info string error: `information` is not understood, and is ignored"]);
+        assert!(said.contains("uciok\nreadyok\n") && said.contains("bestmove"), "{said}");
+    }
+
+    #[test]
+    fn echoed_reports_do_not_fill_the_inbox_and_end_a_search() {
+        let said = converse(&["go infinite depth 7", "isready", "stop"]);
+        assert!(said.contains("info depth 7") && said.contains("readyok\nbestmove"), "{said}");
     }
 }

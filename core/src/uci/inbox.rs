@@ -5,14 +5,20 @@ use super::{GARBLED, HANG_UP, Interrupt};
 /// Room for any command but a `position` with many moves.
 const CAPACITY: usize = 256;
 
+/// The first words of the lines that an engine sends. No command starts with one, so such a line
+/// is a terminal's echo, and an error in reply would be echoed in turn, for ever.
+const REPLIES: [&str; 7] = ["info", "bestmove", "id", "option", "readyok", "uciok", "uaiok"];
+
 /// Whole lines, and then perhaps the start of another. Lines end in `\n`, none is empty, and their
-/// words are one space apart.
+/// words are one space apart. Echoes are dropped as they arrive, so they take no room in a search.
 #[derive(Default)]
 pub(super) struct Inbox {
     bytes: heapless::Vec<u8, CAPACITY>,
     /// The bytes at the front that are handed out already, and go before anything else is done.
     taken: usize,
     front: Front,
+    /// Whether the line that is arriving is an echo.
+    in_echo: bool,
 }
 
 /// What the bytes at the front belong to.
@@ -61,6 +67,10 @@ impl Inbox {
             b'\t' => b' ',
             other => other,
         };
+        if self.in_echo || matches!(byte, b' ' | b'\n') && self.drop_reply_word() {
+            self.in_echo = byte != b'\n';
+            return;
+        }
         match (self.front, self.bytes.last(), byte) {
             (Front::Skipped, _, b'\n') => self.front = Front::NewLine,
             (Front::Skipped, ..) => {}
@@ -68,6 +78,17 @@ impl Inbox {
             (_, Some(b' '), b' ') => {}
             _ => self.bytes.extend([byte]),
         }
+    }
+
+    /// Removes the line that is arriving if so far it is one of [`REPLIES`], and says if it was.
+    fn drop_reply_word(&mut self) -> bool {
+        let mut rests = REPLIES.iter().filter_map(|word| self.bytes.strip_suffix(word.as_bytes()));
+        let starts_line = |before: &&[u8]| match before.last() {
+            Some(&byte) => byte == b'\n',
+            None => self.front == Front::NewLine,
+        };
+        let start = rests.find(starts_line).map(<[u8]>::len);
+        start.map(|start| self.bytes.truncate(start)).is_some()
     }
 
     pub fn is_full(&self) -> bool {
