@@ -13,7 +13,7 @@ pub struct Board {
     pub name: &'static str,
     /// The size of the search's memory. Most of the other RAM is stack.
     pub memory_words: usize,
-    /// The longest line that this stack has room for.
+    /// The longest line that is searched. `broodmate flash` checks that the stack has room for it.
     pub plies: usize,
     /// The work it does in a second, reckoned from the instructions of a hybrid search.
     pub rate: TickRate,

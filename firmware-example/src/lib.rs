@@ -13,7 +13,8 @@ mod repertoire;
 
 use broodmate_core::Board;
 use broodmate_core::game::Game;
-use broodmate_core::image::Fault;
+use broodmate_core::image::{Fault, Stored};
+use broodmate_core::network::Shape;
 use broodmate_core::player::Player;
 use broodmate_core::search::Memory;
 use broodmate_core::uci::{Action, Console, GREETING, Link, Port, Session};
@@ -28,8 +29,15 @@ pub const BOARD: Board = cfg_select! {
     feature = "pico" => Board::PICO,
 };
 
+const _: () = assert!(BOARD.network_width <= Shape::MAX_WIDTH, "drop `narrow-network`");
+
 /// The search's memory, which must be a static: the stack has no room for it.
 pub type Words = [u64; BOARD.memory_words];
+
+/// The CRC-32 of the player in flash, if there is an undamaged one.
+pub fn player_checksum() -> Option<u32> {
+    Stored::read(layout::player_section()).ok().map(|stored| stored.checksum())
+}
 
 /// Plays the player in flash, for one GUI after another.
 pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
@@ -55,7 +63,7 @@ fn converse<G: Game>(
     loop {
         match (&console.next_action(&mut session), player) {
             (Some(Action::Go(go)), Ok(player)) => {
-                session.think(go, player, Memory::new(memory), console);
+                session.think(go, player, Memory::with_plies(memory, BOARD.plies), console);
             }
             (Some(Action::Go(_)), Err(fault)) => {
                 refuse(fault, console);

@@ -62,6 +62,7 @@ fn checksum(edition: Edition, phenotype: &[u8]) -> u32 {
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
     edition: Edition,
+    checksum: u32,
     phenotype: &'a [u8],
 }
 
@@ -79,12 +80,18 @@ impl<'a> Stored<'a> {
             header.magic == MAGIC && header.checksum == checksum(header.edition, phenotype)
         };
         let phenotype = rest.get(..header.length as usize).filter(is_intact);
-        Ok(Self { edition: header.edition, phenotype: phenotype.ok_or(Fault::Damaged)? })
+        let Header { edition, checksum, .. } = header;
+        Ok(Self { edition, checksum, phenotype: phenotype.ok_or(Fault::Damaged)? })
     }
 
     /// Its species, and the code that it was expressed for.
     pub fn edition(&self) -> Edition {
         self.edition
+    }
+
+    /// Its CRC-32, which tells it from other players.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     /// The player, if it is of this build's edition of `S`.

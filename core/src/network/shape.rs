@@ -18,7 +18,8 @@ pub struct Shape {
 
 impl Shape {
     /// The most hidden units that a side can have.
-    pub const MAX_WIDTH: usize = 512;
+    pub const MAX_WIDTH: usize =
+        if cfg!(all(target_os = "none", feature = "narrow-network")) { 32 } else { 512 };
     /// The stages of a game, each with outputs of its own.
     pub const STAGES: usize = 8;
 

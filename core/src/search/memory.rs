@@ -15,8 +15,8 @@ use crate::game::{Move, PositionHash};
 /// Memory for a search: any slice of words, from 4 KiB to gigabytes.
 ///
 /// Zero it before a new game or another player. Between the moves of one game it keeps what the
-/// search has learned. Its size alone decides how it is divided, unless a request names a
-/// [`Board`], so equal sizes play equal moves on any machine.
+/// search has learned. Its size and its plies alone decide how it is divided, unless a request names
+/// a [`Board`], so equal memories play equal moves on any machine.
 pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
@@ -36,14 +36,31 @@ impl<'a> Memory<'a> {
     /// The least that a search needs: 4 KiB.
     pub const MIN_WORDS: usize = 512;
 
-    /// Lends `words` to one search.
+    /// The lowest limit on the length of a line that a search accepts.
+    pub const MIN_PLIES: usize = 8;
+
+    /// Lends `words` to one search, whose lines may be 128 plies long. The search recurses once a
+    /// ply, so this needs a desktop's stack. It does not exist on bare metal, where the caller
+    /// states its limit [in plies](Self::with_plies).
     ///
     /// # Panics
     ///
     /// If there are fewer than [`MIN_WORDS`](Self::MIN_WORDS).
+    #[cfg(not(target_os = "none"))]
     pub fn new(words: &'a mut [u64]) -> Self {
+        Self::with_plies(words, MAX_PLIES)
+    }
+
+    /// Lends `words` to one search, whose lines have at most `plies` positions. That bounds its
+    /// recursion, and so its stack: [`Board::plies`] gives the limits that fit three chips.
+    ///
+    /// # Panics
+    ///
+    /// If there are fewer than [`MIN_WORDS`](Self::MIN_WORDS) or [`MIN_PLIES`](Self::MIN_PLIES).
+    pub fn with_plies(words: &'a mut [u64], plies: usize) -> Self {
         assert!(words.len() >= Self::MIN_WORDS, "a search needs 4 KiB of memory");
-        let plies = (words.len() / 32).clamp(24, MAX_PLIES);
+        assert!(plies >= Self::MIN_PLIES, "a search needs 8 plies");
+        let plies = (words.len() / 32).clamp(24, MAX_PLIES).min(plies);
         let evaluation_words = share(words.len(), 16, Evaluations::MAX_WORDS);
         let is_roomy = !ON_CHIP && words.len() >= Experience::LEAST_MEMORY;
         Self { words, plies, evaluation_words, is_roomy, shared: None }
@@ -58,19 +75,29 @@ impl<'a> Memory<'a> {
     pub fn split(self, threads: usize) -> impl Iterator<Item = Self> {
         let threads = if cfg!(target_pointer_width = "64") { threads } else { 1 };
         let threads = threads.min((self.words.len() - Self::MIN_WORDS) / Self::WORDS_A_THREAD);
+        let plies = self.plies;
         let (whole, words) =
             if threads < 2 { (Some(self), &mut [][..]) } else { (None, self.words) };
         let (own, table) = words.split_at_mut(words.len().min(threads * Self::WORDS_A_THREAD));
         let shared = Some(super::table::share(table));
         let parts = own.chunks_mut(Self::WORDS_A_THREAD);
-        whole.into_iter().chain(parts.map(move |words| Self { shared, ..Self::new(words) }))
+        whole
+            .into_iter()
+            .chain(parts.map(move |words| Self { shared, ..Self::with_plies(words, plies) }))
     }
 
     /// As much of it as the board has, divided as it is there; with no board, all of it.
+    /// A board never raises the caller's limit on plies.
     pub(crate) fn fitted_to(self, board: Option<&Board>) -> Self {
         let Some(&Board { memory_words, plies, evaluation_words, .. }) = board else { return self };
         let words = self.words.get_mut(..memory_words).expect("a twin has its board's memory");
-        Self { words, plies, evaluation_words, is_roomy: false, shared: None }
+        Self {
+            words,
+            plies: plies.min(self.plies),
+            evaluation_words,
+            is_roomy: false,
+            shared: None,
+        }
     }
 
     pub(super) fn is_roomy(&self) -> bool {
@@ -147,4 +174,26 @@ pub(super) struct Ply {
     pub evaluation: i16,
     /// How far that lies above the evaluator's estimate.
     pub surplus: i16,
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec;
+
+    use super::*;
+
+    #[test]
+    fn the_callers_plies_hold_for_boards_and_threads() {
+        let words = &mut vec![0; 3 * Memory::WORDS_A_THREAD];
+        assert_eq!(Memory::with_plies(words, 10).fitted_to(Some(&Board::PICO)).plies(), 10);
+        assert!(Memory::with_plies(words, 10).split(2).all(|part| part.plies() == 10));
+    }
+
+    #[test]
+    fn a_twin_in_its_boards_memory_has_its_boards_plies() {
+        for board in [Board::STM32F405, Board::MICROBIT, Board::PICO] {
+            let words = &mut vec![0; board.memory_words];
+            assert_eq!(Memory::new(words).fitted_to(Some(&board)).plies(), board.plies);
+        }
+    }
 }

@@ -157,6 +157,15 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         Outlook { evaluation: Some(evaluation), improving, remembered: Move::NONE }
     }
 
+    /// Out of line on a chip, so that its temporary position is not in every ply's stack frame.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn make_null_move(node: &mut Node<E>) -> Option<()> {
+        node.position = node.position.null_move()?;
+        (node.hash, node.ply) = (node.position.hash(), node.ply + 1);
+        Some(())
+    }
+
     /// Null move: a side that still reaches beta after passing surely does after a real move.
     #[inline(always)]
     fn cut_by_passing(
@@ -170,8 +179,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         if lead < 0 || expected.is_decided() || window.beta.is_decided() {
             return None;
         }
-        let mut passed = Node { position: node.position.null_move()?, ply: node.ply + 1, ..*node };
-        passed.hash = passed.position.hash();
+        let mut passed = Node { ..*node };
+        Self::make_null_move(&mut passed)?;
         let reduction = (tuning.null_reduction + 4 * depth) / 16 + (lead / tuning.null_lead).min(3);
         self.descend(node, Move::NONE, !self.expects_cut(node), 0);
         let score = -self.search(&passed, -window, depth - reduction);

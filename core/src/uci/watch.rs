@@ -41,6 +41,8 @@ impl<'a, G: Game, P: Port + ?Sized> Watch<'a, G, P> {
     }
 
     /// Gives the move, as soon as the protocol allows.
+    // Out of line, so that its positions are not on the stack during the search.
+    #[inline(never)]
     pub fn announce(mut self, best: Option<Move>) {
         // Listening may bring the `ponderhit` that ends the wait, so the question is asked twice.
         while self.awaits_gui() && !self.interrupted() && self.awaits_gui() {

@@ -1,6 +1,7 @@
 //! The Raspberry Pi Pico, as a USB serial port.
 //!
-//! USB makes a sender wait until we ask for more, so this board needs no interrupt and no queue.
+//! USB makes a sender wait until we ask for more, so this board needs no queue. Its interrupt only
+//! wakes the core.
 
 #![no_std]
 #![no_main]
@@ -9,15 +10,17 @@ use core::time::Duration;
 
 use broodmate_core::uci::Link;
 use broodmate_firmware::{BOARD, Words};
+use cortex_m::peripheral::NVIC;
 use cortex_m_rt::entry;
+use rp2040_hal::pac::{self, Interrupt, interrupt};
 use rp2040_hal::usb::UsbBus;
-use rp2040_hal::{Timer, Watchdog, clocks, pac};
+use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio};
 use usb_device::bus::UsbBusAllocator;
 use usb_device::prelude::*;
 use usbd_serial::{SerialPort, USB_CLASS_CDC};
 
 const CRYSTAL_HERTZ: u32 = 12_000_000;
-/// The pair that V-USB shares among serial ports that are told apart by name.
+/// The pair that V-USB shares among serial ports that are told apart by serial number.
 const USB_IDS: UsbVidPid = UsbVidPid(0x16C0, 0x27DD);
 
 #[used]
@@ -43,10 +46,19 @@ fn main() -> ! {
     let clocks = defmt::unwrap!(clocks.ok());
     let timer = Timer::new(chip.TIMER, resets, &clocks);
 
+    // The HAL's workaround for erratum E5 borrows GPIO15, and reads the revision from SYSINFO.
+    gpio::Pins::new(chip.IO_BANK0, chip.PADS_BANK0, Sio::new(chip.SIO).gpio_bank0, resets);
+    resets.reset().modify(|_, reset| reset.sysinfo().clear_bit());
+    while resets.reset_done().read().sysinfo().bit_is_clear() {}
+
     let bus = UsbBus::new(chip.USBCTRL_REGS, chip.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
     let bus = UsbBusAllocator::new(bus);
     let serial = SerialPort::new(&bus);
-    let names = [StringDescriptors::default().manufacturer("Broodmate").product("Chess engine")];
+    // The RP2040 has no ID of its own, so two boards are told apart by their players.
+    let checksum = broodmate_firmware::player_checksum().unwrap_or_default();
+    let number = defmt::unwrap!(heapless::format!(18; "broodmate:{checksum:08X}").ok());
+    let names = StringDescriptors::default().manufacturer("Broodmate").product("Chess engine");
+    let names = [names.serial_number(&number)];
     let device = defmt::unwrap!(UsbDeviceBuilder::new(&bus, USB_IDS).strings(&names).ok());
     let device = defmt::unwrap!(device.max_packet_size_0(64).ok());
     let device = device.device_class(USB_CLASS_CDC).build();
@@ -76,8 +88,9 @@ impl Link for Pico<'_> {
 
     fn write(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
-            if self.poll() {
-                bytes = &bytes[self.serial.write(bytes).unwrap_or(0)..];
+            match self.poll().then(|| self.serial.write(bytes)) {
+                Some(Ok(count)) => bytes = &bytes[count..],
+                _ => self.idle(),
             }
         }
     }
@@ -86,6 +99,21 @@ impl Link for Pico<'_> {
         Duration::from_micros(self.timer.get_counter().ticks())
     }
 
-    /// USB has to be polled, so the Pico never sleeps.
-    fn idle(&mut self) {}
+    /// Sleeps until USB needs polling. If the interrupt comes before `wfe`, its return sets the
+    /// event register, and `wfe` does not wait.
+    #[expect(unsafe_code, reason = "unmasks an interrupt")]
+    fn idle(&mut self) {
+        // The HAL can miss the end of a packet, and no interrupt would then send the next.
+        let _ = self.serial.flush();
+        // The controller holds its line high until it is served, so a live request pends again.
+        NVIC::unpend(Interrupt::USBCTRL_IRQ);
+        // SAFETY: the handler shares nothing, and no critical section relies on the mask.
+        unsafe { NVIC::unmask(Interrupt::USBCTRL_IRQ) };
+        cortex_m::asm::wfe();
+    }
+}
+
+#[interrupt]
+fn USBCTRL_IRQ() {
+    NVIC::mask(Interrupt::USBCTRL_IRQ);
 }

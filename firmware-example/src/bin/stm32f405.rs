@@ -1,4 +1,6 @@
-//! Any STM32F405 board: USART1 sends on PA9 and receives on PA10.
+//! An STM32F405 board: USART1 sends on PB6 and receives on PB7.
+//!
+//! Its other pins, PA9 and PA10, are also USB's VBUS and ID, and many boards wire them so.
 
 #![no_std]
 #![no_main]
@@ -31,6 +33,9 @@ fn main() -> ! {
     static mut MEMORY: Words = [0; BOARD.memory_words];
     let (chip, core) = defmt::unwrap!(pac::Peripherals::take().zip(cortex_m::Peripherals::take()));
 
+    // Keeps the bus clock running in `wfi`, so that a probe can attach to an idle board.
+    chip.DBGMCU.cr().modify(|_, debug| debug.dbg_sleep().set_bit());
+
     // The internal oscillator suits a board with any crystal. QEMU has no clock controller: it
     // runs at full speed from reset, and would leave us waiting for the PLL for ever.
     let has_clock_controller = chip.RCC.cr().read().hsirdy().is_ready();
@@ -45,8 +50,8 @@ fn main() -> ! {
     timer.enable_interrupt();
     timer.enable_counter();
 
-    let port = chip.GPIOA.split(&mut rcc);
-    let pins = (port.pa9, port.pa10.internal_pull_up(true));
+    let port = chip.GPIOB.split(&mut rcc);
+    let pins = (port.pb6, port.pb7.internal_pull_up(true));
     let serial = chip.USART1.serial(pins, 115_200.bps(), &mut rcc);
     let (sender, mut receiver) = defmt::unwrap!(serial.ok()).split();
     receiver.listen();
