@@ -164,7 +164,7 @@ fn the_genome_option_loads_a_file_whatever_its_name() {
 }
 
 #[test]
-fn bad_lines_are_named_and_change_nothing() {
+fn bad_lines_are_named_and_no_move_is_played_on_a_guess() {
     let sandbox = Sandbox::new();
     let mut engine = sandbox.start("engine");
     engine.send("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - -");
@@ -186,7 +186,17 @@ fn bad_lines_are_named_and_change_nothing() {
             "{said}"
         );
     }
-    assert_eq!(best_move(&mut engine, "setoption name Hash value 1\ngo depth 2"), "a1a8");
+    for (mend, mv) in [
+        ("setoption name Hash value 1", "0000"),
+        ("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - -", "0000"),
+        ("setoption name Genome File value <empty>", "a1a8"),
+        ("position startpos moves e2e4 e7e4", "0000"),
+        ("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - -", "a1a8"),
+        ("setoption name Book File value absent.bin", "0000"),
+        ("setoption name OwnBook value false", "a1a8"),
+    ] {
+        assert_eq!(best_move(&mut engine, &format!("{mend}\ngo depth 2")), mv, "{mend}");
+    }
 }
 
 #[test]

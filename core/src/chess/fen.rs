@@ -24,6 +24,8 @@ pub enum FenError {
     Turn,
     /// The castling field holds a character that names no rook.
     Castling(char),
+    /// `K` or `Q` could be a right of Chess960, or one left over from an ordinary game.
+    AmbiguousCastling,
     /// The en passant field is not a square.
     EnPassant,
     /// A move counter is not a number in range.
@@ -47,6 +49,10 @@ impl fmt::Display for FenError {
             Self::Castling(letter) => {
                 return write!(out, "`{letter}` is no castling right; use KQkq, a file, or -");
             }
+            Self::AmbiguousCastling => {
+                "a castling right names a king or rook that has moved; remove it, or for Chess960 \
+                 write the rook's file, as in HAha"
+            }
             Self::Fields => "a FEN has 4 to 6 fields: board, turn, castling, en passant, counters",
             Self::Shape => "the board must be 8 ranks of 8 squares, separated by /",
             Self::Turn => "the side to move must be w or b",
@@ -63,7 +69,8 @@ impl fmt::Display for FenError {
 impl core::error::Error for FenError {}
 
 /// Castling and en passant rights that the board contradicts are dropped, since programs often
-/// leave them stale. Missing counters are 0 and 1.
+/// leave them stale; rights that could as well be those of Chess960 are refused. Missing counters
+/// are 0 and 1.
 impl FromStr for Chess {
     type Err = FenError;
 
@@ -146,7 +153,7 @@ impl Chess {
     }
 
     fn read_castling(&mut self, letters: &str, notation: Notation) -> Result<(), FenError> {
-        let mut doubtful = SquareSet::EMPTY;
+        let (mut doubtful, mut has_stale_right) = (SquareSet::EMPTY, false);
         for letter in letters.chars() {
             let side = owner(letter);
             let rook = match letter.to_ascii_lowercase() {
@@ -156,22 +163,52 @@ impl Chess {
                     .and_then(|file| (SquareSet::file(file) & home_rank(side)).first()),
                 _ => return Err(FenError::Castling(letter)),
             };
-            let Some(rook) = rook else { continue };
             let king = self.king(side);
-            let wing = self.rooks_at_home(side, Wing::of(king, rook));
-            if wing.contains(rook) {
-                self.castling_rooks = (self.castling_rooks - wing) | rook;
-                if "KQkq".contains(letter) && !is_usual(king, rook) {
-                    doubtful |= rook;
-                }
+            let wing = |rook| self.rooks_at_home(side, Wing::of(king, rook));
+            let Some(rook) = rook.filter(|&rook| wing(rook).contains(rook)) else {
+                has_stale_right = true;
+                continue;
+            };
+            self.castling_rooks = (self.castling_rooks - wing(rook)) | rook;
+            if "KQkq".contains(letter) && !is_usual(king, rook) {
+                doubtful |= rook;
             }
         }
-        // `K` or `Q` for an unusual rook is either X-FEN or a stale right from an ordinary game.
-        // Unless told, believe it only where the opponent's rights mirror it, as in Chess960.
-        if notation != Notation::Chess960 {
-            self.castling_rooks -= doubtful - self.castling_rooks.seen_by(BLACK);
+        // `K` or `Q` for an unusual king or rook is either X-FEN or a board editor's stale right.
+        let names_files = letters.contains(|letter| !"KQkq".contains(letter));
+        let is_chess960 = || !has_stale_right && self.looks_like_chess960();
+        if doubtful.is_empty() || notation == Notation::Chess960 || names_files || is_chess960() {
+            return Ok(());
+        } else if !has_stale_right && notation == Notation::Standard {
+            return Err(FenError::AmbiguousCastling);
         }
+        // Another right is plainly stale, or the GUI has said that this is ordinary chess.
+        self.castling_rooks -= doubtful;
         Ok(())
+    }
+
+    /// Whether the home ranks are shuffled: one is full and in an unusual order, or four pieces
+    /// other than rooks stand on them away from their usual files.
+    fn looks_like_chess960(&self) -> bool {
+        use Piece::{Bishop, King, Knight, Queen, Rook};
+        const USUAL: [Piece; 8] = [Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook];
+        let mut displaced = 0;
+        for side in Side::BOTH {
+            let mut at_home = 0;
+            let mut is_shuffled = false;
+            for square in home_rank(side) {
+                if let Some((_, piece)) = self.piece_on(square).filter(|own| own.0 == side) {
+                    let is_displaced = piece != USUAL[square.file().index()];
+                    at_home += 1;
+                    is_shuffled |= is_displaced;
+                    displaced += u8::from(is_displaced && piece != Rook);
+                }
+            }
+            if at_home == 8 && is_shuffled {
+                return true;
+            }
+        }
+        displaced >= 4
     }
 
     fn read_en_passant(&mut self, target: Square) {
@@ -253,8 +290,8 @@ mod tests {
             ("4k3/8/8/8/8/8/8/4K1R1 w KQ - 0 1", "4k3/8/8/8/8/8/8/4K1R1 w - - 0 1", 14),
             ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1", 7),
             ("4k3/8/8/4P3/8/8/8/4K3 w - d6 3 9", "4k3/8/8/4P3/8/8/8/4K3 w - - 3 9", 6),
-            ("4k3/8/8/8/8/8/8/5K1R w K - 0 1", "4k3/8/8/8/8/8/8/5K1R w - - 0 1", 13),
-            ("5k1r/7p/8/8/8/8/8/5K1R w Kk - 0 1", "5k1r/7p/8/8/8/8/8/5K1R w Hh - 0 1", 13),
+            ("r4rk1/8/8/8/8/8/8/R4RK1 w KQkq -", "r4rk1/8/8/8/8/8/8/R4RK1 w - - 0 1", 24),
+            ("5k1r/7p/8/8/8/8/8/5K1R w Hk - 0 1", "5k1r/7p/8/8/8/8/8/5K1R w Hh - 0 1", 13),
         ] {
             let position: Chess = given.parse().unwrap();
             assert_eq!(position.to_string(), written);
@@ -269,6 +306,24 @@ mod tests {
     }
 
     #[test]
+    fn x_fen_rights_are_kept_where_the_home_ranks_are_shuffled() {
+        for (board, rights) in [
+            ("nrbqkbrn/pppppppp/8/8/4P3/8/PPPP1PPP/RKNBBQNR", "HAgb"),
+            ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR", "HAha"),
+            ("bq2nrkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR", "HFhf"),
+        ] {
+            let position: Chess = std::format!("{board} b KQkq -").parse().unwrap();
+            assert_eq!(position.to_string(), std::format!("{board} b {rights} - 0 1"));
+        }
+    }
+
+    #[test]
+    fn a_gui_in_ordinary_chess_settles_an_ambiguous_right() {
+        let position = Chess::parse_position("4k3/8/8/8/8/8/8/5K1R w K -", Notation::Coordinates);
+        assert_eq!(position.unwrap().to_string(), "4k3/8/8/8/8/8/8/5K1R w - - 0 1");
+    }
+
+    #[test]
     fn each_fault_is_named() {
         for (fen, error) in [
             ("", FenError::Fields),
@@ -278,6 +333,8 @@ mod tests {
             ("4k3/8/8/8/8/8/8/4K2é w - -", FenError::Piece('é')),
             ("4k3/8/8/8/8/8/8/4K3 x - -", FenError::Turn),
             ("4k3/8/8/8/8/8/8/4K3 w X -", FenError::Castling('X')),
+            ("4k3/8/8/8/8/8/8/5K1R w K -", FenError::AmbiguousCastling),
+            ("r3k1r1/8/8/8/8/8/8/R3K1R1 w KQkq -", FenError::AmbiguousCastling),
             ("4k3/8/8/8/8/8/8/4K3 w - e9", FenError::EnPassant),
             ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", FenError::Counter),
             ("8/8/8/8/8/8/8/4K3 w - -", FenError::Kings),

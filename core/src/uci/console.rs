@@ -60,6 +60,8 @@ impl<'a> Console<'a> {
             Some(HANG_UP) => Some(Action::Quit),
             Some(line) => session.handle(line, &mut self.wire),
             None => {
+                // It may have been a `position`.
+                session.has_position = false;
                 Complaint::<G>::Garbled.send(&mut self.wire);
                 None
             }
@@ -87,6 +89,7 @@ impl<'a> Console<'a> {
     #[inline(never)]
     fn read_long_position<G: Game>(&mut self, session: &mut Session<G>) {
         let mut draft = None;
+        session.has_position = false;
         loop {
             let Piece { text, ends_line } = self.inbox.take();
             let played = match (text, &mut draft) {
@@ -101,6 +104,7 @@ impl<'a> Console<'a> {
                 return self.inbox.skip_rest_of_line();
             } else if ends_line && let Some(record) = draft {
                 session.record = record;
+                session.has_position = true;
                 return;
             }
             self.wait();

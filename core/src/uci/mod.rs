@@ -34,6 +34,9 @@ pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
 const SERIAL_OVERHEAD: Duration = Duration::from_millis(100);
 const MAX_OVERHEAD_MILLIS: u64 = 10_000;
 
+/// The answer to `go` when there is no move to give.
+pub const NO_MOVE: &str = "bestmove 0000";
+
 /// The session's connection to the world.
 pub trait Port {
     /// Sends one line, which comes without its line ending.
@@ -126,6 +129,7 @@ enum Complaint<'a, G: Game> {
     Fen(G::Err),
     Usage(&'static str),
     Garbled,
+    NoPosition,
 }
 
 impl<G: Game> Complaint<'_, G> {
@@ -139,15 +143,18 @@ impl<G: Game> Complaint<'_, G> {
             Self::Fen(error) => write!(out, "bad FEN: {error}"),
             Self::Usage(usage) => write!(out, "expected `{usage}`"),
             Self::Garbled => out.write_str("a line arrived garbled, and is ignored"),
+            Self::NoPosition => out.write_str("the last position was refused; send a good one"),
         });
         port.send(format_args!("info string error: {text}"));
     }
 }
 
-/// One conversation with a GUI. A bad line is answered with `info string error: …`, and a bad
-/// `position` leaves the last good one in place.
+/// One conversation with a GUI. A bad line is answered with `info string error: …`, and after a
+/// bad `position`, `go` is answered with `bestmove 0000` until a good one comes.
 pub struct Session<G> {
     record: Record<G>,
+    /// False from a refused `position` until a good one.
+    has_position: bool,
     notation: Notation,
     overhead: Duration,
     lines: NonZeroU8,
@@ -161,6 +168,7 @@ impl<G: Game> Session<G> {
         let (notation, overhead) = (Notation::Coordinates, DEFAULT_OVERHEAD);
         Self {
             record: Record::new(G::start()),
+            has_position: true,
             notation,
             overhead,
             lines: NonZeroU8::MIN,
@@ -192,6 +200,10 @@ impl<G: Game> Session<G> {
             _ if command == G::DIALECT.new_game() => {
                 self.record = Record::new(G::start());
                 return Some(Action::NewGame);
+            }
+            "go" if !self.has_position => {
+                Complaint::<G>::NoPosition.send(port);
+                port.send(format_args!("{NO_MOVE}"));
             }
             "go" => {
                 let position = self.record.position();
@@ -251,7 +263,9 @@ impl<G: Game> Session<G> {
     }
 
     fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {
+        self.has_position = false;
         self.record = self.read_position(arguments)?;
+        self.has_position = true;
         Ok(())
     }
 

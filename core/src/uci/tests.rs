@@ -125,3 +125,14 @@ fn more_input_than_can_wait_is_not_lost() {
         assert_eq!(said, ["bestmove", "readyok"]);
     }
 }
+
+#[test]
+fn no_move_is_given_between_a_refused_position_and_a_good_one() {
+    let (long, _) = long_game(400);
+    for bad in ["position startpos moves e2e4 e7e4", "position\0", &format!("{long} a1a1")] {
+        let input = format!("{bad}\ngo depth 1\nisready\n{long}\ngo depth 1");
+        let (_, said) = converse(input.as_bytes());
+        assert!(said[1].contains("the last position was refused"), "{said:?}");
+        assert_eq!(said[2..], ["bestmove", "readyok", "bestmove"]);
+    }
+}

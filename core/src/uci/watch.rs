@@ -48,7 +48,7 @@ impl<'a, G: Game, P: Port + ?Sized> Watch<'a, G, P> {
         while self.awaits_gui() && !self.interrupted() && self.awaits_gui() {
             self.port.idle();
         }
-        let Some(best) = best else { return self.port.send(format_args!("bestmove 0000")) };
+        let Some(best) = best else { return self.port.send(format_args!("{}", super::NO_MOVE)) };
         let shown = self.position.show_move(best, self.notation);
         match self.expected {
             Some([first, reply]) if first == best => {

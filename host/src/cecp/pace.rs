@@ -21,6 +21,8 @@ pub struct Pace {
     level: TimeControl,
     /// The ply from which the level's moves are counted.
     level_since: usize,
+    /// The time that is added when the level's moves have been made.
+    period_time: Duration,
     /// Stands in for the level, until the next one.
     pub move_time: Option<Duration>,
     pub remaining: Duration,
@@ -35,6 +37,7 @@ impl Pace {
         Self {
             level: DEFAULT_LEVEL,
             level_since: 0,
+            period_time: DEFAULT_LEVEL.time,
             move_time: None,
             remaining: DEFAULT_LEVEL.time,
             depth: None,
@@ -45,12 +48,20 @@ impl Pace {
 
     pub fn new_game(&mut self) {
         (self.level_since, self.remaining) = (0, self.level.time);
-        (self.depth, self.node_rate) = (None, None);
+        (self.period_time, self.depth, self.node_rate) = (self.level.time, None, None);
     }
 
+    /// In mid-game, the level gives the moves still to make and the time left on the clock, which
+    /// may include time saved earlier, and so is not the time of the periods that follow.
     pub fn set_level(&mut self, level: TimeControl, ply: usize) {
+        self.period_time = if ply == 0 { level.time } else { self.period_time.min(level.time) };
         (self.level, self.level_since) = (level, ply);
         (self.move_time, self.remaining) = (None, level.time);
+    }
+
+    /// The level's moves are counted from a position that has just been set up.
+    pub fn new_position(&mut self) {
+        self.level_since = 0;
     }
 
     /// The limits on a move made after `ply` plies.
@@ -74,7 +85,8 @@ impl Pace {
     /// Keeps the clock, for a GUI that sends no `time`.
     pub fn charge(&mut self, ply: usize, elapsed: Duration, nodes: u64) {
         let spent = self.node_rate.map_or(elapsed, |rate| Duration::from_secs(nodes) / rate.get());
-        let after = self.level.after_move(self.clock(ply), spent.min(self.remaining));
+        let period = TimeControl { time: self.period_time, ..self.level };
+        let after = period.after_move(self.clock(ply), spent.min(self.remaining));
         self.remaining = after.map_or(Duration::ZERO, |clock| clock.remaining);
     }
 
@@ -118,6 +130,20 @@ mod tests {
             );
             pace.charge(ply, 3 * SECOND, 0);
         }
+    }
+
+    #[test]
+    fn a_level_in_mid_game_gives_the_time_left_and_not_that_of_later_periods() {
+        let mut pace = exact();
+        pace.set_level("40/15".parse().unwrap(), 0);
+        pace.set_level("1/22".parse().unwrap(), 80);
+        assert_eq!(pace.limits(81).clock.unwrap().remaining, 22 * SECOND);
+        pace.charge(81, 2 * SECOND, 0);
+        assert_eq!(pace.remaining, 35 * SECOND);
+
+        pace.set_level("20/22".parse().unwrap(), 82);
+        pace.new_position();
+        assert_eq!(pace.limits(4).clock.unwrap().moves_to_go, NonZeroU32::new(18));
     }
 
     #[test]

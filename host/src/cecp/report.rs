@@ -58,8 +58,9 @@ impl Reporter {
             let micros = self.latest.started.elapsed().as_micros().max(1);
             let (time, speed) = (micros / 10_000, u128::from(nodes) * 1_000_000 / micros);
             let line = line_text(*position, line, self.notation);
+            // The last number before the tab is read as tablebase hits.
             port.send(format_args!(
-                "{depth} {centipawns} {time} {nodes} {deepest} {speed}\t{line}"
+                "{depth} {centipawns} {time} {nodes} {deepest} {speed} 0\t{line}"
             ));
         }
     }

@@ -226,6 +226,7 @@ impl<G: Game> Session<G> {
                 port.send(format_args!("tellusererror Illegal position: {error}"))
             });
         (self.course, self.claimed_turn, self.editor) = (start.ok().map(Course::new), None, None);
+        self.pace.new_position();
     }
 
     fn start_editing(&mut self) {

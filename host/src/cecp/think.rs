@@ -47,6 +47,21 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// In place of [`think`](Self::think), when there is no player: says why, and resigns if a
+    /// move is due, so that the GUI does not wait for one.
+    pub fn decline(&mut self, reason: &str, port: &mut impl Port) {
+        let is_busy = matches!(self.mode, Mode::ToMove | Mode::Analysing);
+        if std::mem::take(&mut self.owes_hint) || is_busy {
+            port.send(format_args!("tellusererror {reason}"));
+        }
+        if self.mode == Mode::ToMove {
+            port.send(format_args!("resign"));
+        }
+        if is_busy {
+            self.mode = Mode::Forced;
+        }
+    }
+
     fn hint(&mut self, means: &mut Means<'_, G, impl Port>) -> Option<()> {
         let (record, mut limits) = (self.course.as_ref()?.record.clone(), Limits::default());
         (limits.move_time, limits.depth) = (Some(HINT_TIME), self.pace.depth);

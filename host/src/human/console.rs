@@ -25,8 +25,9 @@ pub fn input_lines() -> io::Result<Receiver<String>> {
         while let Ok(1..) = input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)
         {
             if line.pop_if(|last| *last == b'\n').is_none() && line.len() == MAX_LINE_BYTES {
-                // No part of it may pass for a command, so it becomes one unknown word.
-                line = b"a-line-of-over-4-MiB".into();
+                // No part of it may be obeyed, but an engine must know that it has lost a position.
+                let command = if line.starts_with(b"position ") { "position " } else { "" };
+                line = format!("{command}a-line-of-over-4-MiB").into();
                 let _ = input.skip_until(b'\n');
             }
             if sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {

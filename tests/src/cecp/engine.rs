@@ -129,7 +129,7 @@ fn a_search_can_be_hurried_called_off_and_left() {
 }
 
 #[test]
-fn thinking_lines_have_six_numbers_a_tab_and_a_legal_line() {
+fn thinking_lines_have_seven_numbers_a_tab_and_a_legal_line() {
     let sandbox = Sandbox::new();
     let mut engine = start(&sandbox, "engine");
     let said = answer(&mut engine, "new\npost\nsd 5\ngo");
@@ -137,7 +137,7 @@ fn thinking_lines_have_six_numbers_a_tab_and_a_legal_line() {
     for (depth, line) in (1..).zip(thinking.lines()) {
         let (numbers, moves) = line.split_once('\t').unwrap();
         let numbers: Vec<i64> = numbers.split(' ').map(|word| word.parse().unwrap()).collect();
-        assert_eq!((numbers.len(), numbers[0]), (6, depth));
+        assert_eq!((numbers.len(), numbers[0], numbers[6]), (7, depth, 0));
         after(moves);
     }
     assert!(thinking.rsplit_once('\t').unwrap().1.starts_with(played));
@@ -154,7 +154,7 @@ fn analysis_follows_the_board_and_never_moves() {
         answer(&mut engine, &format!("exit\n{commands}"));
         engine.send("analyze");
         let line = engine.until("3 ").pop().unwrap();
-        line.split(['\t', ' ']).nth(6).unwrap().to_owned()
+        line.split(['\t', ' ']).nth(7).unwrap().to_owned()
     };
     assert_eq!(first_move(&format!("setboard {BACK_RANK}")), "a1a8");
     assert_ne!(first_move("exclude a1a8"), "a1a8");
@@ -165,7 +165,7 @@ fn analysis_follows_the_board_and_never_moves() {
     engine.send("undo");
     wait_until(|| {
         let line = engine.until("2 ").pop().unwrap();
-        after("e4").parse_move(line.split(['\t', ' ']).nth(6).unwrap()).is_ok()
+        after("e4").parse_move(line.split(['\t', ' ']).nth(7).unwrap()).is_ok()
     });
     answer(&mut engine, "exit");
     assert_eq!(answer(&mut engine, "e7e5\n."), "");
@@ -240,5 +240,7 @@ fn options_change_the_player_and_bad_lines_change_nothing() {
         let said = answer(&mut engine, line);
         assert!(said.starts_with(start) && !said.contains('\n'), "{said}");
     }
-    assert_eq!(reply(&mut engine, "go"), "g1h3");
+    let refused = answer(&mut engine, "go");
+    assert!(refused.contains("until `Genome File`") && refused.ends_with("\nresign"), "{refused}");
+    assert_eq!(reply(&mut engine, "option Genome File=a=b c.txt\ngo"), "g1h3");
 }

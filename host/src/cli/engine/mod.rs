@@ -71,6 +71,9 @@ fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
+            Some(uci::Action::Go(_)) if let Some(reason) = engine.refusal() => {
+                port.write(format_args!("info string error: {reason}\n{}", uci::NO_MOVE));
+            }
             Some(uci::Action::Go(go)) => {
                 let threads = engine.threads;
                 let (player, book, memory) = engine.thinker();
@@ -112,6 +115,10 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
         }
         if let Err(error) = outcome {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
+        }
+        if let Some(reason) = engine.refusal() {
+            session.decline(&reason, &mut port);
+            continue;
         }
         let threads = engine.threads;
         let (player, book, memory) = engine.thinker();

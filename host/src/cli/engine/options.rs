@@ -1,5 +1,6 @@
 //! What a GUI can change in either protocol: the player, its memory, its threads and its book.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -47,6 +48,8 @@ pub struct Engine<'a> {
     pub usual_book: Option<Book>,
     chosen_book: Option<Book>,
     uses_book: bool,
+    /// The file options whose last value could not be loaded.
+    unloaded: BTreeSet<&'static str>,
     catalogue: &'a Catalogue,
 }
 
@@ -66,8 +69,15 @@ impl<'a> Engine<'a> {
             usual_book,
             chosen_book,
             uses_book: true,
+            unloaded: BTreeSet::new(),
             catalogue,
         })
+    }
+
+    /// Why it will not move: the player or the book that was asked for is not the one it has.
+    pub fn refusal(&self) -> Option<String> {
+        let option = self.unloaded.iter().find(|&&option| option != BOOK_FILE || self.uses_book)?;
+        Some(format!("no move is played until `{option}` is corrected or emptied"))
     }
 
     /// The player with its book, and the memory for it to think in.
@@ -101,6 +111,7 @@ impl<'a> Engine<'a> {
             let refusal = || Error::new(format!("{THREADS} must be from 1 to {MAX_THREADS}"));
             self.provide(self.mebibytes, threads.ok_or_else(refusal)?)
         } else if name.eq_ignore_ascii_case(GENOME_FILE) {
+            self.unloaded.insert(GENOME_FILE);
             self.player = match value.trim_matches('"') {
                 "" | EMPTY => self.usual.clone(),
                 name => {
@@ -108,13 +119,16 @@ impl<'a> Engine<'a> {
                     self.game.thinker(&AnyPlayer::find_on(self.board, &name, self.catalogue)?)?
                 }
             };
+            self.unloaded.remove(GENOME_FILE);
             self.memory.clear();
             Ok(())
         } else if name.eq_ignore_ascii_case(BOOK_FILE) {
+            self.unloaded.insert(BOOK_FILE);
             self.chosen_book = match value.trim_matches('"') {
                 "" | EMPTY => None,
                 path => Some(Book::read(Path::new(path))?),
             };
+            self.unloaded.remove(BOOK_FILE);
             Ok(())
         } else if name.eq_ignore_ascii_case(OWN_BOOK) {
             let uses_book = value.to_lowercase().parse();
