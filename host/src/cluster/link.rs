@@ -166,7 +166,7 @@ impl Link {
 
 async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
     let Cluster { address, log, .. } = cluster;
-    let mut said_so = false;
+    let (mut said_so, mut tls_first) = (false, false);
     loop {
         let (events, is_first) = (log.clone(), AtomicBool::new(true));
         let on_event = move |event| {
@@ -186,11 +186,19 @@ async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
         let options = options.event_callback(on_event);
         let options =
             options.reconnect_delay_callback(|tries| RETRY * tries.clamp(1, 6) as u32 - RETRY);
+        let options = if tls_first { options.tls_first() } else { options };
         let error = match options.connect(&address.servers[..]).await {
             Ok(client) => return Ok(client),
             Err(error) => error,
         };
-        if let Some(refusal) = refusal(&error) {
+        // A server with `handshake_first` says nothing until the client starts TLS. One that was
+        // only slow answers that handshake in plain text.
+        let is_plain_text = matches!(tls_error(&error), Some(rustls::Error::InvalidMessage(_)));
+        let was_wrong_guess = tls_first && is_plain_text;
+        tls_first = !tls_first && error.kind() == ConnectErrorKind::TimedOut;
+        if tls_first || was_wrong_guess {
+            continue;
+        } else if let Some(refusal) = refusal(&error) {
             return Err(refusal.at(address));
         } else if !std::mem::replace(&mut said_so, true) {
             log.say(format_args!(
@@ -205,16 +213,18 @@ async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
 /// The error, if waiting will not mend it.
 fn refusal(error: &ConnectError) -> Option<Error> {
     use ConnectErrorKind::{Authentication, AuthorizationViolation, Tls};
-    // The client reports most failed handshakes as plain errors of input and output.
-    let io = std::error::Error::source(error).and_then(|own| own.downcast_ref::<io::Error>());
-    let is_tls = io.and_then(io::Error::get_ref).is_some_and(|own| own.is::<rustls::Error>());
     if matches!(error.kind(), Authentication | AuthorizationViolation) {
         let error = Error::new("the NATS server refused this login");
         Some(error.mend("set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or give --nats-creds"))
-    } else if is_tls || error.kind() == Tls {
+    } else if tls_error(error).is_some() || error.kind() == Tls {
         let error = Error::new(tame(&error.to_string()));
         Some(error.mend("check --nats-ca, --nats-cert and --nats-key, and the host's name"))
     } else {
         None
     }
+}
+
+/// The client reports most failed handshakes as plain I/O errors.
+fn tls_error(error: &ConnectError) -> Option<&rustls::Error> {
+    std::error::Error::source(error)?.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref()
 }

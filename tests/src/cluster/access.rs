@@ -94,3 +94,55 @@ fn tls_checks_both_ends() {
     let wrong = format!("worker --nats {} --nats-ca other.pem {identity}", site.server.url());
     site.sandbox.refuses(&wrong, 1, &["certificate", "--nats-ca"]);
 }
+
+/// Runs the manual's recipe for a server on `localhost`, with a `nats-server` that only records its
+/// arguments. `before` is shell code to run first.
+fn follow_recipe(before: &str) -> Sandbox {
+    let blocks = include_str!("../../../docs/cluster.md").split("```");
+    let recipe =
+        blocks.filter_map(|block| block.strip_prefix("sh\n")).find(|it| it.contains("umask"));
+    let recipe = recipe.unwrap().replace("breeder", "localhost").replace("nats-server", "record");
+    let script = format!("record() {{ echo \"$@\" > arguments; }}\n{before}\n{recipe}");
+    let sandbox = Sandbox::new();
+    Command::new("sh").args(["-c", &script]).current_dir(sandbox.path("")).output().unwrap();
+    sandbox
+}
+
+#[test]
+#[ignore = "needs nats-server and openssl"]
+fn the_manuals_recipe_starts_a_closed_server_or_none() {
+    assert!(!follow_recipe("openssl() { false; }").path("arguments").exists());
+
+    let sandbox = follow_recipe("");
+    assert_eq!(sandbox.read("arguments"), "-js -c nats.conf\n");
+    let absolute = |name: &str| format!("{:?}", sandbox.path(name));
+    let configuration = sandbox.read("nats.conf").replace("nats.pem", &absolute("nats.pem"));
+    let server = Server::start(&configuration.replace("nats.key", &absolute("nats.key")));
+    let access = format!(
+        "--nats tls://{} --nats-ca nats.pem",
+        server.address.replace("127.0.0.1", "localhost")
+    );
+    let (token, site) = (sandbox.read("nats.token"), Site { server, sandbox });
+    site.sandbox.refuses(&format!("worker {access}"), 1, &["refused this login"]);
+    breeds_discreetly(&site, token.trim(), |arguments| {
+        let mut command = site.sandbox.command(&format!("{arguments} {access}"));
+        command.env("NATS_TOKEN", token.trim());
+        command
+    });
+}
+
+#[test]
+#[ignore = "needs nats-server, openssl and Python"]
+fn a_server_that_waits_for_the_handshake_is_reached() {
+    let site = Site { server: Server::start(""), sandbox: follow_recipe("") };
+    let mut proxy = Command::new("python3");
+    proxy.args(["-c", include_str!("tls_first.py"), &site.server.address]);
+    proxy.current_dir(site.sandbox.path(""));
+    let proxy = Process::start(proxy);
+    wait_until(|| proxy.log().contains('\n'));
+    let port = proxy.log().lines().next().unwrap().to_owned();
+    breeds_discreetly(&site, "PRIVATE KEY", |arguments| {
+        site.sandbox
+            .command(&format!("{arguments} --nats tls://localhost:{port} --nats-ca nats.pem"))
+    });
+}
