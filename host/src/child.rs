@@ -1,14 +1,29 @@
-//! Outside programs that never outlive us.
+//! The one way to start another program. It gets none of our secrets, and does not outlive us.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::process::{Child, ChildStdin, Command};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::thread;
+use std::{env, thread};
+
+/// A command for `program`, with our environment less the logins of NATS and of the web pages.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in env::vars_os() {
+        // Windows ignores the case of these names.
+        let upper = name.to_string_lossy().to_ascii_uppercase();
+        if upper.starts_with("NATS_") || upper == "BROODMATE_TOKEN" {
+            command.env_remove(name);
+        }
+    }
+    end_with_us(&mut command);
+    command
+}
 
 /// Has the system kill the program when the thread that starts it ends, even if we are killed.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "runs between fork and exec")]
-pub fn end_with_us(command: &mut Command) {
+fn end_with_us(command: &mut Command) {
     use std::os::unix::process::CommandExt;
 
     use rustix::process::{Signal, set_parent_process_death_signal};
@@ -19,7 +34,7 @@ pub fn end_with_us(command: &mut Command) {
 
 /// Elsewhere, a program has only the end of its input to tell it that we were killed.
 #[cfg(not(target_os = "linux"))]
-pub fn end_with_us(_: &mut Command) {}
+fn end_with_us(_: &mut Command) {}
 
 /// A program together with any that it starts. Dropping this kills them all.
 pub struct Family(pub Child);
@@ -29,7 +44,6 @@ impl Family {
         // Its own group also keeps Ctrl-C for us. An engine that died of it would seem to crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        end_with_us(command);
         command.spawn().map(Self)
     }
 }

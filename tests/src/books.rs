@@ -250,7 +250,7 @@ fn a_run_from_positions_resumes_exactly_and_only_with_the_same_ones() {
 fn bad_books_and_bad_places_for_them_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("games.txt", GAMES);
-    sandbox.refuses("book games.txt --out games.txt", 1, &["would overwrite these games"]);
+    sandbox.refuses("book games.txt --out games.txt", 1, &["would overwrite this input"]);
     sandbox.refuses("book games.txt --out no/book.bin", 1, &["no/book.bin: no such"]);
     sandbox.refuses("book games.txt --min-games 9", 1, &["games.txt:4", "would be empty"]);
     assert_eq!((sandbox.files().len(), &*sandbox.read("games.txt")), (1, GAMES));

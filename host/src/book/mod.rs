@@ -21,6 +21,7 @@ pub use source::Source;
 
 use crate::files::Digest;
 use crate::game::AnyRecord;
+use crate::output::{self, FileKind};
 use crate::{AnyGame, Position, Result};
 
 use file::Entries;
@@ -31,6 +32,12 @@ pub struct Book {
 }
 
 impl Book {
+    /// Sixteen bytes of text would pass for an entry, but a real book has a zero byte.
+    pub const FILE_KIND: FileKind = FileKind {
+        name: "a Polyglot book",
+        matches: |path| output::head(path).contains(&0) && Entries::read(path).is_ok(),
+    };
+
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { entries: Entries::read(path)? })
     }

@@ -1,7 +1,6 @@
 //! `broodmate book`.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use broodmate_core::Side;
@@ -12,6 +11,7 @@ use super::common::Setup;
 use super::progress::warn;
 use crate::book::{Book, Builder, Source};
 use crate::files::pgn::nothing_usable;
+use crate::output::OutputFile;
 use crate::{AnyGame, Catalogue, Error, Result};
 
 /// Build a Polyglot opening book from games, or look a position up in one
@@ -50,12 +50,10 @@ impl Arguments {
     }
 
     fn build(&self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        self.check_paths()?;
-        // The draft comes first, so that a bad path costs no reading.
+        let inputs: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
+        let output = OutputFile::new(&self.out, Book::FILE_KIND, &inputs)?;
         let unwritable = |error| Error::file(&self.out, error);
         let folder = self.out.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        let mut draft = draft.map_err(unwritable)?;
 
         let mut builder = Builder::new(self.depth.into(), &Path::new(".").join(folder));
         let (mut kept, mut skipped, mut known) = (0, 0, self.setup.game.named(catalogue)?);
@@ -78,30 +76,14 @@ impl Arguments {
             return Err(nothing_usable(game, &self.files));
         }
 
-        let mut file = BufWriter::new(draft.as_file_mut());
-        let contents = builder.write(self.min_games, &mut file).map_err(unwritable)?;
-        file.flush().and_then(|()| file.get_ref().sync_all()).map_err(unwritable)?;
-        drop(file);
-        if contents.moves == 0 {
-            let error = Error::new("the book would be empty").at(self.out.display());
-            return Err(error.mend("name games that have moves, or lower --min-games"));
-        }
-        draft.persist(&self.out).map_err(|failure| unwritable(failure.error))?;
+        let contents = output.write(|file| match builder.write(self.min_games, file)? {
+            contents if contents.moves == 0 => Err(Error::new("the book would be empty")
+                .mend("name games that have moves, or lower --min-games")),
+            contents => Ok(contents),
+        })?;
         let (name, positions, moves) = (self.out.display(), contents.positions, contents.moves);
         write!(out, "{name}: {moves} moves in {positions} positions, from {kept} games")?;
         Ok(writeln!(out, "; {skipped} skipped")?)
-    }
-
-    fn check_paths(&self) -> Result<()> {
-        let Ok(book) = fs::canonicalize(&self.out) else { return Ok(()) };
-        let is_input = self.files.iter().flat_map(fs::canonicalize).any(|path| path == book);
-        let is_pgn = book.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-        let fault = match (is_input || is_pgn, book.is_file()) {
-            (true, _) => "the book would overwrite these games",
-            (_, false) => "this is not a plain file",
-            _ => return Ok(()),
-        };
-        Err(Error::new(fault).at(self.out.display()).mend("give --out a name like book.bin"))
     }
 
     fn show(&self, game: AnyGame, book: &Path, out: &mut dyn Write) -> Result<()> {

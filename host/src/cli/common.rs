@@ -7,7 +7,7 @@ use broodmate_core::game::Move;
 use clap::Args;
 
 use super::cast::GameChoice;
-use crate::{AnyGame, Effort, Error, Position, Result, Stop};
+use crate::{AnyGame, Effort, Error, Position, Result};
 
 #[derive(Args)]
 pub struct Setup {
@@ -72,13 +72,4 @@ pub fn duration(text: &str) -> Result<Duration> {
     let time =
         seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= year);
     time.ok_or_else(|| Error::new("write a time of up to a year, like 500ms, 60s, 10m or 2h"))
-}
-
-/// A flag that Ctrl-C raises. A second Ctrl-C ends the process on the spot.
-pub fn stop_on_interrupt() -> Result<Stop> {
-    let stop = Stop::default();
-    let raised = stop.clone();
-    let handler = move || if raised.is_raised() { std::process::exit(130) } else { raised.raise() };
-    ctrlc::set_handler(handler).map_err(Error::new)?;
-    Ok(stop)
 }

@@ -12,6 +12,7 @@ use super::common::Threads;
 use super::nats::Workers;
 use super::progress::{Progress, warn};
 use super::terms::{Terms, leisurely};
+use crate::files::pgn::GameFile;
 use crate::human::Stream;
 use crate::league::{League, Store};
 use crate::matches::{Contest, Openings, Played, Remote};
@@ -54,6 +55,7 @@ pub struct Conditions {
 impl Conditions {
     /// Finds and tries the players. One that is named again is told apart by a number.
     pub fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
+        self.game_file()?;
         let game = self.game.among(names, catalogue)?;
         let mut lineup = self.terms.lineup(game, names, Stream::Stderr, catalogue)?;
         for (place, player) in lineup.players.iter_mut().enumerate() {
@@ -87,11 +89,21 @@ impl Conditions {
         folder: Option<&Path>,
         event: &'static str,
     ) -> Result<League> {
+        let mut games = self.game_file()?;
+        // Only a league that is going on can complete a game that was cut off.
+        if !folder.is_some_and(Store::is_in) {
+            games.as_mut().map(GameFile::open).transpose()?;
+        }
         let mut league = League::open(contest, folder.map_or_else(Store::in_memory, Store::open)?)?;
-        if let Some(path) = &self.pgn {
-            league.transcribe(path, event)?;
+        if let Some(file) = games {
+            league.transcribe(file, event)?;
         }
         Ok(league)
+    }
+
+    fn game_file(&self) -> Result<Option<GameFile>> {
+        let inputs: Vec<&Path> = self.openings.as_deref().into_iter().collect();
+        self.pgn.as_deref().map(|path| GameFile::check(path, &inputs)).transpose()
     }
 }
 

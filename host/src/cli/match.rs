@@ -186,7 +186,9 @@ impl Arguments {
 /// Where a match with only a PGN file is kept until it is over. Each match has a name of its own,
 /// since many may share the file; a pipe or a device has no such place.
 fn folder_beside(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
-    GameFile::open(pgn)?;
+    if !pgn.exists() {
+        GameFile::check(pgn, &[])?.open()?;
+    }
     let Some(pgn) = fs::canonicalize(pgn).ok().filter(|path| path.is_file()) else {
         return Ok(None);
     };

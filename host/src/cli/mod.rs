@@ -81,6 +81,10 @@ enum Command {
 
 /// Runs the `broodmate` program with the species and schemes of `catalogue`.
 pub fn main(catalogue: &Catalogue) -> ExitCode {
+    if let Err(error) = crate::signals::install() {
+        progress::say(format_args!("error: {error}"));
+        return ExitCode::FAILURE;
+    }
     if let Some(status) = original::main(catalogue) {
         return status;
     }

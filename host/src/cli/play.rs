@@ -64,7 +64,8 @@ impl Exhibition {
     pub fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
         lineup.check(&control)?;
-        let file = record.map(GameFile::open).transpose()?;
+        let mut file = record.map(|path| GameFile::check(path, &[])).transpose()?;
+        file.as_mut().map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
         let fixture = Fixture {
             start: start.clone(),

@@ -1,14 +1,14 @@
 //! `broodmate report`.
 
-use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::progress::warn;
+use crate::output::OutputFile;
 use crate::report::{self, Chronicle};
-use crate::{Catalogue, Error, Result};
+use crate::{Catalogue, Result};
 
 /// Plot a run, or compare several, on one self-contained web page
 #[derive(Args)]
@@ -23,15 +23,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let is_named_as_page =
-            self.out.extension().is_some_and(|end| end == "html" || end == "htm");
-        if self.out.is_file() && !is_named_as_page {
-            let error = Error::new("the report would overwrite this file").at(self.out.display());
-            return Err(error.mend("give --out a name that ends in .html"));
-        }
+        let inputs: Vec<_> = self.runs.iter().map(PathBuf::as_path).collect();
+        let output = OutputFile::new(&self.out, report::FILE_KIND, &inputs)?;
         let runs = self.runs.iter().map(|run| Chronicle::read(run, catalogue, &warn));
         let page = report::page(&runs.collect::<Result<Vec<_>>>()?);
-        fs::write(&self.out, page).map_err(|error| Error::file(&self.out, error))?;
+        output.write(|file| Ok(file.write_all(page.as_bytes())?))?;
         Ok(writeln!(out, "The report is in {}", self.out.display())?)
     }
 }

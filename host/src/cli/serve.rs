@@ -9,10 +9,11 @@ use std::thread;
 use broodmate_core::chess::Chess;
 use clap::{Args, value_parser};
 
-use super::common::{Threads, stop_on_interrupt};
+use super::common::Threads;
 use super::progress::say;
 use crate::league::{Continuous, Terms};
 use crate::serve::{self, Dashboard, Guard, Site};
+use crate::signals::stop_on_interrupt;
 use crate::store::Store;
 use crate::{AnyGame, Catalogue, Error, Individual, Result, Stop, TimeControl};
 
@@ -102,6 +103,7 @@ impl League {
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let stop = &stop_on_interrupt();
         let guest = |name: &String| Ok((name.clone(), Individual::load(name, catalogue)?));
         let (run, address) = (self.run.as_deref(), SocketAddr::new(self.listen, self.port));
         let listener = TcpListener::bind(address).map_err(|error| {
@@ -121,7 +123,6 @@ impl Arguments {
             dashboard: run.map(|run| Dashboard::open(run, catalogue)).transpose()?,
             league: self.league.open(run, catalogue)?,
         });
-        let stop = &stop_on_interrupt()?;
         writeln!(out, "{}", self.link(listener.local_addr()?, site.guard.token()))?;
         out.flush()?;
         say("Open that link in a browser. Ctrl-C stops.");

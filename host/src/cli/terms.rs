@@ -5,11 +5,12 @@ use std::time::Duration;
 use broodmate_core::search::{Limits, Timer};
 use clap::{Args, value_parser};
 
-use super::common::{duration, stop_on_interrupt};
+use super::common::duration;
 use crate::arena::Arena;
 use crate::human::{Console, Stream};
 use crate::matches::{Competitor, EngineOption, Lineup};
 use crate::players::{AnyPlayer, champion_of};
+use crate::signals::stop_on_interrupt;
 use crate::{AnyGame, Catalogue, Control, Error, Result, TimeControl};
 
 const DEFAULT_MEBIBYTES: u32 = 4;
@@ -85,6 +86,6 @@ pub fn leisurely() -> Control {
 
 /// The players with the default equipment.
 pub fn plain_lineup(players: impl Into<Vec<Competitor>>, console: Console) -> Result<Lineup> {
-    let (hash_mebibytes, stop) = (DEFAULT_MEBIBYTES, stop_on_interrupt()?);
+    let (hash_mebibytes, stop) = (DEFAULT_MEBIBYTES, stop_on_interrupt());
     Ok(Lineup { players: players.into(), hash_mebibytes, options: Vec::new(), console, stop })
 }

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use clap::{Args, value_parser};
 
-use super::common::{Threads, stop_on_interrupt};
+use super::common::Threads;
 use super::nats::Server;
 use super::progress::say;
 use crate::cluster::Name;
+use crate::signals::stop_on_interrupt;
 use crate::{Catalogue, Error, Result, Worker};
 
 /// Lend this machine to every run, match and league on a NATS server
@@ -32,7 +33,7 @@ impl Arguments {
         })?;
         let name = self.name.unwrap_or_else(Name::of_this_machine).to_string();
         let worker = Worker { name, threads: self.threads.count(), mebibytes: self.memory };
-        let (stop, Worker { name, threads, .. }) = (stop_on_interrupt()?, &worker);
+        let (stop, Worker { name, threads, .. }) = (stop_on_interrupt(), &worker);
         let plural = if threads.get() == 1 { "" } else { "s" };
         say(format_args!(
             "Working as {name}, on {threads} thread{plural}. Ctrl-C hands the jobs back."

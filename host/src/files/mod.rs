@@ -10,4 +10,4 @@ mod text;
 
 pub use digest::Digest;
 pub use lines::{Lines, MAX_LINE_BYTES};
-pub use text::{plain_number, replace, single_spaced};
+pub use text::{plain_number, single_spaced};

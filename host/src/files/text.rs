@@ -1,11 +1,6 @@
-//! Numbers and names as people write them, and replacing a small file safely.
+//! Numbers and names as people write them.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
-
-use crate::{Error, Result};
 
 /// A number as Rust reads it, from one with a typographic minus or a decimal comma. A comma that
 /// could also separate thousands is left for the parser to refuse.
@@ -22,22 +17,6 @@ pub fn plain_number(text: &str) -> Cow<'_, str> {
 /// The words of `text`, with one space between each two.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Writes a file so that a reader, or a crash, finds either all the old content or all the new.
-pub fn replace(path: &Path, content: &str) -> Result<()> {
-    let draft = path.with_extension("draft");
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(content.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(&draft, path)
-    };
-    write().map_err(|error| {
-        // On a full disk, the part that was written is only in the way.
-        let _ = fs::remove_file(&draft);
-        Error::file(path, error)
-    })
 }
 
 #[cfg(test)]

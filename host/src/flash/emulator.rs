@@ -43,7 +43,6 @@ impl Emulator {
             qemu.args(["-icount", "shift=0"]);
         }
         // QEMU outlives the end of its input, and a GUI may kill us without warning.
-        crate::child::end_with_us(&mut qemu);
         Ok(Self(qemu))
     }
 

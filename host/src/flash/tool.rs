@@ -28,7 +28,7 @@ impl Tool {
 
     /// A call of it, which leaves our standard input alone.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(self.name);
+        let mut command = crate::child::command(self.name);
         command.stdin(Stdio::null());
         command
     }

@@ -12,7 +12,6 @@ mod transcript;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::Path;
 
 pub use continuous::{Continuous, Terms};
 pub use format::Format;
@@ -21,6 +20,7 @@ pub use tables::Tables;
 pub use terms::identity;
 
 use crate::Result;
+use crate::files::pgn::GameFile;
 use crate::matches::{Contest, Pairing, Played};
 
 use transcript::Transcript;
@@ -55,8 +55,8 @@ impl League {
     }
 
     /// Keeps every game in a PGN file too, and adds those that it lacks.
-    pub fn transcribe(&mut self, path: &Path, event: &'static str) -> Result<()> {
-        let mut transcript = Transcript::open(path, event, self.contest.control.clock)?;
+    pub fn transcribe(&mut self, file: GameFile, event: &'static str) -> Result<()> {
+        let mut transcript = Transcript::new(file, event, self.contest.control.clock);
         transcript.catch_up(self.contest.game, &self.store)?;
         self.transcript = Some(transcript);
         Ok(())

@@ -4,9 +4,6 @@
 //! is stored, and nothing in it is ever removed. What it lacks is found by reading it.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
 
 use super::store::{Store, StoredGame};
 use crate::files::pgn::{self, End, GameFile, Reader};
@@ -15,14 +12,13 @@ use crate::{AnyGame, Error, Position, Result, TimeControl};
 
 pub struct Transcript {
     file: GameFile,
-    path: PathBuf,
     event: &'static str,
     clock: Option<TimeControl>,
 }
 
 impl Transcript {
-    pub fn open(path: &Path, event: &'static str, clock: Option<TimeControl>) -> Result<Self> {
-        Ok(Self { file: GameFile::open(path)?, path: path.into(), event, clock })
+    pub fn new(file: GameFile, event: &'static str, clock: Option<TimeControl>) -> Self {
+        Self { file, event, clock }
     }
 
     /// Adds games that share a `start`, in one write.
@@ -34,25 +30,19 @@ impl Transcript {
 
     /// Adds the games of `store` that the file lacks, and completes one that was half written.
     pub fn catch_up(&mut self, kind: AnyGame, store: &Store) -> Result<()> {
-        if store.game_count()? == 0 {
-            return Ok(());
-        }
-        let is_file = self.path.is_file();
-        let present =
-            if is_file { whole_games(Reader::open(&self.path)?)? } else { HashSet::new() };
-        let mut may_be_begun = is_file;
+        let path = self.file.path();
+        let present = match path.is_file() && store.game_count()? > 0 {
+            true => whole_games(Reader::open(path)?)?,
+            false => HashSet::new(),
+        };
         store.each_game(|game| {
             let text = self.text(&game, &store.start_of(kind, &game)?)?;
             if whole_games(Reader::new(Lines::of("", &text)))?.is_subset(&present) {
                 return Ok(());
             }
-            let mut missing = text.as_bytes();
-            if std::mem::take(&mut may_be_begun) {
-                let written = overlap(&self.path, missing);
-                missing = &missing[written.map_err(|error| Error::file(&self.path, error))?..];
-            }
-            self.file.append(missing)
-        })
+            self.file.complete(text.as_bytes())
+        })?;
+        self.file.open().map(drop)
     }
 
     fn text(&self, game: &StoredGame, start: &Position) -> Result<String> {
@@ -79,12 +69,4 @@ fn whole_games(reader: Reader) -> Result<HashSet<Digest>> {
         }
     }
     Ok(games)
-}
-
-/// How much of the start of `text` the file ends with.
-fn overlap(path: &Path, text: &[u8]) -> io::Result<usize> {
-    let (mut file, mut tail) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(text.len() as u64)))?;
-    file.read_to_end(&mut tail)?;
-    Ok((0..text.len()).rfind(|&length| tail.ends_with(&text[..length])).unwrap_or(0))
 }

@@ -18,6 +18,14 @@ pub use figures::sections;
 use numbers::short;
 pub use numbers::{grouped, roughly};
 
+use crate::output::{self, FileKind};
+
+/// A report is known by the end of its title.
+pub const FILE_KIND: FileKind = FileKind {
+    name: "a report of Broodmate",
+    matches: |path| String::from_utf8_lossy(&output::head(path)).contains(" · Broodmate</title>"),
+};
+
 pub const STYLE: &str = include_str!("style.css");
 
 /// A whole page, which needs nothing from anywhere else.

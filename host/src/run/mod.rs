@@ -24,7 +24,7 @@ use crate::scheme::{Scheme, Step};
 use crate::stop::Requests;
 use crate::store::{self, Standing, StepRecord, Store};
 use crate::{
-    Catalogue, Cluster, Credit, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop, files,
+    Catalogue, Cluster, Credit, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop,
 };
 use changes::Changes;
 use gauge::Gauge;
@@ -344,11 +344,11 @@ impl Run {
         let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
         self.store.set_credits(&self.credits)?;
         self.store.commit(&*self.scheme, &text)?;
-        files::replace(&champion_in(&self.folder), &text)?;
+        crate::output::replace(&champion_in(&self.folder), &text)?;
         let collection: String =
             self.scheme.collection().iter().map(|each| each.text().to_string()).collect();
         if !collection.is_empty() {
-            files::replace(&collection_in(&self.folder), &collection)?;
+            crate::output::replace(&collection_in(&self.folder), &collection)?;
         }
         self.text_files.as_mut().map_or(Ok(()), |files| files.publish(&champion))
     }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use broodmate_core::genome::GenomeId;
 
 use crate::files::genetic_chess::{self, Inheritance, PLAYER};
-use crate::files::{self, Lines, genomes, pgn};
+use crate::files::{Lines, genomes, pgn};
 use crate::store::{Page, Store};
 use crate::{Error, Individual, Result};
 
@@ -185,7 +185,10 @@ impl TextFiles {
             let start = self.last.ends[volume as usize] - text.len() as u64;
             append(&volume.path(&self.pool_file), start, &text)?;
         }
-        files::replace(&genetic_chess::best_genome_file(&self.pool_file), &best.text().to_string())
+        crate::output::replace(
+            &genetic_chess::best_genome_file(&self.pool_file),
+            &best.text().to_string(),
+        )
     }
 }
 

@@ -7,3 +7,6 @@ mod disks;
 mod engines;
 mod kills;
 mod limits;
+mod outputs;
+#[cfg(unix)]
+mod processes;

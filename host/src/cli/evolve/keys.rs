@@ -17,8 +17,7 @@ pub use unix::listen;
 
 /// Only Unix has the signal of Ctrl-Z.
 #[cfg(not(unix))]
-pub fn listen(effort: &mut Effort, _: Quitting) -> Result<()> {
-    effort.stop = crate::cli::common::stop_on_interrupt()?;
+pub fn listen(_: &mut Effort, _: Quitting) -> Result<()> {
     Ok(())
 }
 
@@ -29,7 +28,7 @@ mod unix {
     use std::thread;
     use std::time::Duration;
 
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
 
     use super::{Effort, Quitting, Result};
     use crate::cli::progress::say;
@@ -45,15 +44,15 @@ mod unix {
     pub fn listen(effort: &mut Effort, quitting: Quitting) -> Result<()> {
         let [pause, quit, end]: [Arc<AtomicBool>; 3] = Default::default();
         let interrupt = if quitting == Quitting::AtOnce { &end } else { &quit };
-        for (signal, flag) in [
-            (SIGTSTP, &pause),
-            (SIGINT, interrupt),
-            (SIGQUIT, &end),
-            (SIGTERM, &end),
-            (SIGHUP, &end),
-        ] {
+        for signal in crate::signals::ending_signals().into_iter().chain([SIGTSTP, SIGQUIT]) {
+            let flag = match signal {
+                SIGTSTP => &pause,
+                SIGINT => interrupt,
+                _ => &end,
+            };
             signal_hook::flag::register(signal, Arc::clone(flag))?;
         }
+        crate::signals::delegate();
         let Effort { stop, requests, .. } = effort.clone();
         thread::Builder::new().spawn(move || {
             let (pressed, mut rested) =

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::common::{Threads, duration, stop_on_interrupt};
+use super::common::{Threads, duration};
 use super::nats::{Workers, credit_lines};
 use super::progress::{Progress, say, warn};
 use crate::files::genetic_chess::{POOL_FILE, run_folder};
@@ -86,6 +86,7 @@ impl Arguments {
         let beside_pool_file = settings.peek(POOL_FILE).map(|file| run_folder(file.as_ref()));
         let folder = self.out.clone().or(beside_pool_file).unwrap_or("run".into());
         let cluster = self.workers.cluster()?;
+        let stop = crate::signals::stop_on_interrupt();
         let run = Run::open(&folder, settings, catalogue)?;
         run.warnings().iter().cloned().for_each(warn);
 
@@ -94,7 +95,7 @@ impl Arguments {
         if self.table && !tabled {
             say("This scheme has no table; --table is for --scheme pool.");
         }
-        let effort = Effort { cluster, ..self.effort(tabled)? };
+        let effort = Effort { cluster, ..self.effort(tabled, stop)? };
         announce(&run, &folder, &effort);
         if let Some(preset) = self.preset.filter(|_| effort.cluster.is_none()) {
             forecast(&run, preset, &effort);
@@ -113,8 +114,9 @@ impl Arguments {
         say_what_next(&folder, out)
     }
 
-    fn effort(&self, tabled: bool) -> Result<Effort> {
+    fn effort(&self, tabled: bool, stop: crate::Stop) -> Result<Effort> {
         let mut effort = Effort { games: self.games, time: self.time, ..Effort::default() };
+        effort.stop = stop;
         if let Some(threads) = &self.threads {
             effort.threads = threads.count();
         }
@@ -127,8 +129,6 @@ impl Arguments {
         }
         if tabled {
             keys::listen(&mut effort, self.quitting)?;
-        } else {
-            effort.stop = stop_on_interrupt()?;
         }
         if let (Some(time), stop) = (effort.time, effort.stop.clone()) {
             // A step of slow games could outlast the time many times over.

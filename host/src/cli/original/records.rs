@@ -1,7 +1,6 @@
 //! `-replay` and `-progress`: two ways to look through a file of games.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use broodmate_core::Side;
@@ -14,6 +13,7 @@ use crate::cli::terms::plain_lineup;
 use crate::files::pgn::{Reader, Reading, Replay, Sheet};
 use crate::human::{Console, Stream, numbered};
 use crate::matches::Competitor;
+use crate::output::{self, FileKind, OutputFile};
 use crate::players::AnyPlayer;
 use crate::{AnyGame, Control, Error, Position, Result, Stop};
 
@@ -90,19 +90,19 @@ fn play_on(replay: &Replay<Chess>, ply: usize, path: &Path, console: Console) ->
 pub fn progress(path: &Path, table: Option<&Path>, out: &mut dyn Write) -> Result<()> {
     let sheets = sheets(path)?;
     let Some(table) = table else { return write_rows(sheets, out) };
-    if fs::canonicalize(table)
-        .is_ok_and(|table| fs::canonicalize(path).is_ok_and(|own| own == table))
-    {
-        let error = Error::new("the table would overwrite the games").at(table.display());
-        return Err(error.mend("name another file for it"));
-    }
-    let write = || {
-        let mut file = BufWriter::new(File::create(table)?);
-        write_rows(sheets, &mut file)?;
-        Ok(file.flush()?)
-    };
-    write().map_err(|error: Error| error.at(table.display()))
+    OutputFile::new(table, PLY_TABLE, &[path])?.write(|file| write_rows(sheets, file))
 }
+
+const PLY_TABLE: FileKind = FileKind {
+    name: "a table of -progress",
+    matches: |path| {
+        let head = output::head(path);
+        let first_row = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        first_row.starts_with(b"1\t")
+            && first_row.split(|&byte| byte == b'\t').count() == 3
+            && head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    },
+};
 
 fn write_rows(sheets: impl Iterator<Item = Result<Sheet>>, out: &mut dyn Write) -> Result<()> {
     for sheet in sheets {

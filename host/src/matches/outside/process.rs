@@ -1,7 +1,7 @@
 //! An outside program that is spoken to in lines, through pipes or a serial port.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -49,7 +49,7 @@ impl Process {
     /// Starts `command`, a program and its arguments, without a shell.
     pub fn start(command: &[String], stop: Stop) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
+        let mut command = crate::child::command(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut family = Family::spawn(&mut command)?;
         let (input, output) =
