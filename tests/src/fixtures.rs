@@ -1,7 +1,8 @@
-//! What users stored with each format must open whole, and score alike, in every later version.
+//! What users stored with a release must open whole, score alike and go on, in every later version.
 //!
-//! Each file of `fixtures/format-N/expected` holds a command on its first line, and below that what
-//! it printed when the format was new. Add to them; never write them again.
+//! `fixtures/RELEASE/make.sh` shows how that release wrote its folder. In `expected`, a `.txt` file
+//! is a command and its output, a `.pgn` file a run's games, and a `.next` file the champion that
+//! the release bred when it went on with that run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A copy, since opening a store may change it.
-fn copy_of(format: &str) -> Sandbox {
+/// A copy of what release bf751d9 wrote.
+pub fn released() -> Sandbox {
     fn copy(from: &Path, to: &Path) {
         fs::create_dir_all(to).unwrap();
         for path in entries(from) {
@@ -28,50 +29,59 @@ fn copy_of(format: &str) -> Sandbox {
         }
     }
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(format), &sandbox.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/bf751d9"), &sandbox.path(""));
     sandbox
 }
 
-const FORMATS: [&str; 2] = ["format-1", "format-2"];
+/// Runs the command of `expected/NAME.txt`. A later version may print more lines than it holds.
+fn prints_what_it_did(sandbox: &Sandbox, name: &str) {
+    let text = sandbox.read(&format!("expected/{name}.txt"));
+    let (command, expected) = text.split_once('\n').unwrap();
+    let printed = sandbox.run(command);
+    let mut lines = printed.lines();
+    for line in expected.lines() {
+        assert!(lines.any(|own| own == line), "`{command}` no longer prints `{line}`");
+    }
+}
 
-/// Runs the commands whose file's name ends in `ending`.
-fn says_what_it_always_has(sandbox: &Sandbox, ending: &str) {
-    for path in entries(&sandbox.path("expected"))
-        .iter()
-        .filter(|path| path.to_string_lossy().ends_with(ending))
-    {
-        let text = fs::read_to_string(path).unwrap();
+#[test]
+fn each_released_run_opens_whole_and_breeds_on_as_the_release_did() {
+    let sandbox = released();
+    for path in entries(&sandbox.path("runs")) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        for part in ["champion", "member", "steps"] {
+            prints_what_it_did(&sandbox, &format!("{name}-{part}"));
+        }
+        let export = format!("export runs/{name} --pgn");
+        let games = sandbox.read(&format!("expected/{name}.pgn"));
+        assert!(sandbox.run(&export) == games, "{name}");
+
+        // The first call migrates the store, and the second resumes what that made.
+        for more in [1, 16] {
+            let total = games.matches("[Result").count() + more;
+            sandbox.run(&format!("evolve --out runs/{name} --games {total}"));
+        }
+        let champion = sandbox.read(&format!("runs/{name}/champion.txt"));
+        assert!(champion == sandbox.read(&format!("expected/{name}.next")), "{name}");
+        assert!(sandbox.run(&export).starts_with(&games), "{name}");
+        prints_what_it_did(&sandbox, &format!("{name}-member"));
+    }
+}
+
+#[test]
+fn a_released_league_opens_whole_and_plays_on_as_the_release_did() {
+    let sandbox = released();
+    for name in ["league", "league-next"] {
+        let text = sandbox.read(&format!("expected/{name}.txt"));
         let (command, expected) = text.split_once('\n').unwrap();
-        // A later version may say more, such as the score of a new gene.
-        let printed = sandbox.run(command);
-        let mut lines = printed.lines();
-        for line in expected.lines() {
-            assert!(lines.any(|own| own == line), "`{command}` no longer prints `{line}`");
-        }
+        let [printed, expected]: [serde_json::Value; 2] =
+            [&sandbox.run(command), expected].map(|json| serde_json::from_str(json).unwrap());
+        assert_eq!(printed["meetings"].as_array().unwrap().len(), 3);
+        assert_eq!(printed["meetings"], expected["meetings"]);
     }
 }
 
 #[test]
-fn stored_genomes_runs_books_and_leagues_say_what_they_always_have() {
-    FORMATS.into_iter().for_each(|format| says_what_it_always_has(&copy_of(format), ".txt"));
-}
-
-#[test]
-fn a_stored_run_of_each_scheme_breeds_on_and_keeps_its_members() {
-    for sandbox in FORMATS.map(copy_of) {
-        for path in entries(&sandbox.path("runs")) {
-            let run = format!("runs/{}", path.file_name().unwrap().display());
-            // The first call migrates the store, and the second resumes what that made.
-            for _ in 0..2 {
-                let before = sandbox.run(&format!("export {run} --pgn"));
-                sandbox.run(&format!(
-                    "evolve --out {run} --games {}",
-                    before.matches("[Result").count() + 1
-                ));
-                let after = sandbox.run(&format!("export {run} --pgn"));
-                assert!(after.len() > before.len() && after.starts_with(&before), "{run}");
-            }
-        }
-        says_what_it_always_has(&sandbox, "-member.txt");
-    }
+fn a_released_book_has_the_same_moves() {
+    prints_what_it_did(&released(), "book");
 }
