@@ -23,8 +23,8 @@ fn repeat(run: &Path) -> u64 {
         let script = format!(
             "CREATE TEMP TABLE s AS SELECT * FROM steps WHERE step < {steps};
              CREATE TEMP TABLE g AS SELECT * FROM games WHERE game < {REAL_GAMES};
-             UPDATE s SET step = step + {step}, first_game = first_game + {game};
-             UPDATE g SET game = game + {game};
+             UPDATE s SET step = step + {step}, first_game = first_game + {game}, checksum = NULL;
+             UPDATE g SET game = game + {game}, checksum = NULL;
              INSERT INTO steps SELECT * FROM s; INSERT INTO games SELECT * FROM g;
              DROP TABLE s; DROP TABLE g;"
         );

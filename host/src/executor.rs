@@ -23,6 +23,21 @@ pub trait Executor {
     fn credits(&self) -> &[Credit] {
         &[]
     }
+
+    /// For each game of that batch, the worker who played it if nobody replayed it. May be empty.
+    fn unchecked(&self) -> &[Option<String>] {
+        &[]
+    }
+
+    /// Waits until the oldest batch can be collected, or a worker is caught, and says if one was.
+    fn has_caught_worker(&mut self) -> bool {
+        false
+    }
+
+    /// Ends the work, and returns the [`credits`](Self::credits) with every worker caught so far.
+    fn finish(self: Box<Self>) -> Vec<Credit> {
+        Vec::new()
+    }
 }
 
 /// Plays on this machine. The thread that collects is one of the players, so breeding and playing

@@ -161,7 +161,7 @@ fn a_league_that_cannot_be_played_or_read_says_why() {
 
     let league = "league random greedy --nodes 10 --games 2";
     sandbox.run(league);
-    let lock = fs::File::create(sandbox.path("league/league.lock")).unwrap();
+    let lock = fs::File::create(sandbox.path("league/league.sqlite-lock")).unwrap();
     lock.lock().unwrap();
     sandbox.refuses(league, 1, &["another command is playing"]);
     assert_eq!(sandbox.json("league")["games"], 2);
@@ -170,7 +170,7 @@ fn a_league_that_cannot_be_played_or_read_says_why() {
     for (damage, message) in [
         ("UPDATE games SET moves = x'ffff'", "game 1 is not legal"),
         ("UPDATE games SET reason = 'boredom'", "a game has a strange `reason`"),
-        ("PRAGMA user_version = 2", "is in format 2"),
+        ("PRAGMA user_version = 99", "is in format 99"),
     ] {
         let database = rusqlite::Connection::open(sandbox.path("league/league.sqlite")).unwrap();
         database.execute_batch(damage).unwrap();

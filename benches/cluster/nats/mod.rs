@@ -8,4 +8,6 @@ mod stand_in;
 
 pub use peer::Peer;
 pub use server::Server;
+#[allow(unused_imports, reason = "only the tests forge games")]
+pub use stand_in::Game;
 pub use stand_in::{Recording, StandIn};

@@ -17,6 +17,11 @@ impl Digest {
         let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         Self(bytes.chunks(8).map(word).fold(self.0.branch(bytes.len() as u64), Seed::branch))
     }
+
+    /// The hash as a number.
+    pub fn bits(self) -> u64 {
+        self.0.0
+    }
 }
 
 impl fmt::Display for Digest {

@@ -2,14 +2,17 @@
 
 mod changes;
 mod gauge;
+mod loss;
 mod openings;
 mod orders;
 mod plan;
+mod recheck;
 mod remote;
 mod text_files;
 
-use std::fs::{self, File, TryLockError};
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,7 +25,8 @@ use crate::cluster::Coordinator;
 use crate::executor::{Executor, Threads};
 use crate::scheme::{Scheme, Step};
 use crate::stop::Requests;
-use crate::store::{self, Standing, StepRecord, Store};
+use crate::store::database::Database;
+use crate::store::{self, Call, Standing, StepRecord, Store};
 use crate::{
     Catalogue, Cluster, Credit, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop,
 };
@@ -31,11 +35,15 @@ use gauge::Gauge;
 pub(crate) use openings::OPENINGS;
 use openings::OpeningFile;
 pub(crate) use plan::Plan;
+use recheck::Recheck;
 pub(crate) use remote::Remote;
 use text_files::TextFiles;
 
-/// The most work that a kill loses, besides the steps in play.
-const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
+/// The time between commits, which is the most work that a kill loses besides the steps in play.
+const COMMIT_INTERVAL: RangeInclusive<Duration> =
+    Duration::from_millis(500)..=Duration::from_secs(2);
+/// Within that range the interval is this many times as long as a commit, for slow disks.
+const INTERVAL_PER_COMMIT_TIME: u32 = 33;
 
 /// The champion's file in a run's folder.
 pub(crate) fn champion_in(folder: &Path) -> PathBuf {
@@ -105,9 +113,22 @@ pub struct Run {
     text_files: Option<TextFiles>,
     standing: Standing,
     credits: Vec<Credit>,
+    /// The workers that have unchecked games in the run.
+    unchecked_workers: HashSet<String>,
+    pool_file: Option<PathBuf>,
+    /// What it was opened with, to open it again after going back.
+    given_settings: Settings,
+    catalogue: Catalogue,
     store: Store,
-    /// Declared last, so that it is released only after the store has closed.
-    _lock: File,
+}
+
+/// Why breeding with one executor has ended.
+#[derive(PartialEq)]
+enum Ending {
+    /// The effort is spent.
+    Done,
+    /// A worker was caught, and the run or the steps in play may hold its games.
+    Caught,
 }
 
 impl Run {
@@ -115,54 +136,69 @@ impl Run {
     pub fn open(folder: &Path, settings: Settings, catalogue: &Catalogue) -> Result<Self> {
         let (path, mut fresh) = (store::path_in(folder), None);
         if !path.exists() {
-            if champion_in(folder).exists() {
-                let error =
-                    Error::new("a new run would overwrite this champion, whose run.sqlite is gone");
-                return Err(error
-                    .at(champion_in(folder).display())
-                    .mend("move it, or choose another --out"));
-            }
+            loss::check_no_champion(folder)?;
             fresh = Some(Plan::new(folder, settings.clone(), catalogue)?);
-            fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
         }
-        Self::load(folder, fresh, settings, catalogue).map_err(|error| error.at(path.display()))
+        let open = || {
+            // Only under the lock is it certain whether the `fresh` plan is the one that counts.
+            let database = Database::own(folder, &store::FORMAT)?;
+            if Store::is_founded(&database)? {
+                let store = Store::resume(database, catalogue)?;
+                loss::check_not_behind(folder, &store)?;
+                Self::resume(folder, store, settings, catalogue)?.rewind_past_suspects()
+            } else {
+                loss::check_no_champion(folder)?;
+                let plan = fresh.map_or_else(|| Plan::new(folder, settings.clone(), catalogue), Ok);
+                Self::found(folder, database, plan?, settings, catalogue)
+            }
+        };
+        open().map_err(|error| error.at(path.display()))
     }
 
-    /// Only under the lock is it certain whether the `fresh` plan is the one that counts.
-    fn load(
+    fn resume(folder: &Path, store: Store, given: Settings, catalogue: &Catalogue) -> Result<Self> {
+        let mut settings = given.clone();
+        settings.resume(store.settings()?);
+        let mut plan = Plan::new(folder, settings, catalogue)?;
+        let (mut changes, next) =
+            (Changes::read(folder, &store, catalogue)?, store.standing()?.next_step);
+        if let Some(new) = plan.changes.iter().find(|change| !changes.list().contains(change)) {
+            let error = Error::new(format!("this run has no change `{new}`"));
+            return Err(error.mend("leave it out, and make the change with `broodmate steer`"));
+        }
+        plan.scheme = changes.enforce(next)?;
+        plan.scheme.restore(&store.checkpoint()?, next, store.archive())?;
+        let resume = |path| TextFiles::resume(path, folder, &store);
+        let text_files = plan.pool_file.clone().map(resume).transpose()?;
+        Self::assemble(folder, plan, changes, store, text_files, given, catalogue)
+    }
+
+    fn found(
         folder: &Path,
-        fresh: Option<Plan>,
-        mut settings: Settings,
+        database: Database,
+        mut plan: Plan,
+        given: Settings,
         catalogue: &Catalogue,
     ) -> Result<Self> {
-        let _lock = lock(folder)?;
-        let (plan, changes, store, text_files) = if let Some(store) =
-            Store::resume(folder, catalogue)?
-        {
-            settings.resume(store.settings()?);
-            let mut plan = Plan::new(folder, settings, catalogue)?;
-            let (mut changes, next) =
-                (Changes::read(folder, &store, catalogue)?, store.standing()?.next_step);
-            if let Some(new) = plan.changes.iter().find(|change| !changes.list().contains(change)) {
-                let error = Error::new(format!("this run has no change `{new}`"));
-                return Err(error.mend("leave it out, and make the change with `broodmate steer`"));
-            }
-            plan.scheme = changes.enforce(next)?;
-            plan.scheme.restore(&store.checkpoint()?, next, store.archive())?;
-            let resume = |path| TextFiles::resume(path, folder, &store);
-            let text_files = plan.pool_file.take().map(resume).transpose()?;
-            (plan, changes, store, text_files)
-        } else {
-            let mut plan = fresh.map_or_else(|| Plan::new(folder, settings, catalogue), Ok)?;
-            let store = Store::create(folder, plan.species, &plan.settings)?;
-            plan.changes.iter().try_for_each(|change| store.add_change(change))?;
-            plan.scheme.found(store.archive())?;
-            let start = |path| {
-                TextFiles::start(path, plan.inherited.clone(), &plan.scheme.population(), &store)
-            };
-            let text_files = plan.pool_file.take().map(start).transpose()?;
-            (plan, Changes::read(folder, &store, catalogue)?, store, text_files)
+        let store = Store::found(database, plan.species, &plan.settings)?;
+        plan.changes.iter().try_for_each(|change| store.add_change(change))?;
+        plan.scheme.found(store.archive())?;
+        let start = |path| {
+            TextFiles::start(path, plan.inherited.clone(), &plan.scheme.population(), &store)
         };
+        let text_files = plan.pool_file.clone().map(start).transpose()?;
+        let changes = Changes::read(folder, &store, catalogue)?;
+        Self::assemble(folder, plan, changes, store, text_files, given, catalogue)
+    }
+
+    fn assemble(
+        folder: &Path,
+        plan: Plan,
+        changes: Changes,
+        store: Store,
+        text_files: Option<TextFiles>,
+        given_settings: Settings,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
         let mut run = Self {
             folder: folder.into(),
             command: plan.command(),
@@ -175,29 +211,49 @@ impl Run {
             text_files,
             standing: store.standing()?,
             credits: store.credits()?.into_iter().map(Credit::absent).collect(),
+            unchecked_workers: store.unchecked_workers()?,
+            pool_file: plan.pool_file,
+            given_settings,
+            catalogue: catalogue.clone(),
             store,
-            _lock,
         };
         run.commit()?;
         Ok(run)
     }
 
-    /// Breeds, calling `on_step` after each step.
+    /// Breeds, calling `on_step` after each step. If a worker of a cluster is caught, the run goes
+    /// back to check its games, so [`games`](Self::games) may fall.
     ///
     /// An error leaves a step half bred, so it takes the run with it; open the folder again to go
     /// on from the last commit.
-    pub fn evolve(mut self, effort: &Effort, on_step: impl FnMut(&Self)) -> Result<Self> {
+    pub fn evolve(mut self, effort: &Effort, mut on_step: impl FnMut(&Self)) -> Result<Self> {
+        let path = store::path_in(&self.folder);
+        let in_store = |error: Error| error.at(path.display());
+        let mut executor = self.executor(effort)?;
+        let (started, mut call) = (Instant::now(), self.announce(effort).map_err(in_store)?);
+        loop {
+            let ending = self.breed(&mut *executor, effort, &mut call, started, &mut on_step);
+            let ending = ending.map_err(in_store)?;
+            if effort.cluster.is_some() {
+                self.credits = executor.finish();
+            }
+            self = self.commit().and_then(|()| self.rewind_past_suspects()).map_err(in_store)?;
+            if ending == Ending::Done {
+                return Ok(self);
+            }
+            executor = self.executor(effort)?;
+        }
+    }
+
+    fn executor(&self, effort: &Effort) -> Result<Box<dyn Executor>> {
         let (species, threads, stop) =
             (self.store.species(), self.threads(effort), effort.stop.clone());
-        let mut executor: Box<dyn Executor> = match &effort.cluster {
+        Ok(match &effort.cluster {
             Some(cluster) => {
                 Box::new(Coordinator::start(cluster, vec![species], threads, &self.credits, stop)?)
             }
             None => Box::new(Threads::start(species, threads, stop)?),
-        };
-        let bred = self.breed(&mut *executor, effort, on_step).and_then(|()| self.commit());
-        bred.map_err(|error| error.at(store::path_in(&self.folder).display()))?;
-        Ok(self)
+        })
     }
 
     /// The games of the whole run.
@@ -255,14 +311,25 @@ impl Run {
         &mut self,
         executor: &mut dyn Executor,
         effort: &Effort,
+        call: &mut Call,
+        started: Instant,
         mut on_step: impl FnMut(&Self),
-    ) -> Result<()> {
-        let (started, mut call) = (Instant::now(), self.announce(effort)?);
-        let (mut last_step, mut last_commit, mut submitted) = (started, started, self.standing);
-        self.submit(executor, &mut submitted, effort);
+    ) -> Result<Ending> {
+        let (mut last_step, mut submitted) = (Instant::now(), self.standing);
+        let (mut next_commit, mut recheck) =
+            (last_step + *COMMIT_INTERVAL.start(), Recheck::default());
+        self.submit(executor, &mut recheck, &mut submitted, effort)?;
         let has_time =
             || effort.time.is_none_or(|time| started.elapsed() < time) && !effort.stop.is_raised();
         while has_time() {
+            if executor.has_caught_worker() {
+                self.credits = executor.credits().into();
+                self.commit()?;
+                if self.store.first_suspect_step()?.is_some() || self.store.has_rewound_games()? {
+                    return Ok(Ending::Caught);
+                }
+                continue;
+            }
             let Some(games) = executor.collect() else {
                 if effort.requests.quit.is_on()
                     || self.conclusion().is_some()
@@ -270,43 +337,56 @@ impl Run {
                 {
                     break;
                 }
-                self.rest(call, effort, has_time)?;
-                self.submit(executor, &mut submitted, effort);
+                self.rest(*call, effort, has_time)?;
+                self.submit(executor, &mut recheck, &mut submitted, effort)?;
                 last_step = Instant::now();
                 continue;
             };
-            let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) = games.into_iter().unzip();
+            let workers = executor.unchecked().iter().cloned().chain(std::iter::repeat(None));
+            let games = games.into_iter().zip(workers).map(|((job, game), by)| (job, game, by));
+            let games = recheck.close(games.collect(), &self.store);
+            self.note_unchecked(&games)?;
+            let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) =
+                games.into_iter().map(|(job, outcome, _)| (job, outcome)).unzip();
             let before = self.standing;
-            self.store.begin()?;
             self.scheme.use_threads(self.threads(effort));
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
             self.standing = before.after(jobs.len());
             self.take_orders(submitted.next_step, effort)?;
             // The other threads get their work before this one turns to the books.
-            self.submit(executor, &mut submitted, effort);
+            self.submit(executor, &mut recheck, &mut submitted, effort)?;
 
             let elapsed = std::mem::replace(&mut last_step, Instant::now()).elapsed();
             if effort.cluster.is_some() {
                 self.credits = executor.credits().into();
                 call.threads = self.credits.iter().map(|own| own.threads).sum::<usize>().max(1);
-                self.store.set_call(&call)?;
+                self.store.set_call(call)?;
             }
             let record = self.assess(before.next_step, elapsed.mul_f64(call.threads as f64));
             self.store.add_step(&record, before.games, &jobs, &outcomes)?;
             if let Some(files) = &mut self.text_files {
                 files.add_page(&self.scheme.population(), jobs.len(), &self.store)?;
             }
-            if last_commit.elapsed() >= COMMIT_INTERVAL {
+            let now = Instant::now();
+            if now >= next_commit {
                 self.commit()?;
-                last_commit = Instant::now();
+                let interval = now.elapsed() * INTERVAL_PER_COMMIT_TIME;
+                next_commit = Instant::now()
+                    + interval.clamp(*COMMIT_INTERVAL.start(), *COMMIT_INTERVAL.end());
             }
             on_step(self);
         }
-        Ok(())
+        Ok(Ending::Done)
     }
 
     /// Submits every step that the scheme's lag allows and the effort wants.
-    fn submit(&self, executor: &mut dyn Executor, submitted: &mut Standing, effort: &Effort) {
+    fn submit(
+        &self,
+        executor: &mut dyn Executor,
+        recheck: &mut Recheck,
+        submitted: &mut Standing,
+        effort: &Effort,
+    ) -> Result<()> {
         while submitted.next_step.0 <= self.standing.next_step.0 + self.scheme.lag()
             && effort.games.is_none_or(|games| submitted.games < games)
             && !effort.requests.holds_back()
@@ -319,9 +399,11 @@ impl Run {
                 job.board = job.board.or(self.board);
                 self.openings.iter().for_each(|file| file.open(job));
             }
+            let first_game = submitted.games;
             *submitted = submitted.after(jobs.len());
-            executor.submit(jobs);
+            executor.submit(recheck.open(jobs, first_game, &self.credits, &self.store)?);
         }
+        Ok(())
     }
 
     fn assess(&mut self, step: Step, thread_time: Duration) -> StepRecord {
@@ -351,25 +433,5 @@ impl Run {
             crate::output::replace(&collection_in(&self.folder), &collection)?;
         }
         self.text_files.as_mut().map_or(Ok(()), |files| files.publish(&champion))
-    }
-}
-
-/// The operating system releases this lock however the process ends, so it is never stale.
-fn lock(folder: &Path) -> Result<File> {
-    let path = folder.join("lock");
-    let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
-    // A dashboard holds it for an instant, to see whether anyone else does.
-    let again = |_| {
-        std::thread::sleep(Duration::from_millis(100));
-        file.try_lock()
-    };
-    match file.try_lock().or_else(again) {
-        Ok(()) => Ok(file),
-        Err(TryLockError::Error(error)) => Err(Error::file(&path, error)),
-        Err(TryLockError::WouldBlock) => {
-            Err(Error::new("another `evolve` is breeding in this folder")
-                .at(folder.display())
-                .mend("stop it first, or choose another --out"))
-        }
     }
 }

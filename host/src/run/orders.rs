@@ -18,7 +18,6 @@ impl Run {
             deadline: seconds.map(|seconds| seconds.saturating_add(Timestamp::now().as_second())),
             paused: false,
         };
-        self.store.begin()?;
         self.store.set_call(&call)?;
         for order in self.store.waiting_orders()? {
             if order.command == Command::Pause {
@@ -47,6 +46,9 @@ impl Run {
         }
         // Together, since some settings make sense only as a pair.
         let refusal = self.changes.add(&changes).err().map(|error| error.to_string());
+        if refusal.is_none() {
+            self.store.discard_rewound_games();
+        }
         let answer = refusal.as_deref().map_or(Ok(step), Err);
         numbers.into_iter().try_for_each(|number| self.store.answer(number, answer))
     }
@@ -60,13 +62,11 @@ impl Run {
     ) -> Result<()> {
         let step = self.standing.next_step;
         loop {
-            self.store.begin()?;
             self.take_orders(step, effort)?;
             let paused = effort.requests.pause.is_on();
             if paused {
                 // Files follow the store, and whoever sees the pause may copy them at once.
                 self.commit()?;
-                self.store.begin()?;
             }
             self.store.set_call(&Call { paused, ..call })?;
             self.commit()?;

@@ -1,7 +1,6 @@
 //! Steering a run from another process.
 
 use std::fmt;
-use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::changes::{ADJUSTABLE, Changes};
@@ -18,8 +17,7 @@ pub struct Remote<'a> {
 impl Remote<'_> {
     /// The call of `evolve` that is under way, if one is.
     pub fn call(self, store: &Store) -> Result<Option<Call>> {
-        let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
-        let is_breeding = File::open(self.folder.join("lock")).is_ok_and(is_held);
+        let is_breeding = store::FORMAT.is_owned(self.folder);
         Ok(store.call()?.filter(|_| is_breeding))
     }
 

@@ -2,14 +2,16 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use broodmate_core::game::{Reason, Verdict};
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Seed, Side};
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Row, params};
 
+use super::database::{Database, checksum};
 use super::elders::{self, Elders, fitted};
-use super::{blobs, damaged};
+use super::{blobs, damaged, games_of};
 use crate::network::Weights;
 use crate::scheme::{Recipe, Step};
 use crate::{AnySpecies, Individual, Job, Outcome, Position, Result, TimeControl};
@@ -18,15 +20,17 @@ use crate::{AnySpecies, Individual, Job, Outcome, Position, Result, TimeControl}
 ///
 /// What a scheme adds is committed together with the step it is breeding.
 pub struct Archive {
-    pub(super) connection: Connection,
+    pub(super) database: Database,
     pub(super) species: AnySpecies,
     pub(super) elders: Elders,
     /// Genomes that are read together mostly share one.
     pub(super) last_network: RefCell<Option<Weights>>,
+    /// How often the run had gone back when it was opened.
+    pub(super) rewinds: u64,
 }
 
 /// A game as the store holds it.
-pub(crate) struct StoredGame {
+pub struct StoredGame {
     /// Its place in the run, from 0.
     pub number: u64,
     pub players: [Option<GenomeId>; 2],
@@ -36,9 +40,10 @@ pub(crate) struct StoredGame {
 
 impl Archive {
     /// `genes` is how many of the species' the run had at its last commit.
-    pub(super) fn new(connection: Connection, species: AnySpecies, genes: usize) -> Result<Self> {
-        let elders = elders::read(&connection, species, genes)?;
-        Ok(Self { connection, species, elders, last_network: RefCell::default() })
+    pub(super) fn new(database: Database, species: AnySpecies, genes: usize) -> Result<Self> {
+        let (elders, last_network) = (elders::read(&database, species, genes)?, RefCell::default());
+        let archive = Self { database, species, elders, last_network, rewinds: 0 };
+        Ok(Self { rewinds: archive.count_rewinds()?, ..archive })
     }
 
     /// Records how a genome was made. Its parents must have lower IDs, and be in the archive.
@@ -69,19 +74,20 @@ impl Archive {
     ) -> Result<()> {
         let mut parents = parents.map(|parent| parent.0);
         let row = params![id.0, kind, parents.next(), parents.next(), seed.0.cast_signed(), steps];
-        self.connection
-            .prepare_cached("INSERT INTO recipes VALUES (?, ?, ?, ?, ?, ?)")?
-            .execute(row)?;
-        Ok(())
+        Ok(checksum::insert(&self.database, "INSERT INTO pending_recipes", row)?)
     }
 
     /// Keeps a whole copy of a genome, unless there is one.
     pub fn keep(&self, member: &Individual) -> Result<()> {
-        let row = params![member.id.0, blobs::from_reals(member.genome().values())];
-        self.connection
-            .prepare_cached("INSERT OR IGNORE INTO copies VALUES (?, ?)")?
-            .execute(row)?;
-        member.weights().map_or(Ok(()), |weights| self.wire(member.id, weights))
+        let (id, database) = (member.id.0, &self.database);
+        if database.prepare_cached("SELECT 1 FROM copies WHERE genome = ?")?.exists([id])? {
+            return Ok(());
+        }
+        let vector = blobs::from_reals(member.genome().values());
+        let network = member.weights().map(|weights| self.wire(member.id, weights)).transpose()?;
+        let row = params![id, vector, checksum::of(database, params![id, vector, network])?];
+        database.prepare_cached("INSERT INTO pending_copies VALUES (?, ?, ?)")?.execute(row)?;
+        Ok(())
     }
 
     /// Any member of the run, living or dead.
@@ -91,7 +97,10 @@ impl Archive {
 
     /// Several members, in the order asked. Ancestors that they share are rebuilt once.
     pub fn individuals(&self, ids: impl IntoIterator<Item = GenomeId>) -> Result<Vec<Individual>> {
-        let ids: Vec<GenomeId> = ids.into_iter().collect();
+        self.unless_rewound(self.rebuild(ids.into_iter().collect()))
+    }
+
+    fn rebuild(&self, ids: Vec<GenomeId>) -> Result<Vec<Individual>> {
         let (mut genomes, mut recipes) = (BTreeMap::new(), BTreeMap::new());
         let mut uses = BTreeMap::<GenomeId, usize>::new();
         let mut wanted = ids.clone();
@@ -141,32 +150,61 @@ impl Archive {
         let query = "SELECT EXISTS (SELECT 1 FROM copies WHERE genome = ?1)
                      OR EXISTS (SELECT 1 FROM recipes WHERE genome = ?1)";
         Ok(self
-            .connection
+            .database
             .prepare_cached(query)?
             .query_row([id.0.cast_signed()], |row| row.get(0))?)
     }
 
+    /// Reads the row of `step`, once it is checked.
+    pub(super) fn step_row<T>(
+        &self,
+        step: Step,
+        read: impl Fn(&Row<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut query = self.database.prepare_cached("SELECT * FROM steps WHERE step = ?")?;
+        let row =
+            query.query_and_then([step.0], |row| games_of(row).and_then(|_| read(row)))?.next();
+        self.unless_rewound(row.unwrap_or_else(|| Err(damaged(format_args!("step {step}")))))
+    }
+
+    pub(super) fn game_numbers(&self, step: Step) -> Result<Range<u64>> {
+        self.step_row(step, games_of)
+    }
+
     pub(crate) fn games(&self, step: Step) -> Result<Vec<StoredGame>> {
-        let mut query = self.connection.prepare_cached(
-            "SELECT games.* FROM steps JOIN games ON game >= first_game AND game < first_game + steps.games
-             WHERE step = ? ORDER BY game",
-        )?;
-        query.query_and_then([step.0], |row| self.game(row))?.collect()
+        self.games_numbered(self.game_numbers(step)?)
     }
 
     pub(crate) fn game_numbered(&self, number: u64) -> Result<StoredGame> {
-        self.connection.query_row_and_then("SELECT * FROM games WHERE game = ?", [number], |row| {
-            self.game(row)
-        })
+        Ok(self.games_numbered(number..number + 1)?.remove(0))
+    }
+
+    fn games_numbered(&self, numbers: Range<u64>) -> Result<Vec<StoredGame>> {
+        let games = self.game_rows(numbers, |row| self.unchecked_game(row))?;
+        // Playing the moves through takes most of the time, so the query has ended by now.
+        games.into_iter().map(|game| self.if_legal(game)).collect()
+    }
+
+    /// Reads the rows of these games, each of which must be there and match its checksum.
+    pub(super) fn game_rows<T>(
+        &self,
+        numbers: Range<u64>,
+        read: impl Fn(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let query = "SELECT * FROM games WHERE game >= ? AND game < ? ORDER BY game";
+        let mut query = self.database.prepare_cached(query)?;
+        let mut rows = query.query([numbers.start, numbers.end])?;
+        let games = numbers.map(|number| match rows.next()? {
+            Some(row) if row.get(0) == Ok(number) && checksum::holds(row) => read(row),
+            _ => Err(damaged_game(number)),
+        });
+        self.unless_rewound(games.collect())
     }
 
     pub(super) fn add_game(&self, number: u64, job: &Job, outcome: &Outcome) -> Result<()> {
         let [first, second] = job.players.each_ref().map(|player| player.id().map(|id| id.0));
         let Verdict { winner, margin, reason, .. } = outcome.verdict;
-        let mut insert = self
-            .connection
-            .prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        insert.execute(params![
+        let row = params![
             number,
             first,
             second,
@@ -179,13 +217,31 @@ impl Archive {
             blobs::from_scores(&outcome.scores),
             blobs::from_lines(&outcome.lines),
             outcome.start.as_ref().map(Position::to_string),
-        ])?;
-        Ok(())
+        ];
+        Ok(checksum::insert(&self.database, "INSERT INTO pending_games", row)?)
     }
 
-    fn game(&self, row: &Row<'_>) -> Result<StoredGame> {
+    /// The game in `row`, with every check.
+    pub(super) fn game(&self, row: &Row<'_>) -> Result<StoredGame> {
+        let game = self.unchecked_game(row)?;
+        if checksum::holds(row) { self.if_legal(game) } else { Err(damaged_game(game.number)) }
+    }
+
+    fn if_legal(&self, game: StoredGame) -> Result<StoredGame> {
+        let Outcome { moves, lines, .. } = &game.outcome;
+        let start = game.outcome.start_in(self.species.game());
+        let follows = |(ply, line): (usize, &Vec<_>)| {
+            line.is_empty() || start.is_legal_line(&[&moves[..=ply], line].concat())
+        };
+        let is_legal = start.is_legal_line(moves)
+            && lines.len() <= moves.len()
+            && lines.iter().enumerate().all(follows);
+        if is_legal { Ok(game) } else { Err(damaged_game(game.number)) }
+    }
+
+    fn unchecked_game(&self, row: &Row<'_>) -> Result<StoredGame> {
         let number = row.get("game")?;
-        let unreadable = || damaged(format_args!("game {number}"));
+        let unreadable = || damaged_game(number);
         let reason: String = row.get("reason")?;
         let reason =
             Reason::ALL.iter().find(|known| known.name() == reason).ok_or_else(unreadable)?;
@@ -200,16 +256,6 @@ impl Archive {
         let start = fen.map(|fen| game.parse(&fen)).transpose().map_err(|_| unreadable())?;
         let outcome =
             Outcome { start, lines, ..Outcome::new(moves, scores, verdict, row.get("nodes")?) };
-        let (start, Outcome { moves, lines, .. }) = (outcome.start_in(game), &outcome);
-        let follows = |(ply, line): (usize, &Vec<_>)| {
-            line.is_empty() || start.is_legal_line(&[&moves[..=ply], line].concat())
-        };
-        if !start.is_legal_line(moves)
-            || lines.len() > moves.len()
-            || !lines.iter().enumerate().all(follows)
-        {
-            return Err(unreadable());
-        }
         let clock = row.get::<_, Option<String>>("clock")?.map(|clock| clock.parse());
         Ok(StoredGame {
             number,
@@ -221,37 +267,43 @@ impl Archive {
     }
 
     fn copy(&self, id: GenomeId) -> Result<Option<Individual>> {
-        let mut query =
-            self.connection.prepare_cached("SELECT vector FROM copies WHERE genome = ?")?;
-        let bytes: Option<Vec<u8>> = query.query_row([id.0], |row| row.get(0)).optional()?;
-        let Some(bytes) = bytes else { return Ok(None) };
-        let genome = self.stored_genome(blobs::to_reals(&bytes));
+        let mut query = self.database.prepare_cached("SELECT * FROM copies WHERE genome = ?")?;
+        let read = |row: &Row<'_>| Ok((row.get::<_, Vec<u8>>("vector")?, checksum::stored(row)?));
+        let Some((vector, stored)) = query.query_map([id.0], read)?.next().transpose()? else {
+            return Ok(None);
+        };
+        let network = self.network_of(id)?;
+        let name = network.as_ref().map(|weights| weights.digest().to_string());
+        let actual = checksum::of(&self.database, params![id.0, vector, name])?;
+        let genome = self.stored_genome(blobs::to_reals(&vector));
+        let genome = genome.filter(|_| stored.is_none_or(|stored| stored == actual));
         let genome = genome.ok_or_else(|| damaged(format_args!("genome {id}")))?;
-        Ok(Some(Individual::new(id, self.species, genome).with_network(self.network_of(id)?)))
+        Ok(Some(Individual::new(id, self.species, genome).with_network(network)))
     }
 
     fn recipe(&self, id: GenomeId) -> Result<Recipe> {
-        let mut query = self.connection.prepare_cached(
-            "SELECT kind, mother, father, seed, steps FROM recipes WHERE genome = ?",
-        )?;
-        let row: Option<(String, Option<u64>, _, i64, _)> =
-            query.query_row([id.0], |row| row.try_into()).optional()?;
-        let recipe = row.and_then(
-            |(kind, mother, father, seed, steps): (_, _, Option<u64>, _, Option<f32>)| {
-                let (mother, father, seed) =
-                    (mother.map(GenomeId), father.map(GenomeId), Seed(seed.cast_unsigned()));
-                match kind.as_str() {
-                    "scrambled" => Some(Recipe::Scrambled(seed)),
-                    "child" => Some(Recipe::Child { mother: mother?, father, seed }),
-                    "variant" | "mirror" => {
-                        Some(Recipe::Variant { base: mother?, seed, mirrored: kind == "mirror" })
-                    }
-                    "perturbed" => Some(Recipe::Perturbed { base: mother?, seed, steps: steps? }),
-                    _ => None,
-                }
-            },
-        );
+        let mut query = self.database.prepare_cached("SELECT * FROM recipes WHERE genome = ?")?;
+        let recipe = query.query_map([id.0], |row| Ok(recipe_in(row)))?.next().transpose()?;
         let in_order = |recipe: &Recipe| recipe.parents().all(|parent| parent < id);
-        recipe.filter(in_order).ok_or_else(|| damaged(format_args!("genome {id}")))
+        recipe.flatten().filter(in_order).ok_or_else(|| damaged(format_args!("genome {id}")))
     }
+}
+
+fn recipe_in(row: &Row<'_>) -> Option<Recipe> {
+    checksum::holds(row).then_some(())?;
+    let [mother, father] = ["mother", "father"].map(|parent| row.get(parent).ok().map(GenomeId));
+    let seed = Seed(row.get::<_, i64>("seed").ok()?.cast_unsigned());
+    Some(match &*row.get::<_, String>("kind").ok()? {
+        "scrambled" => Recipe::Scrambled(seed),
+        "child" => Recipe::Child { mother: mother?, father, seed },
+        "variant" => Recipe::Variant { base: mother?, seed, mirrored: false },
+        "mirror" => Recipe::Variant { base: mother?, seed, mirrored: true },
+        "perturbed" => Recipe::Perturbed { base: mother?, seed, steps: row.get("steps").ok()? },
+        _ => return None,
+    })
+}
+
+/// Names the game as its `Round` tag does, from 1.
+pub(super) fn damaged_game(number: u64) -> crate::Error {
+    damaged(format_args!("game {}", number + 1))
 }

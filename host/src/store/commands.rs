@@ -2,14 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
-use std::thread;
-use std::time::Duration;
 
 use rusqlite::{Row, params};
 
-use super::{Store, database, path_in};
+use super::database::Database;
+use super::{FORMAT, Store, absent, path_in};
+use crate::Result;
 use crate::scheme::Step;
-use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -58,23 +57,19 @@ pub struct Call {
 
 /// Leaves commands for the breeder of `folder`, which gets all of them at once.
 pub fn send(folder: &Path, commands: &[Command]) -> Result<()> {
-    let absent = || Error::new("there is no run in this folder").at(folder.display());
-    let mut connection = database::open(&path_in(folder))?.ok_or_else(absent)?;
-    // A quick breeder lets go of the store only for moments, which SQLite's own pauses would miss.
-    connection.busy_handler(Some(|tries| {
-        thread::sleep(Duration::from_micros(500));
-        tries < 40_000
-    }))?;
-    database::begin_writing(&connection)?;
-    for command in commands {
-        let row = match command {
-            Command::Pause => ("pause", None, None),
-            Command::Resume => ("resume", None, None),
-            Command::Set { name, value } => ("set", Some(name), Some(value)),
-        };
-        connection.execute("INSERT INTO commands (verb, name, value) VALUES (?, ?, ?)", row)?;
-    }
-    Ok(connection.execute_batch("COMMIT")?)
+    let database = Database::open(folder, &FORMAT)?.ok_or_else(|| absent(folder))?;
+    let sent = database.write(|| {
+        for command in commands {
+            let row = match command {
+                Command::Pause => ("pause", None, None),
+                Command::Resume => ("resume", None, None),
+                Command::Set { name, value } => ("set", Some(name), Some(value)),
+            };
+            database.execute("INSERT INTO commands (verb, name, value) VALUES (?, ?, ?)", row)?;
+        }
+        Ok(())
+    });
+    sent.map_err(|error| error.at(path_in(folder).display()))
 }
 
 impl Store {
@@ -86,13 +81,15 @@ impl Store {
     /// Those that have no answer yet.
     pub fn waiting_orders(&self) -> Result<Vec<Order>> {
         let query = "SELECT * FROM commands WHERE step ISNULL AND refusal ISNULL ORDER BY command";
-        self.rows(query, order)
+        let mut query = self.database().prepare_cached(query)?;
+        Ok(query.query_map([], order)?.collect::<Result<_, _>>()?)
     }
 
     pub fn answer(&self, number: u64, answer: Result<Step, &str>) -> Result<()> {
         let row = params![answer.ok().map(|step| step.0), answer.err(), number];
-        self.connection()
-            .execute("UPDATE commands SET step = ?, refusal = ? WHERE command = ?", row)?;
+        let answered = "REPLACE INTO pending_commands
+                        SELECT command, verb, name, value, ?, ? FROM commands WHERE command = ?";
+        self.database().execute(answered, row)?;
         Ok(())
     }
 
@@ -105,9 +102,11 @@ impl Store {
         )
     }
 
+    /// Records a change that a new run is planned with.
     pub fn add_change(&self, Change { step, name, value }: &Change) -> Result<()> {
-        let insert = "INSERT INTO commands (verb, name, value, step) VALUES ('set', ?, ?, ?)";
-        self.connection().execute(insert, params![name, value, step.0])?;
+        let insert = "INSERT INTO pending_commands
+                      SELECT ifnull(max(command), 0) + 1, 'set', ?, ?, ?, NULL FROM commands";
+        self.database().execute(insert, params![name, value, step.0])?;
         Ok(())
     }
 
@@ -121,8 +120,10 @@ impl Store {
     }
 
     pub fn set_call(&self, call: &Call) -> Result<()> {
-        let row = params![call.first_step.0, call.threads, call.games, call.deadline, call.paused];
-        self.connection().execute("REPLACE INTO call VALUES (0, ?, ?, ?, ?, ?)", row)?;
+        // SQLite's integers are signed, and no run reaches either limit.
+        let games = call.games.map(|games| i64::try_from(games).unwrap_or(i64::MAX));
+        let row = params![call.first_step.0, call.threads, games, call.deadline, call.paused];
+        self.database().execute("REPLACE INTO pending_call VALUES (0, ?, ?, ?, ?, ?)", row)?;
         Ok(())
     }
 }

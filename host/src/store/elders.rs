@@ -68,13 +68,21 @@ impl Archive {
         Some(fitted(&genome, today).into_owned())
     }
 
-    /// Records that the genomes from here on have every gene.
+    /// Notes that the genomes from here on have every gene.
     pub(super) fn close_generation_of_elders(&mut self) -> Result<()> {
-        if let Some((last, blueprint)) = self.elders.last_mut().filter(|(last, _)| *last == ALL) {
-            let insert = "INSERT INTO elders SELECT ifnull(max(genome), 0), ?
-                FROM (SELECT genome FROM copies UNION ALL SELECT genome FROM recipes) RETURNING last_genome";
-            last.0 =
-                self.connection.query_row(insert, [blueprint.genes.len()], |row| row.get(0))?;
+        if let Some((last, _)) = self.elders.last_mut().filter(|(last, _)| *last == ALL) {
+            let query = "SELECT ifnull(max(genome), 0)
+                FROM (SELECT genome FROM copies UNION ALL SELECT genome FROM recipes)";
+            last.0 = self.database.query_row(query, [], |row| row.get(0))?;
+        }
+        Ok(())
+    }
+
+    /// Stores that note, within the open transaction.
+    pub(super) fn save_elders(&self) -> Result<()> {
+        if let Some((last, blueprint)) = self.elders.last() {
+            let insert = "INSERT OR IGNORE INTO elders VALUES (?, ?)";
+            self.database.execute(insert, (last.0, blueprint.genes.len()))?;
         }
         Ok(())
     }

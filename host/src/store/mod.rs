@@ -3,42 +3,70 @@
 mod archive;
 pub mod blobs;
 mod commands;
-mod database;
+pub mod database;
 mod elders;
 mod networks;
 mod pages;
+mod pending;
+mod rewind;
 mod survey;
 mod trials;
 mod workers;
 
+use std::cell::Cell;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use broodmate_core::genome::GenomeId;
 use jiff::Timestamp;
-use rusqlite::{Connection, params};
+use rusqlite::{OptionalExtension, params};
 
 pub use archive::Archive;
 pub use commands::{Call, Change, Command, Order, send};
-pub use database::damaged;
 #[cfg(test)]
 pub(crate) use elders::lasting;
 pub use pages::Page;
+pub use rewind::RewoundGame;
 pub use survey::Skimmed;
 
 use crate::scheme::{Scheme, Step};
 use crate::settings::Answer;
 use crate::{AnySpecies, Catalogue, Error, Individual, Job, Outcome, Result};
+use database::{Database, Format, checksum};
+
+pub const FORMAT: Format = Format {
+    noun: "run",
+    file_name: "run.sqlite",
+    application_id: u32::from_be_bytes(*b"Brod"),
+    first_version: 2,
+    schema: include_str!("schema.sql"),
+    migrations: &[include_str!("schema-3.sql")],
+    in_use: "another `evolve` is breeding in this folder",
+};
 
 /// The store's file in a run's folder.
 pub fn path_in(folder: &Path) -> PathBuf {
-    folder.join("run.sqlite")
+    FORMAT.path_in(folder)
+}
+
+/// The error for a run in which `part` makes no sense.
+pub fn damaged(part: impl Display) -> Error {
+    database::damaged(format_args!("{part} cannot be read"))
+        .mend("restore it from a backup or choose another folder; its champion.txt still plays")
+}
+
+fn absent(folder: &Path) -> Error {
+    let error = Error::new("there is no run in this folder").at(folder.display());
+    error.mend("name the folder that was given to `evolve --out`")
 }
 
 /// An open store. A reader sees the run as it was on opening, and nothing that a breeder writes is
-/// seen before [`commit`](Self::commit). Others may write between that and [`begin`](Self::begin).
+/// seen before [`commit`](Self::commit). Neither keeps the file locked between two calls.
 pub struct Store {
     archive: Archive,
+    /// Rewound games below this number are of no more use.
+    first_rewound_game: Cell<u64>,
 }
 
 /// How far a run has come.
@@ -69,40 +97,58 @@ pub struct StepRecord {
 impl Store {
     /// Opens the run in `folder` for reading, which is safe while it breeds.
     pub fn read(folder: &Path, catalogue: &Catalogue) -> Result<Self> {
-        let Some(connection) = database::open(&path_in(folder))? else {
-            let error = Error::new("there is no run in this folder").at(folder.display());
-            return Err(error.mend("name the folder that was given to `evolve --out`"));
-        };
-        database::begin_reading(&connection)?;
-        Self::around(connection, catalogue)
-    }
-
-    /// Opens the run in `folder` for breeding, if there is one.
-    pub fn resume(folder: &Path, catalogue: &Catalogue) -> Result<Option<Self>> {
-        let Some(connection) = database::open(&path_in(folder))? else { return Ok(None) };
-        database::begin_writing(&connection)?;
-        database::upgrade(&connection)?;
-        let mut store = Self::around(connection, catalogue)?;
-        store.archive.close_generation_of_elders()?;
-        Ok(Some(store))
-    }
-
-    /// Starts a run in `folder`. It exists once it is first committed.
-    pub fn create(folder: &Path, species: AnySpecies, settings: &[Answer]) -> Result<Self> {
-        let connection = database::create(&path_in(folder))?;
-        for Answer { name, value, .. } in settings {
-            connection.execute("INSERT INTO settings VALUES (?, ?)", params![name, value])?;
+        let database = Database::open(folder, &FORMAT)?.ok_or_else(|| absent(folder))?;
+        if !Self::is_founded(&database)? {
+            return Err(absent(folder));
         }
-        Ok(Self { archive: Archive::new(connection, species, species.blueprint().genes.len())? })
+        // Temporary tables and views hide the file's own. Those that a commit changes in place are
+        // copied, and the rest only grow, so their later rows are reached only through later steps.
+        database.read(|| {
+            for table in ["checkpoint", "living", "commands", "call", "workers"] {
+                let copy = format!("CREATE TEMP TABLE {table} AS SELECT * FROM main.{table}");
+                database.execute_batch(&copy)?;
+            }
+            let query = "SELECT ifnull(max(step), -1) FROM steps";
+            let last: i64 = database.query_row(query, [], |row| row.get(0))?;
+            // The unary plus leaves the index to the bounds of each query.
+            Ok(database.execute_batch(&format!(
+                "CREATE TEMP VIEW steps AS SELECT * FROM main.steps WHERE +step <= {last}"
+            ))?)
+        })?;
+        Self::around(database, catalogue)
     }
 
-    fn around(connection: Connection, catalogue: &Catalogue) -> Result<Self> {
-        let (species, genes): (String, usize) = connection.query_row(
-            "SELECT value, genes FROM settings, checkpoint WHERE name = 'species'",
-            [],
-            |row| row.try_into(),
-        )?;
-        let species = catalogue.species(&species)?;
+    /// Whether a run has been committed to `database`.
+    pub fn is_founded(database: &Database) -> Result<bool> {
+        Ok(database.query_row("SELECT EXISTS (SELECT 1 FROM settings)", [], |row| row.get(0))?)
+    }
+
+    /// Goes on with the run in a `database` that we [own](Database::own).
+    pub fn resume(database: Database, catalogue: &Catalogue) -> Result<Self> {
+        pending::create(&database)?;
+        let mut store = Self::around(database, catalogue)?;
+        store.archive.close_generation_of_elders()?;
+        Ok(store)
+    }
+
+    /// Starts a run in a `database` that we own. It exists once it is first committed.
+    pub fn found(database: Database, species: AnySpecies, settings: &[Answer]) -> Result<Self> {
+        pending::create(&database)?;
+        for Answer { name, value, .. } in settings {
+            database.execute("INSERT INTO pending_settings VALUES (?, ?)", params![name, value])?;
+        }
+        Self::new(database, species, species.blueprint().genes.len())
+    }
+
+    #[cfg(test)]
+    pub fn create(folder: &Path, species: AnySpecies, settings: &[Answer]) -> Result<Self> {
+        Self::found(Database::own(folder, &FORMAT)?, species, settings)
+    }
+
+    fn around(database: Database, catalogue: &Catalogue) -> Result<Self> {
+        let query = "SELECT value FROM settings WHERE name = 'species'";
+        let species: String = database.query_row(query, [], |row| row.get(0))?;
+        let (species, genes) = (catalogue.species(&species)?, checkpoint_part(&database, "genes")?);
         if genes > species.blueprint().genes.len() {
             let error =
                 Error::new(format!("this run breeds a {species:?} species of {genes} genes"));
@@ -110,7 +156,12 @@ impl Store {
                 error.mend("open it with the version of Broodmate that started it, or a newer one")
             );
         }
-        Ok(Self { archive: Archive::new(connection, species, genes)? })
+        Self::new(database, species, genes)
+    }
+
+    fn new(database: Database, species: AnySpecies, genes: usize) -> Result<Self> {
+        let archive = Archive::new(database, species, genes)?;
+        Ok(Self { archive, first_rewound_game: Cell::new(0) })
     }
 
     pub fn archive(&self) -> &Archive {
@@ -122,24 +173,32 @@ impl Store {
     }
 
     pub fn settings(&self) -> Result<Vec<(String, String)>> {
-        self.rows("SELECT name, value FROM settings ORDER BY rowid", |row| row.try_into())
+        // They are all pending or all committed, and either table has them in the order given.
+        self.rows("SELECT name, value FROM settings", |row| row.try_into())
     }
 
     pub fn standing(&self) -> Result<Standing> {
-        let last = "SELECT step + 1, first_game + games FROM steps ORDER BY step DESC LIMIT 1";
-        let standing = self
-            .rows(last, |row| Ok(Standing { next_step: Step(row.get(0)?), games: row.get(1)? }));
-        Ok(standing?.pop().unwrap_or_default())
+        let last = "SELECT * FROM steps ORDER BY step DESC LIMIT 1";
+        let mut last = self.database().prepare_cached(last)?;
+        let standing = last.query_and_then([], |row| {
+            let step: u64 = row.get("step")?;
+            let games = games_of(row)?.end;
+            Ok(Standing { next_step: Step(step + 1), games })
+        });
+        standing?.next().unwrap_or(Ok(Standing::default()))
     }
 
     pub fn checkpoint(&self) -> Result<Vec<u8>> {
-        Ok(self.connection().query_row("SELECT scheme FROM checkpoint", [], |row| row.get(0))?)
+        checkpoint_part(self.database(), "scheme")
     }
 
     pub fn champion_text(&self) -> Result<String> {
-        Ok(self
-            .connection()
-            .query_row("SELECT champion_text FROM checkpoint", [], |row| row.get(0))?)
+        checkpoint_part(self.database(), "champion_text")
+    }
+
+    /// How many of its species' genes the run had at its last commit.
+    fn genes(&self) -> Result<usize> {
+        checkpoint_part(self.database(), "genes")
     }
 
     /// The living, pool by pool.
@@ -154,13 +213,14 @@ impl Store {
 
     /// Those who played in `step`, in the order of their IDs.
     pub fn generation(&self, step: Step) -> Result<Vec<GenomeId>> {
-        let mut query = self.connection().prepare_cached(
-            "WITH played AS (SELECT first, second FROM steps JOIN games
-                ON game >= first_game AND game < first_game + steps.games WHERE step = ?)
+        let games = self.archive.game_numbers(step)?;
+        let mut query = self.database().prepare_cached(
+            "WITH played AS (SELECT first, second FROM games WHERE game >= ? AND game < ?)
             SELECT first FROM played WHERE first NOTNULL
             UNION SELECT second FROM played WHERE second NOTNULL ORDER BY 1",
         )?;
-        Ok(query.query_map([step.0], |row| row.get(0).map(GenomeId))?.collect::<Result<_, _>>()?)
+        let ids = query.query_map([games.start, games.end], |row| row.get(0).map(GenomeId))?;
+        Ok(ids.collect::<Result<_, _>>()?)
     }
 
     /// Every gauge of the run, oldest first.
@@ -171,28 +231,18 @@ impl Store {
     }
 
     pub fn step(&self, step: Step) -> Result<StepRecord> {
-        let mut query = self.connection().prepare_cached(
-            "SELECT champion, summary, gauge, finished, thread_seconds FROM steps WHERE step = ?",
-        )?;
-        let (champion, summary, gauge, finished, seconds): (u64, Vec<u8>, _, _, _) =
-            query.query_row([step.0], |row| row.try_into())?;
-        let unreadable = |_| damaged(format_args!("step {step}"));
-        Ok(StepRecord {
-            step,
-            champion: GenomeId(champion),
-            summary: blobs::to_reals(&summary),
-            gauge,
-            finished: Timestamp::from_second(finished).map_err(unreadable)?,
-            thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+        self.archive.step_row(step, |row| {
+            let unreadable = |_| damaged(format_args!("step {step}"));
+            let seconds = row.get("thread_seconds")?;
+            Ok(StepRecord {
+                step,
+                champion: GenomeId(row.get("champion")?),
+                summary: blobs::to_reals(&row.get::<_, Vec<u8>>("summary")?),
+                gauge: row.get("gauge")?,
+                finished: Timestamp::from_second(row.get("finished")?).map_err(unreadable)?,
+                thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+            })
         })
-    }
-
-    /// Takes the right to write, until the next commit.
-    pub fn begin(&self) -> Result<()> {
-        if self.connection().is_autocommit() {
-            self.connection().execute_batch("BEGIN IMMEDIATE")?;
-        }
-        Ok(())
     }
 
     /// Records a step whose games are numbered from `first_game`.
@@ -203,40 +253,46 @@ impl Store {
         jobs: &[Job],
         outcomes: &[Outcome],
     ) -> Result<()> {
-        self.connection()
-            .prepare_cached("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
-            .execute(params![
-                record.step.0,
-                first_game,
-                jobs.len(),
-                record.champion.0,
-                blobs::from_reals(&record.summary),
-                record.gauge,
-                record.finished.as_second(),
-                record.thread_time.as_secs_f64(),
-            ])?;
+        let row = params![
+            record.step.0,
+            first_game,
+            jobs.len(),
+            record.champion.0,
+            blobs::from_reals(&record.summary),
+            record.gauge,
+            record.finished.as_second(),
+            record.thread_time.as_secs_f64(),
+        ];
+        checksum::insert(self.database(), "INSERT INTO pending_steps", row)?;
         let mut games = (first_game..).zip(jobs.iter().zip(outcomes));
         games.try_for_each(|(number, (job, outcome))| self.archive.add_game(number, job, outcome))
     }
 
     /// Makes everything written so far lasting, together with the scheme's state.
     pub fn commit(&self, scheme: &dyn Scheme, champion_text: &str) -> Result<()> {
-        self.begin()?;
-        let (connection, genes) = (self.connection(), self.species().blueprint().genes.len());
-        let checkpoint = params![genes, scheme.checkpoint()?, champion_text];
-        connection.execute("REPLACE INTO checkpoint VALUES (0, ?, ?, ?)", checkpoint)?;
-        connection.execute("DELETE FROM living", [])?;
-        let mut insert = connection.prepare_cached("INSERT INTO living VALUES (?, ?)")?;
-        for (pool, members) in scheme.population().iter().enumerate() {
-            for member in members {
-                insert.execute(params![pool, member.id.0])?;
+        let (database, genes) = (self.database(), self.species().blueprint().genes.len());
+        let (state, population) = (scheme.checkpoint()?, scheme.population());
+        database.write(|| {
+            pending::flush(database)?;
+            self.archive.save_elders()?;
+            self.prune_rewound_games()?;
+            let checkpoint = params![0, genes, state, champion_text];
+            checksum::insert(database, "REPLACE INTO checkpoint", checkpoint)?;
+            database.execute("DELETE FROM living", [])?;
+            let mut insert = database.prepare_cached("INSERT INTO living VALUES (?, ?)")?;
+            for (pool, members) in population.iter().enumerate() {
+                for member in members {
+                    insert.execute(params![pool, member.id.0])?;
+                }
             }
-        }
-        Ok(connection.execute_batch("COMMIT")?)
+            Ok(())
+        })?;
+        self.first_rewound_game.set(0);
+        Ok(())
     }
 
-    fn connection(&self) -> &Connection {
-        &self.archive.connection
+    fn database(&self) -> &Database {
+        &self.archive.database
     }
 
     fn rows<T>(
@@ -244,6 +300,21 @@ impl Store {
         query: &str,
         read: impl FnMut(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self.connection().prepare(query)?.query_map([], read)?.collect::<Result<_, _>>()?)
+        self.database().rows(query, read)
     }
+}
+
+fn checkpoint_part<T: rusqlite::types::FromSql>(database: &Database, column: &str) -> Result<T> {
+    let read = |row: &rusqlite::Row<'_>| checksum::holds(row).then(|| row.get(column)).transpose();
+    let part = database.query_row("SELECT * FROM checkpoint", [], read).optional()?;
+    part.flatten().ok_or_else(|| damaged("its checkpoint"))
+}
+
+/// The numbers of the games of a row of `steps`, which is checked.
+fn games_of(row: &rusqlite::Row<'_>) -> Result<std::ops::Range<u64>> {
+    if !checksum::holds(row) {
+        return Err(damaged(format_args!("step {}", row.get::<_, i64>("step")?)));
+    }
+    let (first, count): (u64, u64) = (row.get("first_game")?, row.get("games")?);
+    Ok(first..first + count)
 }

@@ -3,27 +3,28 @@
 use broodmate_core::genome::GenomeId;
 use rusqlite::{OptionalExtension, params};
 
+use super::database::checksum;
 use super::{Archive, damaged};
 use crate::Result;
 use crate::network::Weights;
 
 impl Archive {
-    /// Records that the copy `id` has a network, which many share and is stored once.
-    pub(super) fn wire(&self, id: GenomeId, weights: &Weights) -> Result<()> {
-        let (connection, name) = (&self.connection, weights.digest().to_string());
-        let mut insert =
-            connection.prepare_cached("INSERT OR IGNORE INTO networks VALUES (?, ?)")?;
-        insert.execute(params![name, weights.packed()])?;
-        let mut insert =
-            connection.prepare_cached("INSERT OR IGNORE INTO wirings VALUES (?, ?)")?;
+    /// Records that the copy `id` has a network, which is stored once. Returns the network's name.
+    pub(super) fn wire(&self, id: GenomeId, weights: &Weights) -> Result<String> {
+        let (database, name) = (&self.database, weights.digest().to_string());
+        if !database.prepare_cached("SELECT 1 FROM networks WHERE network = ?")?.exists([&name])? {
+            let insert = "INSERT INTO pending_networks VALUES (?, ?)";
+            database.execute(insert, params![name, weights.packed()])?;
+        }
+        let mut insert = database.prepare_cached("INSERT INTO pending_wirings VALUES (?, ?)")?;
         insert.execute(params![id.0, name])?;
-        Ok(())
+        Ok(name)
     }
 
     /// The network of the copy `id`.
     pub(super) fn network_of(&self, id: GenomeId) -> Result<Option<Weights>> {
         let mut query =
-            self.connection.prepare_cached("SELECT network FROM wirings WHERE genome = ?")?;
+            self.database.prepare_cached("SELECT network FROM wirings WHERE genome = ?")?;
         let Some(name): Option<String> = query.query_row([id.0], |row| row.get(0)).optional()?
         else {
             return Ok(None);
@@ -32,8 +33,10 @@ impl Archive {
         let mut last = self.last_network.borrow_mut();
         if !last.as_ref().is_some_and(is_it) {
             let query = "SELECT packed FROM networks WHERE network = ?";
-            let packed: Vec<u8> = self.connection.query_row(query, [&name], |row| row.get(0))?;
-            let weights = Weights::unpack(&packed).filter(is_it);
+            let packed: Option<Vec<u8>> =
+                self.database.query_row(query, [&name], |row| row.get(0)).optional()?;
+            // A network's name is its checksum.
+            let weights = packed.and_then(|packed| Weights::unpack(&packed)).filter(is_it);
             *last =
                 Some(weights.ok_or_else(|| damaged(format_args!("the network of genome {id}")))?);
         }
@@ -41,14 +44,15 @@ impl Archive {
     }
 
     pub(crate) fn set_course(&self, state: &[u8]) -> Result<()> {
-        self.connection.execute("REPLACE INTO course VALUES (0, ?)", [state])?;
-        Ok(())
+        Ok(checksum::insert(&self.database, "REPLACE INTO pending_course", params![0, state])?)
     }
 
     pub(crate) fn course(&self) -> Result<Option<Vec<u8>>> {
-        Ok(self
-            .connection
-            .query_row("SELECT state FROM course", [], |row| row.get(0))
-            .optional()?)
+        let mut query = self.database.prepare("SELECT * FROM course")?;
+        let states = query.query_and_then([], |row| match checksum::holds(row) {
+            true => Ok(row.get("state")?),
+            false => Err(damaged("the state of its network's trainer")),
+        });
+        states?.next().transpose()
     }
 }

@@ -31,14 +31,15 @@ impl Store {
     pub fn add_page(&self, page: &Page) -> Result<()> {
         let Page { number, next_id, games, ends, .. } = page;
         let living = postcard::to_stdvec(&page.living).map_err(Error::new)?;
-        let mut insert =
-            self.connection().prepare_cached("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?)")?;
+        let mut insert = self
+            .database()
+            .prepare_cached("INSERT INTO pending_pages VALUES (?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![number, living, next_id.0, games, ends[0], ends[1]])?;
         Ok(())
     }
 
     pub fn page(&self, number: u64) -> Result<Page> {
-        let mut query = self.connection().prepare_cached(
+        let mut query = self.database().prepare_cached(
             "SELECT living, next_id, games, pool_bytes, games_bytes FROM pages WHERE page = ?",
         )?;
         let row: Option<(Vec<u8>, _, _, _, _)> =

@@ -1,4 +1,4 @@
--- The tables of run.sqlite since format 1. docs/runs.md describes the blobs.
+-- Format 2 of run.sqlite, which schema-3.sql adds to. docs/runs.md describes the blobs.
 
 -- Every setting that the run asked for, defaults included.
 CREATE TABLE settings (
@@ -109,4 +109,28 @@ CREATE TABLE workers (
     games   INTEGER NOT NULL,
     speed   REAL NOT NULL,    -- in games a second
     caught  TEXT              -- what they sent, if they are shut out
+) STRICT;
+
+-- Each network gene, packed, by the digest of that.
+CREATE TABLE networks (
+    network TEXT PRIMARY KEY,
+    packed  BLOB NOT NULL
+) STRICT;
+
+-- The copies that have one. A variant has its base's.
+CREATE TABLE wirings (
+    genome  INTEGER PRIMARY KEY,
+    network TEXT NOT NULL
+) STRICT;
+
+-- One row: the state of the network's learner, which is large and changes only with a lesson.
+CREATE TABLE course (
+    id    INTEGER PRIMARY KEY CHECK (id = 0),
+    state BLOB NOT NULL
+) STRICT;
+
+-- For a run that is older than some of its species' genes: how many the genomes up to an ID have.
+CREATE TABLE elders (
+    last_genome INTEGER PRIMARY KEY,
+    genes       INTEGER NOT NULL
 ) STRICT;

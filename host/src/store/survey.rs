@@ -7,10 +7,14 @@ use broodmate_core::game::{Move, Reason};
 use broodmate_core::genome::GenomeId;
 use rusqlite::OptionalExtension;
 
-use super::{Store, blobs, damaged};
+use super::archive::damaged_game;
+use super::{Store, blobs};
 use crate::Result;
 use crate::rating::Tally;
 use crate::scheme::Step;
+
+/// So many games are fetched at once, and the file is unlocked in between.
+const GAMES_PER_QUERY: u64 = 512;
 
 /// What a step played, and what that cost.
 pub struct Pace {
@@ -44,37 +48,36 @@ impl Store {
     /// All the run's games, if `step` is still to come.
     pub fn games_before(&self, step: Step) -> Result<u64> {
         let query =
-            "SELECT first_game + games FROM steps WHERE step < ? ORDER BY step DESC LIMIT 1";
-        let games = self.connection().prepare_cached(query)?.query_row([step.0], |row| row.get(0));
+            "SELECT first_game + games, step FROM steps WHERE step < ? ORDER BY step DESC LIMIT 1";
+        let games = self.database().prepare_cached(query)?.query_row([step.0], |row| row.get(0));
         Ok(games.optional()?.unwrap_or(0))
     }
 
     /// Visits each game from number `first` on. Nothing checks that its moves are legal.
     pub fn skim_games(&self, first: u64, mut visit: impl FnMut(Skimmed<'_>)) -> Result<()> {
-        let query =
-            "SELECT game, winner, reason, moves, start FROM games WHERE game >= ? ORDER BY game";
-        let mut query = self.connection().prepare(query)?;
-        let mut rows = query.query([first])?;
-        while let Some(row) = rows.next()? {
-            let (number, winner, reason, moves, start): (
-                u64,
-                Option<bool>,
-                String,
-                Vec<u8>,
-                Option<String>,
-            ) = row.try_into()?;
-            let reason = Reason::ALL.iter().find(|known| known.name() == reason);
-            let reason = reason.ok_or_else(|| damaged(format_args!("game {number}")))?;
-            let winner = winner.map(|second| Side::BOTH[usize::from(second)]);
-            let moves = &blobs::to_moves(&moves);
-            visit(Skimmed { start: start.as_deref(), moves, winner, reason: *reason });
+        let end = self.standing()?.games;
+        for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
+            let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
+                let (number, reason): (u64, String) = (row.get("game")?, row.get("reason")?);
+                let reason = Reason::ALL.iter().find(|known| known.name() == reason);
+                let winner: Option<bool> = row.get("winner")?;
+                Ok((
+                    row.get::<_, Option<String>>("start")?,
+                    blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?),
+                    winner.map(|second| Side::BOTH[usize::from(second)]),
+                    *reason.ok_or_else(|| damaged_game(number))?,
+                ))
+            })?;
+            for (start, moves, winner, reason) in games {
+                visit(Skimmed { start: start.as_deref(), moves: &moves, winner, reason });
+            }
         }
         Ok(())
     }
 
     pub fn parents(&self, child: GenomeId) -> Result<Vec<GenomeId>> {
         let query = "SELECT mother, father FROM recipes WHERE genome = ?";
-        let mut query = self.connection().prepare_cached(query)?;
+        let mut query = self.database().prepare_cached(query)?;
         let parents =
             query.query_row([child.0], |row| Ok([row.get(0)?, row.get(1)?])).optional()?;
         Ok(parents.into_iter().flatten().filter_map(|id: Option<u64>| id.map(GenomeId)).collect())

@@ -10,14 +10,14 @@ use crate::scheme::Step;
 impl Store {
     /// Replaces the scores of `player`. A store that was opened for reading may do this too.
     pub fn keep_trial(&self, player: &str, scores: &[(Step, Tally)]) -> Result<()> {
-        let connection = self.connection();
-        // A reader's view may be out of date, and SQLite lets nobody write from such a view.
-        connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
-        connection.execute("DELETE FROM trials WHERE player = ?", [player])?;
-        for (step, Tally { wins, draws, losses, .. }) in scores {
-            let row = params![player, step.0, wins, draws, losses];
-            connection.execute("INSERT INTO trials VALUES (?, ?, ?, ?, ?)", row)?;
-        }
-        Ok(connection.execute_batch("COMMIT; BEGIN")?)
+        let database = self.database();
+        database.write(|| {
+            database.execute("DELETE FROM trials WHERE player = ?", [player])?;
+            for (step, Tally { wins, draws, losses, .. }) in scores {
+                let row = params![player, step.0, wins, draws, losses];
+                database.execute("INSERT INTO trials VALUES (?, ?, ?, ?, ?)", row)?;
+            }
+            self.archive.unless_rewound(Ok(()))
+        })
     }
 }

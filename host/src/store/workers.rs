@@ -15,10 +15,9 @@ impl Store {
     }
 
     pub fn set_credits(&self, credits: &[Credit]) -> Result<()> {
-        self.begin()?;
-
-        let mut replace =
-            self.connection().prepare_cached("REPLACE INTO workers VALUES (?, ?, ?, ?, ?)")?;
+        let mut replace = self
+            .database()
+            .prepare_cached("REPLACE INTO pending_workers VALUES (?, ?, ?, ?, ?)")?;
         for Credit { name, threads, games, speed, caught } in credits {
             replace.execute(params![name, threads, games, speed, caught])?;
         }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::nats::Game;
 use super::*;
 
 #[test]
@@ -56,6 +57,70 @@ fn an_illegal_game_voids_the_unchecked_ones_and_shuts_their_sender_out_for_good(
 
     let _resumed = site.start(&format!("evolve {}", RUN.replace("96", "999")));
     site.worker("mallory").says("it is shut out, since it sent an illegal move");
+}
+
+/// Starts `evolve` with `settings`. An honest worker plays its first 24 games; then a liar, whose
+/// first game is true, forges until game 64 is on offer, and is caught. Returns the run once it has
+/// gone back, and a folder in which one machine has bred it.
+fn caught_late(site: &Site, settings: &str, forge: fn(&mut Game)) -> (Process, Sandbox) {
+    let (honest, command) = (Site::new(), format!("evolve {settings} --out run"));
+    let (recording, (_worker, mut recorded)) =
+        Recording::of(&honest.server, || (honest.worker("true"), honest.start(&command)));
+    recorded.succeeds();
+
+    let run = site.start(&format!("{command} --verify 0.000001"));
+    let [mut bob, mut liar] = ["bob", "mallory"].map(|name| {
+        let mut stand_in = StandIn::new(&site.server, &recording, name, 1);
+        stand_in.join().unwrap();
+        stand_in
+    });
+    wait_until(|| {
+        let batch = bob.take();
+        bob.report(&batch);
+        batch.numbers.iter().any(|&number| number >= 23)
+    });
+    let first = liar.take();
+    liar.report(&first);
+    wait_until(|| {
+        let batch = liar.take();
+        let is_last = batch.numbers.iter().all(|&number| number >= 64);
+        let illegal: fn(&mut Game) = |game| game.moves.insert(1, game.moves[0]);
+        liar.report_forged(&batch, if is_last { illegal } else { forge });
+        run.log().contains("mallory is shut out")
+    });
+    run.says("mallory was caught, so the run goes back");
+    (run, honest.sandbox)
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn forgeries_that_were_bred_from_are_undone_once_their_worker_is_caught() {
+    let site = Site::new();
+    let settings = format!(
+        "{RUN} --set 'network width = 32' --set 'network start = 16' --set 'network interval = 16'"
+    );
+    let (mut run, honest) = caught_late(&site, &settings, |game| game.scores[9] = Some(900));
+    let _worker = site.worker("ann");
+    run.succeeds();
+    assert!(contents(&site.sandbox, "run") == contents(&honest, "run"), "{}", run.log());
+    assert!(site.sandbox.history("run") == honest.history("run"));
+    // It keeps the credit for its one replayed game.
+    assert!(matches!(site.credits()[2], (_, ..=1, true)), "{:?}", site.credits());
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_run_that_is_killed_after_going_back_still_ends_as_an_honest_one_with_its_text_files() {
+    let site = Site::new();
+    let settings = "--games 96 --set 'gene pool file = pool.txt' --set 'gene pool count = 1' \
+        --set 'gene pool population = 16' --set 'minimum game time = 0.0004' \
+        --set 'maximum game time = 0.0004'";
+    let (run, honest) = caught_late(&site, settings, |game| game.nodes += 1);
+    drop(run);
+    site.sandbox.run("evolve --games 96 --out run");
+    assert!(contents(&site.sandbox, "run") == contents(&honest, "run"));
+    assert!(site.sandbox.read("pool.txt") == honest.read("pool.txt"));
+    assert_eq!(site.sandbox.read("pool.txt_games.txt").matches("[Result").count(), 96);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::process::{Command, Output, Stdio};
 
 use broodmate_core::{Random, Seed};
 
+use super::stores::contents;
+use crate::fixtures::released;
 use crate::support::{PROGRAM, Sandbox};
 
 #[track_caller]
@@ -54,40 +56,68 @@ fn a_full_disk_ends_the_run_and_loses_nothing() {
     goes_on_unharmed(&sandbox);
 }
 
+fn allow(sandbox: &Sandbox, names: &[&str], mode: u32) {
+    for name in names {
+        fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+}
+
+/// Runs the program as a user whom permissions bind, which the superuser is not.
+fn as_plain_user(sandbox: &Sandbox, arguments: &str) -> Output {
+    const NOBODY: u32 = 65_534;
+    let program = sandbox.path("program");
+    if !program.exists() {
+        fs::copy(PROGRAM, &program).unwrap();
+        allow(sandbox, &[""], 0o755);
+    }
+    let mut command = Command::new(&program);
+    if fs::metadata(&program).unwrap().uid() == 0 {
+        command.uid(NOBODY);
+    }
+    command.args(arguments.split(' ')).current_dir(sandbox.path(""));
+    // Another test's child may hold the fresh copy open for a moment, between fork and exec.
+    let mut output = None;
+    crate::support::wait_until(|| {
+        output = command.output().ok();
+        output.is_some()
+    });
+    output.unwrap()
+}
+
 #[test]
 fn a_read_only_run_can_be_read_but_not_bred() {
-    const NOBODY: u32 = 65_534;
     let sandbox = Sandbox::new();
     sandbox.run("evolve --games 64");
-    let games = sandbox.run("export run --pgn");
-    fs::copy(PROGRAM, sandbox.path("program")).unwrap();
-    let allow = |name: &str, mode| {
-        fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
-    };
-    let allow_all = |mode| {
-        ["", "run", "run/run.sqlite", "run/lock"].into_iter().for_each(|name| allow(name, mode))
-    };
-    allow_all(0o555);
-    let run = |arguments: &str| {
-        let mut command = Command::new(sandbox.path("program"));
-        // Permissions do not bind the superuser.
-        if fs::metadata(sandbox.path("run")).unwrap().uid() == 0 {
-            command.uid(NOBODY);
-        }
-        command.args(arguments.split(' ')).current_dir(sandbox.path(""));
-        // Another test's child may hold the fresh copy open for a moment, between fork and exec.
-        let mut output = None;
-        crate::support::wait_until(|| {
-            output = command.output().ok();
-            output.is_some()
-        });
-        output.unwrap()
-    };
-    fails_with(&run("evolve"), &["run/lock", "permission denied", "help:"]);
-    fails_with(&run("evolve --out new"), &["new", "permission denied", "help:"]);
+    let (games, names) = (sandbox.run("export run --pgn"), ["run", "run/run.sqlite"]);
+    let run = |arguments| as_plain_user(&sandbox, arguments);
+    allow(&sandbox, &names, 0o555);
+    fails_with(&run("evolve"), &["run/run.sqlite", "permission denied", "help:"]);
+    fails_with(&run("evolve --out run/new"), &["new", "permission denied", "help:"]);
     assert!(run("export run --pgn").stdout == games.as_bytes());
-    allow_all(0o755);
+    allow(&sandbox, &names, 0o755);
     goes_on_unharmed(&sandbox);
+}
+
+#[test]
+fn a_user_who_may_not_write_a_store_reads_it_and_leaves_no_file_beside_it() {
+    let sandbox = released();
+    sandbox.run("evolve --games 1");
+    sandbox.run("league random greedy --nodes 10 --games 2 --out new");
+    for (folder, file, command) in [
+        ("run", "run.sqlite", "export run --pgn"),
+        ("runs/es", "run.sqlite", "export runs/es --pgn"),
+        ("new", "league.sqlite", "league --out new"),
+        ("league", "league.sqlite", "league"),
+    ] {
+        let (expected, before) = (sandbox.run(command), contents(&sandbox, folder));
+        allow(&sandbox, &[&format!("{folder}/{file}")], 0o444);
+        for mode in [0o555, 0o777] {
+            allow(&sandbox, &[folder], mode);
+            let output = as_plain_user(&sandbox, command);
+            assert!(output.stdout == expected.as_bytes(), "{command}: {output:?}");
+            assert!(contents(&sandbox, folder) == before, "`{command}` changed {folder}");
+        }
+    }
 }
 
 #[test]

@@ -10,3 +10,4 @@ mod limits;
 mod outputs;
 #[cfg(unix)]
 mod processes;
+mod stores;

@@ -10,7 +10,7 @@ use broodmate_core::Random;
 use super::ledger::Ledger;
 use super::roster::{Capacity, Roster, Seat, shut_out_for};
 use super::shelf::Shelf;
-use super::{Closed, Credit};
+use super::{Closed, Credit, Event};
 use crate::cluster::Cluster;
 use crate::cluster::crew::{Crew, Finished, Task};
 use crate::cluster::link::{Link, Silence};
@@ -49,16 +49,18 @@ pub struct Dispatcher {
     /// Since when there have been no workers, until that has been said.
     lonely_since: Option<Instant>,
     replays: Crew,
+    events: Sender<Event>,
     ended: Stop,
 }
 
 impl Dispatcher {
-    pub fn new(
+    pub(super) fn new(
         mut link: Link,
         cluster: Cluster,
         species: Vec<AnySpecies>,
         threads: NonZeroUsize,
         earlier: &[Credit],
+        events: Sender<Event>,
     ) -> Result<Self> {
         let (run, now) = (Id::fresh(), Instant::now());
         link.listen(HELLO.into())?;
@@ -98,6 +100,7 @@ impl Dispatcher {
             has_doubles: false,
             lonely_since: Some(now),
             replays,
+            events,
             ended: Stop::default(),
         })
     }
@@ -107,12 +110,12 @@ impl Dispatcher {
     }
 
     /// Serves until nobody can send it steps any more.
-    pub fn run(mut self, opened: &Receiver<Vec<Job>>, closed: &Sender<Closed>) {
+    pub fn run(mut self, opened: &Receiver<Vec<Job>>) {
         self.sweep();
         self.announce(Some(0));
         while self.open_steps(opened) {
             self.settle_replays();
-            self.close_steps(closed);
+            self.close_steps();
             self.look_at_queue();
             self.offer();
             if let Some(message) = self.link.receive(LULL) {
@@ -153,9 +156,13 @@ impl Dispatcher {
         }
     }
 
-    fn close_steps(&mut self, closed: &Sender<Closed>) {
-        while let Some(games) = self.ledger.close(|seat| self.roster.credit(seat)) {
-            let _ = closed.send((games, self.roster.credits()));
+    fn close_steps(&mut self) {
+        while let Some(step) = self.ledger.close(|seat| self.roster.credit(seat)) {
+            let name = |seat| self.roster.name(seat).to_owned();
+            let (games, unchecked) =
+                step.into_iter().map(|(job, game, seat)| ((job, game), seat.map(name))).unzip();
+            let closed = Closed { games, unchecked };
+            let _ = self.events.send(Event::Closed(closed, self.roster.credits()));
             self.shelf.clear_before(self.ledger.first_open());
             if self.has_doubles {
                 self.announce(Some(self.ledger.first_open()));
@@ -191,6 +198,7 @@ impl Dispatcher {
             "Worker {name} is shut out: it sent {flaw}. Unchecked games to play again: {void}."
         ));
         processes.into_iter().for_each(|worker| self.answer(worker, Err(shut_out_for(flaw))));
+        let _ = self.events.send(Event::Caught(self.roster.credits()));
         self.count_workers();
     }
 

@@ -155,8 +155,12 @@ impl Ledger {
         liar
     }
 
-    /// Closes the oldest step, if it has all its outcomes. `credit` hears who played each.
-    pub fn close(&mut self, mut credit: impl FnMut(Seat)) -> Option<Vec<(Job, Outcome)>> {
+    /// Closes the oldest step, if it has all its outcomes. `credit` hears who played each, and an
+    /// unchecked one comes with its worker.
+    pub fn close(
+        &mut self,
+        mut credit: impl FnMut(Seat),
+    ) -> Option<Vec<(Job, Outcome, Option<Seat>)>> {
         let is_settled =
             |slot: &&Slot| matches!(slot.state, State::Unchecked(..) | State::Checked(..));
         self.settled += self.slots.range(self.settled..).take_while(is_settled).count();
@@ -164,11 +168,14 @@ impl Ledger {
         self.settled -= games;
         self.first_open += games as u64;
         let game = |Slot { job, state, .. }| match state {
-            State::Unchecked(seat, outcome) | State::Checked(Some(seat), outcome) => {
+            State::Unchecked(seat, outcome) => {
                 credit(seat);
-                (job, outcome)
+                (job, outcome, Some(seat))
             }
-            State::Checked(None, outcome) => (job, outcome),
+            State::Checked(seat, outcome) => {
+                seat.into_iter().for_each(&mut credit);
+                (job, outcome, None)
+            }
             _ => unreachable!("these slots are settled"),
         };
         Some(self.slots.drain(..games).map(game).collect())

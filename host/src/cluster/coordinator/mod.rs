@@ -25,15 +25,29 @@ use dispatcher::Dispatcher;
 /// A raised `Stop` wakes nobody.
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
-/// A step's games, and everyone's credit once they are counted.
-type Closed = (Vec<(Job, Outcome)>, Vec<Credit>);
+/// A step whose games are all played.
+struct Closed {
+    games: Vec<(Job, Outcome)>,
+    /// For each, the worker who played it if nobody replayed it.
+    unchecked: Vec<Option<String>>,
+}
+
+/// What the dispatcher tells, in the order that it happens. Each comes with everyone's credit.
+enum Event {
+    Closed(Closed, Vec<Credit>),
+    /// A worker is shut out. No later step has an unchecked game of it.
+    Caught(Vec<Credit>),
+}
 
 /// The near end of a [`Dispatcher`], which has a thread of its own so that workers are served while
 /// a step is bred.
 pub struct Coordinator {
     /// Dropping this ends the dispatcher.
     steps: Option<Sender<Vec<Job>>>,
-    closed: Receiver<Closed>,
+    events: Receiver<Event>,
+    /// The oldest step, between its arrival and its collection.
+    ready: Option<(Closed, Vec<Credit>)>,
+    unchecked: Vec<Option<String>>,
     open_steps: usize,
     credits: Vec<Credit>,
     bell: Bell,
@@ -51,16 +65,23 @@ impl Coordinator {
         earlier: &[Credit],
         stop: Stop,
     ) -> Result<Self> {
-        let ((steps, opened), (close, closed)) = (channel(), channel());
+        let ((steps, opened), (tell, events)) = (channel(), channel());
         let (mut bell, mut thread) = Default::default();
         if let Some(link) = Link::open(cluster, "broodmate coordinator", &stop)? {
             bell = link.bell();
-            let dispatcher = Dispatcher::new(link, cluster.clone(), species, threads, earlier)?;
+            let dispatcher =
+                Dispatcher::new(link, cluster.clone(), species, threads, earlier, tell)?;
             let builder = thread::Builder::new().name("dispatcher".into());
-            thread = Some(builder.spawn(move || dispatcher.run(&opened, &close))?);
+            thread = Some(builder.spawn(move || dispatcher.run(&opened))?);
         }
-        let credits = earlier.into();
-        Ok(Self { steps: Some(steps), closed, open_steps: 0, credits, bell, stop, thread })
+        let (steps, credits, ready, unchecked) = (Some(steps), earlier.into(), None, Vec::new());
+        Ok(Self { steps, events, ready, unchecked, open_steps: 0, credits, bell, stop, thread })
+    }
+
+    fn end_dispatcher(&mut self) {
+        self.steps = None;
+        self.bell.ring();
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
@@ -73,32 +94,61 @@ impl Executor for Coordinator {
     }
 
     fn collect(&mut self) -> Option<Vec<(Job, Outcome)>> {
+        while self.has_caught_worker() {}
         self.open_steps = self.open_steps.checked_sub(1)?;
-        while !self.stop.is_raised() {
-            match self.closed.recv_timeout(STOP_CHECK) {
-                Ok((games, credits)) => {
-                    self.credits = credits;
-                    return Some(games);
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                // A user's species may panic; that belongs on the collecting thread.
-                Err(RecvTimeoutError::Disconnected) => {
-                    resume_unwind(self.thread.take()?.join().err()?)
-                }
-            }
-        }
-        None
+        let (Closed { games, unchecked }, credits) = self.ready.take()?;
+        (self.unchecked, self.credits) = (unchecked, credits);
+        Some(games)
     }
 
     fn credits(&self) -> &[Credit] {
         &self.credits
     }
+
+    fn unchecked(&self) -> &[Option<String>] {
+        &self.unchecked
+    }
+
+    fn has_caught_worker(&mut self) -> bool {
+        while self.ready.is_none() && self.open_steps > 0 && !self.stop.is_raised() {
+            match self.events.recv_timeout(STOP_CHECK) {
+                Ok(Event::Closed(step, credits)) => self.ready = Some((step, credits)),
+                Ok(Event::Caught(credits)) => {
+                    self.credits = credits;
+                    return true;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                // A user's species may panic; that belongs on the collecting thread.
+                Err(RecvTimeoutError::Disconnected) => {
+                    match self.thread.take().map(JoinHandle::join) {
+                        Some(Err(panic)) => resume_unwind(panic),
+                        _ => break,
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn finish(mut self: Box<Self>) -> Vec<Credit> {
+        self.end_dispatcher();
+        // The games of steps that were never collected earn no credit, but a catch stands.
+        let mut credits = std::mem::take(&mut self.credits);
+        for event in self.events.try_iter() {
+            let Event::Caught(later) = event else { continue };
+            for caught in later.into_iter().filter(|credit| credit.caught.is_some()) {
+                match credits.iter_mut().find(|own| own.name == caught.name) {
+                    Some(own) => own.caught = caught.caught,
+                    None => credits.push(Credit { games: 0, ..caught }),
+                }
+            }
+        }
+        credits
+    }
 }
 
 impl Drop for Coordinator {
     fn drop(&mut self) {
-        self.steps = None;
-        self.bell.ring();
-        let _ = self.thread.take().map(JoinHandle::join);
+        self.end_dispatcher();
     }
 }

@@ -20,7 +20,7 @@ pub struct Credit {
     pub name: String,
     /// Their threads; none once they have gone.
     pub threads: usize,
-    /// Their games that the run has kept.
+    /// Their games that the run has bred from. Once they are caught, only those that were replayed.
     pub games: u64,
     /// Such games a second, of late.
     pub speed: f64,

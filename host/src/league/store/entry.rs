@@ -17,18 +17,20 @@ impl Store {
         terms: &[Term],
         players: &[Competitor],
     ) -> Result<Vec<PlayerId>> {
-        let transaction = self.attempt(|database| database.unchecked_transaction())?;
-        if self.game_count()? == 0 && self.genomes()?.iter().all(Option::is_none) {
-            self.attempt(|database| {
-                database.execute_batch("DELETE FROM terms; DELETE FROM players")?;
-                let mut insert = database.prepare("INSERT INTO terms VALUES (?, ?)")?;
-                terms.iter().try_for_each(|(name, value)| insert.execute((name, value)).map(drop))
-            })?;
-        }
-        self.check(terms)?;
-        let ids = players.iter().map(|player| self.enrol(player)).collect::<Result<_>>()?;
-        self.attempt(|_| transaction.commit())?;
-        Ok(ids)
+        self.write(|| {
+            if self.game_count()? == 0 && self.genomes()?.iter().all(Option::is_none) {
+                self.attempt(|database| {
+                    database.execute_batch("DELETE FROM terms; DELETE FROM players")?;
+                    let mut insert = database.prepare("INSERT INTO terms VALUES (?, ?)")?;
+                    terms
+                        .iter()
+                        .try_for_each(|(name, value)| insert.execute((name, value)).map(drop))
+                })?;
+            }
+            self.check(terms)?;
+            let ids = players.iter().map(|player| self.enrol(player)).collect::<Result<_>>()?;
+            Ok(ids)
+        })
     }
 
     /// Each player's name, in order of ID.

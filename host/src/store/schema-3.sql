@@ -1,0 +1,43 @@
+-- From format 2 to format 3.
+
+-- A checksum covers the columns before it. It is NULL in a row that format 2 wrote.
+ALTER TABLE checkpoint ADD COLUMN checksum INTEGER;
+ALTER TABLE course ADD COLUMN checksum INTEGER;
+ALTER TABLE steps ADD COLUMN checksum INTEGER;
+ALTER TABLE games ADD COLUMN checksum INTEGER;
+ALTER TABLE recipes ADD COLUMN checksum INTEGER;
+-- This one also covers the name of the genome's network.
+ALTER TABLE copies ADD COLUMN checksum INTEGER;
+
+-- The games that a worker played and the coordinator did not replay.
+CREATE TABLE unchecked (
+    game   INTEGER PRIMARY KEY,
+    worker TEXT NOT NULL
+) STRICT;
+
+-- The step of each worker's first such game. The run goes back there if the worker is caught.
+CREATE TABLE first_unchecked (
+    worker TEXT PRIMARY KEY,
+    step   INTEGER NOT NULL
+) STRICT;
+
+-- For each of those steps: `checkpoint`, `course` and `living` as they were before it was bred.
+CREATE TABLE snapshots (
+    step            INTEGER PRIMARY KEY,
+    last_genome     INTEGER NOT NULL,
+    genes           INTEGER NOT NULL,
+    scheme          BLOB NOT NULL,
+    champion_text   TEXT NOT NULL,
+    checksum        INTEGER,
+    course          BLOB,
+    course_checksum INTEGER,
+    living          TEXT NOT NULL -- a JSON array of [pool, genome]
+) STRICT;
+
+-- Each time that the run went back: how many games it had.
+CREATE TABLE rewinds (games INTEGER NOT NULL) STRICT;
+
+-- The games that it went back over, until it has passed them again. The columns of `games`, and then
+-- the worker of one that is unchecked.
+CREATE TABLE rewound_games AS SELECT *, '' AS worker FROM games WHERE FALSE;
+CREATE UNIQUE INDEX rewound_games_in_order ON rewound_games (game);
