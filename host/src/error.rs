@@ -1,8 +1,12 @@
 //! The one error type: where it went wrong, why, and how to mend it.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
+
+/// The most names that a message lists in full.
+const MOST_LISTED: usize = 40;
 
 /// The result of anything that can fail here.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -55,15 +59,27 @@ impl Error {
         Self { cause: format!("{consequence}: {}", self.cause), ..self }
     }
 
-    /// Suggests the one of `known` that `given` was probably meant to be, or else lists them.
+    /// Suggests the one of `known` that `given` is a slip for, if any; or else lists them.
     pub(crate) fn suggest(self, given: &str, known: impl IntoIterator<Item: Display>) -> Self {
-        const MOST_LISTED: usize = 24;
-        let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
-        match known.iter().max_by(|a, b| likeness(given, a).total_cmp(&likeness(given, b))) {
-            Some(near) if is_near(given, near) || known.len() > MOST_LISTED => {
-                self.mend(format!("did you mean `{near}`?"))
-            }
-            _ => self.mend(format!("choose from: {}", known.join(", "))),
+        let mut known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
+        let near = known.iter().filter(|name| is_near(given, name));
+        if let Some(nearest) = near.min_by_key(|name| edits(given, name)) {
+            return self.mend(format!("did you mean `{nearest}`?"));
+        } else if known.len() > MOST_LISTED {
+            known.sort_by_cached_key(|name| edits(given, name));
+        }
+        self.choose_from(known)
+    }
+
+    /// Lists the names that would do, or the first few of very many.
+    pub(crate) fn choose_from(self, known: impl IntoIterator<Item: Display>) -> Self {
+        let mut seen = HashSet::new();
+        let known = known.into_iter().map(|name| name.to_string());
+        let known: Vec<String> = known.filter(|name| seen.insert(name.clone())).collect();
+        match known.len() {
+            0 => self.mend("leave it out"),
+            1..=MOST_LISTED => self.mend(format!("choose from: {}", known.join(", "))),
+            all => self.mend(format!("choose from {all}, such as: {}", known[..8].join(", "))),
         }
     }
 
@@ -88,13 +104,18 @@ impl Error {
     }
 }
 
-fn likeness(a: &str, b: &str) -> f64 {
-    strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase())
+/// The Damerau-Levenshtein distance, ignoring case. Names are short, so long input is cut.
+fn edits(given: &str, name: &str) -> usize {
+    let [given, name] = [given, name].map(|text| format!("{text:.100}").to_lowercase());
+    strsim::damerau_levenshtein(&given, &name)
 }
 
-/// Whether `given` looks like a slip for `name`.
+/// Whether `given` looks like a slip for `name`: one edit in four letters, and at most three.
+/// Other digits make it another thing, such as another chip or ID.
 pub(crate) fn is_near(given: &str, name: &str) -> bool {
-    likeness(given, name) >= 0.6
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let longer = given.chars().count().max(name.chars().count());
+    digits(given) == digits(name) && edits(given, name) <= ((longer + 1) / 4).min(3)
 }
 
 impl From<io::Error> for Error {

@@ -59,9 +59,7 @@ impl OutputFile {
                 return buffered(&File::options().write(true).open(&self.path)?, fill);
             }
             // The work may have taken long enough for another file to appear.
-            replace_with(&self.path, |out| {
-                fill(out).and_then(|done| self.check_content().and(Ok(done)))
-            })
+            replace_with(&self.path, fill, || self.check_content())
         };
         write().map_err(|error| error.at(self.path.display()))
     }
@@ -106,8 +104,9 @@ pub fn head(path: &Path) -> Vec<u8> {
 }
 
 /// Atomically replaces a file that the caller knows it wrote itself, such as a run's champion.
-pub fn replace(path: &Path, content: &str) -> Result<()> {
-    replace_with(path, |out| Ok(out.write_all(content.as_bytes())?))
+/// `last_check` runs just before the rename.
+pub fn replace(path: &Path, content: &str, last_check: impl FnOnce() -> Result<()>) -> Result<()> {
+    replace_with(path, |out| Ok(out.write_all(content.as_bytes())?), last_check)
         .map_err(|error| error.at(path.display()))
 }
 
@@ -119,7 +118,11 @@ pub fn abandon_writes() -> impl Sized {
 }
 
 /// Write, sync, rename: a reader or a crash finds all of the old content or all of the new.
-fn replace_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+fn replace_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+    last_check: impl FnOnce() -> Result<()>,
+) -> Result<T> {
     let target = resolved(path);
     let temporary = TemporaryFile::beside(&target)?;
     if let Ok(old) = fs::metadata(&target) {
@@ -128,6 +131,7 @@ fn replace_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) 
     }
     let done = buffered(&temporary.file, fill)?;
     temporary.file.sync_all()?;
+    last_check()?;
     rename(&temporary.path, &target)?;
     Ok(done)
 }

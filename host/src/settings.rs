@@ -1,14 +1,11 @@
 //! The settings of a run, in `name = value` form.
 
 use std::fmt::Display;
-use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::error::is_near;
-use crate::files::genetic_chess::POOL_FILE;
 use crate::files::{Lines, plain_number, single_spaced};
 use crate::scheme::Step;
 use crate::store::Change;
@@ -40,6 +37,8 @@ pub struct Settings {
     amended: Vec<String>,
     /// The lines above a file's first setting, each as a name with no value.
     title: Vec<Given>,
+    /// The advice for a setting that differs from the stored one, if not the usual.
+    conflict_mend: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +57,8 @@ pub(crate) struct Answer {
 }
 
 impl Settings {
-    /// Reads a config file: one `name = value` a line, with `#` for comments.
+    /// Reads a config file: one `name = value` a line, with `#` for comments. A value in double
+    /// quotes is a JSON string, and may hold `#`.
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(Lines::open(path)?)
     }
@@ -70,12 +70,18 @@ impl Settings {
         let title = lines.skip_title(is_setting)?.into_iter();
         let title = title.map(|(number, text)| Given::new(&text, "", lines.place(number)));
         let mut settings = Self { title: title.collect(), ..Self::default() };
+        let mut count = 0;
         while lines.advance()? {
             if lines.content().is_empty() {
                 continue;
             }
-            let given = Given::parse(lines.content(), lines.place(lines.number()))?;
-            if settings.given.len() == MAX_SETTINGS {
+            let mut given = Given::parse(lines.content(), lines.place(lines.number()))?;
+            if given.value.starts_with('"') {
+                given.value = quoted_value(lines.line()).map_err(|error| error.at(&given.place))?;
+            }
+            // A run may be steered any number of times, and each change is a line.
+            count += usize::from(!given.name.starts_with(Change::PREFIX));
+            if count > MAX_SETTINGS {
                 let error = Error::new(format!("a file may hold {MAX_SETTINGS} settings"));
                 return Err(error.at(given.place).mend("check that it is the file you meant"));
             }
@@ -119,25 +125,27 @@ impl Settings {
         self.stored.iter().flatten().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
-    /// Checks that `file` gave each setting of `examples`, which are lines that would do.
-    pub(crate) fn require(&self, examples: &Self, file: &Path) -> Result<()> {
-        let is_known = |given: &&Given| examples.given(&given.name).is_some();
-        let Some(missing) =
-            examples.given.iter().find(|example| self.given(&example.name).is_none())
-        else {
-            return Ok(());
-        };
-        let error = Error::new(format!("the setting `{}` is missing", missing.name));
-        let misspelt =
-            self.given.iter().find(|given| !is_known(given) && is_near(&given.name, &missing.name));
-        Err(match misspelt {
-            Some(given) => {
-                error.at(&given.place).mend(format!("is `{}` meant to be it?", given.name))
-            }
-            None => error
-                .at(file.display())
-                .mend(format!("add a line like `{} = {}`", missing.name, missing.value)),
-        })
+    /// The names that were given, in order.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.given.iter().map(|given| given.name.as_str())
+    }
+
+    /// States the `value` of the setting `name` in runs that were started before it existed, so that
+    /// its default can differ from what those runs did. Call it before asking for the setting.
+    ///
+    /// ```
+    /// let mut settings = broodmate::Settings::default();
+    /// // New runs get 4; older ones, which had no warm-up, go on with 0.
+    /// assert_eq!(settings.in_older_runs("warm-up", 0).number("warm-up", 4, 0..=10)?, 4);
+    /// # Ok::<(), broodmate::Error>(())
+    /// ```
+    pub fn in_older_runs(&mut self, name: &str, value: impl Display) -> &mut Self {
+        if let Some(stored) = &mut self.stored
+            && stored.iter().all(|(own, _)| own != name)
+        {
+            stored.push((name.into(), value.to_string()));
+        }
+        self
     }
 
     /// Asks for a number.
@@ -162,15 +170,19 @@ impl Settings {
         })
     }
 
-    /// Takes out a whole number that belongs to one call, and so is neither stored nor compared.
-    pub(crate) fn withdraw(&mut self, name: &'static str) -> Result<Option<NonZeroUsize>> {
+    /// Takes out a setting that belongs to one call, and so is neither stored nor compared.
+    pub(crate) fn withdraw_with<T>(
+        &mut self,
+        name: &'static str,
+        mend: &str,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
         let Some(given) = self.given(name) else { return Ok(None) };
-        let number = given.value.parse().map_err(|_| {
-            let error = Error::new(format!("`{name}` cannot be `{}`", given.value));
-            error.at(&given.place).mend("give a whole number, from 1 up")
+        let value = read(&given.value).ok_or_else(|| {
+            Error::new(format!("`{name}` cannot be `{}`", given.value)).at(&given.place).mend(mend)
         })?;
         self.given.retain(|given| given.name != name);
-        Ok(Some(number))
+        Ok(Some(value))
     }
 
     /// Takes out those given like `from step 100: lambda = 0.6`.
@@ -200,6 +212,11 @@ impl Settings {
         if self.peek(name).or(self.stored(name)).is_none() {
             self.unset.push(name);
             return Ok(None);
+        }
+        // The value goes into the comment on the first line of `champion.txt`.
+        if !self.is_resuming() && self.peek(name).is_some_and(|text| text.contains(['\n', '\r'])) {
+            let error = Error::new(format!("`{name}` cannot hold a line break"));
+            return Err(self.refuse(name, error.mend("choose another name")));
         }
         self.ask(name, "(none)", |text| Ok((text.into(), Some(text.into()))))
     }
@@ -236,6 +253,11 @@ impl Settings {
             Some(given) => error.at(&given.place),
             None => error,
         }
+    }
+
+    /// Replaces the advice for a setting that differs from the stored one.
+    pub(crate) fn on_conflict(&mut self, mend: &'static str) {
+        self.conflict_mend = Some(mend);
     }
 
     pub(crate) fn is_resuming(&self) -> bool {
@@ -283,7 +305,7 @@ impl Settings {
         default: &str,
         read: impl Fn(&str) -> Result<(String, T)>,
     ) -> Result<T> {
-        // A run from before a setting existed has, in effect, its default.
+        // A run from before a setting existed has its default, unless `in_older_runs` gave another.
         let stored = self.stored.is_some().then(|| self.stored(name).unwrap_or(default));
         let text = self.peek(name).or(stored).unwrap_or(default);
         let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
@@ -291,10 +313,9 @@ impl Settings {
         if let Some(stored) = stored.filter(|&stored| stored != value && !is_amended) {
             let error =
                 Error::new(format!("this run was started with {name} = {stored}, not {value}"));
-            let mend = match self.stored(POOL_FILE) {
-Some(_) => format!("put it back to resume; or move the run's folder away, and a new run with these settings goes on from the {POOL_FILE}"),
-None => "leave this setting out to resume the run, or choose another --out for a new one".into(),
-};
+            let mend = self.conflict_mend.unwrap_or(
+                "leave this setting out to resume the run, or choose another --out for a new one",
+            );
             return Err(self.refuse(name, error.mend(mend)));
         }
         self.answers.push(Answer { name, is_default: value == default, value });
@@ -325,8 +346,63 @@ impl Given {
     }
 }
 
+/// A line of a config file that reads back as this `name` and `value`.
+pub(crate) fn config_line(name: &str, value: &str) -> String {
+    let is_special = |letter: char| letter == '#' || letter.is_control();
+    if value.contains(is_special) || value.starts_with('"') || value != value.trim() {
+        format!("{name} = {}", serde_json::Value::from(value))
+    } else {
+        format!("{name} = {value}")
+    }
+}
+
+/// The JSON string after the `=` of a `line`. Only a comment may follow it.
+fn quoted_value(line: &str) -> Result<String> {
+    let text = line.split_once('=').map_or("", |(_, value)| value);
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    let value = strings.next().and_then(Result::ok);
+    let rest = text[strings.byte_offset()..].trim_start();
+    value.filter(|_| rest.is_empty() || rest.starts_with('#')).ok_or_else(|| {
+        Error::new("this quoted value cannot be read")
+            .mend(r#"end it with `"`, and within it write `\"` and `\\`; or leave the quotes out"#)
+    })
+}
+
 fn not_a_setting(line: &str, place: &str) -> Error {
     Error::new(format!("`{line:.60}` is not a setting"))
         .at(place)
         .mend("write `name = value`; in a file, `#` starts a comment")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_predates_a_setting_keeps_its_older_value() {
+        let warm_up = |stored: Option<&[(&str, &str)]>, given: Option<u8>| {
+            let mut settings = Settings::default();
+            given.into_iter().for_each(|value| settings.set("warm-up", value));
+            if let Some(stored) = stored {
+                settings.resume(stored.iter().map(|&(a, b)| (a.into(), b.into())).collect());
+            }
+            let value = settings.in_older_runs("warm-up", 0).number("warm-up", 4, 0..=10)?;
+            Ok::<_, Error>((value, settings.finish()?[0].is_default))
+        };
+        assert_eq!(warm_up(None, None).unwrap(), (4, true));
+        assert_eq!(warm_up(Some(&[]), None).unwrap(), (0, false));
+        assert_eq!(warm_up(Some(&[("warm-up", "7")]), None).unwrap(), (7, false));
+        let refusal = warm_up(Some(&[]), Some(4)).unwrap_err().to_string();
+        assert!(refusal.contains("started with warm-up = 0, not 4"), "{refusal}");
+    }
+
+    #[test]
+    fn any_value_reads_back_from_its_line() {
+        let read = |line: &str| Settings::parse(Lines::of("config", line));
+        for value in ["a.epd", "a#b", "#", r#""a" \ b"#, r"C:\a b\c", "a = b", "a\nb"] {
+            let line = config_line("openings", value) + " # a comment";
+            assert_eq!(read(&line).unwrap().peek("openings"), Some(value), "{line}");
+        }
+        assert!(read("openings = \"a").is_err() && read("openings = \"a\" b").is_err());
+    }
 }

@@ -10,8 +10,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::image::Edition;
 use broodmate_core::network::{Network, Scene, Shape};
 use broodmate_core::player::Player;
-use broodmate_core::search::Tuning;
-use broodmate_core::species::{Blueprint, Feature, Gene, Learning, Link, Reading, Species};
+use broodmate_core::species::{Blueprint, Feature, Learning, Link, Reading, Species};
 use broodmate_core::{Board, Seed};
 
 use crate::files::{Digest, genomes};
@@ -221,18 +220,7 @@ impl Individual {
 
     /// Tells it from any that could play differently.
     pub(crate) fn digest(&self) -> Digest {
-        let genes = self
-            .species
-            .blueprint()
-            .layout()
-            .map(|(gene, place)| (gene, &self.genome().values()[place]));
-        // A gene that its species gained later must not change the digests that leagues have stored.
-        let is_absent = |&(gene, values): &(&Gene, &[f32])| {
-            gene.name == Tuning::FORESIGHT_GENE.name
-                && gene.loci().map(|own| &own.default).eq(values)
-        };
-        let values = genes.filter(|gene| !is_absent(gene)).flat_map(|(_, values)| values);
-        let digest = values.fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()));
+        let digest = values_digest(self.species.blueprint(), self.genome().values());
         self.weights().map_or(digest, |weights| digest.with(weights.packed()))
     }
 
@@ -245,6 +233,30 @@ impl Individual {
         Error::new(format!("this genome plays {own}, not {game}"))
             .mend(format!("name a player of {game}, or play {own}"))
     }
+}
+
+/// How many genes each species had when leagues first stored digests. These never change.
+const FIRST_GENE_COUNTS: [(&str, usize); 8] = [
+    ("hybrid", 17),
+    ("classic", 14),
+    ("classic-oct29", 14),
+    ("agent", 12),
+    ("phoenix", 10),
+    ("virus", 10),
+    ("ataxx", 10),
+    ("othello", 9),
+];
+
+/// The digest of a genome's values. Genes that its species gained later are left out from the end
+/// for as long as they hold their defaults, so that a new gene changes no stored digest.
+fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
+    let first = FIRST_GENE_COUNTS.iter().find(|(name, _)| *name == blueprint.name);
+    let first = first.map_or(blueprint.genes.len(), |&(_, count)| count);
+    let counted = blueprint.layout().enumerate().filter(|(number, (gene, place))| {
+        *number < first || gene.loci().map(|own| &own.default).ne(&values[place.clone()])
+    });
+    let end = counted.last().map_or(0, |(_, (_, place))| place.end);
+    values[..end].iter().fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()))
 }
 
 type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], Scene);
@@ -358,6 +370,32 @@ impl<S: Species> Erased for Typed<S> {
                 visit(ply, &features, blend, position.scene());
             }
             position = position.play(mv);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::species::{Gene, Parameter};
+
+    use super::*;
+    use crate::Catalogue;
+
+    #[test]
+    fn a_gene_added_later_changes_a_digest_only_when_it_is_not_at_its_defaults() {
+        const NEW: Gene = Gene::new("New Gene", &[Parameter::real("Bonus", 3.0, 1.0)]);
+        for species in Catalogue::default().every_species() {
+            let (blueprint, blank) = (species.blueprint(), species.blank());
+            let grown = Blueprint::new(blueprint.name, [blueprint.genes, &[NEW]].concat().leak());
+            let with = |bonus| values_digest(&grown, &[blank.values(), &[bonus]].concat());
+            let digest = values_digest(blueprint, blank.values());
+            assert!(with(3.0) == digest && with(4.0) != digest, "{species:?}");
+
+            // Version 0.1.0 took every value but those of a blank Foresight Gene.
+            let genes = blueprint.layout().take_while(|(gene, _)| gene.name != "Foresight Gene");
+            let values = genes.flat_map(|(_, place)| &blank.values()[place]);
+            let released = values.fold(Digest::default(), |all, own| all.with(own.to_le_bytes()));
+            assert_eq!(digest, released, "{species:?}");
         }
     }
 }

@@ -115,3 +115,21 @@ fn bad_positions_and_arguments_are_refused() {
         sandbox.refuses(arguments, status, parts);
     }
 }
+
+#[test]
+fn only_a_near_name_is_suggested() {
+    let sandbox = Sandbox::new();
+    sandbox.write("gene.txt", "ID: 1\nName: Luck Gene\nEND");
+    sandbox.write("ids.txt", "ID: 1234\nSpecies: hybrid\nEND");
+    for (arguments, status, list) in [
+        ("evolve --set 'foo = 1'", 1, "opening plies"),
+        ("evolve --board stm32f103", 2, "pico"),
+        ("evolve --game go", 2, "from: chess, virus"),
+        ("evolve --set 'from step 1: network width = 8'", 1, "lambda"),
+        ("evolve --scheme ffa --set 'fixed = foo 1'", 1, "such as"),
+        ("eval gene.txt", 1, "such as"),
+        ("eval ids.txt#1235", 1, "1234"),
+    ] {
+        sandbox.refuses(arguments, status, &["help: choose from", list]);
+    }
+}

@@ -212,7 +212,7 @@ fn every_scheme_breeds_from_a_book() {
 }
 
 #[test]
-fn a_run_from_positions_resumes_exactly_and_only_with_the_same_ones() {
+fn a_run_from_positions_resumes_exactly_even_if_its_file_moves_or_changes() {
     let sandbox = Sandbox::new();
     let fens = [
         "r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq - 3 3",
@@ -225,9 +225,11 @@ fn a_run_from_positions_resumes_exactly_and_only_with_the_same_ones() {
 
     fs::rename(sandbox.path("starts.epd"), sandbox.path("moved.epd")).unwrap();
     let resume = "evolve --out parts --games 192";
-    sandbox.refuses(resume, 1, &["starts.epd: this run's file of openings is missing"]);
+    sandbox.run("evolve --out parts --games 128");
     sandbox.write("starts.epd", fens[0]);
-    sandbox.refuses(resume, 1, &["starts.epd: these are not the openings"]);
+    assert!(
+        sandbox.notes("evolve --out parts --games 160").contains("starts.epd is not the run's")
+    );
     sandbox.refuses(
         "evolve again.txt --out again",
         1,

@@ -81,3 +81,15 @@ fn a_run_that_is_steered_as_it_breeds_is_bred_again_by_its_settings() {
     sandbox.run(&format!("evolve again.txt --out again --games {games} --threads 2"));
     assert!(sandbox.history("again") == sandbox.history("run"));
 }
+
+#[test]
+fn a_setting_steered_twice_for_one_step_is_exported_once() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 32");
+    sandbox.run("steer run --set 'lambda = 0.1' --set 'opening plies = 2'");
+    sandbox.run("steer run --set 'lambda = 0.9'");
+    sandbox.run("evolve --games 128");
+    sandbox.write("again.txt", sandbox.run("export run --settings"));
+    sandbox.run("evolve again.txt --out again --games 128");
+    assert!(sandbox.history("again") == sandbox.history("run"));
+}

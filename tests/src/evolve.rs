@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use broodmate::{Catalogue, Effort, Run, Settings};
+
 use crate::support::{Sandbox, wait_until};
 
 /// The games that a run has committed; none if it has not begun.
@@ -117,4 +119,105 @@ fn an_interrupt_stops_even_slow_games_and_saves() {
     breeder.until("The champion is in");
     assert!(breeder.succeeds());
     assert_eq!(sandbox.run("export run --champion"), sandbox.read("run/champion.txt"));
+}
+
+#[test]
+fn an_edited_champion_or_collection_is_kept_under_another_name() {
+    let sandbox = Sandbox::new();
+    let evolve = "evolve --scheme crowding --set 'population = 4' --set 'games each = 2' --games";
+    sandbox.run(&format!("{evolve} 8"));
+    for (round, games) in [(1, 24), (2, 24)] {
+        let edits = ["champion", "collection"].map(|name| {
+            let edited = sandbox.read(&format!("run/{name}.txt")) + "# My note\n";
+            sandbox.write(&format!("run/{name}.txt"), &edited);
+            (format!("{name}.kept-{round}.txt"), edited)
+        });
+        let notes = sandbox.notes(&format!("{evolve} {games}"));
+        for (kept, edited) in edits {
+            assert!(notes.contains(&kept), "{notes}");
+            assert_eq!(sandbox.read(&format!("run/{kept}")), edited);
+        }
+        assert_eq!(sandbox.run("export run --champion"), sandbox.read("run/champion.txt"));
+    }
+    assert!(!sandbox.notes(&format!("{evolve} 48")).contains("kept"));
+}
+
+#[test]
+fn a_champion_edited_while_the_run_is_open_is_kept() {
+    let sandbox = Sandbox::new();
+    let run = Run::open(&sandbox.path("run"), Settings::default(), &Catalogue::default()).unwrap();
+    let mut effort = Effort::default();
+    effort.games = Some(32);
+    run.evolve(&effort, |_| sandbox.write("run/champion.txt", "mine")).unwrap();
+    assert_eq!(sandbox.read("run/champion.kept-1.txt"), "mine");
+    assert_eq!(committed(&sandbox, "run"), 32);
+}
+
+#[test]
+fn a_run_of_the_last_release_tells_its_own_files_from_edited_ones() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/bf751d9/runs/crowding");
+    let read = |name: &str| fs::read(format!("{stored}/{name}")).unwrap();
+    for edit in ["", "# My note\n"] {
+        let sandbox = Sandbox::new();
+        let edited = |name| [&read(&format!("{name}.txt")), edit.as_bytes()].concat();
+        sandbox.write("run.sqlite", read("run.sqlite"));
+        sandbox.write("champion.txt", edited("champion"));
+        sandbox.write("collection.txt", edited("collection"));
+        let games = sandbox.run("export . --pgn").matches("[Result").count();
+        sandbox.run(&format!("evolve --out . --games {}", games + 1));
+        for name in ["champion", "collection"] {
+            let kept = fs::read(sandbox.path(&format!("{name}.kept-1.txt"))).ok();
+            assert!(kept == Some(edited(name)).filter(|_| !edit.is_empty()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_new_run_leaves_the_files_of_its_folder_alone() {
+    let sandbox = Sandbox::new();
+    let names = ["champion.draft", "collection.draft", "collection.txt"];
+    names.iter().for_each(|name| sandbox.write(name, "mine"));
+    sandbox.refuses("evolve --out . --scheme crowding", 1, &["collection.txt", "would overwrite"]);
+    assert_eq!(sandbox.files().len(), names.len());
+    assert!(!sandbox.run("evolve --out . --games 1").contains("#any"));
+    assert!(names.iter().all(|name| sandbox.read(name) == "mine"));
+}
+
+#[test]
+fn the_last_lines_give_the_strength_of_the_champion_itself() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.run("evolve --games 640");
+    let line = report.lines().find(|line| line.contains("against greedy")).unwrap();
+    assert!(line.ends_with("in 40 games of the champion"), "{line}");
+
+    // The results of earlier champions do not count.
+    let store = rusqlite::Connection::open(sandbox.path("run/run.sqlite")).unwrap();
+    store.execute("UPDATE steps SET gauge = 0, checksum = NULL", []).unwrap();
+    drop(store);
+    assert!(sandbox.run("evolve --games 640").contains(line));
+}
+
+#[test]
+fn a_run_keeps_its_openings_wherever_it_is_resumed_and_whatever_their_file_is_called() {
+    let sandbox = Sandbox::new();
+    let (book, start) = ("a #1.epd", "evolve --openings 'a #1.epd'");
+    sandbox.write(book, "4k3/pppp4/8/8/8/8/4PPPP/4K3 w - -\n4k3/p7/8/8/8/8/7P/R3K3 b - -\n");
+    sandbox.run(&format!("{start} --out whole --games 96"));
+    sandbox.run(&format!("{start} --out parts --games 32"));
+    let breed_again = |run: &str| {
+        sandbox.write("again.txt", sandbox.run("export whole --settings"));
+        sandbox.run(&format!("evolve again.txt --out {run} --games 96"));
+        assert_eq!(sandbox.run(&format!("export {run} --csv")), sandbox.run("export whole --csv"));
+    };
+    breed_again("with-the-file");
+
+    let elsewhere = Sandbox::new();
+    elsewhere.run(&format!("evolve --out '{}' --games 64", sandbox.path("parts").display()));
+    sandbox.write(book, "4k3/8/8/8/8/8/7P/R3K3 b - -\n");
+    sandbox.run(&format!("{start} --out parts --games 96"));
+    assert!(sandbox.history("parts") == sandbox.history("whole"));
+    breed_again("with-the-copy");
+
+    fs::copy(sandbox.path(book), sandbox.path("other.epd")).unwrap();
+    sandbox.refuses("evolve --out parts --openings other.epd", 1, &["other.epd: these are not"]);
 }

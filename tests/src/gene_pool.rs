@@ -215,6 +215,78 @@ fn each_mistake_is_placed_before_anything_is_written() {
 }
 
 #[test]
+fn a_file_that_lists_nobody_as_alive_is_refused_unchanged() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 32");
+    let champion = sandbox.read("run/champion.txt");
+    let evolve = "evolve --species hybrid --games 0 --set 'gene pool file = mine.txt'";
+    for (text, mend) in [(&*champion, "Still Alive: 0 :"), ("My notes\n", "name a new file")] {
+        sandbox.write("mine.txt", text);
+        sandbox.refuses(evolve, 1, &["mine.txt: this is not a pool file", mend]);
+        assert!(sandbox.read("mine.txt") == text && sandbox.files().len() == 2);
+    }
+    sandbox.refuses(
+        "evolve --out new --set 'gene pool file = new/champion.txt'",
+        1,
+        &["own files"],
+    );
+
+    let id = values(&champion, "ID:")[0];
+    sandbox.write("mine.txt", format!("{champion}Still Alive: 0 : {id}\n"));
+    sandbox.run(evolve);
+    let founders = sandbox.run("export mine.txt.run --pool");
+    assert!(founders.contains(champion.split_once('\n').unwrap().1));
+}
+
+#[test]
+fn an_edited_best_genome_is_kept() {
+    let sandbox = configured();
+    sandbox.run("evolve config.txt --games 4");
+    sandbox.write(FILES[2], "mine");
+    assert!(sandbox.notes("evolve config.txt --games 8").contains("_best_genome.kept-1.txt"));
+    assert_eq!(sandbox.read("pool.txt_best_genome.kept-1.txt"), "mine");
+}
+
+#[test]
+fn a_run_finds_its_pool_file_from_any_folder() {
+    let (sandbox, elsewhere) = (configured(), Sandbox::new());
+    let rounds = || values(&sandbox.read(FILES[1]), "[Round").len();
+    sandbox.run("evolve config.txt --out r --games 4");
+    elsewhere.run(&format!("evolve --out '{}' --games 8", sandbox.path("r").display()));
+    assert!(rounds() == 8 && elsewhere.files().is_empty());
+
+    fs::rename(sandbox.path("r"), elsewhere.path("moved")).unwrap();
+    elsewhere.run("evolve --out moved --games 12");
+    assert!(rounds() == 12 && elsewhere.files() == ["moved"]);
+}
+
+#[test]
+fn exported_settings_start_from_the_pool_file_as_the_run_found_it() {
+    for inherited in [String::new(), genome(3, 3) + "Still Alive: 0 : 3\n"] {
+        let sandbox = configured();
+        sandbox.write(FILES[0], inherited);
+        sandbox.run("evolve config.txt --games 12");
+        let files = FILES.map(|name| sandbox.read(name));
+        sandbox.write("again.txt", sandbox.run("export pool.txt.run --settings"));
+        sandbox.run("evolve again.txt --out again --games 4");
+        sandbox.run("evolve again.txt --out again --games 12");
+        assert!(sandbox.history("again") == sandbox.history("pool.txt.run"));
+        assert!(FILES.map(|name| sandbox.read(name)) == files);
+        assert_eq!(sandbox.read("again/pool.txt"), files[0]);
+    }
+}
+
+#[test]
+fn the_game_time_stays_within_its_bounds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.txt", CONFIG.replace("increment = 0.002", "increment = 0.003"));
+    sandbox.run("evolve config.txt --games 12");
+    let games = sandbox.read(FILES[1]);
+    let times: Vec<_> = values(&games, "[TimeControl").into_iter().step_by(2).collect();
+    assert_eq!(times, ["0.004", "0.007", "0.008", "0.005", "0.004", "0.007"]);
+}
+
+#[test]
 fn with_no_living_listed_the_last_genome_with_three_wins_is_the_player() {
     let sandbox = Sandbox::new();
     sandbox.write(FILES[0], [1, 2, 3, 4].map(|id| genome(id, 100 * id)).concat());
@@ -303,5 +375,5 @@ fn the_preset_is_the_published_config() {
     sandbox.run("evolve --preset genetic-chess --games 0");
     let [published, preset] =
         ["pool.txt.run", "run"].map(|run| sandbox.run(&format!("export {run} --settings")));
-    assert_eq!(published, preset + "gene pool file = pool.txt\n");
+    assert_eq!(published, preset + "gene pool file = pool.txt\ngene pool start = 0 0\n");
 }

@@ -94,3 +94,27 @@ fn the_printed_chromosome_plays() {
     assert!((scores["genes"]["Queen Middle Game"]["white"].as_f64().unwrap() - 3.94).abs() < 1e-3);
     assert_eq!(sandbox.json("match c.txt random --nodes 500 --games 10")["losses"], 0);
 }
+
+#[test]
+fn fixed_and_bounds_name_one_entry_or_one_table_or_all() {
+    let sandbox = Sandbox::new();
+    let evolve = "evolve --species phoenix --scheme elitist --set 'population = 6' --games 48";
+    let fixed = "fixed = Pawn End Game Square 7; Knight Middle Game Square e4 33; Square A1 -5";
+    let bounds = "bounds = Square 0 1; Rook Middle Game: Square h8 100 101";
+    sandbox.run(&format!("{evolve} --set '{fixed}' --set '{bounds}'"));
+    let champion = Individual::load(sandbox.path("run").to_str().unwrap(), &Default::default());
+    let champion = champion.unwrap();
+    let value = |gene, square: usize| {
+        champion.genome().values()[Phoenix::BLUEPRINT.place(gene, "Square") + square]
+    };
+    assert_eq!([value("Knight Middle Game", 28), value("Pawn End Game", 28)], [33.0, 7.0]);
+    assert_eq!([value("Knight Middle Game", 0), value("Pawn End Game", 0)], [-5.0, -5.0]);
+    assert!(value("Rook Middle Game", 63) >= 100.0 && value("Queen Middle Game", 63) <= 1.0);
+
+    let hybrid = "evolve --out hybrid --scheme elitist --games 0 --set";
+    sandbox.refuses(&format!("{hybrid} 'fixed = Square z9 1'"), 1, &["`Square h8 Endgame`"]);
+    sandbox.run(&format!("{hybrid} 'fixed = Knight Table Square e5 Endgame 12; Rook Moves 3 4'"));
+    let text = sandbox.read("hybrid/champion.txt");
+    assert_eq!(text.matches("Square e5 Endgame: 12\n").count(), 1);
+    assert!(text.contains("Rook Moves 3 Middlegame: 4\nRook Moves 3 Endgame: 4\n"));
+}

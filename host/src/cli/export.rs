@@ -7,6 +7,7 @@ use broodmate_core::Side;
 use clap::Args;
 
 use crate::files::{genomes, pgn};
+use crate::run::config_text;
 use crate::scheme::{Step, archetype};
 use crate::store::{self, Store};
 use crate::{Catalogue, Error, Individual, Result};
@@ -54,6 +55,9 @@ impl Arguments {
         let written =
             Store::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
                 true => self.write_archetype(&store, out),
+                false if self.part.settings => {
+                    Ok(out.write_all(config_text(&self.run, &store, catalogue)?.as_bytes())?)
+                }
                 false => self.part.write(&store, out),
             });
         written.map_err(|error| error.at(store::path_in(&self.run).display()))
@@ -99,12 +103,6 @@ impl Part {
             write_statistics(store, out)?;
         } else if self.champion {
             out.write_all(store.champion_text()?.as_bytes())?;
-        } else {
-            store
-                .settings()?
-                .iter()
-                .try_for_each(|(name, value)| writeln!(out, "{name} = {value}"))?;
-            store.changes()?.iter().try_for_each(|change| writeln!(out, "{change}"))?;
         }
         Ok(())
     }

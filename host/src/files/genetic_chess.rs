@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use broodmate_core::Side;
 use broodmate_core::genome::GenomeId;
@@ -10,7 +9,8 @@ use broodmate_core::genome::GenomeId;
 use super::Lines;
 use super::genomes::{Entry, Scanner};
 use super::pgn::{End, GameResult, Reader, Sheet};
-use crate::{AnySpecies, Catalogue, Error, Individual, Result, TimeControl};
+use crate::scheme::Founders;
+use crate::{Catalogue, Error, Individual, Result, TimeControl};
 
 /// The setting that names a pool file.
 pub const POOL_FILE: &str = "gene pool file";
@@ -42,10 +42,11 @@ fn with_ending(path: &Path, ending: &str) -> PathBuf {
 /// Everything in a pool file and its games file that breeding needs; nothing, by default.
 #[derive(Default)]
 pub struct Inheritance {
-    pub genomes: BTreeMap<GenomeId, Individual>,
-    /// The last members of each pool, all of whom are among the genomes.
-    pub pools: BTreeMap<usize, Vec<GenomeId>>,
-    pub history: History,
+    pub founders: Founders,
+    /// How many games the games file has.
+    pub games: u64,
+    /// Whether the pool file has any line that is not blank or a comment.
+    pub has_text: bool,
 }
 
 impl Inheritance {
@@ -53,9 +54,18 @@ impl Inheritance {
     pub fn read(pool_file: &Path, catalogue: &Catalogue) -> Result<Self> {
         let mut inheritance = Self::default();
         if pool_file.exists() {
+            inheritance.has_text = !Lines::open(pool_file)?.skip_title(|_| false)?.is_empty();
             inheritance.read_pools(Scanner::new(Lines::open(pool_file)?)?, catalogue)?;
         }
-        Ok(Self { history: History::read(&games_file(pool_file))?, ..inheritance })
+        let Self { games, founders: Founders { times, .. }, .. } = &mut inheritance;
+        each_game(&games_file(pool_file), |game| {
+            *games += 1;
+            let clock = game.tag("TimeControl").and_then(|tag| tag.parse::<TimeControl>().ok());
+            if let Some(clock) = clock.filter(|clock| Some(clock.time) != times[0]) {
+                *times = [Some(clock.time), times[0]];
+            }
+        })?;
+        Ok(inheritance)
     }
 
     fn read_pools(&mut self, mut scanner: Scanner, catalogue: &Catalogue) -> Result<()> {
@@ -65,17 +75,19 @@ impl Inheritance {
                 Entry::CutOff(warning) => warning.warn(),
                 Entry::Alive(list) => drop(lists.insert(list.pool, list)),
                 Entry::Genome(block) => {
-                    let individual = block.parse_as(self.species(), &file, catalogue)?;
+                    let individual = block.parse_as(self.founders.species(), &file, catalogue)?;
                     self.add(individual)
                         .map_err(|error| error.at(format_args!("{file}:{}", block.start)))?;
                 }
             }
         }
         for (pool, list) in lists {
-            if let Some(&absent) = list.members.iter().find(|id| !self.genomes.contains_key(id)) {
+            if let Some(&absent) =
+                list.members.iter().find(|id| !self.founders.genomes.contains_key(id))
+            {
                 return Err(list.lacks(absent, &file));
             }
-            self.pools.insert(pool, list.members);
+            self.founders.pools.insert(pool, list.members);
         }
         Ok(())
     }
@@ -83,8 +95,10 @@ impl Inheritance {
     /// Of several genomes with one ID, the first counts.
     fn add(&mut self, individual: Individual) -> Result<()> {
         let (id, species) = (individual.id, individual.species());
-        if let Some(first) =
-            self.species().filter(|first| first.blueprint().name != species.blueprint().name)
+        if let Some(first) = self
+            .founders
+            .species()
+            .filter(|first| first.blueprint().name != species.blueprint().name)
         {
             let error = Error::new(format!(
                 "genome {id} is {species:?}, and those before it are {first:?}"
@@ -94,38 +108,8 @@ impl Inheritance {
             return Err(Error::new(format!("the ID {id} leaves no room for children"))
                 .mend("give this genome a lower one"));
         }
-        self.genomes.entry(id).or_insert(individual);
+        self.founders.genomes.entry(id).or_insert(individual);
         Ok(())
-    }
-
-    pub fn species(&self) -> Option<AnySpecies> {
-        self.genomes.values().next().map(Individual::species)
-    }
-
-    pub fn next_id(&self) -> GenomeId {
-        GenomeId(self.genomes.keys().next_back().map_or(0, |last| last.0 + 1))
-    }
-}
-
-/// What a games file says of a run that is to go on.
-#[derive(Default)]
-pub struct History {
-    pub games: u64,
-    /// The last game time, and the different one before it.
-    pub times: [Option<Duration>; 2],
-}
-
-impl History {
-    fn read(games_file: &Path) -> Result<Self> {
-        let mut history = Self::default();
-        each_game(games_file, |game| {
-            history.games += 1;
-            let clock = game.tag("TimeControl").and_then(|tag| tag.parse::<TimeControl>().ok());
-            if let Some(clock) = clock.filter(|clock| Some(clock.time) != history.times[0]) {
-                history.times = [Some(clock.time), history.times[0]];
-            }
-        })?;
-        Ok(history)
     }
 }
 

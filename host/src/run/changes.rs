@@ -67,6 +67,16 @@ pub struct Changes {
     in_force: usize,
 }
 
+/// The changes of a sorted `list`, without those that a later one replaces at the same step.
+pub fn in_effect(list: &[Change]) -> impl Iterator<Item = &Change> {
+    list.chunk_by(|a, b| a.step == b.step).flat_map(|step| {
+        let is_last = |&(place, own): &(usize, &Change)| {
+            step[place + 1..].iter().all(|later| later.name != own.name)
+        };
+        step.iter().enumerate().filter(is_last).map(|(_, change)| change)
+    })
+}
+
 impl Changes {
     pub fn new(folder: &Path, initial: Vec<(String, String)>, catalogue: &Catalogue) -> Self {
         let (folder, catalogue) = (folder.into(), catalogue.clone());
@@ -88,10 +98,12 @@ impl Changes {
         for change in more {
             if !ADJUSTABLE.contains(&&*change.name) {
                 let names = self.initial.iter().map(|(name, _)| &**name);
+                let adjustable = names.clone().filter(|own| ADJUSTABLE.contains(own));
                 let error = Error::new(format!("`{}` cannot change during a run", change.name));
-                return Err(
-                    error.suggest(&change.name, names.filter(|own| ADJUSTABLE.contains(own)))
-                );
+                return Err(match names.clone().any(|own| own == change.name) {
+                    true => error.choose_from(adjustable),
+                    false => error.suggest(&change.name, adjustable),
+                });
             }
             trial.list.insert(trial.count_by(change.step), change.clone());
         }

@@ -3,20 +3,58 @@
 use broodmate_core::search::Limits;
 use broodmate_core::{Seed, Side};
 
+use super::{Effort, Run};
+use crate::executor::{Executor, Threads};
 use crate::job::Workbench;
 use crate::stats::{Elo, Pairs};
-use crate::{Control, Entrant, Individual, Job, Stop};
+use crate::{Control, Entrant, Individual, Job, Outcome, Result, Stop};
 
 /// One pair for this many of the run's games, but at most one a step: some 3% of its time.
 const GAMES_PER_PAIR: u64 = 64;
 const NODES: u64 = 200;
 const OPENING_PLIES: usize = 6;
+/// The final match has one pair for this many of the run's games, up to [`MOST_FINAL_PAIRS`].
+const GAMES_PER_FINAL_PAIR: u64 = 32;
+const MOST_FINAL_PAIRS: u64 = 100;
+/// The most after an interrupt, when the user is waiting.
+const MOST_PAIRS_WHEN_STOPPED: u64 = 16;
 
 /// The champion's results against `greedy`: its half points in each pair, oldest first.
 pub struct Gauge {
     seed: Seed,
     results: Vec<u8>,
     workbench: Workbench,
+}
+
+/// Two games against `greedy` from one opening: the champion moves second, and then first.
+fn pair(champion: &Individual, seed: Seed) -> [Job; 2] {
+    let players = [Entrant::Member(champion.clone()), Entrant::Greedy];
+    let control = Control::each_move(Limits::nodes(NODES));
+    let job = Job { opening_plies: OPENING_PLIES, ..Job::between(players, control, seed) };
+    [job.reversed(), job]
+}
+
+/// The champion's score in the games of a [`pair`].
+fn half_points([second, first]: [&Outcome; 2]) -> u8 {
+    second.verdict.half_points(Side::Second) + first.verdict.half_points(Side::First)
+}
+
+impl Run {
+    /// Plays the present champion against `greedy`. Nothing is stored, and breeding is unaffected.
+    pub(crate) fn measure_champion(&self, effort: &Effort) -> Result<Pairs> {
+        let most = if effort.stop.is_raised() { MOST_PAIRS_WHEN_STOPPED } else { MOST_FINAL_PAIRS };
+        let pairs = (self.games() / GAMES_PER_FINAL_PAIR).min(most);
+        if pairs == 0 {
+            return Ok(Pairs::default());
+        }
+        let (champion, seed) = (self.champion(), self.gauge.seed.branch(u64::MAX));
+        let mut threads =
+            Threads::start(champion.species(), self.threads(effort), Stop::default())?;
+        threads
+            .submit((0..pairs).flat_map(|number| pair(&champion, seed.branch(number))).collect());
+        let games = threads.collect().unwrap_or_default();
+        Ok(games.as_chunks().0.iter().map(|[(_, a), (_, b)]| half_points([a, b])).collect())
+    }
 }
 
 impl Gauge {
@@ -31,14 +69,9 @@ impl Gauge {
         if games < (played + 1) * GAMES_PER_PAIR {
             return None;
         }
-        let players = [Entrant::Member(champion.clone()), Entrant::Greedy];
-        let (control, seed) = (Control::each_move(Limits::nodes(NODES)), self.seed.branch(played));
-        let job = Job { opening_plies: OPENING_PLIES, ..Job::between(players, control, seed) };
-        let mut half_points = 0;
-        for (side, job) in [(Side::Second, job.reversed()), (Side::First, job)] {
-            half_points +=
-                self.workbench.play(champion.species().game(), &job)?.verdict.half_points(side);
-        }
+        let (game, jobs) = (champion.species().game(), pair(champion, self.seed.branch(played)));
+        let [second, first] = jobs.map(|job| self.workbench.play(game, &job));
+        let half_points = half_points([&second?, &first?]);
         self.results.push(half_points);
         Some(half_points)
     }

@@ -1,11 +1,14 @@
 //! A run: a folder, and the loop that breeds into it.
 
 mod changes;
+mod config;
 mod gauge;
 mod loss;
 mod openings;
 mod orders;
+mod outputs;
 mod plan;
+mod pool_file;
 mod recheck;
 mod remote;
 mod text_files;
@@ -31,6 +34,7 @@ use crate::{
     Catalogue, Cluster, Credit, Elo, Error, Individual, Job, Outcome, Result, Settings, Stop,
 };
 use changes::Changes;
+pub(crate) use config::config_text;
 use gauge::Gauge;
 pub(crate) use openings::OPENINGS;
 use openings::OpeningFile;
@@ -115,7 +119,6 @@ pub struct Run {
     credits: Vec<Credit>,
     /// The workers that have unchecked games in the run.
     unchecked_workers: HashSet<String>,
-    pool_file: Option<PathBuf>,
     /// What it was opened with, to open it again after going back.
     given_settings: Settings,
     catalogue: Catalogue,
@@ -167,8 +170,8 @@ impl Run {
         }
         plan.scheme = changes.enforce(next)?;
         plan.scheme.restore(&store.checkpoint()?, next, store.archive())?;
-        let resume = |path| TextFiles::resume(path, folder, &store);
-        let text_files = plan.pool_file.clone().map(resume).transpose()?;
+        let text_files =
+            plan.pool_file.take().map(|file| file.resume(folder, &store)).transpose()?;
         Self::assemble(folder, plan, changes, store, text_files, given, catalogue)
     }
 
@@ -182,10 +185,9 @@ impl Run {
         let store = Store::found(database, plan.species, &plan.settings)?;
         plan.changes.iter().try_for_each(|change| store.add_change(change))?;
         plan.scheme.found(store.archive())?;
-        let start = |path| {
-            TextFiles::start(path, plan.inherited.clone(), &plan.scheme.population(), &store)
-        };
-        let text_files = plan.pool_file.clone().map(start).transpose()?;
+        let founders = plan.scheme.population();
+        let text_files =
+            plan.pool_file.take().map(|file| file.start(folder, &founders, &store)).transpose()?;
         let changes = Changes::read(folder, &store, catalogue)?;
         Self::assemble(folder, plan, changes, store, text_files, given, catalogue)
     }
@@ -205,14 +207,13 @@ impl Run {
             scheme: plan.scheme,
             changes,
             board: plan.board,
-            openings: plan.openings.map(|file| file.read()).transpose()?,
+            openings: plan.openings.map(|file| file.read(folder)).transpose()?,
             gauge: Gauge::new(plan.gauge_seed, store.gauges()?),
             most_threads: plan.most_threads,
             text_files,
             standing: store.standing()?,
             credits: store.credits()?.into_iter().map(Credit::absent).collect(),
             unchecked_workers: store.unchecked_workers()?,
-            pool_file: plan.pool_file,
             given_settings,
             catalogue: catalogue.clone(),
             store,
@@ -421,17 +422,14 @@ impl Run {
     /// Commits the store, and then brings the text files into line with it.
     fn commit(&mut self) -> Result<()> {
         let (command, games, champion) = (&self.command, self.games(), self.champion());
-        let past = self.changes.list().iter().filter(|own| own.step < self.standing.next_step);
+        let past = changes::in_effect(self.changes.list())
+            .filter(|own| own.step < self.standing.next_step);
         let changes: String = past.map(|change| format!(" --set '{change}'")).collect();
         let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
         self.store.set_credits(&self.credits)?;
+        let outputs = self.stage_outputs(&text)?;
         self.store.commit(&*self.scheme, &text)?;
-        crate::output::replace(&champion_in(&self.folder), &text)?;
-        let collection: String =
-            self.scheme.collection().iter().map(|each| each.text().to_string()).collect();
-        if !collection.is_empty() {
-            crate::output::replace(&collection_in(&self.folder), &collection)?;
-        }
-        self.text_files.as_mut().map_or(Ok(()), |files| files.publish(&champion))
+        outputs.write()?;
+        self.text_files.as_mut().map_or(Ok(()), TextFiles::publish)
     }
 }

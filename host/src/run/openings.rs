@@ -1,13 +1,19 @@
 //! The file of openings that a run's games start from, whatever its scheme.
+//!
+//! A run identifies its openings by their digest, and keeps a copy of the file in its folder.
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use broodmate_core::Seed;
 
+use super::pool_file::likely_places;
 use crate::files::Digest;
 use crate::files::openings::Opening;
 use crate::matches::Openings;
+use crate::output::{FileKind, OutputFile};
 use crate::{AnyGame, Error, Job, Result, Settings};
 
 /// The setting that names the file.
@@ -15,11 +21,15 @@ pub const OPENINGS: &str = "openings";
 /// The setting that records what was in it.
 pub const DIGEST: &str = "openings digest";
 
-/// The file as a run's settings describe it. The run knows it by its content, so on a resume it may
-/// be given by another path, but it may not have changed.
+/// The run's copy is written once, and never over an existing file.
+const COPY: FileKind = FileKind { name: "the run's copy of its openings", matches: |_| false };
+
+/// The file as a run's settings describe it.
 pub struct NamedFile {
     game: AnyGame,
     path: PathBuf,
+    /// Whether a resume gave a new path, which must then hold the run's openings.
+    is_moved: bool,
     plies: usize,
     digest: String,
 }
@@ -27,7 +37,7 @@ pub struct NamedFile {
 pub struct OpeningFile {
     game: AnyGame,
     openings: Openings,
-    /// Of the games in it that were skipped.
+    /// About games in it that were skipped, and about the file itself.
     pub warnings: Vec<String>,
 }
 
@@ -35,14 +45,14 @@ impl NamedFile {
     /// The file, if the settings name one. Only for a new run is it read here, so that the settings
     /// of an old one can be checked and changed from anywhere.
     pub fn ask(game: AnyGame, settings: &mut Settings) -> Result<Option<Self>> {
-        let moved = settings.peek(OPENINGS).map(String::from);
+        let given = settings.peek(OPENINGS).map(String::from);
         if let Some(stored) = settings.stored(OPENINGS).map(String::from) {
             settings.set(OPENINGS, stored);
         }
-        let Some(path) = settings.text(OPENINGS)?.map(|own| moved.unwrap_or(own)) else {
-            return Ok(None);
-        };
-        let (path, plies) = (PathBuf::from(path), settings.number("openings depth", 16, 1..=255)?);
+        let Some(own) = settings.text(OPENINGS)? else { return Ok(None) };
+        let moved = given.filter(|given| *given != own);
+        let (is_moved, path) = (moved.is_some(), PathBuf::from(moved.unwrap_or(own)));
+        let plies = settings.number("openings depth", 16, 1..=255)?;
         let digest = match settings.stored(DIGEST) {
             Some(stored) => stored.to_owned(),
             None => OpeningFile::read(game, &path, plies)?.digest(),
@@ -51,22 +61,72 @@ impl NamedFile {
             let mend = format!("restore the file, or leave out the setting `{DIGEST}`");
             return Err(changed(&path).mend(mend));
         }
-        Ok(Some(Self { game, path, plies, digest }))
+        if !settings.is_resuming() && !path.is_file() {
+            let error = Error::new("a run cannot take its openings from a pipe").at(path.display());
+            return Err(error.mend("save them in a file"));
+        }
+        Ok(Some(Self { game, path, is_moved, plies, digest }))
     }
 
-    pub fn read(&self) -> Result<OpeningFile> {
-        if !self.path.exists() {
-            let error =
-                Error::new("this run's file of openings is missing").at(self.path.display());
-            return Err(error.mend("put it back, or say where it is with --openings"));
+    /// Reads the openings of the run in `folder`, and keeps a copy there if it has none.
+    pub fn read(&self, folder: &Path) -> Result<OpeningFile> {
+        let (path, mut file) = self.find(folder).ok_or_else(|| self.not_found())?;
+        if self.copies(folder).all(|copy| !copy.exists()) {
+            let copy = OutputFile::new(&self.copy_in(folder, ending_of(&path)), COPY, &[])?;
+            copy.write(|out| Ok(io::copy(&mut File::open(&path)?, out)?))?;
         }
-        let file = OpeningFile::read(self.game, &self.path, self.plies)?;
-        if file.digest() != self.digest {
-            let mend = "restore the file, or choose another --out for a new run";
-            return Err(changed(&self.path).mend(mend));
+        if path != self.path && self.path.exists() {
+            let (named, used) = (self.path.display(), path.display());
+            let news = format!("{named} is not the run's file of openings; it goes on with {used}");
+            file.warnings.push(news);
         }
         Ok(file)
     }
+
+    /// The absolute path of a file with the run's openings, unless the stored path leads to one.
+    pub fn path_for_export(&self, folder: &Path) -> Option<PathBuf> {
+        let (path, _) = self.find(folder).filter(|(path, _)| *path != self.path)?;
+        std::path::absolute(path).ok()
+    }
+
+    /// The first file that has the run's openings.
+    fn find(&self, folder: &Path) -> Option<(PathBuf, OpeningFile)> {
+        let mut places = likely_places(&self.path, folder);
+        if self.is_moved {
+            places.truncate(1);
+        } else {
+            places.splice(1..1, self.copies(folder));
+        }
+        places.into_iter().filter(|path| path.is_file()).find_map(|path| {
+            let file = OpeningFile::read(self.game, &path, self.plies).ok()?;
+            (file.digest() == self.digest).then_some((path, file))
+        })
+    }
+
+    fn not_found(&self) -> Error {
+        if self.path.exists() {
+            changed(&self.path)
+                .mend("name the run's own file, or choose another --out for a new run")
+        } else {
+            let error = Error::new("this run's file of openings is missing");
+            error.at(self.path.display()).mend("put it back, or say where it is with --openings")
+        }
+    }
+
+    fn copies(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        ["bin", "pgn", "txt"].into_iter().map(move |ending| self.copy_in(folder, ending))
+    }
+
+    fn copy_in(&self, folder: &Path, ending: &str) -> PathBuf {
+        folder.join(format!("openings-{}.{ending}", self.digest))
+    }
+}
+
+/// An ending with which a copy is read as `path` is: `.bin` and `.pgn` by name, others by content.
+fn ending_of(path: &Path) -> &'static str {
+    let is_own =
+        |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    ["bin", "pgn"].into_iter().find(is_own).unwrap_or("txt")
 }
 
 fn changed(path: &Path) -> Error {

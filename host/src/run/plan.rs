@@ -1,22 +1,21 @@
 //! Turning settings into a species and a scheme.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use broodmate_core::chess::Chess;
-use broodmate_core::classic::Classic;
 use broodmate_core::game::Game;
 use broodmate_core::search::Timer;
 use broodmate_core::{Board, Seed};
 
 use super::changes::Changes;
 use super::openings::{DIGEST, NamedFile};
-use super::text_files::TextFiles;
+use super::outputs::check_vacant;
+use super::pool_file::PoolFile;
 use crate::board::Kit;
-use crate::files::genetic_chess::{self, Inheritance, POOL_FILE};
 use crate::scheme::{Scheme, Setup};
 use crate::settings::Answer;
-use crate::store::{Change, Page};
+use crate::store::Change;
 use crate::{AnySpecies, Catalogue, Error, Result, Settings};
 
 /// The settings that have flags of their own.
@@ -30,9 +29,7 @@ pub struct Plan {
     pub openings: Option<NamedFile>,
     pub gauge_seed: Seed,
     pub most_threads: Option<NonZeroUsize>,
-    pub pool_file: Option<PathBuf>,
-    /// The text that a new run finds in that file and its games file.
-    pub inherited: Page,
+    pub pool_file: Option<PoolFile>,
     pub settings: Vec<Answer>,
     /// Those that were given with the settings.
     pub changes: Vec<Change>,
@@ -40,36 +37,22 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(folder: &Path, mut settings: Settings, catalogue: &Catalogue) -> Result<Self> {
-        let most_threads = settings.withdraw("maximum simultaneous games")?;
+        let most_threads = settings.withdraw_with(
+            "maximum simultaneous games",
+            "give a whole number, from 1 up",
+            |text| text.parse().ok(),
+        )?;
         let (changes, is_new) = (settings.withdraw_changes()?, !settings.is_resuming());
-        let pool_file = pool_file(folder, &settings)?;
-        let (inheritance, inherited) = match &pool_file {
-            Some(path) if is_new => {
-                let inheritance = Inheritance::read(path, catalogue)?;
-                let page = TextFiles::inherit(path, &inheritance)?;
-                (inheritance, page)
-            }
-            _ => Default::default(),
-        };
-
-        let implied = pool_file
-            .as_ref()
-            .map(|_| inheritance.species().unwrap_or(AnySpecies::of::<Classic>()));
+        let (mut pool_file, founders) = PoolFile::ask(folder, &mut settings, catalogue)?;
+        let implied = pool_file.as_ref().map(|_| PoolFile::implied_species(&founders));
         let species = species(&mut settings, implied, catalogue)?;
-        if let Some(found) =
-            inheritance.species().filter(|found| found.blueprint().name != species.blueprint().name)
-        {
-            let error =
-                Error::new(format!("the pool file holds {found:?} genomes, not {species:?}"));
-            return Err(settings
-                .refuse("species", error.mend("leave the species out, or name another file")));
-        } else if pool_file.is_some() && !species.game().is::<Chess>() {
-            let error = Error::new("only chess has a pool file").mend("leave this setting out");
-            return Err(settings.refuse(POOL_FILE, error));
+        let mut usual = catalogue.default_scheme();
+        if pool_file.is_some() {
+            PoolFile::check_species(species, &founders, &settings)?;
+            usual = PoolFile::SCHEME;
         }
-
-        let usual = if pool_file.is_some() { "pool" } else { catalogue.default_scheme() };
-        let construct = settings.word("scheme", usual, |name| catalogue.scheme(name))?;
+        let look_up = |name: &str| Ok((name.to_owned(), catalogue.scheme(name)?));
+        let (scheme_name, construct) = settings.word("scheme", usual, look_up)?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let (board, timer) = board_and_timer(&mut settings)?;
         let openings = NamedFile::ask(species.game(), &mut settings)?;
@@ -79,10 +62,13 @@ impl Plan {
             timer,
             board,
             settings: &mut settings,
-            inheritance,
+            founders,
         })?;
+        PoolFile::claim(&scheme_name, &mut settings)?;
         let (gauge_seed, settings) = (seed.branch(1), settings.finish()?);
         if is_new {
+            pool_file.iter_mut().try_for_each(PoolFile::check)?;
+            check_vacant(folder, &*scheme)?;
             let initial = settings.iter().map(|answer| (answer.name.into(), answer.value.clone()));
             Changes::new(folder, initial.collect(), catalogue).add(&changes)?;
         }
@@ -94,7 +80,6 @@ impl Plan {
             gauge_seed,
             most_threads,
             pool_file,
-            inherited,
             settings,
             changes,
         })
@@ -141,20 +126,4 @@ fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, T
         settings.refuse("clock", Error::new("no board is named").mend("add --board"))
     })?;
     Ok((board, timer))
-}
-
-/// A path that is given starts at the current folder, as in Genetic Chess. A run that is resumed
-/// by its folder alone, perhaps from elsewhere, has its pool file beside it if it is named so.
-fn pool_file(folder: &Path, settings: &Settings) -> Result<Option<PathBuf>> {
-    match settings.peek(POOL_FILE) {
-        Some("") => {
-            let error = Error::new("the pool file has no name").mend("name one, like pool.txt");
-            Err(settings.refuse(POOL_FILE, error))
-        }
-        Some(given) => Ok(Some(given.into())),
-        None => Ok(settings.stored(POOL_FILE).map(Path::new).map(|stored| {
-            let beside = stored.file_name().map(|name| folder.with_file_name(name));
-            beside.filter(|file| genetic_chess::run_folder(file) == folder).unwrap_or(stored.into())
-        })),
-    }
 }

@@ -8,7 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::path::Path;
 
-use super::{Run, champion_in};
+use super::{Run, TextFiles};
 use crate::files::genetic_chess;
 use crate::store::{RewoundGame, Store};
 use crate::{Credit, Error, Job, Outcome, Result};
@@ -110,14 +110,13 @@ impl Run {
             "worker {worker} was caught, so the run goes back to step {step} to check all its games"
         ))
         .warn();
-        if let Some(pool_file) = &self.pool_file {
+        if let Some(pool_file) = self.text_files.as_ref().map(TextFiles::pool_file) {
             // The files go first: after a kill in between, the next start completes them again.
             let [pool, games] = self.store.page(step.0 + 1)?.ends;
             truncate(pool_file, pool)?;
             truncate(&genetic_chess::games_file(pool_file), games)?;
         }
         self.store.rewind(step)?;
-        crate::files::replace(&champion_in(&self.folder), &self.store.champion_text()?)?;
         Self::resume(&self.folder, self.store, self.given_settings, &self.catalogue)
     }
 }

@@ -81,7 +81,7 @@ fn write_games(previous: &Page, page: &Page, store: &Store, out: &mut Vec<u8>) -
 impl TextFiles {
     /// The page for the text that a new run finds, which must be fit to add to.
     pub fn inherit(pool_file: &Path, inheritance: &Inheritance) -> Result<Page> {
-        let (next_id, games) = (inheritance.next_id(), inheritance.history.games);
+        let (next_id, games) = (inheritance.founders.next_id(), inheritance.games);
         let mut page = Page { next_id, games, ..Page::default() };
         for volume in Volume::BOTH {
             let path = volume.path(pool_file);
@@ -179,16 +179,23 @@ impl TextFiles {
     }
 
     /// Writes out what the store has just committed.
-    pub fn publish(&mut self, best: &Individual) -> Result<()> {
+    pub fn publish(&mut self) -> Result<()> {
         for volume in Volume::BOTH {
             let text = std::mem::take(&mut self.unwritten[volume as usize]);
             let start = self.last.ends[volume as usize] - text.len() as u64;
             append(&volume.path(&self.pool_file), start, &text)?;
         }
-        crate::output::replace(
-            &genetic_chess::best_genome_file(&self.pool_file),
-            &best.text().to_string(),
-        )
+        Ok(())
+    }
+
+    /// Where the pool file is.
+    pub fn pool_file(&self) -> &Path {
+        &self.pool_file
+    }
+
+    /// The file that holds the best living genome.
+    pub fn best_genome_file(&self) -> PathBuf {
+        genetic_chess::best_genome_file(&self.pool_file)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod archetype;
 mod conditions;
+mod founders;
 mod generational;
 mod mirrored;
 mod pool;
@@ -16,12 +17,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use archetype::archetype;
+pub(crate) use founders::Founders;
 pub(crate) use generational::{Crowding, Eigenrank, Elitist, Ffa};
 pub(crate) use mirrored::Mirrored;
 pub(crate) use pool::Pool;
 pub use recipe::Recipe;
 
-use crate::files::genetic_chess::Inheritance;
 pub use crate::store::Archive;
 use crate::{AnySpecies, Error, Individual, Job, Outcome, Result, Settings};
 
@@ -48,8 +49,8 @@ pub struct Setup<'a> {
     pub board: Option<&'static Board>,
     /// Where to ask for its own settings.
     pub settings: &'a mut Settings,
-    /// What the text files of Genetic Chess leave to a new run of `pool`.
-    pub(crate) inheritance: Inheritance,
+    /// What a new run of `pool` starts from.
+    pub(crate) founders: Founders,
 }
 
 /// A way of breeding.
@@ -87,6 +88,11 @@ pub trait Scheme {
     /// Several good players that differ, if the scheme keeps such a thing.
     fn collection(&self) -> Vec<Individual> {
         Vec::new()
+    }
+
+    /// Whether it keeps a [`collection`](Self::collection). This is asked before it is founded.
+    fn has_collection(&self) -> bool {
+        false
     }
 
     /// Why the run is over, once one of the scheme's own rules has ended it.

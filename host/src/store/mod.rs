@@ -6,6 +6,7 @@ mod commands;
 pub mod database;
 mod elders;
 mod networks;
+mod notes;
 mod pages;
 mod pending;
 mod rewind;

@@ -21,8 +21,13 @@ const APPENDED: [(&str, &str); 9] = [
 ];
 
 /// Tables in which a pending row replaces the one with its key.
-const REPLACED: [(&str, &str); 4] =
-    [("course", "id"), ("commands", "command"), ("call", "id"), ("workers", "name")];
+const REPLACED: [(&str, &str); 5] = [
+    ("notes", "name"),
+    ("course", "id"),
+    ("commands", "command"),
+    ("call", "id"),
+    ("workers", "name"),
+];
 
 pub fn create(connection: &Connection) -> Result<()> {
     for entry @ (table, key) in APPENDED.into_iter().chain(REPLACED) {

@@ -41,3 +41,9 @@ CREATE TABLE rewinds (games INTEGER NOT NULL) STRICT;
 -- the worker of one that is unchecked.
 CREATE TABLE rewound_games AS SELECT *, '' AS worker FROM games WHERE FALSE;
 CREATE UNIQUE INDEX rewound_games_in_order ON rewound_games (game);
+
+-- Facts about the run's files: the digests of those it wrote, and where its pool file is.
+CREATE TABLE notes (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;

@@ -16,7 +16,7 @@ use super::nats::{Workers, credit_lines};
 use super::progress::{Progress, say, warn};
 use crate::files::genetic_chess::{POOL_FILE, run_folder};
 use crate::players::AnyPlayer;
-use crate::run::{champion_in, collection_in};
+use crate::run::champion_in;
 use crate::{Catalogue, Effort, Result, Run};
 use keys::Quitting;
 use presets::{Preset, in_one_unit};
@@ -108,10 +108,14 @@ impl Arguments {
         {
             say("No step was finished in that time, so nothing was bred. Give it a longer --time.");
         }
-        let mut facts = facts(&run, run.games() - before, started.elapsed());
+        let (elapsed, pairs) = (started.elapsed(), run.measure_champion(&effort)?);
+        let strength = pairs.elo().map(|elo| {
+            format!("{elo} against greedy, in {} games of the champion", 2 * pairs.count())
+        });
+        let mut facts = facts(&run, run.games() - before, elapsed, strength);
         facts.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
         writeln!(out, "{}{}\n", if tabled { "\n" } else { "" }, facts.join("\n"))?;
-        say_what_next(&folder, out)
+        say_what_next(&run, &folder, out)
     }
 
     fn effort(&self, tabled: bool, stop: crate::Stop) -> Result<Effort> {
@@ -173,7 +177,9 @@ fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
         let (played, elapsed) = (run.games() - before, progress.elapsed());
         let by_games = effort.games.map_or(0.0, |games| played as f64 / (games - before) as f64);
         let by_time = effort.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
-        progress.update(by_games.max(by_time), || facts(run, played, elapsed));
+        let strength =
+            || run.strength().map(|elo| format!("recent champions {elo} against greedy"));
+        progress.update(by_games.max(by_time), || facts(run, played, elapsed, strength()));
     })
 }
 
@@ -191,7 +197,7 @@ fn with_tables(run: Run, effort: &Effort, out: &mut dyn Write) -> Result<Run> {
     Ok(run)
 }
 
-fn say_what_next(folder: &Path, out: &mut dyn Write) -> Result<()> {
+fn say_what_next(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
     // The name we were called by works as typed, installed or not.
     let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
     let (called, name) = (called.to_string_lossy(), AnyPlayer::name_of(folder));
@@ -201,7 +207,7 @@ fn say_what_next(folder: &Path, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "  Play it:        {program} play human {run}")?;
     writeln!(out, "  Test it:        {program} match {run} greedy")?;
     writeln!(out, "  Breed on:       {program} evolve --out {run} --time 10m")?;
-    if collection_in(folder).exists() {
+    if bred.has_collection() {
         let any = shell_words::quote(&format!("{name}#any")).into_owned();
         writeln!(out, "  Or any niche:   {program} play human {any}")?;
     }
@@ -210,7 +216,7 @@ fn say_what_next(folder: &Path, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "  Genome File:    {}", std::path::absolute(champion)?.display())?)
 }
 
-fn facts(run: &Run, played: u64, elapsed: Duration) -> Vec<String> {
+fn facts(run: &Run, played: u64, elapsed: Duration, strength: Option<String>) -> Vec<String> {
     let speed = played as f64 / elapsed.as_secs_f64().max(1e-6);
     let digits = if speed < 10.0 { 2 } else { 0 };
     let values = run
@@ -221,8 +227,7 @@ fn facts(run: &Run, played: u64, elapsed: Duration) -> Vec<String> {
     let mut facts = vec![
         format!("{} games, {speed:.digits$} games/s", run.games()),
         values.collect::<Vec<_>>().join("  "),
-        run.strength()
-            .map_or("strength not yet measured".into(), |elo| format!("{elo} against greedy")),
+        strength.unwrap_or("strength not yet measured".into()),
     ];
     facts.extend(credit_lines(run.credits()));
     facts.retain(|fact| !fact.is_empty());

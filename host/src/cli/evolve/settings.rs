@@ -8,6 +8,7 @@ use super::Arguments;
 use super::keys::Quitting;
 use super::presets::Preset;
 use crate::board::Kit;
+use crate::error::is_near;
 use crate::files::genetic_chess::POOL_FILE;
 use crate::players::fresh_seed;
 use crate::{Catalogue, Error, Result, Settings};
@@ -61,7 +62,18 @@ impl Arguments {
 fn require_all_ten(settings: &Settings, config: &Path) -> Result<()> {
     let mut examples = Preset::GeneticChess.published_settings()?;
     examples.set(POOL_FILE, "pool.txt");
-    settings.require(&examples, config)
+    let Some(missing) = examples.names().find(|name| settings.peek(name).is_none()) else {
+        return Ok(());
+    };
+    let error = Error::new(format!("the setting `{missing}` is missing"));
+    let is_misspelt = |name: &&str| examples.peek(name).is_none() && is_near(name, missing);
+    Err(match settings.names().find(is_misspelt) {
+        Some(name) => settings.refuse(name, error.mend(format!("is `{name}` meant to be it?"))),
+        None => {
+            let example = examples.peek(missing).unwrap_or_default();
+            error.at(config.display()).mend(format!("add a line like `{missing} = {example}`"))
+        }
+    })
 }
 
 /// What Genetic Chess calls a pool file that was given no name.

@@ -162,6 +162,10 @@ impl Scheme for Crowding {
     }
 
     /// The fittest of each niche.
+    fn has_collection(&self) -> bool {
+        true
+    }
+
     fn collection(&self) -> Vec<Individual> {
         let ranked = self.ranked();
         let total: f32 = ranked.iter().flat_map(|a| ranked.iter().map(|b| a.distance(b))).sum();

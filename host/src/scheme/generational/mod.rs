@@ -5,6 +5,7 @@ mod eigenrank;
 mod elitist;
 mod ffa;
 mod genetics;
+mod overrides;
 mod schedule;
 mod spans;
 mod variation;

@@ -3,7 +3,7 @@
 use broodmate_core::Random;
 use broodmate_core::species::{Kind, Mutation, Parameter};
 
-use crate::files::plain_number;
+use super::overrides::Overrides;
 use crate::{AnySpecies, Error, Genome, Result, Settings};
 
 /// An interval reaches this many mutation steps either side of the default, bounds allowing.
@@ -44,22 +44,21 @@ pub struct Spans {
 }
 
 impl Spans {
-    /// The setting `fixed` is like `Exchanges 0; Killer Moves off`, and `bounds` like `King Center 0 30`.
+    /// Reads `fixed`, like `Exchanges 0; Killer Moves off`, and `bounds`, like `King Center 0 30`.
     pub fn read(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
-        let fixed = settings.word("fixed", "none", |text| entries::<1>(text, species))?;
-        let bounds = settings.word("bounds", "none", |text| entries::<2>(text, species))?;
+        let fixed = Overrides::<1>::read("fixed", species, settings)?;
+        let bounds = Overrides::<2>::read("bounds", species, settings)?;
         let (mut base, mut bred) = (species.blank(), Vec::new());
         for (place, &parameter) in species.blueprint().loci().enumerate() {
             let reach = STEPS * parameter.step;
             let [low, high] =
                 [-reach, reach].map(|offset| parameter.settle(parameter.default + offset));
             let mut span = Span { place, low, high, parameter };
-            if let Some(&(_, [low, high])) = bounds.iter().find(|(name, _)| *name == parameter.name)
-            {
+            if let Some([low, high]) = bounds.at(place) {
                 span = Span { place, low, high, parameter: parameter.within(low, high) };
             }
-            match fixed.iter().find(|(name, _)| *name == parameter.name) {
-                Some(&(_, [value])) => base.values_mut()[place] = value,
+            match fixed.at(place) {
+                Some([value]) => base.values_mut()[place] = value,
                 None if parameter.mutation != Mutation::Never && span.width() > 0.0 => {
                     bred.push(span)
                 }
@@ -81,53 +80,4 @@ impl Spans {
         }
         genome
     }
-}
-
-/// Reads entries of a parameter's name and `N` ascending values for it, with `;` between them.
-fn entries<const N: usize>(
-    text: &str,
-    species: AnySpecies,
-) -> Result<Vec<(&'static str, [f32; N])>> {
-    let parameters = || species.blueprint().genes.iter().flat_map(|gene| gene.parameters);
-    let entry = |entry: &str| {
-        let words: Vec<&str> = entry.split_whitespace().collect();
-        let starts = |parameter: &&Parameter| {
-            let name = words.get(..parameter.name.split(' ').count());
-            name.is_some_and(|name| name.join(" ").eq_ignore_ascii_case(parameter.name))
-        };
-        let Some(parameter) = parameters().filter(starts).max_by_key(|each| each.name.len()) else {
-            let name = words[..words.len().saturating_sub(N)].join(" ");
-            let error = Error::new(format!("`{entry}` starts with no parameter of {species:?}"));
-            return Err(error.suggest(&name, parameters().map(|each| each.name)));
-        };
-        let rest = &words[parameter.name.split(' ').count()..];
-        let values: Option<Vec<f32>> = match parameter.kind {
-            Kind::Choice(names) => {
-                names.iter().position(|name| *name == rest.join(" ")).map(|at| vec![at as f32])
-            }
-            _ => rest.iter().map(|word| plain_number(word).parse().ok()).collect(),
-        };
-        let allowed = |values: &[f32; N]| {
-            values.is_sorted()
-                && values.iter().all(|&each| parameter.settle(each) == each && each.abs() < 1e9)
-        };
-        let values = values.and_then(|values| values.try_into().ok()).filter(allowed);
-        values.map(|values| (parameter.name, values)).ok_or_else(|| {
-            let (min, max) = (parameter.min.max(-1e6), parameter.max.min(1e6));
-            Error::new(format!("`{entry}` cannot be used")).mend(match (parameter.kind, N) {
-                (Kind::Choice(names), _) => {
-                    format!("a choice can only be fixed, at one of: {}", names.join(", "))
-                }
-                (_, 1) => format!("after the name, give one value from {min} to {max}"),
-                _ => format!(
-                    "after the name, give the lower bound and the upper, from {min} to {max}"
-                ),
-            })
-        })
-    };
-    text.split(';')
-        .map(str::trim)
-        .filter(|entry| !["", "none"].contains(entry))
-        .map(entry)
-        .collect()
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::genetic_chess::POOL_FILE;
 use crate::{Error, Result, Settings, TimeControl};
 
 pub struct Config {
@@ -14,8 +13,6 @@ pub struct Config {
     pub swap_interval: u64,
     pub opening_plies: usize,
     pub times: Times,
-    /// For the table's heading; the run keeps the file.
-    pub pool_file: Option<String>,
 }
 
 /// How the game time moves from round to round.
@@ -51,7 +48,6 @@ impl Config {
                 )?)),
                 oscillates: settings.choice("oscillating time", &[("yes", true), ("no", false)])?,
             },
-            pool_file: settings.text(POOL_FILE)?,
         };
         if config.population % 2 == 1 {
             let error = Error::new(format!("{} members cannot pair off", config.population));
@@ -85,18 +81,18 @@ impl Times {
         GameTime { now: last.unwrap_or_default().clamp(self.min, self.max), rising: before <= last }
     }
 
+    /// The same time, within the bounds, which may have changed since it was stored.
+    pub fn bounded(&self, time: GameTime) -> GameTime {
+        GameTime { now: time.now.clamp(self.min, self.max), ..time }
+    }
+
+    /// The next round's time. A step that would pass a bound stops at it.
     pub fn after(&self, GameTime { now, rising }: GameTime) -> GameTime {
-        // With no step to take it there, the time goes straight to bounds that have been changed.
-        let now = if self.step.is_zero() { now.clamp(self.min, self.max) } else { now };
         let rising = if rising { now < self.max } else { now <= self.min };
-        let now = match (rising, self.oscillates) {
-            (true, _) => now + self.step,
-            // A step may pass a bound, but never down to no time at all.
-            (false, true) => {
-                now.checked_sub(self.step).filter(|now| !now.is_zero()).unwrap_or(self.min)
-            }
-            (false, false) => return GameTime { now, rising: true },
-        };
-        GameTime { now, rising }
+        self.bounded(match (rising, self.oscillates) {
+            (true, _) => GameTime { now: now + self.step, rising },
+            (false, true) => GameTime { now: now.saturating_sub(self.step), rising },
+            (false, false) => GameTime { now, rising: true },
+        })
     }
 }

@@ -8,6 +8,7 @@ mod config;
 mod tally;
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use broodmate_core::game::Verdict;
 use broodmate_core::genome::GenomeId;
@@ -15,8 +16,7 @@ use broodmate_core::search::Timer;
 use broodmate_core::{Random, Seed};
 use serde::{Deserialize, Serialize};
 
-use super::{Archive, Recipe, Scheme, Setup, Step, decode, encode};
-use crate::files::genetic_chess::Inheritance;
+use super::{Archive, Founders, Recipe, Scheme, Setup, Step, decode, encode};
 use crate::store::damaged;
 use crate::{AnySpecies, Control, Error, Individual, Job, Outcome, Result};
 use bulletin::{Bulletin, DrawKill, Meeting, Round};
@@ -57,14 +57,14 @@ pub struct Pool {
     state: State,
     living: BTreeMap<u64, Individual>,
     /// What a new run starts from, until it has.
-    inheritance: Inheritance,
+    founders: Founders,
     bulletin: Bulletin,
 }
 
 impl Scheme for Pool {
-    fn new(Setup { species, seed, timer, settings, inheritance, .. }: Setup<'_>) -> Result<Self> {
+    fn new(Setup { species, seed, timer, settings, founders, .. }: Setup<'_>) -> Result<Self> {
         let config = Config::read(settings)?;
-        if let Some(&last) = inheritance.pools.keys().last().filter(|&&last| last >= config.pools) {
+        if let Some(&last) = founders.pools.keys().last().filter(|&&last| last >= config.pools) {
             let error = Error::new(format!(
                 "the pool file has a pool numbered {last}, which would be lost"
             ));
@@ -75,16 +75,16 @@ impl Scheme for Pool {
             pools: Vec::new(),
             tallies: BTreeMap::new(),
             annals: vec![Annals::default(); config.pools],
-            time: config.times.first(inheritance.history.times),
-            next_id: inheritance.next_id().0,
+            time: config.times.first(founders.times),
+            next_id: founders.next_id().0,
         };
         let (living, bulletin) = Default::default();
-        Ok(Self { species, seed, timer, config, state, living, inheritance, bulletin })
+        Ok(Self { species, seed, timer, config, state, living, founders, bulletin })
     }
 
     /// Inherited pools are cut from the end, or filled up with scrambled genomes.
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        let Inheritance { genomes, pools, .. } = std::mem::take(&mut self.inheritance);
+        let (genomes, pools) = (take(&mut self.founders.genomes), take(&mut self.founders.pools));
         genomes.values().try_for_each(|ancestor| archive.keep(ancestor))?;
         let mut random = Random::new(self.seed(Step(0), Stream::Founders, 0));
         for home in 0..self.config.pools {
@@ -155,7 +155,7 @@ impl Scheme for Pool {
     }
 
     fn bulletin(&self) -> Option<String> {
-        Some(self.bulletin.text(self.config.pool_file.as_deref()).to_string())
+        Some(self.bulletin.text(self.founders.file_name.as_deref()).to_string())
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
@@ -164,6 +164,7 @@ impl Scheme for Pool {
 
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         self.state = decode(checkpoint)?;
+        self.state.time = self.config.times.bounded(self.state.time);
         let sizes = self.state.pools.iter().map(Vec::len);
         if !sizes.eq(std::iter::repeat_n(self.config.population, self.config.pools))
             || self.state.annals.len() != self.config.pools

@@ -33,7 +33,7 @@ impl Pools {
             seed: Seed(1),
             timer: Timer::default(),
             settings: &mut settings,
-            inheritance: Inheritance::default(),
+            founders: Default::default(),
         };
         let (mut scheme, store) =
             (Pool::new(setup).unwrap(), Store::create(folder.path(), species, &[]).unwrap());
@@ -91,7 +91,7 @@ fn a_swap_copies_each_best_into_the_next_pool_once_the_interval_is_passed() {
 
 #[test]
 fn the_game_time_turns_at_its_bounds_or_stays_at_the_top() {
-    for (oscillating, expected) in [("yes", [3, 5, 7, 5, 3, 5]), ("no", [3, 5, 7, 7, 7, 7])] {
+    for (oscillating, expected) in [("yes", [3, 5, 6, 4, 3, 5]), ("no", [3, 5, 6, 6, 6, 6])] {
         let mut pools = Pools::with(&[
             ("minimum game time", "3"),
             ("maximum game time", "6"),
