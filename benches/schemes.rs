@@ -55,8 +55,8 @@ fn play(folder: &Path, opponent: &str, limits: &str) -> (f64, String) {
     let arguments = ["match", "run", opponent, "--json"].into_iter().chain(limits.split(' '));
     let result: Value =
         serde_json::from_str(&output(program().current_dir(folder).args(arguments))).unwrap();
-    let [score, elo, low, high] =
-        ["score", "elo", "elo_low", "elo_high"].map(|name| result[name].as_f64().unwrap());
+    let (score, [low, elo, high]) =
+        (result["score"].as_f64().unwrap(), broodmate_benches::elo(&result));
     (score, format!("{:.1}%, {elo:+.0} [{low:+.0}, {high:+.0}] against {opponent}", 100.0 * score))
 }
 

@@ -27,8 +27,8 @@ fn strength() {
         for (players, games) in [("run greedy", 200), ("run baseline", 100)] {
             let played = run(&format!("match {players} --nodes 1000 --games {games} --json"));
             let result: Value = serde_json::from_str(&played).unwrap();
-            let [score, low, high] =
-                ["score", "elo_low", "elo_high"].map(|name| result[name].as_f64().unwrap());
+            let (score, [low, _, high]) =
+                (result["score"].as_f64().unwrap(), broodmate_benches::elo(&result));
             let [wins, draws, losses] = ["wins", "draws", "losses"].map(|name| &result[name]);
             let figure = format!(
                 "  {players}: +{wins} ={draws} -{losses}, {:.1}%, Elo [{low:+.0}, {high:+.0}]",

@@ -25,7 +25,7 @@ impl Contest {
 
     /// The low end of the 95% interval of its Elo lead, that lead, and the high end.
     pub fn elo(&self) -> [f64; 3] {
-        ["elo_low", "elo", "elo_high"].map(|name| self.number(name))
+        crate::elo(&self.0)
     }
 
     fn number(&self, name: &str) -> f64 {

@@ -113,3 +113,10 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 pub fn conclude(figure: &str, target: &str, met: bool) {
     println!("{figure} (target: {target}): {}", if met { "met" } else { "MISSED" });
 }
+
+/// The low end, the estimate and the high end in the JSON of a result. An open end is infinite.
+pub fn elo(result: &serde_json::Value) -> [f64; 3] {
+    let low = result["elo_low"].as_f64().unwrap_or(f64::NEG_INFINITY);
+    let high = result["elo_high"].as_f64().unwrap_or(f64::INFINITY);
+    [low, result["elo"].as_f64().unwrap_or(low + high), high]
+}

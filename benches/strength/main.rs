@@ -117,8 +117,7 @@ fn draw(files: &[PathBuf]) {
     let rating = |player: Player| {
         let row =
             table["players"].as_array().unwrap().iter().find(|row| row["name"] == player.command());
-        ["elo_low", "elo", "elo_high"]
-            .map(|name| row.expect("everyone played")[name].as_f64().unwrap())
+        broodmate_benches::elo(row.expect("everyone played"))
     };
     let (mut points, mut levels) = (Vec::new(), Vec::new());
     for player in TARGETS.into_iter().flat_map(|(players, _)| players) {

@@ -25,7 +25,13 @@ pub struct Level {
 }
 
 pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<dyn Error>> {
-    let elos = || points.iter().flat_map(|point| point.elo).chain(levels.iter().map(|own| own.elo));
+    let elos = || {
+        points
+            .iter()
+            .flat_map(|point| point.elo)
+            .filter(|elo| elo.is_finite())
+            .chain(levels.iter().map(|own| own.elo))
+    };
     let (bottom, top) = (elos().fold(0.0, f64::min) - 50.0, elos().fold(0.0, f64::max) + 90.0);
     let (left, right) = (3.0, 1.5 * points.last().ok_or("there are no points")?.seconds);
     let labelled = TIMES.iter().map(|&(seconds, _)| seconds).filter(|&seconds| seconds < right);
@@ -64,7 +70,7 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
     canvas.draw(&PathElement::new(line, BLUE.stroke_width(3)))?;
     for &Point { seconds, elo: [low, elo, high] } in points {
         canvas.draw(&PathElement::new(
-            [(seconds, low), (seconds, high)],
+            [(seconds, low.max(bottom)), (seconds, high.min(top))],
             BLUE.mix(0.5).stroke_width(3),
         ))?;
         canvas.draw(&Circle::new((seconds, elo), 5, BLUE.filled()))?;

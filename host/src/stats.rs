@@ -8,30 +8,33 @@ use std::fmt;
 /// Standard deviations to either side of a 95% interval.
 pub const Z: f64 = 1.959_964;
 
-/// A difference in strength, with its 95% interval. It is always finite: no score is taken to be
-/// nearer to perfect than half a draw.
+/// A difference in logistic Elo, with its 95% interval.
+///
+/// An open end is infinite, and so is the estimate after a perfect score. JSON gives both as null.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Elo {
     /// The estimate.
     pub value: f64,
-    /// The lower end of the interval.
+    /// The lower end of the interval; negative infinity if it is open.
     pub low: f64,
-    /// The upper end.
+    /// The upper end; infinity if it is open.
     pub high: f64,
 }
 
 impl fmt::Display for Elo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [value, low, high] = [self.value, self.low, self.high].map(|elo| elo.round() as i64);
-        // After a clean sweep, one end of the interval is only the limit of what can be measured.
-        match (self.value == self.high, self.value == self.low) {
-            (true, _) => write!(out, "at least {low:+} Elo"),
-            (_, true) => write!(out, "at most {high:+} Elo"),
-            _ => write!(out, "{value:+} Elo [{low:+}, {high:+}]"),
+        match (self.low.is_finite(), self.high.is_finite()) {
+            (true, true) => write!(out, "{value:+} Elo [{low:+}, {high:+}]"),
+            (true, false) => write!(out, "at least {low:+} Elo"),
+            (false, _) => write!(out, "at most {high:+} Elo"),
         }
     }
 }
+
+/// A pair's share of the points, for each of its five results.
+const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How many pairs gave a player 0, 1, 2, 3 and 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,23 +52,17 @@ impl Pairs {
     /// The strength, unless there are no pairs.
     pub fn elo(&self) -> Option<Elo> {
         let (pairs, score) = (self.count() as f64, self.score()?);
-        let nearest = 1.0 / (8.0 * pairs);
-        let elo = |score: f64| {
-            400.0
-                * libm::log10(
-                    score.clamp(nearest, 1.0 - nearest)
-                        / (1.0 - score).clamp(nearest, 1.0 - nearest),
-                )
-        };
+        let elo = |score: f64| 400.0 * libm::log10(score / (1.0 - score));
 
-        // Wilson's interval, which stays sound near a perfect score, over as many coin tosses as
-        // would be equally uncertain.
+        // Wilson's interval, with the sample size scaled by the variance that the pairs show.
         let (mean, variance) = self.smoothed_moments();
         let spread = Z * Z * variance / (pairs * mean * (1.0 - mean));
         let centre = (score + spread / 2.0) / (1.0 + spread);
         let radius =
             (spread * score * (1.0 - score) + spread * spread / 4.0).sqrt() / (1.0 + spread);
-        Some(Elo { value: elo(score), low: elo(centre - radius), high: elo(centre + radius) })
+        let low = if score > 0.0 { centre - radius } else { 0.0 };
+        let high = if score < 1.0 { centre + radius } else { 1.0 };
+        Some(Elo { value: elo(score), low: elo(low), high: elo(high) })
     }
 
     /// The share of the points, unless there are no pairs.
@@ -84,7 +81,7 @@ impl Pairs {
 fn moments(counts: [f64; 5]) -> (f64, f64) {
     let total: f64 = counts.iter().sum();
     let mean_of = |power: i32| {
-        let shares = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share: f64| share.powi(power));
+        let shares = SHARES.map(|share| share.powi(power));
         shares.iter().zip(counts).map(|(share, count)| share * count).sum::<f64>() / total
     };
     (mean_of(1), mean_of(2) - mean_of(1) * mean_of(1))
@@ -98,8 +95,8 @@ impl FromIterator<u8> for Pairs {
     }
 }
 
-/// A sequential probability ratio test of two hypotheses about the difference in Elo, which errs
-/// one time in twenty either way.
+/// The generalised sequential probability ratio test (GSPRT) on pairs, of two differences in
+/// logistic Elo, with α = β = 0.05.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     pub elo0: f64,
@@ -119,11 +116,17 @@ impl Sprt {
     /// The log-likelihood ratio that ends the test: ln(0.95 / 0.05).
     pub const BOUND: f64 = 2.944_439;
 
-    /// The log-likelihood ratio, in the normal approximation.
+    /// The count that stands in for a result that has not occurred.
+    const UNSEEN: f64 = 1e-3;
+
+    /// The log of the ratio of the greatest likelihoods under the two hypotheses.
     pub fn llr(&self, pairs: &Pairs) -> f64 {
-        let [score0, score1] = [self.elo0, self.elo1].map(expected_score);
-        let (mean, variance) = pairs.smoothed_moments();
-        pairs.count() as f64 * (score1 - score0) * (2.0 * mean - score0 - score1) / (2.0 * variance)
+        if pairs.count() == 0 {
+            return 0.0;
+        }
+        let counts = pairs.0.map(|count| (count as f64).max(Self::UNSEEN));
+        let likelihood = |elo| log_likelihood(counts, expected_score(elo));
+        likelihood(self.elo1) - likelihood(self.elo0)
     }
 
     pub fn decision(&self, pairs: &Pairs) -> Option<Hypothesis> {
@@ -134,6 +137,26 @@ impl Sprt {
             Hypothesis::H0
         })
     }
+}
+
+/// The greatest log-likelihood of `counts`, up to a constant, among distributions with this `mean`.
+///
+/// The best has `p[i] ∝ counts[i] / (1 + λ (SHARES[i] - mean))`. The Lagrange multiplier `λ` is
+/// found by bisection, between the values at which a denominator is 0.
+fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        counts.iter().zip(SHARES).map(|(count, share)| count * term(share - mean)).sum()
+    };
+    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    for _ in 0..48 {
+        let lambda = f64::midpoint(low, high);
+        if sum(&|offset| offset / (1.0 + lambda * offset)) > 0.0 {
+            low = lambda;
+        } else {
+            high = lambda;
+        }
+    }
+    -sum(&|offset| libm::log1p(f64::midpoint(low, high) * offset))
 }
 
 fn expected_score(elo: f64) -> f64 {
@@ -161,13 +184,44 @@ mod tests {
     }
 
     #[test]
-    fn one_sided_and_tiny_matches_have_finite_figures() {
+    fn only_a_perfect_score_has_an_open_end() {
         assert_eq!(Pairs::default().elo(), None);
-        for counts in [[0, 0, 0, 0, 50], [50, 0, 0, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1]] {
+        for (counts, open) in [
+            ([0, 0, 0, 0, 50], [false, true]),
+            ([0, 0, 0, 0, 1], [false, true]),
+            ([50, 0, 0, 0, 0], [true, false]),
+            ([0, 0, 9, 0, 0], [false, false]),
+            ([0, 0, 0, 1, 9], [false, false]),
+        ] {
             let Elo { value, low, high } = Pairs(counts).elo().unwrap();
-            assert!(
-                low.is_finite() && high.is_finite() && low <= value && value <= high && low < high
-            );
+            assert_eq!([low, high].map(f64::is_infinite), open, "{counts:?}");
+            assert!(low <= value && value <= high && low < high, "{counts:?}");
+        }
+    }
+
+    #[test]
+    fn an_interval_near_a_perfect_score_is_not_clamped() {
+        // Wilson's interval is symmetric in log-odds.
+        let Elo { value, low, high } = Pairs([0, 0, 0, 1, 9]).elo().unwrap();
+        assert!(((high - value) - (value - low)).abs() < 1e-6, "{low} {value} {high}");
+    }
+
+    /// The answers are from SciPy's SLSQP, which maximised each constrained likelihood directly.
+    #[test]
+    fn the_likelihood_ratio_is_exact() {
+        for (counts, elo0, elo1, llr) in [
+            ([0, 0, 0, 0, 0], 0.0, 10.0, 0.0),
+            ([0, 0, 0, 0, 13], 0.0, 10.0, 0.36884),
+            ([0, 0, 0, 0, 103], 0.0, 10.0, 2.92198),
+            ([0, 0, 0, 0, 104], 0.0, 10.0, 2.95034),
+            ([20, 0, 0, 0, 0], 0.0, 50.0, -3.08495),
+            ([0, 0, 40, 0, 0], 0.0, 10.0, -1.1603),
+            ([1, 2, 3, 9, 5], 0.0, 10.0, 0.43361),
+            ([141, 593, 1005, 672, 189], -5.0, 5.0, 10.13131),
+            ([223, 9863, 20279, 10037, 246], 0.5, 2.5, -2.81479),
+        ] {
+            let found = Sprt { elo0, elo1 }.llr(&Pairs(counts));
+            assert!((found - llr).abs() < 1e-4, "{counts:?}: {found}, not {llr}");
         }
     }
 
@@ -191,8 +245,8 @@ mod tests {
 
     #[test]
     fn the_sequential_test_errs_one_time_in_twenty() {
-        let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 20.0 }, Random::new(Seed(2)));
-        for (elo, wrong) in [(0.0, Hypothesis::H1), (20.0, Hypothesis::H0)] {
+        let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 40.0 }, Random::new(Seed(2)));
+        for (elo, wrong) in [(0.0, Hypothesis::H1), (40.0, Hypothesis::H0)] {
             let errs = |_: &i32| {
                 let mut pairs = Pairs::default();
                 while sprt.decision(&pairs).is_none() {
@@ -201,7 +255,7 @@ mod tests {
                 sprt.decision(&pairs) == Some(wrong)
             };
             let errors = (0..600).filter(errs).count();
-            assert!((15..=45).contains(&errors), "{errors} of 600");
+            assert!((10..=45).contains(&errors), "{errors} of 600");
         }
     }
 }

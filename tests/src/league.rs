@@ -55,7 +55,8 @@ fn a_round_robin_agrees_with_its_pgn_and_takes_newcomers() {
         let [own, other] = [&table, &rated].map(|table| &table["players"][place]);
         assert_eq!([&own["name"], &other["name"]], [name; 2]);
         for figure in ["elo", "elo_low", "elo_high", "eigenrank"] {
-            assert!((own[figure].as_f64().unwrap() - other[figure].as_f64().unwrap()).abs() < 1e-3);
+            let [own, other] = [own, other].map(|row| row[figure].as_f64());
+            assert!(own == other || (own.unwrap() - other.unwrap()).abs() < 1e-3);
         }
     }
     assert_eq!(table["meetings"][1]["players"], serde_json::json!(["champion", "random"]));

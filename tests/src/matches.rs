@@ -34,7 +34,21 @@ fn a_sequential_test_stops_early_and_at_the_same_game_on_any_threads() {
     let result = play(1);
     assert_eq!(result, play(3));
     assert_eq!(result["sprt"]["accepted"], "H0");
-    assert!(result["games"].as_u64().unwrap() < 100 && result["elo"].as_f64().unwrap() < -300.0);
+    assert!(
+        result["games"].as_u64().unwrap() < 100 && result["elo_high"].as_f64().unwrap() < -200.0
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_perfect_score_has_an_open_end_and_passes_the_exact_sprt_after_104_pairs() {
+    let sandbox = Sandbox::new();
+    let cases = "uci) echo uciok;; isready) echo readyok;; go) echo bestmove none;; quit) exit;;";
+    sandbox.write("fake.sh", format!("while read -r word _; do case $word in {cases} esac; done"));
+    let result = sandbox.json("match random 'uci:sh fake.sh' --tc 100 --sprt=0,10 --hash 1");
+    assert_eq!((&result["games"], &result["sprt"]["accepted"]), (&208.into(), &"H1".into()));
+    assert!(result["elo"].is_null() && result["elo_high"].is_null(), "{result}");
+    assert!(result["elo_low"].as_f64().unwrap() > 400.0, "{result}");
 }
 
 #[test]

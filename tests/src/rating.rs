@@ -34,7 +34,7 @@ fn the_match_of_the_phoenix_thesis_gives_its_table() {
 }
 
 #[test]
-fn perfect_scores_and_groups_that_never_met_are_finite_and_named() {
+fn perfect_scores_and_groups_that_never_met_are_named() {
     let sandbox = sandbox_with(&[
         games("far", "away", [2, 0, 1]),
         games("ace", "b", [4, 0, 0]),
@@ -45,10 +45,14 @@ fn perfect_scores_and_groups_that_never_met_are_finite_and_named() {
     assert_eq!(column(&table, "name"), json!(["ace", "b", "c", "dud", "far", "away"]));
     assert_eq!(column(&table, "group"), json!([1, 1, 1, 1, 2, 2]));
     let figures = |name| serde_json::from_value::<Vec<f64>>(column(&table, name)).unwrap();
-    let [low, elo, high, eigenrank] = ["elo_low", "elo", "elo_high", "eigenrank"].map(figures);
-    assert!(
-        (0..6).all(|row| low[row] <= elo[row] && elo[row] <= high[row] && low[row] < high[row])
-    );
+    let ends = |name| serde_json::from_value::<Vec<Option<f64>>>(column(&table, name)).unwrap();
+    let ([elo, eigenrank], [low, high]) =
+        (["elo", "eigenrank"].map(figures), ["elo_low", "elo_high"].map(ends));
+    for row in 0..6 {
+        assert_eq!([high[row].is_none(), low[row].is_none()], [row == 0, row == 3]);
+        assert!(low[row].is_none_or(|low| low < elo[row]));
+        assert!(high[row].is_none_or(|high| high > elo[row]));
+    }
     assert!(eigenrank[..4].is_sorted_by(|a, b| a > b), "{eigenrank:?}");
     // Two points in three are 120.4 Elo, whoever else is in the file.
     assert!((elo[4] + 39.8).abs() < 0.1 && (elo[1] - elo[2] - 120.4).abs() < 0.1, "{elo:?}");
@@ -58,6 +62,30 @@ fn perfect_scores_and_groups_that_never_met_are_finite_and_named() {
         assert!(text.contains(part), "{text}");
     }
     assert_eq!(text.matches("Perfect score").count(), 2);
+    assert_eq!(text.matches(" open ").count(), 2, "{text}");
+}
+
+#[test]
+fn players_who_together_beat_the_rest_have_open_ends() {
+    let sandbox = sandbox_with(&[
+        games("a", "b", [2, 0, 1]),
+        games("b", "c", [4, 0, 0]),
+        games("c", "d", [2, 0, 1]),
+    ]);
+    let table = sandbox.json("rate games.pgn");
+    let open = |name| [0, 1, 2, 3].map(|row| table["players"][row][name].is_null());
+    assert_eq!(open("elo_high"), [true, true, false, false]);
+    assert_eq!(open("elo_low"), [false, false, true, true]);
+}
+
+#[test]
+fn ratings_are_differences_from_the_average_by_default() {
+    let sandbox = sandbox_with(&[games("a", "b", [2, 0, 1])]);
+    let text = sandbox.run("rate games.pgn");
+    assert!(["Elo diff", " +60 ", " -60 "].iter().all(|part| text.contains(part)), "{text}");
+    let table = sandbox.json("league greedy random --nodes 50 --games 2");
+    let sum: f64 = [0, 1].map(|row| table["players"][row]["elo"].as_f64().unwrap()).iter().sum();
+    assert!(table["mean"] == 0.0 && sum.abs() < 1e-6, "{table}");
 }
 
 #[test]

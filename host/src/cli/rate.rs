@@ -29,8 +29,8 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct Scale {
-    /// The rating of the average player
-    #[arg(long, value_name = "ELO", default_value_t = 2530.0, allow_negative_numbers = true, value_parser = mean)]
+    /// The rating of the average player; at 0, ratings are differences from it
+    #[arg(long, value_name = "ELO", default_value_t = 0.0, allow_negative_numbers = true, value_parser = mean)]
     pub mean: f64,
 }
 

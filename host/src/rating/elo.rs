@@ -11,9 +11,9 @@ use crate::Elo;
 use crate::stats::Z;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
-/// What a perfect score is taken to have dropped: half a draw, as in a match.
+/// The points that the fit takes from a perfect score, to give it a place in the table.
 const CONCESSION: f64 = 0.25;
-/// No error bar is longer than this many log-odds, about 3500 Elo.
+/// An end that is more than this many log-odds away, about 3500 Elo, is open.
 const FARTHEST: f64 = 20.0;
 
 /// A division of the players into sets.
@@ -42,7 +42,7 @@ impl Partition {
 }
 
 pub struct Ratings {
-    /// Each player's rating. Those of a group have a mean of 0.
+    /// Each player's rating. Those of a group have a mean of 0. Only the ends can be infinite.
     pub elos: Vec<Elo>,
     /// Players that are linked by games. Between groups, ratings say nothing.
     pub groups: Partition,
@@ -110,12 +110,16 @@ impl Career {
                 let farther = limit + reach * 0.5f64.powi(halvings);
                 if is_plausible(farther) { farther } else { limit }
             };
-            (1..=24).fold(strength, widen)
+            if is_plausible(strength + reach) {
+                reach * f64::INFINITY
+            } else {
+                (1..=24).fold(strength, widen)
+            }
         };
-        // A perfect score sets no limit on its own side, which `Elo` shows by an end at the value.
+        // A perfect score sets no limit on its own side.
         let ever = |count: fn(Tally) -> u64| self.meetings.iter().any(|&(_, all)| count(all) > 0);
-        let low = if ever(|all| all.wins + all.draws) { limit(-FARTHEST) } else { strength };
-        let high = if ever(|all| all.losses + all.draws) { limit(FARTHEST) } else { strength };
+        let low = if ever(|all| all.wins + all.draws) { limit(-FARTHEST) } else { -f64::INFINITY };
+        let high = if ever(|all| all.losses + all.draws) { limit(FARTHEST) } else { f64::INFINITY };
         let [value, low, high] = [strength, low, high].map(|odds| odds * ELO_PER_LOG_ODDS);
         Elo { value, low, high }
     }
@@ -145,7 +149,6 @@ mod tests {
     use broodmate_core::{Random, Seed, Side};
 
     use super::*;
-    use crate::stats::Pairs;
 
     fn values(rows: &[([usize; 2], [usize; 3])]) -> Vec<f64> {
         Ratings::of(&Results::of(rows)).elos.iter().map(|elo| elo.value).collect()
@@ -161,9 +164,9 @@ mod tests {
     }
 
     #[test]
-    fn a_sweep_is_worth_what_it_is_in_a_match() {
+    fn a_sweep_is_placed_as_if_it_had_conceded_a_quarter_point() {
         let [winner, loser] = values(&[([0, 1], [20, 0, 0])])[..] else { panic!() };
-        assert!((winner - loser - Pairs([0, 0, 0, 0, 10]).elo().unwrap().value).abs() < 0.01);
+        assert!((winner - loser - 400.0 * (19.75f64 / 0.25).log10()).abs() < 0.01);
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub struct Row {
     /// From 1. No chain of games links players of different groups.
     pub group: usize,
     pub elo: f64,
-    /// The ends of a 95% interval. One that a perfect score leaves open is equal to `elo`.
+    /// The ends of a 95% interval. An open end is infinite, which JSON gives as null.
     pub elo_low: f64,
     pub elo_high: f64,
     pub eigenrank: f64,
@@ -84,26 +84,46 @@ impl Table {
         // Rounding keeps equal players in the order they came, whatever the last bits say.
         players.sort_by_key(|row| (row.group, (-1e3 * row.elo).round() as i64, row.player));
 
-        let perfect_scores = perfect_scores(&ratings, &players);
+        let perfect_scores = perfect_scores(&ratings, &mut players);
         let games = results.meetings().map(|(_, tally)| tally.games()).sum();
         Self { games, mean, players, perfect_scores }
     }
 }
 
-fn perfect_scores(ratings: &Ratings, rows: &[Row]) -> Vec<PerfectScore> {
+/// Finds the sets of players with a perfect score against the rest, and opens their intervals.
+fn perfect_scores(ratings: &Ratings, rows: &mut [Row]) -> Vec<PerfectScore> {
     let mut members = vec![Vec::new(); ratings.sweeps.len()];
-    rows.iter().for_each(|row| members[ratings.tiers.set_of[row.player]].push(row));
+    for (place, row) in rows.iter().enumerate() {
+        members[ratings.tiers.set_of[row.player]].push(place);
+    }
     let mut scores = Vec::new();
-    for row in rows {
-        let tier = ratings.tiers.set_of[row.player];
+    for place in 0..rows.len() {
+        let player = rows[place].player;
+        let tier = ratings.tiers.set_of[player];
         let (members, sweep) = (std::mem::take(&mut members[tier]), ratings.sweeps[tier]);
-        // The bulk of a group has no perfect score to speak of; those whom it swept have.
-        let group = &ratings.groups.sets[ratings.groups.set_of[row.player]];
+        // The majority of a group is the reference that the others are measured from.
+        let group = &ratings.groups.sets[ratings.groups.set_of[player]];
         let is_minority = (1..=group.len() / 2).contains(&members.len());
         if is_minority && (sweep.wins == 0 || sweep.losses == 0) {
-            let players = members.iter().map(|row| row.name.clone()).collect();
-            scores.push(PerfectScore { players, won: sweep.losses == 0, games: sweep.games() });
+            let won = sweep.losses == 0;
+            for &member in &members {
+                if won {
+                    rows[member].elo_high = f64::INFINITY;
+                } else {
+                    rows[member].elo_low = f64::NEG_INFINITY;
+                }
+            }
+            let players = members.iter().map(|&member| rows[member].name.clone()).collect();
+            scores.push(PerfectScore { players, won, games: sweep.games() });
         }
     }
     scores
+}
+
+impl Row {
+    /// How far the interval reaches above the rating and below it: a whole number, or `open`.
+    pub fn error_bars(&self) -> [String; 2] {
+        [self.elo_high - self.elo, self.elo - self.elo_low]
+            .map(|bar| if bar.is_finite() { format!("{bar:.0}") } else { "open".into() })
+    }
 }

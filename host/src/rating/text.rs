@@ -16,12 +16,16 @@ impl Display for Table {
             if groups.len() > 1 {
                 writeln!(out, "Group {number}")?;
             }
-            write_group(group, widths, out)?;
+            write_group(group, widths, self.mean == 0.0, out)?;
         }
 
         let (games, mean) = (count(self.games, "game"), self.mean);
         write!(out, "{games}; + and - give a 95% interval. ")?;
-        writeln!(out, "The mean is set to {mean}, so only differences count.")?;
+        if mean == 0.0 {
+            writeln!(out, "Each rating is the difference from the average player.")?;
+        } else {
+            writeln!(out, "The mean is set to {mean}, so only differences count.")?;
+        }
         if groups.len() > 1 {
             write!(out, "The {} groups never met. ", groups.len())?;
             writeln!(out, "Each has that mean, and they cannot be compared.")?;
@@ -50,18 +54,28 @@ impl Table {
     }
 }
 
-fn write_group(rows: &[Row], widths: [usize; 2], out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let [places, names] = widths;
-    let columns = "   Elo     +     -   Games   Score  Av. opp.   Draws  Eigenrank";
-    writeln!(out, "{:places$}  {:names$} {columns}", "", "Player")?;
+fn write_group(
+    rows: &[Row],
+    [places, names]: [usize; 2],
+    as_differences: bool,
+    out: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let heading = if as_differences { " Elo diff" } else { "   Elo" };
+    let columns = "     +     -   Games   Score  Av. opp.   Draws  Eigenrank";
+    writeln!(out, "{:places$}  {:names$} {heading}{columns}", "", "Player")?;
+    let width = heading.len();
     for (place, row) in (1..).zip(rows) {
         let Row { name, games, eigenrank, .. } = row;
-        let [elo, opponents] = [row.elo, row.opponents].map(|elo| elo.round() as i64);
-        let [above, below] = [row.elo_high - row.elo, row.elo - row.elo_low]
-            .map(|bar| if bar > 0.0 { format!("{bar:.0}") } else { "?".into() });
+        let [elo, opponents] = [row.elo, row.opponents]
+            .map(|elo| elo.round() as i64)
+            .map(|elo| if as_differences { format!("{elo:+}") } else { elo.to_string() });
+        let [above, below] = row.error_bars();
         let [score, draws] = [row.score, row.draws as f64 / *games as f64].map(|part| 100.0 * part);
-        write!(out, "{place:places$}  {name:names$} {elo:6} {above:>5} {below:>5} {games:7} ")?;
-        writeln!(out, "{score:6.1}% {opponents:9} {draws:6.1}% {eigenrank:10.3}")?;
+        write!(
+            out,
+            "{place:places$}  {name:names$} {elo:>width$} {above:>5} {below:>5} {games:7} "
+        )?;
+        writeln!(out, "{score:6.1}% {opponents:>9} {draws:6.1}% {eigenrank:10.3}")?;
     }
     writeln!(out)
 }

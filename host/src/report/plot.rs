@@ -105,7 +105,11 @@ impl Plot {
         mark: Mark,
         points: impl IntoIterator<Item = Point>,
     ) {
-        let is_finite = |point: &Point| (point.x + point.y + point.low + point.high).is_finite();
+        let is_finite = |point: &Point| {
+            // An error bar may have an open end.
+            let ends = if mark == Mark::Estimates { 0.0 } else { point.low + point.high };
+            (point.x + point.y + ends).is_finite()
+        };
         let points = points.into_iter().filter(is_finite).collect();
         let (label, colour) = (label.to_string(), PALETTE[colour % PALETTE.len()]);
         self.series.push(Series { label, mark, colour, points });
@@ -137,7 +141,8 @@ impl Plot {
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn Error>> {
         let across = span(self.points().map(|point| point.x), 0.02);
-        let ends = self.points().flat_map(|point| [point.low, point.high]);
+        let ends =
+            self.points().flat_map(|point| [point.low, point.high]).filter(|y| y.is_finite());
         let mut up = span(ends.chain(self.from_zero.then_some(0.0)), 0.05);
         if self.from_zero && self.points().all(|point| point.low >= 0.0) {
             up.start = 0.0;
@@ -198,9 +203,17 @@ impl Plot {
                 Mark::Estimates => {
                     for &Point { x, low, high, .. } in points {
                         canvas.draw(&PathElement::new(
-                            [(x, low), (x, high)],
+                            [(x, low.max(up.start)), (x, high.min(up.end))],
                             colour.mix(0.45).stroke_width(4),
                         ))?;
+                        // An open end runs to the edge, and has an arrowhead.
+                        for (end, edge, back) in [(low, up.start, -18), (high, up.end, 18)] {
+                            if end.is_infinite() {
+                                let head = [(0, 0), (-10, back), (10, back)];
+                                let head = Polygon::new(head, colour.filled());
+                                canvas.draw(&(EmptyElement::at((x, edge)) + head))?;
+                            }
+                        }
                     }
                     line(colour.stroke_width(4)).and(dots(6))?;
                 }

@@ -15,7 +15,7 @@ const LEAST_PAIRS: usize = 6;
 const MOST_TRIALS: usize = 100;
 
 pub const BY_GAMES: &str = "The champion against greedy, which only counts material, at 200 nodes a move. \
-Each point pools a stretch of the run, and its bar is a 95% interval. After a clean sweep, only the bar's inner end is known.";
+Each point pools a stretch of the run, and its bar is a 95% interval. After a perfect score the point is only a bound, and an arrow marks the open end.";
 pub const BY_TIME: &str = "The same results against the time of all the threads together: the sooner it rises, the cheaper the strength.";
 
 pub fn figures(run: &Chronicle) -> Markup {
@@ -47,7 +47,8 @@ pub fn estimates(run: &Chronicle, x: fn(&Gauge) -> f64) -> impl Iterator<Item = 
         let stretch = &gauges[place * gauges.len() / count..(place + 1) * gauges.len() / count];
         let elo = stretch.iter().map(|gauge| gauge.half_points).collect::<Pairs>().elo()?;
         let middle = stretch.iter().map(x).sum::<f64>() / stretch.len() as f64;
-        Some(Point::at(middle, elo.value).within(elo.low, elo.high))
+        let shown = [elo.value, elo.low, elo.high].into_iter().find(|y| y.is_finite())?;
+        Some(Point::at(middle, shown).within(elo.low, elo.high))
     })
 }
 

@@ -24,7 +24,7 @@ pub fn standings(league: &Continuous) -> Markup {
         div.card.scroll { table {
             tr {
                 th { "#" } th.text { "Player" }
-                th { button.sort data-sort="elo" { "Elo" } } th { "95%" }
+                th { button.sort data-sort="elo" { "Elo diff" } } th { "95% +" } th { "95% −" }
                 th { button.sort data-sort="eigenrank" { "Eigenrank" } }
                 th { "Games" } th { "Won" } th { "Drawn" } th { "Lost" } th { "Score" } th { "Out of time" } th {}
             }
@@ -32,8 +32,8 @@ pub fn standings(league: &Continuous) -> Markup {
                 tr data-elo=(place) data-eigenrank=(rank(row.eigenrank)) {
                     td { (place) }
                     td.text { a href={ "/league/games?player=" (row.player) } { bdi { (row.name) } } }
-                    td { b { (row.elo.round()) } }
-                    td { small { (format!("{:+.0} {:+.0}", row.elo_low - row.elo, row.elo_high - row.elo)) } }
+                    td { b { (format!("{:+}", row.elo.round() as i64)) } }
+                    @for bar in row.error_bars() { td { small { (bar) } } }
                     td { (format!("{:.3}", row.eigenrank)) }
                     td { (grouped(row.games)) } td { (grouped(row.wins)) } td { (grouped(row.draws)) } td { (grouped(row.losses)) }
                     td { (format!("{:.1}%", 100.0 * row.score)) }
@@ -42,12 +42,12 @@ pub fn standings(league: &Continuous) -> Markup {
                 }
             }
             @for name in waiting {
-                tr { td {} td.text { bdi { (name) } } td.text colspan="10" { small { "waiting for its first games" } } }
+                tr { td {} td.text { bdi { (name) } } td.text colspan="11" { small { "waiting for its first games" } } }
             }
         } }
         p.note {
             @if names.len() < 2 { "Games begin as soon as there are two players. " }
-            "Elo is fitted to all the results. Eigenrank also counts a win's margin, and values points taken from strong players. "
+            "Elo is the difference from the average player, fitted to all the results. Eigenrank also counts a win's margin, and values points taken from strong players. "
             "Press either heading to rank by it."
         }
     }
