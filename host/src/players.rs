@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
@@ -60,11 +60,23 @@ pub struct EngineCommand {
     pub place: Place,
     /// What went wrong in each start since the last that worked.
     pub failed_starts: Mutex<Vec<String>>,
+    /// Set once the engine has been tried, if it answered.
+    pub findings: OnceLock<Findings>,
+}
+
+/// What was learnt by trying an outside engine.
+pub struct Findings {
+    /// The CECP command that limits its depth.
+    pub depth_command: &'static str,
+    /// What it calls itself; for a board, also the result of a fixed search.
+    pub signature: String,
+    /// The name and the value of each of its text options.
+    pub texts: Vec<(String, String)>,
 }
 
 impl EngineCommand {
     fn new(protocol: Protocol, place: Place) -> Self {
-        Self { protocol, place, failed_starts: Mutex::default() }
+        Self { protocol, place, failed_starts: Mutex::default(), findings: OnceLock::new() }
     }
 }
 

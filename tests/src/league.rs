@@ -180,3 +180,26 @@ fn a_league_that_cannot_be_played_or_read_says_why() {
     sandbox.write("league/league.sqlite", "not a database at all");
     sandbox.refuses(league, 1, &["this store is damaged"]);
 }
+
+#[test]
+fn players_who_only_repeat_their_games_stop_and_the_rest_play_on() {
+    let sandbox = Sandbox::new();
+    let league = "league champion greedy random --depth 1 --opening-plies 0 --games 40 --hash 1";
+    let notes = sandbox.notes(&format!("{league} --threads 3"));
+    assert!(notes.contains("18 games are not played") && !notes.contains("stopped"), "{notes}");
+    let table = sandbox.json(league);
+    assert_eq!([&table["games"], &table["repeated"]], [82, 20]);
+    assert!(sandbox.run("league").contains("Not counted: 20 games"));
+}
+
+#[test]
+fn a_numbered_name_never_clashes_with_a_player_of_that_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", champion().text().to_string());
+    sandbox.write("a (2)", champion().text().to_string());
+    let table = sandbox.json("league a a 'a (2)' --nodes 20 --games 2");
+    let rows = table["players"].as_array().unwrap();
+    let mut names: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    assert_eq!((names, &table["games"]), (vec!["a", "a (2)", "a (3)"], &6.into()));
+}

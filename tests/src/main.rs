@@ -1,6 +1,8 @@
 //! The end-to-end and conformance tests, as one program so that they are linked once.
 
 mod agent;
+#[cfg(unix)]
+mod audition;
 mod bad_input;
 mod books;
 mod cecp;
@@ -16,6 +18,7 @@ mod firmware;
 mod fixtures;
 mod gene_pool;
 mod hybrid;
+mod identity;
 mod league;
 mod library;
 mod matches;

@@ -52,6 +52,27 @@ fn a_perfect_score_has_an_open_end_and_passes_the_exact_sprt_after_104_pairs() {
 }
 
 #[test]
+fn repeated_games_are_no_evidence_and_a_match_of_nothing_else_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.epd", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -");
+    let players = format!("uci:{PROGRAM} 'uci:{PROGRAM} engine greedy'");
+    let command = format!("match {players} --depth 2 --sprt=0,10 --openings one.epd --out kept");
+    let result = sandbox.json(&format!("{command} --threads 2 --pgn games.pgn"));
+    assert_eq!([&result["games"], &result["repeated"]], [2, 20]);
+    assert!(result["sprt"]["accepted"].is_null(), "{result}");
+    assert!(result["elo_low"].as_f64().is_none_or(|low| low < 0.0), "{result}");
+
+    let notes = sandbox.notes(&command);
+    assert!(
+        notes.contains("only repeat earlier games") && !notes.contains("unfinished"),
+        "{notes}"
+    );
+    for table in [sandbox.json("league --out kept"), sandbox.json("rate games.pgn")] {
+        assert_eq!([&table["games"], &table["repeated"]], [2, 20]);
+    }
+}
+
+#[test]
 fn an_outside_engine_plays_from_a_file_of_openings_chess960_included() {
     ["uci", "xboard"].into_iter().for_each(play_from_a_file_of_openings);
 }

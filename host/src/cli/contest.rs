@@ -1,5 +1,6 @@
 //! What `match` and `league` share: their conditions, and where their games are kept.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -53,15 +54,17 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Finds and tries the players. One that is named again is told apart by a number.
+    /// Finds and tries the players. One that is named again is told apart by the first free number.
     pub fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
         self.game_file()?;
         let game = self.game.among(names, catalogue)?;
         let mut lineup = self.terms.lineup(game, names, Stream::Stderr, catalogue)?;
+        let mut taken: HashSet<String> = names.iter().map(|&name| name.into()).collect();
         for (place, player) in lineup.players.iter_mut().enumerate() {
-            let namesakes = names[..=place].iter().filter(|&&name| name == names[place]).count();
-            if namesakes > 1 {
-                player.name += &format!(" ({namesakes})");
+            if names[..place].contains(&names[place]) {
+                let numbered = (2..usize::MAX).map(|number| format!("{} ({number})", names[place]));
+                player.name =
+                    { numbered }.find(|name| taken.insert(name.clone())).unwrap_or_default();
             }
         }
         let clocked = Control::clocked(DEFAULT_CLOCK, Timer::Real);
@@ -78,7 +81,7 @@ impl Conditions {
             .cluster()?
             .map(|cluster| Remote::new(cluster, &lineup, usual))
             .transpose()?;
-        lineup.check(&control)?;
+        lineup.check(game, &control, &openings.starts())?;
         Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count(), remote })
     }
 
@@ -94,7 +97,7 @@ impl Conditions {
         if !folder.is_some_and(Store::is_in) {
             games.as_mut().map(GameFile::open).transpose()?;
         }
-        let mut league = League::open(contest, folder.map_or_else(Store::in_memory, Store::open)?)?;
+        let mut league = League::open(contest, folder)?;
         if let Some(file) = games {
             league.transcribe(file, event)?;
         }
@@ -116,3 +119,7 @@ pub fn note_forfeits(pair: &[Played; 2], names: &[String], progress: &Progress) 
         }
     }
 }
+
+/// What to do about games that repeat.
+pub const MORE_OPENINGS: &str =
+    "for more games, give more --openings or --opening-plies, or leave both out";

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::contest::{Conditions, note_forfeits};
+use super::contest::{Conditions, MORE_OPENINGS, note_forfeits};
 use super::nats::credit_lines;
 use super::progress::{Progress, say};
 use super::rate::Scale;
@@ -94,7 +94,7 @@ impl Arguments {
             say(format_args!("{}: {earlier} of the {all} games are played", self.out.display()));
         }
         let (mut played, mut progress) = (earlier, Progress::start());
-        league.play(&schedule, |pair| {
+        let skipped = 2 * league.play(&schedule, |pair| {
             note_forfeits(pair, &names, &progress);
             played += 2;
             if shows_progress {
@@ -106,7 +106,12 @@ impl Arguments {
             }
             ControlFlow::Continue(())
         })?;
-        if played < all {
+        if skipped > 0 {
+            let cause = "their players only repeat earlier games";
+            progress
+                .note(format_args!("{skipped} games are not played, as {cause}; {MORE_OPENINGS}"));
+        }
+        if played + skipped < all {
             progress
                 .note(format_args!("stopped at {played} of {all} games; the same command goes on"));
         }

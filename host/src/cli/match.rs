@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::contest::{Conditions, note_forfeits};
+use super::contest::{Conditions, MORE_OPENINGS, note_forfeits};
 use super::nats::credit_lines;
 use super::progress::{Progress, say};
 use crate::files::pgn::GameFile;
@@ -34,7 +34,7 @@ pub struct Arguments {
     /// How many games, rounded up to whole pairs [default: 100; 20000 with --sprt; 2 with a human]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    /// Stop as soon as the games show which Elo difference is nearer the truth [default: 0,10]
+    /// Stop as soon as the games show which difference in logistic Elo is nearer the truth [default: 0,10]
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = sprt)]
     sprt: Option<Sprt>,
     /// A folder to keep the match in, so that more games can be added to it later
@@ -80,16 +80,18 @@ impl Arguments {
         let mut standings = Standings::default();
         let flow = |standings: &Standings| {
             let decided = self.sprt.and_then(|sprt| sprt.decision(&standings.pairs)).is_some();
-            let is_over = decided || standings.pairs.count() == schedule.rounds;
+            let is_over = decided
+                || standings.novelty.is_exhausted()
+                || standings.rounds() == schedule.rounds;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         league.recall(&schedule, |pair| {
             standings.add(&pair);
             flow(&standings)
         })?;
-        let earlier = standings.pairs.count();
+        let earlier = standings.rounds();
         if let Some(folder) = folder.filter(|_| earlier > 0) {
-            say(format_args!("{}: {} games are played", folder.display(), standings.games()));
+            say(format_args!("{}: {} games are played", folder.display(), 2 * earlier));
         }
         if flow(&standings).is_continue() {
             let mut progress = Progress::start();
@@ -98,7 +100,7 @@ impl Arguments {
                 standings.add(pair);
                 // A live display would draw over the human's board.
                 if !has_human {
-                    let [done, all] = [standings.pairs.count(), schedule.rounds];
+                    let [done, all] = [standings.rounds(), schedule.rounds];
                     progress.update((done - earlier) as f64 / (all - earlier) as f64, || {
                         [self.facts(&standings), credit_lines(&credits.get())].concat()
                     });
@@ -108,6 +110,11 @@ impl Arguments {
         }
 
         drop(league);
+        if standings.novelty.is_exhausted() {
+            say(format_args!(
+                "the match ends, as the players only repeat earlier games; {MORE_OPENINGS}"
+            ));
+        }
         if folder.is_some() && flow(&standings).is_continue() && standings.games() > 0 {
             say("the match is unfinished; the same command goes on with it");
         } else if let Some(scratch) = scratch {
@@ -124,6 +131,12 @@ impl Arguments {
         let Standings { wins, draws, losses, pairs, .. } = standings;
         let mut facts =
             vec![format!("{} games: {wins} won, {draws} drawn, {losses} lost", standings.games())];
+        if standings.repeated > 0 {
+            facts.push(format!(
+                "{} more not counted, as they repeat earlier games",
+                standings.repeated
+            ));
+        }
         if let Some((score, elo)) = pairs.score().zip(pairs.elo()) {
             facts.push(format!("{:.1}%, {elo}", 100.0 * score));
         }
@@ -167,6 +180,7 @@ impl Arguments {
         });
         let result = json!({
             "games": standings.games(),
+            "repeated": standings.repeated,
             "wins": standings.wins,
             "draws": standings.draws,
             "losses": standings.losses,

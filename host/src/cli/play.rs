@@ -63,7 +63,7 @@ impl Exhibition {
     /// Plays the game, and adds it to the file at `record`, finished or not.
     pub fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
-        lineup.check(&control)?;
+        lineup.check(start.game(), &control, std::slice::from_ref(&start))?;
         let mut file = record.map(|path| GameFile::check(path, &[])).transpose()?;
         file.as_mut().map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);

@@ -100,7 +100,7 @@ impl Arguments {
             lineup.players.push(Competitor::new(game, &name, AnyPlayer::Bred(member.clone()))?);
         }
         let control = self.terms.control(Control::each_move(Limits::nodes(DEFAULT_NODES)));
-        lineup.check(&control)?;
+        lineup.check(game, &control, &[])?;
         let (openings, threads) = (Openings::random(None), self.threads.count());
         Ok(Contest { game, lineup, control, openings, seed, threads, remote: None })
     }

@@ -10,18 +10,21 @@ mod tables;
 mod terms;
 mod transcript;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 pub use continuous::{Continuous, Terms};
 pub use format::Format;
+use store::StoredGame;
 pub use store::{PlayerId, Store};
 pub use tables::Tables;
 pub use terms::identity;
 
 use crate::Result;
 use crate::files::pgn::GameFile;
-use crate::matches::{Contest, Pairing, Played};
+use crate::matches::{Contest, Novelty, Pairing, Played, SeenGames};
 
 use transcript::Transcript;
 
@@ -47,10 +50,16 @@ pub struct Schedule {
 }
 
 impl League {
-    /// Checks the contest against what `store` holds, and enrols its newcomers. No two of its
-    /// players may have the same name.
-    pub fn open(contest: Contest, mut store: Store) -> Result<Self> {
-        let ids = store.enter(&terms::of(&contest), &contest.lineup.players)?;
+    /// Checks the contest against the store in `folder`, and enrols its newcomers. With no folder,
+    /// the store is in memory. No two of its players may have the same name.
+    pub fn open(contest: Contest, folder: Option<&Path>) -> Result<Self> {
+        let mut players = Vec::new();
+        for player in &contest.lineup.players {
+            // An engine's identity takes reading its files, and only a later command compares it.
+            players.push((player, if folder.is_some() { player.identity()? } else { None }));
+        }
+        let mut store = folder.map_or_else(Store::in_memory, Store::open)?;
+        let ids = store.enter(&terms::of(&contest), &players)?;
         Ok(Self { contest, store, ids, transcript: None })
     }
 
@@ -101,33 +110,98 @@ impl League {
     }
 
     /// Plays the pairs of `schedule` that have not been played, a round at a time, so that
-    /// newcomers catch up first. `on_pair` sees each once it is safely stored.
+    /// newcomers catch up first. `on_pair` sees each once it is safely stored. Two players stop
+    /// early if they only repeat their games; the number of pairs that they skip is returned.
     pub fn play(
         &mut self,
         schedule: &Schedule,
         mut on_pair: impl FnMut(&[Played; 2]) -> ControlFlow<()>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let Self { contest, store, ids, transcript } = self;
         let (done, ids) = (store.pairs()?, &*ids);
-        let all = (0..schedule.rounds)
-            .flat_map(|round| schedule.meetings.iter().map(move |&players| (players, round)));
+        let meeting = |players: [usize; 2]| in_order(players.map(|place| ids[place]));
+        let history = Mutex::new(History::of(store)?);
+        let history = || history.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_open = |players| !history().is_exhausted(meeting(players));
+
+        let rounds =
+            (0..schedule.rounds).take_while(|_| schedule.meetings.iter().copied().any(is_open));
+        let all =
+            rounds.flat_map(|round| schedule.meetings.iter().map(move |&players| (players, round)));
         let owed = all.filter_map(|(players, round)| {
-            let [a, b] = players.map(|place| ids[place]);
-            let (low, high) = (a.min(b), a.max(b));
-            let opening = opening_of([low, high], round);
-            (!done.contains(&([low, high], round))).then_some(Pairing { players, round, opening })
+            let opening = opening_of(meeting(players), round);
+            let is_owed = !done.contains(&(meeting(players), round)) && is_open(players);
+            is_owed.then_some(Pairing { players, round, opening })
         });
         contest.play(owed, |pair| {
+            // Threads play ahead. What is stored must not depend on how far.
+            if !is_open(pair[0].players) {
+                return Ok(ControlFlow::Continue(()));
+            }
             let games = store.add_pair(&pair, ids)?;
+            games.iter().for_each(|game| history().add(game));
             if let Some(transcript) = transcript {
                 transcript.add(&games, &pair[0].start)?;
             }
             Ok(on_pair(&pair))
-        })
+        })?;
+        let history = history();
+        Ok(schedule
+            .meetings
+            .iter()
+            .map(|&players| history.skipped(meeting(players), schedule.rounds))
+            .sum())
     }
 
     /// The results of all games among the lineup, whatever schedule they were played for.
     pub fn tables(&self, mean: f64) -> Result<Tables> {
         Tables::read(&self.store, Some(&self.ids), mean)
+    }
+}
+
+fn in_order([a, b]: [PlayerId; 2]) -> [PlayerId; 2] {
+    [a.min(b), a.max(b)]
+}
+
+/// How often each two players have repeated their games.
+#[derive(Default)]
+struct History {
+    seen: SeenGames,
+    /// Whether the first game of the current pair was a repeat.
+    first_repeats: bool,
+    /// By players, the lower ID first; with the number of their pairs.
+    meetings: HashMap<[PlayerId; 2], (Novelty, u64)>,
+}
+
+impl History {
+    fn of(store: &Store) -> Result<Self> {
+        let mut history = Self::default();
+        store.each_game(|game| {
+            history.add(&game);
+            Ok(())
+        })?;
+        Ok(history)
+    }
+
+    /// Takes the games in the store's order, in which a pair is games 2n and 2n + 1.
+    fn add(&mut self, game: &StoredGame) {
+        let repeats = game.repeats(game.players.map(|id| id.0 as usize), &mut self.seen);
+        if game.number.is_multiple_of(2) {
+            self.first_repeats = repeats;
+        } else {
+            let (novelty, pairs) = self.meetings.entry(in_order(game.players)).or_default();
+            novelty.add(self.first_repeats || repeats);
+            *pairs += 1;
+        }
+    }
+
+    fn is_exhausted(&self, players: [PlayerId; 2]) -> bool {
+        self.meetings.get(&players).is_some_and(|(novelty, _)| novelty.is_exhausted())
+    }
+
+    /// How many of their `rounds` two players will never play.
+    fn skipped(&self, players: [PlayerId; 2], rounds: u64) -> u64 {
+        let exhausted = self.meetings.get(&players).filter(|(novelty, _)| novelty.is_exhausted());
+        exhausted.map_or(0, |&(_, pairs)| rounds.saturating_sub(pairs))
     }
 }

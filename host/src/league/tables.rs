@@ -7,6 +7,7 @@ use broodmate_core::game::Reason;
 use serde::Serialize;
 
 use super::store::{PlayerId, Store};
+use crate::matches::SeenGames;
 use crate::rating::{Results, Table, Tally};
 use crate::{Outcome, Result};
 
@@ -48,7 +49,10 @@ pub(super) struct Sums {
 }
 
 impl Sums {
-    pub fn add(&mut self, players: [usize; 2], outcome: &Outcome) {
+    pub fn add(&mut self, players: [usize; 2], outcome: &Outcome, is_repeat: bool) {
+        if is_repeat {
+            return self.results.add_repeat();
+        }
         let verdict = outcome.verdict;
         self.results.add(players, verdict.winner, verdict.margin);
         if let Some(side) = outcome.flagged {
@@ -91,10 +95,10 @@ impl Tables {
         let names: Vec<String> = ids.iter().map(|id| everyone[id.0 as usize].clone()).collect();
         let places: HashMap<PlayerId, usize> = ids.into_iter().zip(0..).collect();
 
-        let mut sums = Sums::default();
+        let (mut sums, mut seen) = (Sums::default(), SeenGames::default());
         store.each_game(|game| {
             if let [Some(&a), Some(&b)] = game.players.map(|id| places.get(&id)) {
-                sums.add([a, b], &game.outcome);
+                sums.add([a, b], &game.outcome, game.repeats([a, b], &mut seen));
             }
             Ok(())
         })?;

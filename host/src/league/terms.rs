@@ -40,12 +40,13 @@ pub fn list(
     terms.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// Tells a contest from any with other terms or other players.
+/// Tells a contest from any with other terms, names or genomes. It names the folder of an unfinished
+/// match, so it must stay the same from version to version.
 pub fn identity(contest: &Contest) -> Digest {
     let terms = of(contest).into_iter();
     let digest =
         terms.fold(Digest::default(), |digest, (name, value)| digest.with(name).with(value));
     contest.lineup.players.iter().fold(digest, |digest, player| {
-        digest.with(&player.name).with(player.digest.unwrap_or_default().to_string())
+        digest.with(&player.name).with(player.genome_digest().unwrap_or_default().to_string())
     })
 }

@@ -2,6 +2,7 @@
 
 use broodmate_core::Side;
 
+use super::identity;
 use super::outside::{EngineOption, Outside};
 use crate::arena::Arena;
 use crate::files::Digest;
@@ -17,11 +18,12 @@ const MOST_SEATED: usize = 8;
 /// A player that is known to suit its game.
 pub struct Competitor {
     pub name: String,
-    /// Of its genome, if it has one.
-    pub digest: Option<Digest>,
+    /// Its identity, if it is a genome or a twin.
+    digest: Option<Digest>,
     /// What a job would call it, if it can be in one.
     pub entrant: Option<Entrant>,
     kind: Kind,
+    is_twin: bool,
 }
 
 enum Kind {
@@ -32,10 +34,8 @@ enum Kind {
 
 impl Competitor {
     pub fn new(game: AnyGame, name: &str, player: AnyPlayer) -> Result<Self> {
-        let digest = match &player {
-            AnyPlayer::Bred(bred) => Some(bred.digest()),
-            _ => None,
-        };
+        let (digest, is_twin) =
+            (identity::of_genome(&player), matches!(player, AnyPlayer::Twin(..)));
         let entrant = Entrant::of(&player);
         let kind = match player {
             AnyPlayer::Outside(command) => {
@@ -44,7 +44,21 @@ impl Competitor {
             AnyPlayer::Human => Kind::Human,
             player => Kind::Local(game.thinker(&player).map_err(|error| error.at(name))?),
         };
-        Ok(Self { name: name.into(), digest, entrant, kind })
+        Ok(Self { name: name.into(), digest, entrant, kind, is_twin })
+    }
+
+    /// What tells it from another player of the same name, once [`Lineup::check`] has tried it. A
+    /// built-in player or a human has only its name.
+    pub fn identity(&self) -> Result<Option<Digest>> {
+        match &self.kind {
+            Kind::Outside(command) => identity::of_engine(command).map(Some),
+            _ => Ok(self.digest),
+        }
+    }
+
+    /// Its identity, if it is a plain genome.
+    pub fn genome_digest(&self) -> Option<Digest> {
+        self.digest.filter(|_| !self.is_twin)
     }
 
     /// Whether it is a board on a serial port, which can play only one game at a time.
@@ -78,12 +92,15 @@ impl Lineup {
         self.has_human() || self.players.iter().any(Competitor::is_board)
     }
 
-    /// Tries out each outside engine, and checks that each option is one that some engine has.
-    pub fn check(&self, control: &Control) -> Result<()> {
+    /// Tries each outside engine under `control` and with any unusual `starts`, and checks that each
+    /// option is one that some engine has.
+    pub fn check(&self, game: AnyGame, control: &Control, starts: &[Position]) -> Result<()> {
         let mut declared = Vec::new();
         for player in &self.players {
             if let Kind::Outside(command) = &player.kind {
-                declared.extend(Outside::new(command, &[], &self.stop).audition(control)?);
+                let engine = Outside::new(command, &self.options, &self.stop);
+                let options = engine.audition(game, control, starts)?;
+                declared.extend(options.into_iter().map(|option| option.name));
             }
         }
         let is_declared = |name: &str| declared.iter().any(|own| own.eq_ignore_ascii_case(name));

@@ -1,9 +1,11 @@
 //! Playing pairs of games, which share an opening and swap sides, on many threads.
 
+mod identity;
 mod lineup;
 mod openings;
 pub mod outside;
 mod remote;
+mod repeats;
 mod standings;
 
 use std::collections::BTreeMap;
@@ -19,6 +21,7 @@ pub use lineup::{Competitor, Lineup};
 pub use openings::Openings;
 pub use outside::EngineOption;
 pub use remote::Remote;
+pub use repeats::{Novelty, SeenGames};
 pub use standings::Standings;
 
 use crate::files::openings::Opening;

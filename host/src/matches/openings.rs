@@ -12,7 +12,7 @@ use crate::files::openings::{self, Opening};
 use crate::game::{AnyRecord, Question};
 use crate::players::AnyPlayer;
 use crate::referee::random_opening;
-use crate::{AnyGame, Error, Result};
+use crate::{AnyGame, Error, Position, Result};
 
 const RANDOM_PLIES: usize = 8;
 /// How hard a random opening is searched for hanging material.
@@ -72,6 +72,14 @@ impl Openings {
             }
         };
         Opening { start: game.start(), moves }
+    }
+
+    /// The positions that a list starts from. Other openings have only the usual start.
+    pub fn starts(&self) -> Vec<Position> {
+        match self {
+            Self::Listed(all) => all.iter().map(|opening| opening.start.clone()).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Words that change if the openings do, wherever their file may be.

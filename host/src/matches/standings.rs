@@ -3,11 +3,11 @@
 use broodmate_core::Side;
 use broodmate_core::game::Reason;
 
-use super::Played;
+use super::{Novelty, Played, SeenGames};
 use crate::stats::Pairs;
 
-/// The results of whole pairs, from the view of the first player in a lineup of two.
-#[derive(Clone, Copy, Debug, Default)]
+/// The results of distinct pairs, from the view of the first player in a lineup of two.
+#[derive(Default)]
 pub struct Standings {
     pub wins: u64,
     pub draws: u64,
@@ -17,10 +17,20 @@ pub struct Standings {
     pub time_losses: [u64; 2],
     /// For each player, the games it gave up by crashing, hanging or moving illegally.
     pub forfeits: [u64; 2],
+    /// The games that are left out, as their pairs repeat earlier games.
+    pub repeated: u64,
+    pub novelty: Novelty,
+    seen: SeenGames,
 }
 
 impl Standings {
     pub fn add(&mut self, pair: &[Played; 2]) {
+        let is_repeat = self.seen.repeats_pair(pair);
+        self.novelty.add(is_repeat);
+        if is_repeat {
+            self.repeated += 2;
+            return;
+        }
         let mut half_points = 0;
         for game in pair {
             let verdict = game.outcome.verdict;
@@ -37,6 +47,12 @@ impl Standings {
         self.pairs.add(half_points);
     }
 
+    /// The pairs that were played, repeats included.
+    pub fn rounds(&self) -> u64 {
+        self.pairs.count() + self.repeated / 2
+    }
+
+    /// The games that count.
     pub fn games(&self) -> u64 {
         2 * self.pairs.count()
     }

@@ -6,7 +6,12 @@ use broodmate_core::Side;
 
 use super::{Results, Table};
 use crate::files::pgn::{GameResult, Line, Sheet, Sieve};
+use crate::matches::SeenGames;
 use crate::{AnyGame, Error, Result};
+
+/// A shorter game from the usual start is never taken for a repeat, as files of results often have
+/// no moves, or a token few.
+const FEWEST_REPEATED_PLIES: usize = 8;
 
 /// Results among players that go by name.
 #[derive(Default)]
@@ -14,10 +19,11 @@ pub struct Register {
     results: Results,
     names: Vec<String>,
     numbers: HashMap<String, usize>,
+    seen: SeenGames,
 }
 
 impl Register {
-    /// Counts every game that has two players and a result.
+    /// Counts every distinct game that has two players and a result.
     pub fn read(&mut self, game: AnyGame, games: &mut Sieve<'_>) -> Result<()> {
         while let Some((sheet, line)) = games.next_game(game)? {
             self.add(&sheet, &line).unwrap_or_else(|fault| games.reject(&sheet, fault));
@@ -39,7 +45,14 @@ impl Register {
         let verdict = line.end.verdict();
         let margin = verdict.filter(|own| own.winner == winner).map_or(0, |own| own.margin);
         let players = players.map(|name| self.number(name));
-        self.results.add(players, winner, margin);
+        let is_stub =
+            line.moves.len() < FEWEST_REPEATED_PLIES && line.start == line.start.game().start();
+        let moves = line.moves.iter().flatten().copied();
+        if !is_stub && self.seen.repeats(players, &line.start.to_string(), moves, winner) {
+            self.results.add_repeat();
+        } else {
+            self.results.add(players, winner, margin);
+        }
         Ok(())
     }
 

@@ -11,6 +11,7 @@ pub struct Results {
     players: usize,
     /// From the view of the lower number, which comes first.
     meetings: BTreeMap<[usize; 2], Tally>,
+    repeated: u64,
 }
 
 /// Some games, from one player's view.
@@ -27,7 +28,7 @@ impl Results {
     /// No games yet. A player beyond these joins with its first game.
     #[cfg(test)]
     pub fn new(players: usize) -> Self {
-        Self { players, meetings: BTreeMap::new() }
+        Self { players, ..Self::default() }
     }
 
     /// Counts a game between the players of the first side and the second. One against itself says
@@ -45,6 +46,15 @@ impl Results {
         } else if second < first {
             *self.meetings.entry([second, first]).or_default() += tally.reversed();
         }
+    }
+
+    /// Notes a game that is left out, as it repeats an earlier one.
+    pub fn add_repeat(&mut self) {
+        self.repeated += 1;
+    }
+
+    pub fn repeated(&self) -> u64 {
+        self.repeated
     }
 
     pub fn players(&self) -> usize {

@@ -9,6 +9,8 @@ use crate::Elo;
 #[derive(Debug, Serialize)]
 pub struct Table {
     pub games: u64,
+    /// The games that are left out, as they repeat earlier ones.
+    pub repeated: u64,
     /// The mean rating of each group.
     pub mean: f64,
     /// Everyone who has played: the largest group first, and within a group the strongest.
@@ -86,7 +88,7 @@ impl Table {
 
         let perfect_scores = perfect_scores(&ratings, &mut players);
         let games = results.meetings().map(|(_, tally)| tally.games()).sum();
-        Self { games, mean, players, perfect_scores }
+        Self { games, repeated: results.repeated(), mean, players, perfect_scores }
     }
 }
 

@@ -30,6 +30,10 @@ impl Display for Table {
             write!(out, "The {} groups never met. ", groups.len())?;
             writeln!(out, "Each has that mean, and they cannot be compared.")?;
         }
+        if self.repeated > 0 {
+            let games = count(self.repeated, "game");
+            writeln!(out, "Not counted: {games} that repeated an earlier one move for move.")?;
+        }
         self.write_perfect_scores(out)
     }
 }

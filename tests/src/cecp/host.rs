@@ -35,7 +35,7 @@ fn assert_hears(log: &str, parts: &[&str]) {
 fn features_decide_how_the_engine_is_spoken_to() {
     let features = "echo 'feature done=0 san=1 myname=\"a b=c\" usermove=1 setboard=1 memory=1 odd=1'; \
         echo 'feature option=\"Big Book -check 1\" ping=1 reuse=0 time=0 done=1'";
-    let limits = "--tc 40/61.5+0.25 --option 'big book=false' --option Hash=8";
+    let limits = "--tc 40/62+1 --option 'big book=false' --option Hash=8";
     let (_, log, _) = play(features, "echo resign", "7k/8/8/8/8/8/r7/7K w - - 0 1", limits);
     assert_hears(
         &log,
@@ -44,7 +44,7 @@ fn features_decide_how_the_engine_is_spoken_to() {
             "rejected odd|",
             "option Big Book=0|memory 8|new|",
             "setboard 7k/8/8/8/8/8/r7/7K w - - 0 1|ping 1|",
-            "force|usermove Kg1|level 40 1:02 0.25|go|result 1-0 {",
+            "force|usermove Kg1|level 40 1:02 1|go|result 1-0 {",
         ],
     );
     // Once to try it out, and once for each game.
@@ -60,7 +60,7 @@ fn an_engine_of_version_1_gets_edit_bare_moves_and_depth() {
         &[
             "a2a3|edit|#|Kh1|Ra7|c|Kh8|.|",
             "force|h8g8|level 0 1:00 0|time 6000|otim ",
-            "depth|3|go|",
+            "depth 3|go|",
         ],
     );
     assert!(pgn.contains("1... Kg8 2. ") && !log.contains("ping"), "{pgn}");
@@ -71,6 +71,7 @@ fn a_time_for_each_move_is_given_as_exactly_as_it_can_be() {
     for (limit, commands) in [
         ("--movetime 3", "|st 3|go|"),
         ("--movetime 250ms", "|level 1 0:01 0|time 25|otim 25|go|"),
+        ("--tc 61.5+0.25", "|level 0 1:02 0.25|time 6150|"),
         ("--nodes 500", "|st 1|nps 500|go|"),
     ] {
         assert_hears(

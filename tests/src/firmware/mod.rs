@@ -3,7 +3,7 @@
 mod emulated;
 mod images;
 #[cfg(unix)]
-mod serial;
+pub mod serial;
 mod twin;
 
 use crate::support::Sandbox;

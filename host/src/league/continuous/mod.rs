@@ -14,7 +14,7 @@ use super::tables::Sums;
 use super::{Store, Tables, terms};
 use crate::files::genomes;
 use crate::game::Thinker;
-use crate::matches::{Competitor, Openings};
+use crate::matches::{Competitor, Openings, SeenGames};
 use crate::players::AnyPlayer;
 use crate::{AnyGame, Catalogue, Control, Error, Individual, Result, TimeControl};
 use scheduler::Scheduler;
@@ -73,6 +73,7 @@ struct State {
     entrants: Vec<Option<(Individual, Thinker)>>,
     scheduler: Scheduler,
     sums: Sums,
+    seen: SeenGames,
     /// When the first game of this process began, and how many it has recorded.
     pace: Option<(Instant, u64)>,
 }
@@ -107,7 +108,7 @@ impl Continuous {
         store.each_game(|game| {
             let players = game.players.map(|id| id.0 as usize);
             state.scheduler.count(players, game.round);
-            state.sums.add(players, &game.outcome);
+            state.sums.add(players, &game.outcome, game.repeats(players, &mut state.seen));
             Ok(())
         })?;
         let (folder, store, state) = (folder.into(), store.into(), state.into());

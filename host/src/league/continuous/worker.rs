@@ -34,11 +34,13 @@ impl Continuous {
             let played =
                 |players, outcome| Played { players, round, start: fixture.start.clone(), outcome };
             let pair = [played([0, 1], first), played([1, 0], second)];
-            lock(&self.store).add_pair(&pair, &ids)?;
+            let games = lock(&self.store).add_pair(&pair, &ids)?;
 
             let mut state = lock(&self.state);
-            for game in &pair {
-                state.sums.add(game.players.map(|place| players[place]), &game.outcome);
+            for game in &games {
+                let players = game.players.map(|id| id.0 as usize);
+                let is_repeat = game.repeats(players, &mut state.seen);
+                state.sums.add(players, &game.outcome, is_repeat);
             }
             state.pace = state.pace.map(|(began, games)| (began, games + 2));
             state.scheduler.count(players, round);

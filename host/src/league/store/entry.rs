@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 
 use super::{PlayerId, Store, damaged};
+use crate::files::Digest;
 use crate::league::terms::Term;
 use crate::matches::Competitor;
 use crate::{Error, Result};
 
 impl Store {
-    /// Finds or enrols each player. Terms and genomes are fixed by the first game that has them,
-    /// or by a submission.
+    /// Finds or enrols each player, with its identity. Terms and identities are fixed by the first
+    /// game that has them, or by a submission.
     pub(in crate::league) fn enter(
         &mut self,
         terms: &[Term],
-        players: &[Competitor],
+        players: &[(&Competitor, Option<Digest>)],
     ) -> Result<Vec<PlayerId>> {
         self.write(|| {
             if self.game_count()? == 0 && self.genomes()?.iter().all(Option::is_none) {
@@ -28,8 +29,7 @@ impl Store {
                 })?;
             }
             self.check(terms)?;
-            let ids = players.iter().map(|player| self.enrol(player)).collect::<Result<_>>()?;
-            Ok(ids)
+            players.iter().map(|&(player, identity)| self.enrol(player, identity)).collect()
         })
     }
 
@@ -44,7 +44,7 @@ impl Store {
 
     /// Enrols a new player together with the text of its genome.
     pub(in crate::league) fn admit(&self, player: &Competitor, genome: &str) -> Result<()> {
-        let row = params![player.name, player.digest.map(|digest| digest.to_string()), genome];
+        let row = params![player.name, player.identity()?.map(|own| own.to_string()), genome];
         let insert = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?, ?, ?)";
         self.attempt(|database| database.execute(insert, row).map(drop))
     }
@@ -70,8 +70,8 @@ impl Store {
         Err(error.at(self.path.display()).mend("give the same as before, or choose another folder"))
     }
 
-    fn enrol(&self, player: &Competitor) -> Result<PlayerId> {
-        let (name, digest) = (&player.name, player.digest.map(|digest| digest.to_string()));
+    fn enrol(&self, player: &Competitor, identity: Option<Digest>) -> Result<PlayerId> {
+        let (name, digest) = (&player.name, identity.map(|digest| digest.to_string()));
         let (id, stored): (u64, Option<String>) = self.attempt(|database| {
             let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2, NULL)
                 ON CONFLICT (name) DO UPDATE SET digest = ?2 WHERE digest IS NOT ?2 AND genome ISNULL
@@ -80,9 +80,17 @@ impl Store {
             let find = "SELECT player, digest FROM players WHERE name = ?";
             database.query_row(find, [name], |row| row.try_into())
         })?;
-        if stored != digest {
+        if stored.is_none() && digest.is_some() && player.genome_digest().is_none() {
+            // Broodmate 0.1.0 stored no identity for a twin, an outside engine or a board.
+            let adopt = "UPDATE players SET digest = ? WHERE player = ?";
+            self.attempt(|database| database.execute(adopt, params![digest, id]))?;
+            let cause = format!("the games here do not record what `{name}` was");
+            Error::new(format!("{cause}, so it is taken to be what it is now"))
+                .at(self.path.display())
+                .warn();
+        } else if stored != digest {
             let error = Error::new(format!("`{name}` has changed since it played its games here"));
-            let mend = "enter a copy of it under another name, or choose another --out";
+            let mend = "restore it, enter a copy of it under another name, or move this folder away to start again";
             return Err(error.at(self.path.display()).mend(mend));
         }
         Ok(PlayerId(id))

@@ -9,7 +9,7 @@ use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 
 use super::{PlayerId, Store, damaged};
-use crate::matches::Played;
+use crate::matches::{Played, SeenGames};
 use crate::{AnyGame, Outcome, Position, Result};
 
 const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
@@ -26,6 +26,19 @@ pub struct StoredGame {
     pub start: Option<String>,
     pub outcome: Outcome,
     pub finished: Timestamp,
+}
+
+impl StoredGame {
+    /// Adds it to `seen` as a game of these `players`, and says whether it was there already.
+    pub(in crate::league) fn repeats(&self, players: [usize; 2], seen: &mut SeenGames) -> bool {
+        let Outcome { moves, verdict, .. } = &self.outcome;
+        seen.repeats(
+            players,
+            self.start.as_deref().unwrap_or(""),
+            moves.iter().copied(),
+            verdict.winner,
+        )
+    }
 }
 
 impl Store {

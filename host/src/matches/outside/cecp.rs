@@ -6,18 +6,25 @@
 use std::iter::once;
 use std::time::Duration;
 
-use broodmate_core::Side;
 use broodmate_core::chess::Chess;
 use broodmate_core::game::{Game, Move, Notation, Verdict};
+use broodmate_core::{Side, Square};
 
 use super::features::Features;
+use super::options::{Declared, Kind, Setting};
 use super::process::{Process, Silence};
-use super::{Answer, Dialogue, PATIENCE, UNTIMED_PATIENCE, after_word, first_word};
-use crate::Position;
+use super::{
+    Answer, Dialogue, PATIENCE, Report, UNTIMED_PATIENCE, Watch, after_word, first_word, given_up,
+    no_chess960,
+};
 use crate::cecp::{CHESS960, edit, move_text, result_text};
-use crate::files::pgn::GameResult;
+use crate::files::pgn::{Diagram, GameResult};
 use crate::referee::{Forfeit, Turn};
+use crate::{Control, Error, Position, Result};
 
+/// What may come before a depth: the protocol's command, that of GNU Chess 6 and Phalanx, and that
+/// of GNU Chess 4.
+pub const DEPTH_COMMANDS: [&str; 3] = ["sd ", "depth ", "depth\n"];
 /// The commands that stand for UCI's options: the option, the feature, and the command.
 const STANDARD_OPTIONS: [(&str, &str, &str); 2] =
     [("Hash", "memory", "memory"), ("Threads", "smp", "cores")];
@@ -31,14 +38,13 @@ pub struct Cecp {
     features: Features,
     notation: Notation,
     pings: u64,
-    /// Found out when it first matters.
-    knows_sd: Option<bool>,
+    depth_command: &'static str,
     /// The plies of this game that the engine has seen; none before it is given its limits.
     known_plies: Option<usize>,
 }
 
 impl Cecp {
-    pub fn greet(mut process: Process) -> Result<Self, String> {
+    pub fn greet(mut process: Process, depth_command: &'static str) -> Result<Self, String> {
         let features =
             Features::negotiate(&mut process).map_err(|silence| silence.instead_of("done=1"))?;
         if features.has("memory") {
@@ -49,7 +55,7 @@ impl Cecp {
             features,
             notation: Notation::Coordinates,
             pings: 0,
-            knows_sd: None,
+            depth_command,
             known_plies: None,
         })
     }
@@ -74,8 +80,8 @@ impl Cecp {
         format!("{prefix}{}", move_text(position, mv, notation))
     }
 
-    /// Sends `commands`, and shows `hear` whatever the engine says until it has dealt with them.
-    fn tell(&mut self, commands: &str, mut hear: impl FnMut(&str)) -> Result<(), Silence> {
+    /// Sends `commands`, and waits until the engine has dealt with them.
+    fn tell(&mut self, commands: &str) -> Result<(), Silence> {
         self.pings += 1;
         let (has_ping, number) = (self.features.has("ping"), self.pings.to_string());
         let (question, patience) = if has_ping {
@@ -83,24 +89,57 @@ impl Cecp {
         } else {
             (commands, SETTLING)
         };
-        let pong = self.process.ask(question, patience, |line| {
-            hear(line);
-            (after_word(line, "pong")? == number).then_some(())
-        });
+        let pong = self
+            .process
+            .ask(question, patience, |line| (after_word(line, "pong")? == number).then_some(()));
         match pong {
             Err(Silence::TimedOut(_)) if !has_ping => Ok(()),
             _ => pong.map(drop),
         }
     }
 
-    /// The command that limits the depth: `sd`, unless the engine turns out not to know it.
-    fn depth_command(&mut self, depth: u8) -> Result<String, Silence> {
-        if self.knows_sd.is_none() {
-            let mut knows = true;
-            self.tell(&format!("sd {depth}"), |line| knows &= !is_complaint(line))?;
-            self.knows_sd = Some(knows);
+    /// Refuses a limit that [`Self::time_commands`] cannot send.
+    fn check_limits(&self, control: &Control) -> Result<()> {
+        let (clock, time, nodes) =
+            (control.clock, control.each_move.move_time, control.each_move.nodes);
+        let times = clock.into_iter().flat_map(|own| [own.time, own.increment]).chain(time);
+        let (cause, mend) = if nodes.is_some() && !self.features.has("nps") {
+            (
+                "the engine cannot be held to a number of nodes",
+                "give --tc, --movetime or --depth instead",
+            )
+        } else if [clock.is_some(), time.is_some(), nodes.is_some()]
+            .iter()
+            .filter(|&&is| is)
+            .count()
+            > 1
+        {
+            (
+                "CECP carries only one of --tc, --movetime and --nodes",
+                "give one, or use the engine over UCI",
+            )
+        } else if self.features.lacks("time") && { times }.any(|own| own.subsec_nanos() > 0) {
+            (
+                "the engine can be told only whole seconds",
+                "give --tc or --movetime in whole seconds",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(cause).mend(mend))
+    }
+
+    fn check_start(&self, start: &Position) -> Result<()> {
+        let is_chess960 = start.engine_notation() == Notation::Chess960;
+        if is_chess960 && !self.features.plays(CHESS960) {
+            Err(no_chess960(start))
+        } else if !self.features.has("setboard") && (is_chess960 || !edit_carries(&chess(start))) {
+            let cause = "the engine lacks `setboard`, and `edit` cannot give it the castling or en passant rights of";
+            Err(Error::new(format!("{cause} {start}"))
+                .mend("leave this position out, or give the openings as moves in PGN"))
+        } else {
+            Ok(())
         }
-        Ok(format!("{}{depth}", if self.knows_sd == Some(true) { "sd " } else { "depth\n" }))
     }
 
     /// The commands that give the time. Whole seconds are all that `level` and `st` can be relied
@@ -141,24 +180,32 @@ impl Cecp {
 }
 
 impl Dialogue for Cecp {
-    fn options(&self) -> Vec<String> {
-        let standard = STANDARD_OPTIONS.iter().filter(|(_, feature, _)| self.features.has(feature));
-        standard.map(|&(name, ..)| name.into()).chain(self.features.options.clone()).collect()
+    fn name(&self) -> &str {
+        self.features.name()
     }
 
-    fn set(&mut self, name: &str, value: &str) {
+    fn options(&self) -> Vec<Declared> {
+        let standard = STANDARD_OPTIONS.iter().filter(|(_, feature, _)| self.features.has(feature));
+        let kind = Kind::spin(Some(1), Some(i32::MAX.into()));
+        let standard =
+            standard.map(|&(name, ..)| Declared { name: name.into(), kind: kind.clone() });
+        standard.chain(self.features.options.clone()).collect()
+    }
+
+    fn set(&mut self, Setting { option: Declared { name, kind }, value }: &Setting) {
         let standard = (STANDARD_OPTIONS.iter())
-            .find(|(own, feature, _)| *own == name && self.features.has(feature));
-        self.process.send(&match (standard, value) {
+            .find(|(own, feature, _)| own == name && self.features.has(feature));
+        self.process.send(&match (standard, kind) {
             (Some((.., command)), _) => format!("{command} {value}"),
-            (None, "false") => format!("option {name}=0"),
-            (None, "true") => format!("option {name}=1"),
+            (None, Kind::Check) => format!("option {name}={}", u8::from(value == "true")),
+            (None, Kind::Button) => format!("option {name}"),
             (None, _) => format!("option {name}={value}"),
         });
     }
 
-    fn counts_nodes(&self) -> bool {
-        self.features.has("nps")
+    fn check(&self, control: &Control, starts: &[Position]) -> Result<()> {
+        self.check_limits(control)?;
+        starts.iter().try_for_each(|start| self.check_start(start))
     }
 
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
@@ -173,7 +220,7 @@ impl Dialogue for Cecp {
         // To some old engines `easy` is a toggle, and `hard` never is.
         let commands: Vec<_> =
             once("force\nhard\neasy".into()).chain(self.set_up(&chess(start))).collect();
-        self.tell(&commands.join("\n"), |_| {})
+        self.tell(&commands.join("\n"))
             .map_err(|silence| Forfeit::Fault(silence.instead_of("pong")))
     }
 
@@ -181,22 +228,31 @@ impl Dialogue for Cecp {
         &mut self,
         turn: &Turn<'_>,
         patience: Duration,
+        mut watch: Watch<'_>,
     ) -> Result<(Duration, Answer), Silence> {
         let unseen = turn.history().skip(self.known_plies.unwrap_or(0));
         let moves: Vec<_> =
             unseen.map(|(position, mv)| self.move_command(&chess(&position), mv)).collect();
         let mut limits = self.time_commands(turn);
         if let Some(depth) = turn.fixture.control.each_move.depth {
-            limits.push(self.depth_command(depth)?);
+            limits.push(format!("{}{depth}", self.depth_command));
+        }
+        if watch.is_some() {
+            limits.insert(0, "post".into());
         }
         let question = [&["force".into()], &*moves, &limits, &["go".into()]];
         self.known_plies = Some(turn.moves.len() + 1);
         let us = turn.record.position().side_to_move();
-        self.process.ask(&question.concat().join("\n"), patience, |line| answer(line, us, &moves))
+        self.process.ask(&question.concat().join("\n"), patience, |line| {
+            answer(line, us, &moves).or_else(|| given_up(&mut watch, || report(line)))
+        })
     }
 
-    fn game_over(&mut self, verdict: Verdict) -> bool {
+    fn game_over(&mut self, verdict: Verdict) {
         self.process.send(&format!("result {}\nforce", result_text(verdict, Chess::SIDES)));
+    }
+
+    fn is_reusable(&self) -> bool {
         !self.features.lacks("reuse")
     }
 }
@@ -210,8 +266,37 @@ fn level_command(moves: usize, time: Duration, increment: Duration) -> String {
     format!("level {moves} {}:{:02} {}", seconds / 60, seconds % 60, increment.as_secs_f64())
 }
 
+/// Whether `edit` sets up `position` whole. It grants castling to every king and rook at home, and
+/// never a capture en passant.
+fn edit_carries(position: &Chess) -> bool {
+    let diagram = Diagram::of(position);
+    let holds =
+        |name, piece| Square::parse(name).is_some_and(|square| diagram[square] == Some(piece));
+    let rights = [("K", "e1", "h1"), ("Q", "e1", "a1"), ("k", "e8", "h8"), ("q", "e8", "a8")];
+    let granted = rights.into_iter().filter(|&(_, king, rook)| {
+        let [own_king, own_rook] = if king == "e1" { ['K', 'R'] } else { ['k', 'r'] };
+        holds(king, own_king) && holds(rook, own_rook)
+    });
+    let castling: String = granted.map(|(letter, ..)| letter).collect();
+    position.to_string().split(' ').skip(2).take(2).eq([&*format!("{castling:-<1}"), "-"])
+}
+
 fn is_complaint(line: &str) -> bool {
-    ["Illegal move", "illegal move", "Error"].iter().any(|start| line.starts_with(start))
+    let starts = ["Illegal move", "illegal move", "Invalid move", "Error"];
+    starts.iter().any(|start| line.starts_with(start))
+}
+
+/// Reads a line of thinking, `DEPTH SCORE TIME NODES ...`, or a complaint of a depth command.
+fn report(line: &str) -> Option<Report> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    if is_complaint(line) {
+        let refuses_depth = DEPTH_COMMANDS.iter().any(|command| words.contains(&command.trim()));
+        return refuses_depth.then(|| Report { refuses_depth, ..Report::default() });
+    }
+    let [depth, score, time, nodes, ..] = words[..] else { return None };
+    score.parse::<i64>().and(time.parse::<i64>()).ok()?;
+    let depth = depth.trim_end_matches(['.', '&']).parse().ok()?;
+    Some(Report { depth: Some(depth), nodes: Some(nodes.parse().ok()?), ..Report::default() })
 }
 
 /// What a line says of the move that `us` owes after being `sent` some. The referee only asks while

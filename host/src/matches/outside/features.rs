@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use super::options::Declared;
 use super::process::{Process, Silence};
 use super::{MAX_OPTIONS, PATIENCE, after_word};
 
@@ -32,13 +33,11 @@ const ACCEPTED: &[&str] = &[
     "usermove",
     "variants",
 ];
-const OPTION_TYPES: &[&str] =
-    &["button", "save", "reset", "check", "string", "spin", "combo", "slider", "file", "path"];
 
 #[derive(Default)]
 pub struct Features {
     values: BTreeMap<String, String>,
-    pub options: Vec<String>,
+    pub(super) options: Vec<Declared>,
 }
 
 impl Features {
@@ -69,8 +68,7 @@ impl Features {
 
     fn note(&mut self, name: &str, value: &str) {
         if name == "option" {
-            let ends = OPTION_TYPES.iter().filter_map(|kind| value.find(&format!(" -{kind}")));
-            self.options.extend(ends.min().map(|end| value[..end].into()));
+            self.options.extend(Declared::from_cecp(value));
             self.options.truncate(MAX_OPTIONS);
         } else if ACCEPTED.contains(&name) {
             self.values.insert(name.into(), value.into());
@@ -85,6 +83,11 @@ impl Features {
     /// Whether it turned off a feature that is on unless mentioned.
     pub fn lacks(&self, name: &str) -> bool {
         self.values.get(name).is_some_and(|value| value == "0")
+    }
+
+    /// What the engine calls itself, if it said.
+    pub fn name(&self) -> &str {
+        self.values.get("myname").map_or("", |name| name)
     }
 
     pub fn plays(&self, variant: &str) -> bool {

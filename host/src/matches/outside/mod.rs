@@ -1,7 +1,9 @@
 //! An outside engine as a contestant, whatever its protocol.
 
+mod audition;
 mod cecp;
 pub mod features;
+mod options;
 mod process;
 mod uci;
 
@@ -13,6 +15,8 @@ use broodmate_core::game::Verdict;
 use crate::players::{EngineCommand, Place, Protocol};
 use crate::referee::{Contestant, Forfeit, Reply, Turn};
 use crate::{Control, Error, Position, Result, Stop};
+pub use options::EngineOption;
+use options::{Declared, Setting};
 use process::{Process, Silence};
 
 /// How long an engine may take to start or to get ready.
@@ -27,23 +31,18 @@ const STARTS: usize = 2;
 /// Any more are a flood, and are not kept.
 const MAX_OPTIONS: usize = 1000;
 
-/// An option to set on every outside engine that has it.
-#[derive(Clone, Debug)]
-pub struct EngineOption {
-    pub name: String,
-    pub value: String,
-}
-
 /// One protocol's way of talking to a running engine. Dropping it ends the engine.
 trait Dialogue: Send {
-    /// The options that the engine declared, in its own spelling.
-    fn options(&self) -> Vec<String>;
+    /// What the engine calls itself, which usually includes its version.
+    fn name(&self) -> &str;
 
-    /// Sets one of those.
-    fn set(&mut self, name: &str, value: &str);
+    /// The options that the engine declared.
+    fn options(&self) -> Vec<Declared>;
 
-    /// Whether the engine can be held to a number of nodes.
-    fn counts_nodes(&self) -> bool;
+    fn set(&mut self, setting: &Setting);
+
+    /// Refuses a limit or a starting position that cannot be sent to this engine.
+    fn check(&self, control: &Control, starts: &[Position]) -> Result<()>;
 
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit>;
 
@@ -52,10 +51,41 @@ trait Dialogue: Send {
         &mut self,
         turn: &Turn<'_>,
         patience: Duration,
+        watch: Watch<'_>,
     ) -> Result<(Duration, Answer), Silence>;
 
-    /// Tells the result, and says whether the engine can play another game.
-    fn game_over(&mut self, verdict: Verdict) -> bool;
+    /// Tells the result.
+    fn game_over(&mut self, _verdict: Verdict) {}
+
+    /// Whether the engine can play another game.
+    fn is_reusable(&self) -> bool {
+        true
+    }
+}
+
+/// What one line of an engine says of its search.
+#[derive(Default)]
+struct Report {
+    depth: Option<u64>,
+    nodes: Option<u64>,
+    /// The line, without the figures that depend on time.
+    result: String,
+    /// It complains of the command that limits its depth.
+    refuses_depth: bool,
+}
+
+/// Sees each report of a search, and says whether to go on waiting for the move.
+type Watch<'a> = Option<&'a mut dyn FnMut(Report) -> bool>;
+
+/// The answer that ends the wait, if `watch` has seen enough.
+fn given_up(watch: &mut Watch<'_>, report: impl FnOnce() -> Option<Report>) -> Option<Answer> {
+    let goes_on = watch.as_mut()?(report()?);
+    (!goes_on).then(|| Err(Forfeit::Fault("passed its limit".into())))
+}
+
+fn no_chess960(start: &Position) -> Error {
+    Error::new(format!("the engine does not play Chess960, as in the opening {start}"))
+        .mend("give openings of standard chess")
 }
 
 /// The text of a move, or why there will be none.
@@ -67,50 +97,34 @@ pub struct Outside<'a> {
     options: &'a [EngineOption],
     stop: &'a Stop,
     dialogue: Option<Box<dyn Dialogue>>,
+    /// One of [`cecp::DEPTH_COMMANDS`].
+    depth_command: &'static str,
 }
 
 impl<'a> Outside<'a> {
     pub fn new(command: &'a EngineCommand, options: &'a [EngineOption], stop: &'a Stop) -> Self {
-        Self { command, options, stop, dialogue: None }
+        let found = command.findings.get().map(|findings| findings.depth_command);
+        let depth_command = found.unwrap_or(cecp::DEPTH_COMMANDS[0]);
+        Self { command, options, stop, dialogue: None, depth_command }
     }
 
-    /// Checks that the engine exists and can keep to `control`, and returns the names of its options.
-    /// A program that exists but does not answer is left to forfeit its games.
-    pub fn audition(self, control: &Control) -> Result<Vec<String>> {
-        let (name, check) = match &self.command.place {
-            Place::Program(words) => (
-                shell_words::join(words),
-                "the program is installed, on the PATH or named by its path",
-            ),
-            Place::Port(port) => (port.path.clone(), "the board is flashed and wired to this port"),
-        };
-        let refuse =
-            |fault, mend: &str| Error::new(format!("the engine {fault}")).at(&name).mend(mend);
-        let mend = format!("check that {check}, and speaks {}", self.command.protocol.name());
-        let process = self.process().map_err(|fault| refuse(fault, &mend))?;
-        let dialogue = match self.greet(process) {
-            Ok(dialogue) => dialogue,
-            Err(fault) if matches!(self.command.place, Place::Port(_)) => {
-                return Err(refuse(fault, &mend));
-            }
-            Err(fault) => {
-                refuse(fault, &mend).warn();
-                return Ok(Vec::new());
-            }
-        };
-        let is_timed = control.clock.is_some() || control.each_move.move_time.is_some();
-        if control.each_move.nodes.is_some() && !is_timed && !dialogue.counts_nodes() {
-            let fault = "cannot be held to a number of nodes".into();
-            return Err(refuse(fault, "add --tc or --movetime, which it will keep to instead"));
-        }
-        Ok(dialogue.options())
+    /// The engine, started if need be, and ready for a game from `start`.
+    fn dialogue_for(&mut self, start: &Position) -> Result<Box<dyn Dialogue>, Forfeit> {
+        let running = self.dialogue.take();
+        let mut dialogue = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
+        dialogue.new_game(start)?;
+        Ok(dialogue)
     }
 
     fn launch(&self) -> Result<Box<dyn Dialogue>, String> {
         if let Some(fault) = self.failed_starts().get(STARTS - 1) {
             return Err(fault.clone());
         }
-        self.greet(self.process()?)
+        let mut dialogue = self.greet(self.process()?)?;
+        let settings = options::settings(&dialogue.options(), self.options);
+        let settings = settings.map_err(|_| "does not take its options")?;
+        settings.iter().for_each(|setting| dialogue.set(setting));
+        Ok(dialogue)
     }
 
     fn failed_starts(&self) -> MutexGuard<'_, Vec<String>> {
@@ -135,29 +149,16 @@ impl<'a> Outside<'a> {
     }
 
     fn negotiate(&self, process: Process) -> Result<Box<dyn Dialogue>, String> {
-        let mut dialogue: Box<dyn Dialogue> = match self.command.protocol {
+        Ok(match self.command.protocol {
             Protocol::Universal(dialect) => Box::new(uci::Uci::greet(process, dialect)?),
-            Protocol::Cecp => Box::new(cecp::Cecp::greet(process)?),
-        };
-        // A fair match gives each side one core and no book, unless the user says otherwise.
-        let fair = [("Threads", "1"), ("OwnBook", "false")];
-        let chosen = self.options.iter().map(|option| (&*option.name, &*option.value));
-        let declared = dialogue.options();
-        for (name, value) in fair.into_iter().chain(chosen) {
-            if let Some(name) = declared.iter().find(|own| own.eq_ignore_ascii_case(name)) {
-                dialogue.set(name, value);
-            }
-        }
-        Ok(dialogue)
+            Protocol::Cecp => Box::new(cecp::Cecp::greet(process, self.depth_command)?),
+        })
     }
 }
 
 impl Contestant for Outside<'_> {
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
-        let running = self.dialogue.take();
-        let mut dialogue = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
-        dialogue.new_game(start)?;
-        self.dialogue = Some(dialogue);
+        self.dialogue = Some(self.dialogue_for(start)?);
         Ok(())
     }
 
@@ -165,11 +166,11 @@ impl Contestant for Outside<'_> {
         let mut dialogue =
             self.dialogue.take().ok_or_else(|| Forfeit::Fault("is not running".into()))?;
         let remaining = turn.own_clock().map(|clock| clock.remaining);
-        let allowed =
-            remaining.or(turn.fixture.control.each_move.move_time).unwrap_or(UNTIMED_PATIENCE);
+        let limits = remaining.into_iter().chain(turn.fixture.control.each_move.move_time);
+        let allowed = limits.min().unwrap_or(UNTIMED_PATIENCE);
         let (spent, answer) =
-            dialogue.ask_move(turn, allowed + GRACE).map_err(|silence| match silence {
-                Silence::TimedOut(_) if remaining.is_some() => Forfeit::OutOfTime,
+            dialogue.ask_move(turn, allowed + GRACE, None).map_err(|silence| match silence {
+                Silence::TimedOut(_) if remaining == Some(allowed) => Forfeit::OutOfTime,
                 _ => Forfeit::Fault(silence.instead_of(self.command.protocol.move_word())),
             })?;
         self.dialogue = Some(dialogue);
@@ -181,7 +182,10 @@ impl Contestant for Outside<'_> {
     }
 
     fn game_over(&mut self, verdict: Verdict) {
-        self.dialogue.take_if(|dialogue| !dialogue.game_over(verdict));
+        self.dialogue.take_if(|dialogue| {
+            dialogue.game_over(verdict);
+            !dialogue.is_reusable()
+        });
     }
 }
 

@@ -3,34 +3,44 @@
 use std::time::Duration;
 
 use broodmate_core::Side;
-use broodmate_core::game::{Notation, Verdict};
+use broodmate_core::game::Notation;
 use broodmate_core::uci::Dialect;
 
+use super::options::{CHESS960, Declared, Kind, Setting};
 use super::process::{Process, Silence};
-use super::{Answer, Dialogue, MAX_OPTIONS, PATIENCE, after_word, first_word};
-use crate::Position;
+use super::{
+    Answer, Dialogue, MAX_OPTIONS, PATIENCE, Report, Watch, after_word, first_word, given_up,
+    no_chess960,
+};
 use crate::referee::{Forfeit, Turn};
-
-const CHESS960: &str = "UCI_Chess960";
+use crate::{Control, Position, Result};
 
 pub struct Uci {
     process: Process,
     dialect: Dialect,
-    options: Vec<String>,
+    name: String,
+    options: Vec<Declared>,
     notation: Notation,
 }
 
 impl Uci {
     pub fn greet(mut process: Process, dialect: Dialect) -> Result<Self, String> {
         let (mut options, done) = (Vec::new(), format!("{}ok", dialect.greeting()));
+        let mut name = String::new();
         let greeting = process.ask(dialect.greeting(), PATIENCE, |line| {
-            let name = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
-            options.extend(name.map(|(name, _)| format!("{:.200}", name.trim())));
+            if let Some(own) = after_word(line, "id").and_then(|rest| after_word(rest, "name")) {
+                name = own.into();
+            }
+            options.extend(Declared::from_uci(line));
             options.truncate(MAX_OPTIONS);
             after_word(line, &done).map(drop)
         });
         greeting.map_err(|silence| silence.instead_of(&done))?;
-        Ok(Self { process, dialect, options, notation: Notation::Coordinates })
+        Ok(Self { process, dialect, name, options, notation: Notation::Coordinates })
+    }
+
+    fn plays_chess960(&self) -> bool {
+        self.options.iter().any(|own| own.is(CHESS960))
     }
 
     fn position_command(&self, turn: &Turn<'_>) -> String {
@@ -48,25 +58,36 @@ impl Uci {
 }
 
 impl Dialogue for Uci {
-    fn options(&self) -> Vec<String> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn options(&self) -> Vec<Declared> {
         self.options.clone()
     }
 
-    fn set(&mut self, name: &str, value: &str) {
-        self.process.send(&format!("setoption name {name} value {value}"));
+    fn set(&mut self, Setting { option: Declared { name, kind }, value }: &Setting) {
+        self.process.send(&match kind {
+            Kind::Button => format!("setoption name {name}"),
+            _ => format!("setoption name {name} value {value}"),
+        });
     }
 
-    fn counts_nodes(&self) -> bool {
-        true
+    fn check(&self, _: &Control, starts: &[Position]) -> Result<()> {
+        match starts.iter().find(|start| start.engine_notation() == Notation::Chess960) {
+            Some(start) if !self.plays_chess960() => Err(no_chess960(start)),
+            _ => Ok(()),
+        }
     }
 
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         let notation = start.engine_notation();
         if notation != self.notation {
-            if !self.options.iter().any(|own| own.eq_ignore_ascii_case(CHESS960)) {
+            if !self.plays_chess960() {
                 return Err(Forfeit::Fault("does not play Chess960".into()));
             }
-            self.set(CHESS960, &(notation == Notation::Chess960).to_string());
+            let is_on = notation == Notation::Chess960;
+            self.process.send(&format!("setoption name {CHESS960} value {is_on}"));
             self.notation = notation;
         }
         let is_ready = |line: &str| after_word(line, "readyok").map(drop);
@@ -79,17 +100,31 @@ impl Dialogue for Uci {
         &mut self,
         turn: &Turn<'_>,
         patience: Duration,
+        mut watch: Watch<'_>,
     ) -> Result<(Duration, Answer), Silence> {
         let question =
             format!("{}\n{}", self.position_command(turn), go_command(turn, self.dialect));
         self.process.ask(&question, patience, |line| {
-            after_word(line, "bestmove").map(|rest| Ok(first_word(rest).into()))
+            let best = after_word(line, "bestmove").map(|rest| Ok(first_word(rest).into()));
+            best.or_else(|| given_up(&mut watch, || report(line)))
         })
     }
+}
 
-    fn game_over(&mut self, _: Verdict) -> bool {
-        true
-    }
+/// Reads an `info` line. A depth counts only beside a score, as some engines announce the next.
+fn report(line: &str) -> Option<Report> {
+    let words = after_word(line, "info")?.split_whitespace().take_while(|&word| word != "string");
+    let words: Vec<&str> = words.collect();
+    let after = |key| words.iter().position(|&word| word == key).map(|place| &words[place + 1..]);
+    let number = |key| after(key)?.first()?.parse().ok();
+    let (score, nodes) = (after("score").and_then(|rest| rest.get(..2)), number("nodes"));
+    let [score_text, line] = [score, after("pv")].map(|words| words.unwrap_or_default().join(" "));
+    (score.is_some() || nodes.is_some()).then(|| Report {
+        depth: score.and(number("depth")),
+        nodes,
+        result: format!(" {score_text} {} {line}", nodes.unwrap_or(0)),
+        refuses_depth: false,
+    })
 }
 
 fn go_command(turn: &Turn<'_>, dialect: Dialect) -> String {
