@@ -20,7 +20,8 @@ pub struct Kit {
     pub programmer: Programmer,
     /// QEMU's model of it.
     pub machine: Option<&'static str>,
-    /// The number by which a UF2 boot loader knows a file for this chip.
+    /// The number by which a UF2 boot loader knows a file for this chip, if its ROM has such a loader.
+    /// One in flash, such as TinyUF2 on an STM32, lies where the firmware is linked.
     pub uf2_family: Option<u32>,
 }
 
@@ -39,7 +40,7 @@ const KITS: &[Kit] = &[
         target: "thumbv7em-none-eabihf",
         programmer: Programmer::Probe { chip: "STM32F405RGTx" },
         machine: Some("netduinoplus2"),
-        uf2_family: Some(0x5775_5A57),
+        uf2_family: None,
     },
     Kit {
         board: &Board::MICROBIT,

@@ -21,6 +21,9 @@ use crate::{Catalogue, Control, Result, TimeControl};
 
 const DEFAULT_CLOCK: TimeControl =
     TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
+/// The increment covers sending a game of 1,000 plies to a board, at 115,200 baud.
+const SERIAL_CLOCK: TimeControl =
+    TimeControl::new(Duration::from_secs(10), Duration::from_millis(500));
 
 #[derive(Args)]
 pub struct Conditions {
@@ -67,7 +70,9 @@ impl Conditions {
                     { numbered }.find(|name| taken.insert(name.clone())).unwrap_or_default();
             }
         }
-        let clocked = Control::clocked(DEFAULT_CLOCK, Timer::Real);
+        let has_board = lineup.players.iter().any(|player| player.is_board());
+        let clock = if has_board { SERIAL_CLOCK } else { DEFAULT_CLOCK };
+        let clocked = Control::clocked(clock, Timer::Real);
         let control = self.terms.control(if lineup.has_human() { leisurely() } else { clocked });
         let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
         let openings = match (&self.openings, &self.book) {

@@ -1,13 +1,14 @@
 //! `broodmate flash`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::cast::GameChoice;
 use crate::board::Kit;
-use crate::flash::{self, Emulator, Firmware, Format, Pace, Source};
+use crate::flash::{self, Emulator, Firmware, Format, Pace, Source, Stack};
+use crate::output::OutputFile;
 use crate::players::{AnyPlayer, CHAMPION};
 use crate::{AnyGame, Catalogue, Error, Result};
 
@@ -25,7 +26,7 @@ pub struct Arguments {
     /// The firmware's ELF file, or its source folder [default: the source of this program]
     #[arg(long, value_name = "PATH")]
     firmware: Option<PathBuf>,
-    /// Write an .elf, .hex, .bin or .uf2 file, and leave the board alone
+    /// Write an .elf, .hex, .bin or (for the Pico) .uf2 file, and leave the board alone
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Run it in QEMU, as a UCI engine on standard input and output
@@ -39,7 +40,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         // Whatever can be refused is refused before the minute that a build may take.
-        let format = self.out.as_deref().map(Format::of).transpose().map_err(Error::usage)?;
+        let format = self.out.as_deref().map(|path| Format::of(path, self.board));
+        let format = format.transpose().map_err(Error::usage)?;
+        let inputs = [Some(Path::new(&self.player)), self.firmware.as_deref()];
+        let inputs: Vec<_> = inputs.into_iter().flatten().collect();
+        let output = self.out.as_deref().zip(format);
+        let output = output.map(|(path, own)| OutputFile::new(path, own.file_kind(), &inputs));
+        let output = output.transpose()?;
         let (game, name) = self.game.with(&self.player, catalogue)?;
         let individual = AnyPlayer::find_for_board(self.board.board, &name, catalogue)?;
         individual.must_play(game).map_err(|error| error.at(&self.player))?;
@@ -49,15 +56,15 @@ impl Arguments {
 
         let mut firmware = self.firmware(game)?;
         firmware.install(&player)?;
-        if let Some((path, format)) = self.out.as_deref().zip(format) {
-            firmware.write(path, format)?;
+        if let Some((output, format)) = output.zip(format) {
+            output.write(|file| Ok(file.write_all(&firmware.encode(format)?)?))?;
         }
         let place = match (emulator, &self.out) {
             (Some(emulator), _) => return emulator.run(&firmware, io::stdin(), out),
             (None, Some(path)) => path.display().to_string(),
             (None, None) => flash::program(&firmware).map(|()| "the board".into())?,
         };
-        Ok(writeln!(
+        writeln!(
             out,
             "Wrote {} for {} to {place}\n\
              flash: {} bytes, {} of them the player\n\
@@ -67,7 +74,11 @@ impl Arguments {
             firmware.flash().len(),
             player.phenotype.len(),
             firmware.static_ram(),
-        )?)
+        )?;
+        if let Some(Stack { needed, size }) = firmware.stack() {
+            writeln!(out, "stack: {needed} of {size} bytes at most, for the longest line")?;
+        }
+        Ok(())
     }
 
     fn firmware(&self, game: AnyGame) -> Result<Firmware> {

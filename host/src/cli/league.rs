@@ -17,7 +17,8 @@ use crate::{Catalogue, Error, Result};
 /// Play many players against each other, and rate them
 ///
 /// The same --out goes on where it stopped, and takes more games or more players. With no players,
-/// it shows the league as it stands. With no limit given, the clock is 0.5+0.005.
+/// it shows the league as it stands. With no limit given, the clock is 0.5+0.005, or 10+0.5 with
+/// a serial: player.
 #[derive(Args)]
 pub struct Arguments {
     /// Who plays

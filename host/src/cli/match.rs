@@ -23,7 +23,8 @@ const DEFAULT_HUMAN_GAMES: u64 = 2;
 
 /// Play two players against each other, and measure the difference
 ///
-/// With no limit given, the clock is 0.5+0.005; against a human, a move takes a second. With --pgn
+/// With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player.
+/// Against a human, a move takes a second. With --pgn
 /// or --out, the same command goes on with a match that was stopped or killed.
 #[derive(Args)]
 pub struct Arguments {

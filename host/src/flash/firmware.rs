@@ -4,11 +4,13 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use broodmate_core::Board;
 use broodmate_core::image::{self, Edition, Manifest};
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection};
 
+use super::Stack;
 use crate::board::Kit;
 use crate::{Error, Result};
 
@@ -34,9 +36,11 @@ pub struct Firmware {
     segments: Vec<(usize, Range<usize>)>,
     origin: u32,
     static_ram: u64,
+    stack: Option<Stack>,
 }
 
 impl Firmware {
+    /// Reads an ELF file, which must be for this board and have stack for its longest line.
     pub fn read(path: &Path, kit: Kit) -> Result<Self> {
         let elf = fs::read(path).map_err(|error| Error::file(path, error))?;
         let firmware = Self::parse(elf, kit).ok_or_else(|| {
@@ -44,14 +48,20 @@ impl Firmware {
                 .at(path.display())
                 .mend("give one that `flash --out FILE.elf` wrote, or leave --firmware out")
         })?;
-        match firmware.manifest.board() {
-            board if board == kit.board.name => Ok(firmware),
-            board => {
-                Err(Error::new(format!("this firmware is for {board}, not {}", kit.board.name))
-                    .at(path.display())
-                    .mend(format!("give --board {board}, or another firmware")))
-            }
+        let (board, Board { name, plies, .. }) = (firmware.manifest.board(), kit.board);
+        if board != *name {
+            return Err(Error::new(format!("this firmware is for {board}, not {name}"))
+                .at(path.display())
+                .mend(format!("give --board {board}, or another firmware")));
         }
+        if let Some(Stack { needed, size }) = firmware.stack.filter(|own| own.needed > own.size) {
+            return Err(Error::new(format!(
+                "a line of {plies} plies can need {needed} bytes of stack, and this firmware has {size}"
+            ))
+            .at(path.display())
+            .mend("build it from this version's source; if you changed that, lower the board's `plies` or `memory_words`"));
+        }
+        Ok(firmware)
     }
 
     fn parse(elf: Vec<u8>, kit: Kit) -> Option<Self> {
@@ -76,7 +86,8 @@ impl Firmware {
         let segments = segments.collect::<Option<_>>()?;
         let statics = [".data", ".bss", ".uninit"].map(|name| file.section_by_name(name));
         let static_ram = statics.iter().flatten().map(ObjectSection::size).sum();
-        Some(Self { kit, elf, manifest, section, segments, origin, static_ram })
+        let stack = Stack::of(&file, kit.board.plies);
+        Some(Self { kit, elf, manifest, section, segments, origin, static_ram, stack })
     }
 
     /// Writes `player` over the one it has.
@@ -113,6 +124,11 @@ impl Firmware {
     /// The bytes of RAM that are not left for the stack.
     pub fn static_ram(&self) -> u64 {
         self.static_ram
+    }
+
+    /// Its stack, unless its symbols were stripped.
+    pub fn stack(&self) -> Option<Stack> {
+        self.stack
     }
 
     /// The address of the first byte of [`flash`](Self::flash).

@@ -9,6 +9,8 @@ use uftwo::{Block, Flags};
 use zerocopy::IntoBytes;
 
 use super::firmware::{ERASED, Firmware};
+use crate::board::Kit;
+use crate::output::FileKind;
 use crate::{Error, Result};
 
 /// A format of firmware files.
@@ -17,37 +19,72 @@ pub enum Format {
     Elf,
     Hex,
     Bin,
-    Uf2,
+    Uf2 { family: u32 },
 }
 
 impl Format {
-    /// The format that the extension of `path` names.
-    pub fn of(path: &Path) -> Result<Self> {
+    /// The format that the extension of `path` names, if the board takes it.
+    pub fn of(path: &Path, kit: Kit) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("elf") => Ok(Self::Elf),
             Some("hex") => Ok(Self::Hex),
             Some("bin") => Ok(Self::Bin),
-            Some("uf2") => Ok(Self::Uf2),
+            Some("uf2") => kit.uf2_family.map(|family| Self::Uf2 { family }).ok_or_else(|| {
+                Error::new(format!("the firmware for {} cannot boot from UF2", kit.board.name))
+                    .at(path.display())
+                    .mend("write a .hex file, or leave --out off to program it through its probe")
+            }),
             _ => Err(Error::new("its extension names no format")
                 .at(path.display())
                 .mend("end the name in .elf, .hex, .bin or .uf2")),
         }
     }
+
+    /// The files that one of this format may replace: those with a Broodmate player in them.
+    pub fn file_kind(self) -> FileKind {
+        const PLAYER: &[u8] = b"BROODMAT\x01\0\0\0";
+        match self {
+            Self::Elf => FileKind {
+                name: "Broodmate's firmware in ELF",
+                matches: |path| holds(path, b"\x7FELF", b".manifest\0"),
+            },
+            Self::Hex => FileKind {
+                name: "Broodmate's firmware in Intel HEX",
+                // "BROODMAT", which is aligned so that one record holds it.
+                matches: |path| holds(path, b":", b"42524F4F444D4154"),
+            },
+            Self::Bin => FileKind {
+                name: "a raw image of Broodmate's firmware",
+                matches: |path| holds(path, b"", PLAYER),
+            },
+            Self::Uf2 { .. } => FileKind {
+                name: "Broodmate's firmware in UF2",
+                matches: |path| holds(path, b"UF2\n", &PLAYER[..8]),
+            },
+        }
+    }
+}
+
+/// Whether a file begins with `start` and has `part` in it.
+fn holds(path: &Path, start: &[u8], part: &[u8]) -> bool {
+    /// More than any firmware takes, even with its debugging information.
+    const MOST_BYTES: u64 = 64 << 20;
+    let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= MOST_BYTES);
+    is_small
+        && fs::read(path).is_ok_and(|bytes| {
+            bytes.starts_with(start) && bytes.windows(part.len()).any(|window| window == part)
+        })
 }
 
 impl Firmware {
-    pub fn write(&self, path: &Path, format: Format) -> Result<()> {
-        let bytes = match (format, self.kit.uf2_family) {
-            (Format::Elf, _) => self.elf().into(),
-            (Format::Hex, _) => hex(self.origin(), &self.flash())?.into(),
-            (Format::Bin, _) => self.flash(),
-            (Format::Uf2, Some(family)) => uf2(self.origin(), &self.flash(), family),
-            (Format::Uf2, None) => {
-                return Err(Error::new(format!("{} takes no UF2 files", self.kit.board.name))
-                    .mend("write a .hex file, and copy that to its drive"));
-            }
-        };
-        fs::write(path, bytes).map_err(|error| Error::file(path, error))
+    /// The content of a file in `format`.
+    pub fn encode(&self, format: Format) -> Result<Vec<u8>> {
+        Ok(match format {
+            Format::Elf => self.elf().into(),
+            Format::Hex => hex(self.origin(), &self.flash())?.into(),
+            Format::Bin => self.flash(),
+            Format::Uf2 { family } => uf2(self.origin(), &self.flash(), family),
+        })
     }
 
     /// An ELF file for a tool to read, which lasts as long as its path is kept.
@@ -55,7 +92,7 @@ impl Firmware {
         let file = tempfile::Builder::new().prefix("broodmate-").suffix(".elf").tempfile();
         let path =
             file.map_err(|error| Error::file(&std::env::temp_dir(), error))?.into_temp_path();
-        self.write(&path, Format::Elf)?;
+        fs::write(&path, self.elf()).map_err(|error| Error::file(&path, error))?;
         Ok(path)
     }
 }

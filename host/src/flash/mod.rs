@@ -5,6 +5,7 @@ mod firmware;
 mod formats;
 mod programmer;
 mod source;
+mod stack;
 mod tool;
 
 pub use emulator::{Emulator, Pace};
@@ -12,3 +13,4 @@ pub use firmware::{Firmware, Packed};
 pub use formats::Format;
 pub use programmer::program;
 pub use source::Source;
+pub use stack::Stack;

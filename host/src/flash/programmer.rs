@@ -17,8 +17,10 @@ pub fn program(firmware: &Firmware) -> Result<()> {
             probe("reset", chip, None)
         }
         Programmer::Drive { id } => {
-            let drive = find_drive(id, mount_points())?;
-            firmware.write(&drive.join("broodmate.uf2"), Format::Uf2)
+            let path = find_drive(id, mount_points())?.join("broodmate.uf2");
+            let bytes = firmware.encode(Format::of(&path, firmware.kit)?)?;
+            // The board restarts on the last block, so there could be no rename.
+            fs::write(&path, bytes).map_err(|error| Error::file(&path, error))
         }
     }
 }

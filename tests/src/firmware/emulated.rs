@@ -1,22 +1,12 @@
 //! The firmware at play: two boards in QEMU, and the Pico in rp2040js.
 
-use std::io::{Seek, Write};
-use std::process::Command;
-
 use broodmate_core::chess::Chess;
 use broodmate_core::game::{Game, Notation};
 use broodmate_core::stones::Virus;
 
-use super::{EMULATED, emulate, number_after, workshop};
+use super::{EMULATED, assert_alike, emulate, number_after, pico_script, repertoire, workshop};
 use crate::pgn::{games, replay};
 use crate::support::{PROGRAM, Sandbox, random_game};
-
-/// The species of the two larger boards. The micro:bit has the first.
-const SPECIES: [&str; 5] = ["hybrid", "classic", "classic-oct29", "agent", "phoenix"];
-
-fn repertoire(board: &str) -> &'static [&'static str] {
-    if board == "microbit" { &SPECIES[..1] } else { &SPECIES }
-}
 
 /// Breeds a player of `species` into a folder of that name.
 fn breed(sandbox: &Sandbox, species: &str) {
@@ -32,7 +22,7 @@ fn breed(sandbox: &Sandbox, species: &str) {
 
 /// Searches of `count` positions from all stages of random games, each given by all its moves.
 /// Memory is kept within a game, so that any difference carries on into the later searches.
-fn searches(count: usize, nodes: u64) -> String {
+pub fn searches(count: usize, nodes: u64) -> String {
     let game = |seed| {
         let positions: Vec<Chess> = random_game(seed).take(200).collect();
         let (mut moves, mut searches) = (String::new(), Vec::new());
@@ -47,22 +37,6 @@ fn searches(count: usize, nodes: u64) -> String {
         searches
     };
     (1..).flat_map(game).take(count).collect()
-}
-
-/// Asserts that a chip said all that its twin did, and nothing else, times apart.
-fn assert_alike(chip: &str, twin: &str, searches: usize, who: &str) {
-    let timeless = |line: &str| match line.split_once(" nps ").zip(line.split_once(" pv ")) {
-        Some(((depth_score_and_nodes, _), (_, moves))) => {
-            format!("{depth_score_and_nodes} {moves}")
-        }
-        None => line.into(),
-    };
-    for (chip, twin) in chip.lines().zip(twin.lines()) {
-        assert_eq!(timeless(chip), timeless(twin), "{who}");
-    }
-    assert_eq!(chip.lines().count(), twin.lines().count(), "{who}");
-    assert_eq!(chip.matches("bestmove").count(), searches, "{who}");
-    assert!(chip.matches(" nodes ").count() >= searches && !chip.contains("error"), "{chip}");
 }
 
 #[test]
@@ -105,20 +79,13 @@ fn the_microbit_plays_virus_as_its_twin_does_with_a_margin_of_stack() {
 #[test]
 #[ignore = "needs Node.js with rp2040js installed, flip-link and the ARM targets"]
 fn the_pico_plays_as_its_twin_does_over_usb() {
-    const RUNNER: &str =
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../firmware-example/pico-emulator/run.mjs");
     let (sandbox, script) = (workshop("pico"), searches(6, 200));
     for species in repertoire("pico") {
         breed(&sandbox, species);
         sandbox
             .run(&format!("flash {species} --board pico --firmware firmware.elf --out pico.bin"));
-        let mut input = tempfile::tempfile().unwrap();
-        input.write_all(script.as_bytes()).and_then(|()| input.rewind()).unwrap();
-        let mut node = Command::new("node");
-        let output = node.arg(RUNNER).arg(sandbox.path("pico.bin")).stdin(input).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let twin = sandbox.run_with(&format!("engine {species} --board pico"), &script);
-        assert_alike(&String::from_utf8(output.stdout).unwrap(), &twin, 6, species);
+        assert_alike(&pico_script(&sandbox, "run.mjs", &script), &twin, 6, species);
     }
 }
 
@@ -185,31 +152,5 @@ fn a_board_keeps_time_by_its_own_timer() {
         let (millis, nodes) = (number_after("time", &said), number_after("nodes", &said));
         assert!((85..=100).contains(&millis), "{said}");
         assert!((1_000..20_000).contains(&(millis * 1_000_000 / nodes)), "{said}");
-    }
-}
-
-#[test]
-#[ignore = "needs QEMU, flip-link and the ARM targets"]
-fn the_deepest_search_leaves_a_margin_of_stack() {
-    // Only the kings can move, so even the last iteration is soon over.
-    const LOCKED: &str = "position fen k7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/K7 w - - 0 1";
-    // Reading a long game is the other thing that needs much stack.
-    let game = searches(10, 1000);
-    for (board, deepest) in [("stm32f405", 54), ("microbit", 13)] {
-        let sandbox = workshop(board);
-        let check = |player: &str, searches: &str| {
-            let script = format!("{searches}\n{game}setoption name Report Stack\n");
-            let said = sandbox.run_with(&emulate(player, board), &script);
-            let (used, room) = (number_after("stack:", &said), number_after("of", &said));
-            assert!(used > 5000 && used + 1024 <= room, "{player} on {board}: {used} of {room}");
-            said
-        };
-        let said = check("champion", &format!("go nodes 30000\n{LOCKED}\ngo depth 99"));
-        assert!(said.contains(&format!("info depth {deepest} ")), "{said}");
-        for species in &repertoire(board)[1..] {
-            breed(&sandbox, species);
-            // Given a depth alone, time slicing goes straight to the bottom.
-            check(species, &format!("go depth 99\nstop\n{LOCKED}\ngo nodes 30000"));
-        }
     }
 }

@@ -5,8 +5,43 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use super::{number_after, workshop};
+use crate::support::Sandbox;
 
 const KIB: u64 = 1024;
+
+#[test]
+fn flash_refuses_to_overwrite_other_files_before_it_builds() {
+    let sandbox = Sandbox::new();
+    sandbox.run("evolve --games 16");
+    for source in ["run/champion.txt", "run/run.sqlite"] {
+        let content = fs::read(sandbox.path(source)).unwrap();
+        for name in ["mine.elf", "mine.hex", "mine.bin", "mine.uf2"] {
+            sandbox.write(name, &content);
+            // With no compiler on the path, a build would fail in other words.
+            let mut flash = sandbox.command(&format!("flash run --board pico --out {name}"));
+            let output = flash.env("PATH", sandbox.path("")).output().unwrap();
+            let message = String::from_utf8_lossy(&output.stderr);
+            assert!(!output.status.success(), "{source} as {name}");
+            assert!(message.contains(name) && message.contains("would overwrite"), "{message}");
+            assert!(fs::read(sandbox.path(name)).unwrap() == content);
+        }
+        sandbox.refuses(&format!("flash run --board pico --out {source}"), 2, &[source]);
+    }
+}
+
+#[test]
+#[ignore = "needs flip-link and the ARM targets"]
+fn flash_replaces_its_own_files_but_not_its_input() {
+    let sandbox = workshop("pico");
+    let flash = |file: &str| format!("flash --board pico --firmware firmware.elf --out {file}");
+    for file in ["x.elf", "x.hex", "x.bin", "x.uf2"] {
+        sandbox.run(&flash(file));
+        let first = fs::read(sandbox.path(file)).unwrap();
+        sandbox.run(&format!("{} microbit-champion", flash(file)));
+        assert!(fs::read(sandbox.path(file)).unwrap() != first, "{file}");
+    }
+    sandbox.refuses(&flash("firmware.elf"), 1, &["would overwrite this input"]);
+}
 
 #[test]
 #[ignore = "needs flip-link and the ARM targets"]
@@ -55,7 +90,6 @@ fn a_player_or_a_firmware_for_another_board_is_refused() {
     let flash = |rest: &str| format!("flash --firmware firmware.elf {rest}");
     sandbox.refuses(&flash("run --board microbit --out x.hex"), 1, &["classic", "hybrid"]);
     sandbox.refuses(&flash("--board pico --out x.hex"), 1, &["is for microbit, not pico"]);
-    sandbox.refuses(&flash("--board microbit --out x.uf2"), 1, &["write a .hex file"]);
 
     // The same firmware, as if it had been linked with a section of 1 KiB.
     let mut elf = fs::read(sandbox.path("firmware.elf")).unwrap();

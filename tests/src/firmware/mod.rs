@@ -1,15 +1,28 @@
 //! Boards: their twins, their serial ports, and the firmware in emulators.
 
+mod chips;
 mod emulated;
 mod images;
+mod released;
 #[cfg(unix)]
 pub mod serial;
+mod stack;
 mod twin;
+
+use std::io::{Seek, Write};
+use std::process::Command;
 
 use crate::support::Sandbox;
 
 /// The boards that QEMU has a model of.
 const EMULATED: [&str; 2] = ["stm32f405", "microbit"];
+
+/// The species of the two larger boards. The micro:bit has the first.
+const SPECIES: [&str; 5] = ["hybrid", "classic", "classic-oct29", "agent", "phoenix"];
+
+fn repertoire(board: &str) -> &'static [&'static str] {
+    if board == "microbit" { &SPECIES[..1] } else { &SPECIES }
+}
 
 /// A sandbox with up-to-date firmware for `board`, as `firmware.elf`.
 fn workshop(board: &str) -> Sandbox {
@@ -21,6 +34,34 @@ fn workshop(board: &str) -> Sandbox {
 /// The arguments that run `player` in QEMU, in a [`workshop`].
 fn emulate(player: &str, board: &str) -> String {
     format!("flash {player} --board {board} --firmware firmware.elf --emulate")
+}
+
+/// What a script of `pico-emulator` prints, given the sandbox's `pico.bin` and `input`.
+fn pico_script(sandbox: &Sandbox, script: &str, input: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../firmware-example/pico-emulator");
+    let mut typed = tempfile::tempfile().unwrap();
+    typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).unwrap();
+    let mut node = Command::new("node");
+    node.arg(format!("{folder}/{script}")).arg(sandbox.path("pico.bin"));
+    let output = node.stdin(typed).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Asserts that a chip said all that its twin did, and nothing else, times apart.
+fn assert_alike(chip: &str, twin: &str, searches: usize, who: &str) {
+    let timeless = |line: &str| match line.split_once(" nps ").zip(line.split_once(" pv ")) {
+        Some(((depth_score_and_nodes, _), (_, moves))) => {
+            format!("{depth_score_and_nodes} {moves}")
+        }
+        None => line.into(),
+    };
+    for (chip, twin) in chip.lines().zip(twin.lines()) {
+        assert_eq!(timeless(chip), timeless(twin), "{who}");
+    }
+    assert_eq!(chip.lines().count(), twin.lines().count(), "{who}");
+    assert_eq!(chip.matches("bestmove").count(), searches, "{who}");
+    assert!(chip.matches(" nodes ").count() >= searches && !chip.contains("error"), "{chip}");
 }
 
 /// The number that follows `word`, the last time that it is said.

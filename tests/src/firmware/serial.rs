@@ -55,6 +55,21 @@ fn a_board_plays_a_match_and_then_a_game_whatever_state_it_was_left_in() {
 }
 
 #[test]
+fn the_default_clock_of_a_board_covers_its_wire() {
+    /// A `position` of 1,000 plies, at 115,200 baud and 10 bits a byte.
+    const WIRE_SECONDS: f64 = 1000.0 * 5.0 * 10.0 / 115_200.0;
+    for command in ["match", "league"] {
+        let sandbox = Sandbox::new();
+        let board = Wired::start(&sandbox, "engine random");
+        sandbox.run(&format!("{command} {} random --games 2 --pgn games.pgn", board.player));
+        let pgn = sandbox.read("games.pgn");
+        let clock = pgn.split_once("[TimeControl \"").unwrap().1.split_once('"').unwrap().0;
+        let increment: f64 = clock.split_once('+').unwrap().1.parse().unwrap();
+        assert!(increment > WIRE_SECONDS, "{command}: {clock}");
+    }
+}
+
+#[test]
 fn a_port_that_is_missing_taken_or_no_port_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("plain", "text");

@@ -1,0 +1,90 @@
+//! Players in flash, format 1, as release bf751d9 wrote them.
+//!
+//! Each `.player` file is the player's section of `flash PLAYER --board stm32f405 --out x.bin`, up to
+//! the erased flash. Each `.txt` file is what that release's twin said to [`SCRIPT`].
+
+use std::fs;
+use std::time::Duration;
+
+use broodmate_core::Board;
+use broodmate_core::agent::Agent;
+use broodmate_core::chess::Chess;
+use broodmate_core::classic::{Classic, ClassicOct29};
+use broodmate_core::hybrid::Hybrid;
+use broodmate_core::image::Stored;
+use broodmate_core::network::Wired;
+use broodmate_core::phoenix::Phoenix;
+use broodmate_core::player::Player;
+use broodmate_core::search::Memory;
+use broodmate_core::uci::{Action, Console, Link, Session};
+
+use super::{SPECIES, assert_alike};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/bf751d9/flash");
+const SCRIPT: [&str; 3] = [
+    "go nodes 2000\n",
+    "position startpos moves e2e4 c7c5 g1f3 d7d6\ngo nodes 2000\n",
+    "position fen 8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1\ngo nodes 2000\n",
+];
+
+/// Calls `play` with the player in a section, as the firmware finds it.
+pub fn with_player<T>(section: &[u8], play: impl FnOnce(&dyn Player<Chess>) -> T) -> T {
+    let mut buffer = vec![0; section.len() + 8];
+    let start = buffer.as_ptr().align_offset(8);
+    buffer[start..][..section.len()].copy_from_slice(section);
+    let stored = Stored::read(&buffer[start..]).unwrap();
+    let (linear, network): (&dyn Player<Chess>, _) = match stored.edition().species() {
+        "hybrid" => (stored.player::<Hybrid>().unwrap(), stored.network::<Hybrid>()),
+        "classic" => (stored.player::<Classic>().unwrap(), None),
+        "classic-oct29" => (stored.player::<ClassicOct29>().unwrap(), None),
+        "agent" => (stored.player::<Agent>().unwrap(), None),
+        _ => (stored.player::<Phoenix>().unwrap(), None),
+    };
+    match network {
+        Some(network) => play(&Wired::new(linear, network)),
+        None => play(linear),
+    }
+}
+
+/// A wire that brings the script all at once.
+struct Script<I>(I, Vec<u8>);
+
+impl<I: Iterator<Item = u8>> Link for Script<I> {
+    fn read(&mut self) -> Option<u8> {
+        self.0.next()
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.1.extend(bytes);
+    }
+
+    fn now(&mut self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn idle(&mut self) {
+        panic!("the script has ended");
+    }
+}
+
+fn transcript(player: &dyn Player<Chess>) -> String {
+    let board = &Board::STM32F405;
+    let mut link = Script(SCRIPT.iter().flat_map(|lines| lines.bytes()), Vec::new());
+    let (mut console, mut session) = (Console::new(&mut link), Session::on_board(board, &[]));
+    let mut words = vec![0; board.memory_words];
+    for _ in SCRIPT.iter().flat_map(|lines| lines.lines()) {
+        if let Some(Action::Go(go)) = console.next_action(&mut session) {
+            session.think(&go, player, Memory::with_plies(&mut words, board.plies), &mut console);
+        }
+    }
+    String::from_utf8(link.1).unwrap()
+}
+
+#[test]
+fn released_players_in_flash_open_and_play_as_they_did() {
+    for name in SPECIES.iter().chain(&["hybrid-network"]) {
+        let section = fs::read(format!("{FOLDER}/{name}.player")).unwrap();
+        let expected = fs::read_to_string(format!("{FOLDER}/{name}.txt")).unwrap();
+        assert_alike(&with_player(&section, transcript), &expected, SCRIPT.len(), name);
+    }
+}
