@@ -1,39 +1,37 @@
 //! The part of Broodmate that plays: games, genomes, evaluation, search and the UCI session.
 //!
-//! It needs neither the standard library nor an allocator, and a search uses only integers and
-//! memory that its caller owns, so a player makes the same moves on a desktop and on a
-//! microcontroller.
+//! It is `no_std` and needs no allocator. A search uses only integers and memory that its caller
+//! owns, so a player makes the same moves on a desktop and on a microcontroller (MCU).
+//!
+//! Each row imports only from the rows above it, and modules on one row do not import each other.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `primitives` | [`Square`], [`SquareSet`] (bitboard), [`Side`], [`Random`], [`cpu`] dispatch |
+//! | [`game`] | The `Game` trait; rules and notation of chess and the stone games |
+//! | [`genome`], [`nnue`] | Parameters, variation and text; network inference |
+//! | [`search`] | Principal variation search, its tables and histories, time management |
+//! | [`species`] | Genes and evaluation functions; the simple players |
+//! | [`embed`], [`uci`] | The player image in flash; the UCI session |
 
 #![no_std]
 
 #[cfg(test)]
 extern crate std;
 
-pub mod agent;
-mod board;
-pub mod chess;
-pub mod classic;
-pub mod cpu;
+pub mod embed;
 pub mod game;
 pub mod genome;
-pub mod hybrid;
-pub mod image;
-mod neighbours;
-pub mod network;
-pub mod phoenix;
-pub mod player;
-mod random;
+pub mod nnue;
+mod primitives;
 pub mod search;
-mod side;
 pub mod species;
-mod square;
-mod square_set;
-pub mod stones;
-pub mod turing;
 pub mod uci;
 
-pub use board::Board;
-pub use random::{Random, Seed};
-pub use side::Side;
-pub use square::{File, Rank, Square};
-pub use square_set::{SquareSet, Squares};
+pub use primitives::{File, Random, Rank, Seed, Side, Square, SquareSet, Squares, cpu};
+
+/// What it takes to add a stone game or a feature, from [`game::stones`] and [`species::stones`].
+pub mod stones {
+    pub use crate::game::stones::{Rules, View, VirusRules};
+    pub use crate::species::stones::{StoneSpecies, VirusMeasures, measures};
+}

@@ -1,13 +1,19 @@
 //! What search and breeding need to know of a game.
 
+pub mod chess;
+mod dialect;
+mod input_features;
 mod moves;
 mod perft;
 mod record;
+pub mod stones;
 mod verdict;
 
 use core::fmt;
 use core::str::FromStr;
 
+pub use dialect::Dialect;
+pub use input_features::InputFeatures;
 pub(crate) use moves::MoveCount;
 pub use moves::{MAX_MOVES, Move, MoveList, MoveSink, Selection};
 pub use perft::perft;
@@ -16,10 +22,8 @@ pub use verdict::{Reason, Verdict};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::cpu::{Cpu, Portable};
-use crate::network::Scene;
-use crate::uci::Dialect;
-use crate::{Side, Square, SquareSet};
+use crate::primitives::cpu::{Cpu, Portable};
+use crate::primitives::{File, Rank, Side, Square, SquareSet};
 
 /// The number of reversible plies in a row that draws a game.
 pub const MOVE_LIMIT: usize = 100;
@@ -123,13 +127,13 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     const REPETITION_DRAWS: bool = true;
 
     /// Whether any move is [noisy](Selection::Noisy).
-    const HAS_NOISE: bool = true;
+    const HAS_NOISY_MOVES: bool = true;
 
     /// Whether it gains from PEXT, and so is worth compiling once more for processors that have it.
     const USES_PEXT: bool = false;
 
-    /// The kinds of piece in a [`scene`](Self::scene). A game with none can have no network.
-    const KINDS: usize = 0;
+    /// The kinds of piece in a [`input_features`](Self::input_features). A game with none can have no network.
+    const PIECE_TYPES: usize = 0;
 
     /// The usual starting position.
     fn start() -> Self;
@@ -144,7 +148,7 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     fn ply(&self) -> usize;
 
     /// Plies since the last move that can never be undone.
-    fn reversible_plies(&self) -> usize;
+    fn halfmove_clock(&self) -> usize;
 
     /// Hands the selected legal moves to `sink`. A forced pass is a move.
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink);
@@ -175,14 +179,14 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
 
     /// What a network sees of the position.
     #[inline(always)]
-    fn scene(&self) -> Scene {
-        Scene::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
+    fn input_features(&self) -> InputFeatures {
+        InputFeatures::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
     }
 
     /// Parts of the position that change slowly, if it has such. The search learns how far the
     /// evaluation errs where they recur.
     #[inline(always)]
-    fn landmarks(&self) -> Option<[SquareSet; 3]> {
+    fn correction_keys(&self) -> Option<[SquareSet; 3]> {
         None
     }
 
@@ -205,19 +209,19 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
 
     /// For a [noisy](Selection::Noisy) move, a rank below 256: higher ones are searched earlier.
     #[inline(always)]
-    fn noise(&self, _mv: Move) -> Option<u8> {
+    fn capture_order(&self, _mv: Move) -> Option<u8> {
         None
     }
 
     /// How good a quiet move looks, from 0 to 16,384: higher ones tend to be searched earlier.
     #[inline(always)]
-    fn promise(&self, _mv: Move) -> i16 {
+    fn quiet_bonus(&self, _mv: Move) -> i16 {
         0
     }
 
     /// Whether `mv` gains at least `threshold` in material once the trades it invites are over.
     #[inline(always)]
-    fn exchange_reaches(&self, _cpu: impl Cpu, _mv: Move, threshold: i32) -> bool {
+    fn see_ge(&self, _cpu: impl Cpu, _mv: Move, threshold: i32) -> bool {
         threshold <= 0
     }
 
@@ -278,4 +282,21 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     fn show_move(&self, mv: Move, notation: Notation) -> impl fmt::Display {
         fmt::from_fn(move |out| self.write_move(mv, notation, out))
     }
+}
+
+/// Writes the board field of a FEN, and the space after it.
+fn write_fen_board<G: Game>(position: &G, out: &mut dyn fmt::Write) -> fmt::Result {
+    for rank in Rank::all().rev().skip(8 - G::SIZE) {
+        let mut gap = 0;
+        for file in File::all().take(G::SIZE) {
+            let occupant = position.occupant(Square::new(file, rank));
+            gap += usize::from(occupant.is_none());
+            if gap > 0 && (occupant.is_some() || file.index() + 1 == G::SIZE) {
+                write!(out, "{}", core::mem::take(&mut gap))?;
+            }
+            occupant.map_or(Ok(()), |occupant| out.write_char(occupant.letter))?;
+        }
+        out.write_char(if rank.index() == 0 { ' ' } else { '/' })?;
+    }
+    Ok(())
 }

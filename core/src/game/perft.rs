@@ -1,16 +1,16 @@
 //! Counting the leaves of the move tree: the standard test of a move generator.
 
 use super::{Game, MoveCount, Selection};
-use crate::cpu::{Cpu, CpuPath, Task};
+use crate::primitives::cpu::{Cpu, CpuPath, Task};
 
 /// The number of move sequences of length `depth` from `position`.
 ///
 /// The last ply is counted without being played, and nothing is cached.
 ///
 /// ```
-/// use broodmate_core::chess::Chess;
 /// use broodmate_core::cpu::CpuPath;
 /// use broodmate_core::game::{Game, perft};
+/// use broodmate_core::game::chess::Chess;
 ///
 /// assert_eq!(perft(&Chess::start(), 3, CpuPath::best()), 8902);
 /// ```

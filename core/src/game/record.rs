@@ -6,8 +6,8 @@ use super::{Game, MOVE_LIMIT, Move, PositionHash, Reason, Verdict};
 /// game lasts.
 ///
 /// ```
-/// use broodmate_core::chess::Chess;
 /// use broodmate_core::game::{Game, Reason, Record};
+/// use broodmate_core::game::chess::Chess;
 ///
 /// let mut record = Record::new(Chess::start());
 /// for text in ["Nf3", "Nf6", "Ng1", "Ng8"].repeat(2) {
@@ -39,7 +39,7 @@ impl<G: Game> Record<G> {
         }
         self.past.extend([self.position.hash()]);
         self.position = self.position.play(mv);
-        if self.position.reversible_plies() == 0 {
+        if self.position.halfmove_clock() == 0 {
             self.past.clear();
         }
     }

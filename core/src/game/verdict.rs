@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::Side;
+use crate::primitives::Side;
 
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

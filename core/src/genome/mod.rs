@@ -1,13 +1,16 @@
 //! Genomes: their values, their variation and their text.
 
+mod blueprint;
+mod parameter;
 mod text;
 mod variation;
 
 use core::fmt;
 
-pub use text::{Fault, Line, Reader, TEXT_FORMAT};
-
-use crate::species::Blueprint;
+pub use blueprint::{Blueprint, Gene};
+pub(crate) use parameter::same_words;
+pub use parameter::{Axis, Kind, Mutation, Parameter};
+pub use text::{Line, ParseError, Reader, TEXT_FORMAT};
 
 /// The number of a genome within a run or a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,10 +27,10 @@ impl fmt::Display for GenomeId {
 /// where the species is known only at run time.
 ///
 /// ```
-/// use broodmate_core::genome::Genome;
-/// use broodmate_core::hybrid::Hybrid;
-/// use broodmate_core::species::Species;
 /// use broodmate_core::{Random, Seed};
+/// use broodmate_core::genome::Genome;
+/// use broodmate_core::species::Species;
+/// use broodmate_core::species::hybrid::Hybrid;
 ///
 /// let blank = Genome::blank(Hybrid::BLUEPRINT, [0.0; Hybrid::BLUEPRINT.size()]);
 /// let (mut child, mut random) = (blank.clone(), Random::new(Seed(1)));

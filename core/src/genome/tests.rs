@@ -1,8 +1,7 @@
 use std::string::ToString;
 
 use super::*;
-use crate::species::{Axis, Gene, Mutation, Parameter};
-use crate::{Random, Seed};
+use crate::primitives::{Random, Seed};
 
 const SIZE: Gene = Gene::new(
     "Size Gene",
@@ -28,7 +27,7 @@ fn scrambled(seed: u64, mutations: usize) -> Cat {
     cat
 }
 
-fn read(text: &str) -> Result<Cat, Fault<'_>> {
+fn read(text: &str) -> Result<Cat, ParseError<'_>> {
     let mut reader = Reader::new(CAT, [0.0; CAT.size()]);
     for line in text.lines() {
         match Line::parse(line)? {

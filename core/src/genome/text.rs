@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::{Genome, GenomeId};
-use crate::species::{Blueprint, Dialect, Gene, Kind, Parameter, same_words};
+use super::blueprint::TextStyle;
+use super::{Blueprint, Gene, Genome, GenomeId, Kind, Parameter, same_words};
 
 /// The version of the text format that is written, and the newest that is read.
 pub const TEXT_FORMAT: u32 = 1;
@@ -18,7 +18,7 @@ impl<V: AsRef<[f32]>> Genome<V> {
     pub fn text_with(&self, id: GenomeId, more: impl fmt::Display) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             writeln!(out, "ID: {id}")?;
-            if self.blueprint.dialect == Dialect::Broodmate {
+            if self.blueprint.style == TextStyle::Broodmate {
                 writeln!(out, "Species: {}\nFormat: {TEXT_FORMAT}\n", self.blueprint.name)?;
             }
             for (gene, place) in self.blueprint.layout() {
@@ -67,22 +67,22 @@ pub enum Line<'a> {
 
 impl<'a> Line<'a> {
     /// Reads a line, whatever its letter case and spacing.
-    pub fn parse(line: &'a str) -> Result<Self, Fault<'a>> {
+    pub fn parse(line: &'a str) -> Result<Self, ParseError<'a>> {
         let line = line.split('#').next().unwrap_or_default().trim();
         let Some((key, value)) = line.split_once(':') else {
             return match line {
                 "" => Ok(Self::Blank),
                 _ if line.eq_ignore_ascii_case("END") => Ok(Self::End),
-                _ => Err(Fault::Syntax),
+                _ => Err(ParseError::Syntax),
             };
         };
         let (key, value) = (key.trim(), value.trim());
         let is = |word: &str| key.eq_ignore_ascii_case(word);
         if is("ID") {
-            value.parse().map(|id| Self::Id(GenomeId(id))).map_err(|_| Fault::Id(value))
+            value.parse().map(|id| Self::Id(GenomeId(id))).map_err(|_| ParseError::Id(value))
         } else if is("Format") {
             let known = value.parse().is_ok_and(|version| (1..=TEXT_FORMAT).contains(&version));
-            if known { Ok(Self::Format) } else { Err(Fault::Format(value)) }
+            if known { Ok(Self::Format) } else { Err(ParseError::Format(value)) }
         } else if is("Species") {
             Ok(Self::Species(value))
         } else if is("Name") {
@@ -96,7 +96,7 @@ impl<'a> Line<'a> {
 /// What is wrong with a line of a genome file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Fault<'a> {
+pub enum ParseError<'a> {
     /// It is neither `key: value` nor `END`.
     Syntax,
     /// The ID is not a whole number.
@@ -115,7 +115,7 @@ pub enum Fault<'a> {
     Value(&'a str, &'static Parameter),
 }
 
-impl fmt::Display for Fault<'_> {
+impl fmt::Display for ParseError<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Syntax => write!(out, "this line is neither `key: value` nor `END`"),
@@ -144,7 +144,7 @@ impl fmt::Display for Fault<'_> {
     }
 }
 
-impl core::error::Error for Fault<'_> {}
+impl core::error::Error for ParseError<'_> {}
 
 /// Builds a genome from its [`Line::Gene`] and [`Line::Value`] lines, in any order. Whatever they
 /// leave out keeps its default, which is how a file stays valid when its species gains genes.
@@ -163,33 +163,34 @@ impl<V: AsRef<[f32]> + AsMut<[f32]>> Reader<V> {
     }
 
     /// Starts the block of the gene called `name`.
-    pub fn gene<'a>(&mut self, name: &'a str) -> Result<(), Fault<'a>> {
+    pub fn gene<'a>(&mut self, name: &'a str) -> Result<(), ParseError<'a>> {
         let mut genes = self.genome.blueprint.layout();
         let found = genes.find(|(gene, _)| same_words(gene.name, name.split_whitespace()));
-        self.gene = Some(found.map(|(gene, at)| (gene, at.start)).ok_or(Fault::UnknownGene(name))?);
+        self.gene =
+            Some(found.map(|(gene, at)| (gene, at.start)).ok_or(ParseError::UnknownGene(name))?);
         Ok(())
     }
 
     /// Sets one value of the current gene.
-    pub fn value<'a>(&mut self, key: &'a str, text: &'a str) -> Result<(), Fault<'a>> {
-        let (gene, start) = self.gene.ok_or(Fault::NoGene(key))?;
+    pub fn value<'a>(&mut self, key: &'a str, text: &'a str) -> Result<(), ParseError<'a>> {
+        let (gene, start) = self.gene.ok_or(ParseError::NoGene(key))?;
         let (parameter, place) = gene
             .layout()
             .find_map(|(parameter, at)| Some((parameter, at.start + parameter.element(key)?)))
-            .ok_or(Fault::UnknownKey(key, gene))?;
+            .ok_or(ParseError::UnknownKey(key, gene))?;
         let value = match parameter.kind {
             Kind::Choice(names) => {
                 names.iter().position(|name| name.eq_ignore_ascii_case(text)).map(|at| at as f32)
             }
-            kind if self.genome.blueprint.dialect == Dialect::GeneticChess => {
+            kind if self.genome.blueprint.style == TextStyle::GeneticChess => {
                 let value = text.parse().ok().filter(|value: &f32| value.is_finite());
                 if kind == Kind::Integer { value.map(libm::truncf) } else { value }
             }
             _ => text.parse().ok().filter(|&value| parameter.settle(value) == value),
         };
-        let value = value.ok_or(Fault::Value(text, parameter))?;
+        let value = value.ok_or(ParseError::Value(text, parameter))?;
         let earlier = core::mem::replace(&mut self.genome.values_mut()[start + place], value);
-        if earlier.is_nan() { Ok(()) } else { Err(Fault::Repeated(key)) }
+        if earlier.is_nan() { Ok(()) } else { Err(ParseError::Repeated(key)) }
     }
 
     /// The genome that was read.

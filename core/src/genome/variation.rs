@@ -3,9 +3,8 @@
 //! Runs store children as parents and a seed, so the order of the random draws here is part of the
 //! run format.
 
-use super::Genome;
-use crate::Random;
-use crate::species::{Gene, Kind, Mutation, Parameter};
+use super::{Gene, Genome, Kind, Mutation, Parameter};
+use crate::primitives::Random;
 
 /// How many genes one mutation changes, on average.
 const GENES_MUTATED: f32 = 2.0;

@@ -1,19 +1,14 @@
 //! Small caches that spare the evaluator work. They are kept small enough to stay near the core.
 
 use super::Score;
-use crate::cpu::Cpu;
 use crate::game::PositionHash;
+use crate::primitives::cpu::Cpu;
 
 /// Room for an evaluator to remember the slow, rarely changing part of its score.
-pub struct Cache<'a>(&'a mut [u64]);
+pub struct Cache<'a>(pub(super) &'a mut [u64]);
 
-impl<'a> Cache<'a> {
+impl Cache<'_> {
     pub(super) const MAX_WORDS: usize = 1 << 13;
-
-    /// `entries` must number a power of two.
-    pub(super) fn new(entries: &'a mut [u64]) -> Self {
-        Self(entries)
-    }
 
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
@@ -41,15 +36,10 @@ impl<'a> Cache<'a> {
 
 /// The evaluations of recent positions, each with 16 bits of its hash. Every iteration passes
 /// through much of the last one's tree.
-pub(super) struct Evaluations<'a>(&'a mut [u32]);
+pub(super) struct EvalCache<'a>(pub &'a mut [u32]);
 
-impl<'a> Evaluations<'a> {
+impl EvalCache<'_> {
     pub const MAX_WORDS: usize = 1 << 14;
-
-    /// `entries` must number a power of two.
-    pub fn new(entries: &'a mut [u32]) -> Self {
-        Self(entries)
-    }
 
     /// The place of a position's entry, and the low half that identifies it there.
     #[inline(always)]

@@ -3,8 +3,6 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
-use super::Tuning;
-
 /// A count of work. Each move made and each position scored has a fixed price in ticks, which is
 /// roughly the nanoseconds it takes on a desktop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,12 +90,12 @@ impl Clock {
     ///
     /// let usable = |millis| {
     ///     let clock = Clock::new(Duration::from_millis(millis), Duration::ZERO);
-    ///     clock.sparing(Duration::from_millis(30)).remaining.as_millis()
+    ///     clock.minus_overhead(Duration::from_millis(30)).remaining.as_millis()
     /// };
     /// assert_eq!([60_000, 330, 20].map(usable), [59_671, 150, 0]);
     /// ```
     #[must_use]
-    pub fn sparing(self, overhead: Duration) -> Self {
+    pub fn minus_overhead(self, overhead: Duration) -> Self {
         const HALVED_AT_OVERHEADS: u64 = 10;
         let micros = |time: Duration| time.as_micros().min(1 << 40) as u64;
         let left = micros(self.remaining.saturating_sub(overhead));
@@ -142,38 +140,5 @@ impl Limits {
     /// The depth asked for, in either way.
     pub(crate) fn plies(&self) -> Option<u8> {
         self.depth.into_iter().chain(self.mate_plies()).min()
-    }
-}
-
-/// The time for one move, in the ticks of its timer.
-#[derive(Clone, Copy)]
-pub(crate) struct Budget {
-    /// No iteration starts after this.
-    pub soft: u64,
-    /// The search is cut off at this.
-    pub hard: u64,
-}
-
-/// The parts that a share of the clock is counted in.
-pub(super) const WHOLE_CLOCK: u32 = 100_000;
-
-impl Budget {
-    /// With `parts` of the time left, if they are given, in place of the tuned share.
-    pub fn new(limits: &Limits, timer: Timer, tuning: &Tuning, parts: Option<u32>) -> Self {
-        let ticks = |time| timer.ticks(time);
-        let fixed = limits.move_time.map_or(u64::MAX, ticks);
-        let Some(clock) = limits.clock else { return Self { soft: u64::MAX, hard: fixed } };
-
-        let remaining = ticks(clock.remaining);
-        let ahead = clock.moves_to_go.map_or(u32::MAX, |moves| moves.get().saturating_add(1));
-        let of_remaining = match parts {
-            Some(parts) => (remaining.saturating_mul(parts.min(WHOLE_CLOCK).into())
-                / u64::from(WHOLE_CLOCK))
-            .max(remaining / u64::from(ahead)),
-            None => remaining / u64::from(ahead.min(tuning.moves_ahead as u32)),
-        };
-        let share = of_remaining + ticks(clock.increment) * tuning.increment_percent as u64 / 100;
-        let hard = (share * tuning.overrun_percent as u64 / 100).min(remaining / 2).min(fixed);
-        Self { soft: share.min(hard), hard }
     }
 }

@@ -2,15 +2,13 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
-use super::MAX_PLIES;
-use super::cache::{Cache, Evaluations};
-use super::experience::Experience;
-use super::history::History;
-use super::picker::Ranked;
-use super::table::{Table, Word};
-use crate::Board;
-use crate::cpu::ON_CHIP;
+use super::cache::{Cache, EvalCache};
+use super::history::{ContinuationHistory, History, LargeTables};
+use super::move_picker::ScoredMove;
+use super::tt::{TranspositionTable, Word};
+use super::{Board, MAX_PLIES};
 use crate::game::{Move, PositionHash};
+use crate::primitives::cpu::ON_MCU;
 
 /// Memory for a search: any slice of words, from 4 KiB to gigabytes.
 ///
@@ -20,9 +18,9 @@ use crate::game::{Move, PositionHash};
 pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
-    evaluation_words: usize,
-    /// Whether there is room for [`Experience`].
-    is_roomy: bool,
+    eval_cache_words: usize,
+    /// Whether there is room for [`LargeTables`].
+    has_large_tables: bool,
     /// A table that is shared with other threads, in place of what the rest leaves over.
     shared: Option<&'a [Word]>,
 }
@@ -61,26 +59,26 @@ impl<'a> Memory<'a> {
         assert!(words.len() >= Self::MIN_WORDS, "a search needs 4 KiB of memory");
         assert!(plies >= Self::MIN_PLIES, "a search needs 8 plies");
         let plies = (words.len() / 32).clamp(24, MAX_PLIES).min(plies);
-        let evaluation_words = share(words.len(), 16, Evaluations::MAX_WORDS);
-        let is_roomy = !ON_CHIP && words.len() >= Experience::LEAST_MEMORY;
-        Self { words, plies, evaluation_words, is_roomy, shared: None }
+        let eval_cache_words = share(words.len(), 16, EvalCache::MAX_WORDS);
+        let has_large_tables = !ON_MCU && words.len() >= LargeTables::MIN_MEMORY_WORDS;
+        Self { words, plies, eval_cache_words, has_large_tables, shared: None }
     }
 
     /// What each thread of a [`split`](Self::split) keeps to itself: 4 MiB.
-    pub const WORDS_A_THREAD: usize = 1 << 19;
+    pub const WORDS_PER_THREAD: usize = 1 << 19;
 
     /// Memory for up to so many `threads` that search one position, and share one table. There are
-    /// fewer if [their own parts](Self::WORDS_A_THREAD) would leave that table too little.
+    /// fewer if [their own parts](Self::WORDS_PER_THREAD) would leave that table too little.
     /// Only a 64-bit processor can share a table.
     pub fn split(self, threads: usize) -> impl Iterator<Item = Self> {
         let threads = if cfg!(target_pointer_width = "64") { threads } else { 1 };
-        let threads = threads.min((self.words.len() - Self::MIN_WORDS) / Self::WORDS_A_THREAD);
+        let threads = threads.min((self.words.len() - Self::MIN_WORDS) / Self::WORDS_PER_THREAD);
         let plies = self.plies;
         let (whole, words) =
             if threads < 2 { (Some(self), &mut [][..]) } else { (None, self.words) };
-        let (own, table) = words.split_at_mut(words.len().min(threads * Self::WORDS_A_THREAD));
-        let shared = Some(super::table::share(table));
-        let parts = own.chunks_mut(Self::WORDS_A_THREAD);
+        let (own, tt) = words.split_at_mut(words.len().min(threads * Self::WORDS_PER_THREAD));
+        let shared = Some(super::tt::share(tt));
+        let parts = own.chunks_mut(Self::WORDS_PER_THREAD);
         whole
             .into_iter()
             .chain(parts.map(move |words| Self { shared, ..Self::with_plies(words, plies) }))
@@ -88,20 +86,20 @@ impl<'a> Memory<'a> {
 
     /// As much of it as the board has, divided as it is there; with no board, all of it.
     /// A board never raises the caller's limit on plies.
-    pub(crate) fn fitted_to(self, board: Option<&Board>) -> Self {
-        let Some(&Board { memory_words, plies, evaluation_words, .. }) = board else { return self };
+    pub(crate) fn for_board(self, board: Option<&Board>) -> Self {
+        let Some(&Board { memory_words, plies, eval_cache_words, .. }) = board else { return self };
         let words = self.words.get_mut(..memory_words).expect("a twin has its board's memory");
         Self {
             words,
             plies: plies.min(self.plies),
-            evaluation_words,
-            is_roomy: false,
+            eval_cache_words,
+            has_large_tables: false,
             shared: None,
         }
     }
 
-    pub(super) fn is_roomy(&self) -> bool {
-        !ON_CHIP && self.is_roomy
+    pub(super) fn has_large_tables(&self) -> bool {
+        !ON_MCU && self.has_large_tables
     }
 
     /// The longest line that it allows, which also bounds the call stack.
@@ -117,19 +115,19 @@ impl<'a> Memory<'a> {
         cast_slice_mut(&mut cast_slice_mut::<_, u8>(words)[..bytes])
     }
 
-    pub(super) fn divide(mut self, game_ply: usize) -> Parts<'a> {
+    pub(super) fn divide(mut self, game_ply: usize) -> Tables<'a> {
         let (total, plies) = (self.words.len(), self.plies);
-        Parts {
-            plies: self.take(plies),
+        Tables {
+            stack: self.take(plies),
             moves: self.take_words((total / 8).clamp(256, 4096)),
-            history: History::new(self.take_words(share(total, 8, History::MAX_WORDS))),
-            cache: Cache::new(self.take(share(total, 16, Cache::MAX_WORDS))),
-            evaluations: Evaluations::new(self.take_words(self.evaluation_words)),
-            experience: self
-                .is_roomy()
-                .then(|| Experience::new(&mut self, share(total, 4, Experience::MAX_WORDS))),
-            table: Table::new(
-                self.shared.filter(|_| !ON_CHIP).unwrap_or(super::table::share(self.words)),
+            history: History(self.take_words(share(total, 8, History::MAX_WORDS))),
+            cache: Cache(self.take(share(total, 16, Cache::MAX_WORDS))),
+            eval_cache: EvalCache(self.take_words(self.eval_cache_words)),
+            large: self.has_large_tables().then(|| {
+                LargeTables::new(&mut self, share(total, 4, ContinuationHistory::MAX_WORDS))
+            }),
+            tt: TranspositionTable::new(
+                self.shared.filter(|_| !ON_MCU).unwrap_or(super::tt::share(self.words)),
                 game_ply,
             ),
         }
@@ -140,40 +138,40 @@ impl<'a> Memory<'a> {
     }
 }
 
-pub(super) struct Parts<'a> {
-    pub plies: &'a mut [Ply],
+pub(super) struct Tables<'a> {
+    pub stack: &'a mut [StackEntry],
     /// One stack for the moves of every node on the current line.
-    pub moves: &'a mut [Ranked],
+    pub moves: &'a mut [ScoredMove],
     pub history: History<'a>,
     pub cache: Cache<'a>,
-    pub evaluations: Evaluations<'a>,
-    pub experience: Option<Experience<'a>>,
-    pub table: Table<'a>,
+    pub eval_cache: EvalCache<'a>,
+    pub large: Option<LargeTables<'a>>,
+    pub tt: TranspositionTable<'a>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Tables<'a> {
     #[inline(always)]
-    pub fn experience(&self) -> Option<&Experience<'a>> {
-        self.experience.as_ref().filter(|_| !ON_CHIP)
+    pub fn large(&self) -> Option<&LargeTables<'a>> {
+        self.large.as_ref().filter(|_| !ON_MCU)
     }
 
     #[inline(always)]
-    pub fn experience_mut(&mut self) -> Option<&mut Experience<'a>> {
-        self.experience.as_mut().filter(|_| !ON_CHIP)
+    pub fn large_mut(&mut self) -> Option<&mut LargeTables<'a>> {
+        self.large.as_mut().filter(|_| !ON_MCU)
     }
 }
 
 /// What is remembered of each node on the current line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Ply {
+pub(super) struct StackEntry {
     pub hash: PositionHash,
     /// Quiet moves that lately refuted a sibling.
     pub killers: [Move; 2],
     /// The static evaluation; `i16::MAX` in check.
-    pub evaluation: i16,
+    pub static_eval: i16,
     /// How far that lies above the evaluator's estimate.
-    pub surplus: i16,
+    pub eval_offset: i16,
 }
 
 #[cfg(test)]
@@ -184,8 +182,8 @@ mod tests {
 
     #[test]
     fn the_callers_plies_hold_for_boards_and_threads() {
-        let words = &mut vec![0; 3 * Memory::WORDS_A_THREAD];
-        assert_eq!(Memory::with_plies(words, 10).fitted_to(Some(&Board::PICO)).plies(), 10);
+        let words = &mut vec![0; 3 * Memory::WORDS_PER_THREAD];
+        assert_eq!(Memory::with_plies(words, 10).for_board(Some(&Board::PICO)).plies(), 10);
         assert!(Memory::with_plies(words, 10).split(2).all(|part| part.plies() == 10));
     }
 
@@ -193,7 +191,7 @@ mod tests {
     fn a_twin_in_its_boards_memory_has_its_boards_plies() {
         for board in [Board::STM32F405, Board::MICROBIT, Board::PICO] {
             let words = &mut vec![0; board.memory_words];
-            assert_eq!(Memory::new(words).fitted_to(Some(&board)).plies(), board.plies);
+            assert_eq!(Memory::new(words).for_board(Some(&board)).plies(), board.plies);
         }
     }
 }

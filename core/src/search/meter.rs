@@ -1,14 +1,12 @@
 //! Counting nodes and ticks, and deciding when to stop.
 
-use super::limits::Budget;
-use super::{Monitor, TickRate, Ticks, Timer};
-use crate::Board;
-use crate::player::Request;
+use super::time::TimeBudget;
+use super::{Board, Monitor, Request, TickRate, Ticks, Timer};
 
 /// The price of making a move.
 pub(crate) const NODE_TICKS: u64 = 100;
 /// The price of generating and ordering the moves of a node.
-pub(super) const EXPANSION: Ticks = Ticks(220);
+pub(super) const MOVEGEN_COST: Ticks = Ticks(220);
 /// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
 const POLL_TICKS: u64 = 100_000;
 /// The same on a board, where it is some milliseconds.
@@ -25,13 +23,17 @@ pub(crate) struct Meter<'a> {
     /// No limit can be reached before this tick, so a node pays for one comparison only.
     next_check: u64,
     max_nodes: u64,
-    budget: Budget,
+    budget: TimeBudget,
     timer: Timer,
     board: Option<&'static Board>,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new<G>(budget: Budget, request: &Request<'_, G>, monitor: &'a mut dyn Monitor) -> Self {
+    pub fn new<G>(
+        budget: TimeBudget,
+        request: &Request<'_, G>,
+        monitor: &'a mut dyn Monitor,
+    ) -> Self {
         let mut meter = Self {
             nodes: 0,
             ticks: 0,
@@ -48,14 +50,14 @@ impl<'a> Meter<'a> {
     }
 
     /// Replaces the budget in the middle of a search.
-    pub fn hold_to(&mut self, budget: Budget) {
+    pub fn set_budget(&mut self, budget: TimeBudget) {
         self.budget = budget;
         self.schedule_check();
     }
 
     /// Pays for a move about to be made. Returns false if the search must stop instead.
     #[inline(always)]
-    pub fn admit_node(&mut self) -> bool {
+    pub fn count_node(&mut self) -> bool {
         if self.ticks >= self.next_check && self.must_stop() {
             return false;
         }

@@ -1,54 +1,59 @@
 //! The deepening search: alpha-beta, one ply deeper each time, for any game and any evaluator.
 //!
 //! ```
-//! use broodmate_core::chess::Chess;
 //! use broodmate_core::game::{Game, Record};
-//! use broodmate_core::player::{Greedy, Player, Request};
-//! use broodmate_core::search::{Limits, Memory, Unwatched};
+//! use broodmate_core::game::chess::Chess;
+//! use broodmate_core::search::{Limits, Memory, NoMonitor, Player, Request};
+//! use broodmate_core::species::simple::Greedy;
 //!
 //! let position: Chess = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1".parse().unwrap();
 //! let (record, mut words) = (Record::new(position), [0; Memory::MIN_WORDS]);
 //! let request = Request::new(&record, Limits::depth(2));
-//! let choice = Greedy::default().choose(&request, Memory::new(&mut words), &mut Unwatched);
+//! let choice = Greedy::default().choose(&request, Memory::new(&mut words), &mut NoMonitor);
 //! assert_eq!(choice.best, position.parse_move("Ra8#").ok());
 //! ```
 
+mod board;
 mod cache;
-mod experience;
-mod habits;
 mod history;
 mod limits;
 mod memory;
 mod meter;
-mod moves;
+mod move_loop;
+mod move_picker;
 mod node;
-mod picker;
-mod quiescence;
+mod options;
+mod params;
+mod player;
+mod pvs;
+mod qsearch;
 mod root;
 mod score;
 mod singular;
-mod table;
-mod tree;
-mod tuning;
+mod time;
+mod tt;
 
 use core::time::Duration;
 
+pub use board::Board;
 pub use cache::Cache;
-pub use habits::Habits;
-pub(crate) use limits::Budget;
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
 pub(crate) use meter::{Meter, NODE_TICKS};
+pub use options::SearchOptions;
+pub use params::SearchParams;
+pub use player::{Choice, Player, Request, WithNetwork};
 pub use score::Score;
-pub use tuning::Tuning;
+pub(crate) use score::Window;
+pub(crate) use time::{TimeBudget, moves_left};
 
-use crate::cpu::Cpu;
 use crate::game::{Game, Move};
+use crate::primitives::cpu::Cpu;
 
 /// The longest line that is searched; a small [`Memory`] allows less.
 pub(crate) const MAX_PLIES: usize = 128;
 
-/// Scores positions. Every evaluator is a [`Player`](crate::player::Player), through this search.
+/// Scores positions. Every evaluator is a [`Player`](crate::search::Player), through this search.
 pub trait Evaluator {
     /// The game it scores.
     type Game: Game;
@@ -60,13 +65,13 @@ pub trait Evaluator {
     const TICKS: Ticks;
 
     /// The constants to search with.
-    fn tuning(&self) -> &Tuning;
+    fn params(&self) -> &SearchParams;
 
     /// The state for `position`, from nothing.
     fn state(&self, position: &Self::Game) -> Self::State;
 
     /// The state for `after`, which `mv` led to from `before`.
-    fn advance(
+    fn update_state(
         &self,
         state: &Self::State,
         before: &Self::Game,
@@ -86,7 +91,7 @@ pub trait Evaluator {
     /// What a score is worth once the move counters are allowed for. Scores are remembered by hash,
     /// so [`evaluate`](Self::evaluate) itself must not look at those.
     #[inline(always)]
-    fn discount(&self, _position: &Self::Game, score: Score) -> Score {
+    fn damp_score(&self, _position: &Self::Game, score: Score) -> Score {
         score
     }
 
@@ -99,13 +104,13 @@ pub trait Evaluator {
     /// What to add to the history of a quiet move, which is within ±16,384, when ordering it.
     #[inline(always)]
     fn promise(&self, position: &Self::Game, _state: &Self::State, mv: Move) -> i16 {
-        position.promise(mv)
+        position.quiet_bonus(mv)
     }
 
     /// How to search `position`.
     #[inline(always)]
-    fn habits(&self, _position: &Self::Game) -> Habits {
-        Habits::USUAL
+    fn habits(&self, _position: &Self::Game) -> SearchOptions {
+        SearchOptions::DEFAULT
     }
 }
 
@@ -130,9 +135,9 @@ pub trait Monitor {
 
 /// The monitor of a search on the work clock that nobody watches.
 #[derive(Clone, Copy, Debug)]
-pub struct Unwatched;
+pub struct NoMonitor;
 
-impl Monitor for Unwatched {
+impl Monitor for NoMonitor {
     fn elapsed(&mut self) -> Duration {
         Duration::ZERO
     }
@@ -145,8 +150,8 @@ pub struct Iteration<'a> {
     /// Its depth, in plies.
     pub depth: u8,
     /// The most plies that any line was searched to, where that is known; otherwise the depth.
-    pub deepest: u8,
-    /// How many moves are better than this one, when several [lines](crate::player::Request::lines)
+    pub seldepth: u8,
+    /// How many moves are better than this one, when several [lines](crate::search::Request::multi_pv)
     /// are asked for.
     pub rank: u8,
     /// The score for the side to move.
@@ -156,5 +161,5 @@ pub struct Iteration<'a> {
     /// The moves made so far.
     pub nodes: u64,
     /// The line it expects.
-    pub line: &'a [Move],
+    pub pv: &'a [Move],
 }

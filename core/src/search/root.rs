@@ -1,23 +1,24 @@
 //! The root: iterative deepening, aspiration windows, and the decision to move.
 
-use super::limits::WHOLE_CLOCK;
 use super::meter::Meter;
-use super::moves::HUNDREDTHS;
+use super::move_loop::LMR_SCALE;
+use super::move_picker::ScoredMove;
 use super::node::{Node, Search, Selectivity};
-use super::picker::Ranked;
-use super::score::Window;
-use super::{Budget, Evaluator, Habits, Iteration, Memory, Monitor, Score, Ticks};
-use crate::cpu::{Cpu, ON_CHIP, Task};
+use super::time::WHOLE_CLOCK;
+use super::{
+    Choice, Evaluator, Iteration, Memory, Monitor, Player, Request, Score, SearchOptions, Ticks,
+    TimeBudget, Window,
+};
 use crate::game::{Game, Move};
-use crate::network::{self, Accumulator};
-use crate::player::{Choice, Player, Request};
+use crate::nnue::{self, Accumulator};
+use crate::primitives::cpu::{Cpu, ON_MCU, Task};
 
 /// Shallower scores swing too widely to aim a window at.
-const FIRST_ASPIRING_DEPTH: u8 = 5;
+const MIN_ASPIRATION_DEPTH: u8 = 5;
 /// With time to spare, iterations up to this depth prune nothing, so no such mate is overlooked.
 const MATE_IN_TWO: u8 = 3;
 /// The longest line that is reported.
-const REPORTED_PLIES: usize = 24;
+const MAX_PV_LENGTH: usize = 24;
 
 impl<E: Evaluator> Player<E::Game> for E {
     fn choose(
@@ -26,77 +27,77 @@ impl<E: Evaluator> Player<E::Game> for E {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        request.cpu.run(Think { evaluator: self, request, memory, monitor })
+        request.cpu.run(SearchTask { evaluator: self, request, memory, monitor })
     }
 }
 
 /// How an iteration's nodes were shared between the favourite and the other moves.
 #[derive(Clone, Copy, Default)]
-struct Focus {
-    favourite: u64,
-    all: u64,
+struct NodeEffort {
+    best_move: u64,
+    total: u64,
 }
 
-impl Focus {
-    fn count(&mut self, nodes: u64, is_favourite: bool) {
-        self.favourite += nodes * u64::from(is_favourite);
-        self.all += nodes;
+impl NodeEffort {
+    fn count(&mut self, nodes: u64, is_first: bool) {
+        self.best_move += nodes * u64::from(is_first);
+        self.total += nodes;
     }
 
     fn percent(self) -> i32 {
-        (100 * self.favourite / self.all.max(1)) as i32
+        (100 * self.best_move / self.total.max(1)) as i32
     }
 }
 
-struct Think<'a, 'm, E: Evaluator> {
+struct SearchTask<'a, 'm, E: Evaluator> {
     evaluator: &'a E,
     request: &'a Request<'a, E::Game>,
     memory: Memory<'m>,
     monitor: &'a mut dyn Monitor,
 }
 
-impl<E: Evaluator> Task for Think<'_, '_, E> {
+impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
     type Output = Choice;
 
     const USES_PEXT: bool = E::Game::USES_PEXT;
 
     fn run<C: Cpu>(self, cpu: C) -> Choice {
         let Self { evaluator, request, memory, monitor } = self;
-        let (position, memory) = (*request.record.position(), memory.fitted_to(request.board));
-        let Habits { least_depth, clock_share, .. } = evaluator.habits(&position);
-        let parts = if least_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
-        let budget = match memory.is_roomy() {
-            true => Budget::new(
+        let (position, memory) = (*request.record.position(), memory.for_board(request.board));
+        let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);
+        let parts = if min_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
+        let budget = match memory.has_large_tables() {
+            true => TimeBudget::new(
                 &request.limits,
                 request.timer,
-                &evaluator.tuning().with_reserve(),
+                &evaluator.params().with_reserve(),
                 parts,
             ),
-            false => Budget::new(&request.limits, request.timer, evaluator.tuning(), parts),
+            false => TimeBudget::new(&request.limits, request.timer, evaluator.params(), parts),
         };
         let mut search = Search {
             cpu,
             evaluator,
-            tuning: *evaluator.tuning(),
+            params: *evaluator.params(),
             selectivity: Selectivity::NONE,
             iteration: 0,
-            network: request.network.filter(|_| network::IS_BUILT).map(Accumulator::new),
+            network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
             memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
-            evaluation_price: request.evaluation_price(E::TICKS),
+            eval_cost: request.eval_cost(E::TICKS),
             past: request.record.past(),
         };
-        let moves = search.lay_out_root(request);
+        let moves = search.init_root_moves(request);
         let root = Node {
             position,
             hash: position.hash(),
             state: evaluator.state(&position),
             ply: 0,
-            stack: moves,
+            moves_start: moves,
         };
         let mut choice = Choice::default();
         if moves > 0 {
-            search.deepen(&root, request, &mut choice);
+            search.iterative_deepening(&root, request, &mut choice);
         }
         Choice { nodes: search.meter.nodes, ticks: Ticks(search.meter.ticks), ..choice }
     }
@@ -106,71 +107,78 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// Puts the root's moves at the bottom of the move stack, best guess first, and counts them.
     // This and `report` are out of line so that their lists are not on the stack during a search.
     #[inline(never)]
-    fn lay_out_root(&mut self, request: &Request<'_, E::Game>) -> usize {
+    fn init_root_moves(&mut self, request: &Request<'_, E::Game>) -> usize {
         let (position, moves) = (request.record.position(), request.shuffled_moves());
-        let remembered = self.memory.table.probe(position.hash()).map(|entry| entry.best());
+        let tt_move = self.memory.tt.probe(position.hash()).map(|entry| entry.best());
         let stack = &mut self.memory.moves[..moves.len()];
         for (place, &mv) in moves.iter().enumerate() {
-            let guess = position.noise(mv).unwrap_or((position.promise(mv) >> 7) as u8);
-            let promise = if Some(mv) == remembered { u8::MAX } else { guess };
+            let order = position.capture_order(mv).unwrap_or((position.quiet_bonus(mv) >> 7) as u8);
+            let order = if Some(mv) == tt_move { u8::MAX } else { order };
             // Sorted by insertion, because the library's sort takes 4 KiB of a chip's flash.
             let (entry, mut free) =
-                (Ranked::new(mv, u16::from_be_bytes([promise, place as u8])), place);
+                (ScoredMove::new(mv, u16::from_be_bytes([order, place as u8])), place);
             while free > 0 && stack[free - 1] < entry {
                 (stack[free], free) = (stack[free - 1], free - 1);
             }
             stack[free] = entry;
         }
 
-        self.memory.plies[0].hash = position.hash();
-        self.memory.plies[0].evaluation = i16::MAX;
-        self.memory.plies[0].surplus = 0;
-        self.memory.plies[1].killers = [Move::NONE; 2];
+        self.memory.stack[0].hash = position.hash();
+        self.memory.stack[0].static_eval = i16::MAX;
+        self.memory.stack[0].eval_offset = 0;
+        self.memory.stack[1].killers = [Move::NONE; 2];
         moves.len()
     }
 
-    fn deepen(&mut self, root: &Node<E>, request: &Request<'_, E::Game>, choice: &mut Choice) {
-        let (limits, habits) = (&request.limits, self.habits(root));
+    fn iterative_deepening(
+        &mut self,
+        root: &Node<E>,
+        request: &Request<'_, E::Game>,
+        choice: &mut Choice,
+    ) {
+        let (limits, options) = (&request.limits, self.options(root));
         choice.best = Some(self.memory.moves[0].mv());
         if !root.position.in_check() {
-            self.evaluate(root);
+            self.static_eval(root);
         }
         let exhaustive =
             limits.mate_plies().unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
+        let root_moves = root.moves_start;
         let last = limits.plies().unwrap_or(u8::MAX);
-        for depth in 1..=last.clamp(1, self.memory.plies.len() as u8 - 2) {
-            self.selectivity = if depth <= exhaustive || !habits.prunes {
+        for depth in 1..=last.clamp(1, self.memory.stack.len() as u8 - 2) {
+            self.selectivity = if depth <= exhaustive || !options.use_pruning {
                 Selectivity::NONE
             } else {
-                Selectivity::USUAL
+                Selectivity::DEFAULT
             };
             self.iteration = depth.into();
-            let favourite = choice.best;
-            let focus = self.aspire(root, 0, choice);
+            let previous_best = choice.best;
+            let effort = self.aspiration_search(root, 0, choice);
             self.report(root, 0, choice);
-            let lines = if ON_CHIP { 1 } else { root.stack.min(request.lines.get().into()) };
-            for rank in 1..lines {
+            let multi_pv = if ON_MCU { 1 } else { root_moves.min(request.multi_pv.get().into()) };
+            for rank in 1..multi_pv {
                 let mut runner_up = Choice::default();
-                self.aspire(root, rank, &mut runner_up);
+                self.aspiration_search(root, rank, &mut runner_up);
                 if !self.meter.stopped {
                     self.report(root, rank, &runner_up);
                 }
             }
-            if depth > 1 && depth == habits.least_depth {
-                self.meter.hold_to(Budget::new(
+            if depth > 1 && depth == options.min_depth {
+                self.meter.set_budget(TimeBudget::new(
                     limits,
                     request.timer,
-                    &self.tuning,
-                    habits.clock_share,
+                    &self.params,
+                    options.clock_share,
                 ));
             }
 
-            let patience = self.patience(favourite, choice, focus, habits);
+            let soft_limit_percent =
+                self.soft_limit_percent(previous_best, choice, effort, options);
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
-                root.stack == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
+                root_moves == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
             if self.meter.stopped
-                || self.meter.has_used(patience)
+                || self.meter.has_used(soft_limit_percent)
                 || settled && self.meter.is_on_a_clock()
             {
                 break;
@@ -179,33 +187,40 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     }
 
     /// The percentage of the move's share of the clock after which no iteration starts.
-    fn patience(
+    fn soft_limit_percent(
         &self,
-        favourite: Option<Move>,
+        previous_best: Option<Move>,
         choice: &Choice,
-        focus: Focus,
-        habits: Habits,
+        effort: NodeEffort,
+        options: SearchOptions,
     ) -> i32 {
-        const USUAL_FOCUS: i32 = 70;
-        let tuning = &self.tuning;
-        let doubt = if choice.best == favourite { 100 } else { tuning.doubt_percent };
-        let heeds_focus = self.memory.experience().is_some()
-            && habits.clock_share.is_none()
-            && choice.depth >= FIRST_ASPIRING_DEPTH;
-        if !heeds_focus {
-            return doubt;
+        const TYPICAL_EFFORT: i32 = 70;
+        let params = &self.params;
+        let instability =
+            if choice.best == previous_best { 100 } else { params.instability_percent };
+        let use_effort = self.memory.large().is_some()
+            && options.clock_share.is_none()
+            && choice.depth >= MIN_ASPIRATION_DEPTH;
+        if !use_effort {
+            return instability;
         }
-        doubt * (100 + tuning.focus_percent * (USUAL_FOCUS - focus.percent()) / 100) / 100
+        instability * (100 + params.effort_percent * (TYPICAL_EFFORT - effort.percent()) / 100)
+            / 100
     }
 
     /// Finds the best of the moves from `rank` on. It searches in a narrow window around the last
     /// score, and widens that until the score is inside.
-    fn aspire(&mut self, root: &Node<E>, rank: usize, choice: &mut Choice) -> Focus {
-        let (mut width, depth, mut focus) =
-            (self.tuning.aspiration, self.iteration as u8, Focus::default());
+    fn aspiration_search(
+        &mut self,
+        root: &Node<E>,
+        rank: usize,
+        choice: &mut Choice,
+    ) -> NodeEffort {
+        let (mut delta, depth, mut effort) =
+            (self.params.aspiration_delta, self.iteration as u8, NodeEffort::default());
         let mut window = match choice.score {
-            Some(last) if depth >= FIRST_ASPIRING_DEPTH && !last.is_decided() => {
-                Window { alpha: last - width, beta: last + width }
+            Some(last) if depth >= MIN_ASPIRATION_DEPTH && !last.is_decisive() => {
+                Window { alpha: last - delta, beta: last + delta }
             }
             _ => Window::FULL,
         };
@@ -214,17 +229,17 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             window.beta = window.beta.min(Window::FULL.beta);
             let score = self.cpu.enable(
                 #[inline(always)]
-                || self.try_root_moves(root, rank, window, choice, &mut focus),
+                || self.search_root_moves(root, rank, window, choice, &mut effort),
             );
-            width *= 2;
+            delta *= 2;
             if self.meter.stopped {
-                return focus;
+                return effort;
             } else if score <= window.alpha {
-                window.alpha = score - width;
+                window.alpha = score - delta;
             } else if score >= window.beta {
-                window.beta = score + width;
+                window.beta = score + delta;
             } else {
-                return focus;
+                return effort;
             }
         }
     }
@@ -232,41 +247,44 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// Each move that beats the window becomes the choice at once and moves to the front, so an
     /// iteration that is cut off still counts as far as it got.
     #[inline(always)]
-    fn try_root_moves(
+    fn search_root_moves(
         &mut self,
         root: &Node<E>,
         rank: usize,
         mut window: Window,
         choice: &mut Choice,
-        focus: &mut Focus,
+        effort: &mut NodeEffort,
     ) -> Score {
-        let (mut best, plies) = (-Score::INFINITE, self.iteration as i32);
-        for tried in 0..root.stack - rank {
-            let (mv, nodes) = (self.memory.moves[rank + tried].mv(), self.meter.nodes);
+        let (mut best, plies, root_moves) =
+            (-Score::INFINITE, self.iteration as i32, root.moves_start);
+        for move_count in 0..root_moves - rank {
+            let (mv, nodes) = (self.memory.moves[rank + move_count].mv(), self.meter.nodes);
             let mut child = Node { ..*root };
-            if !self.make(root, mv, root.stack, &mut child) {
+            if !self.make_move(root, mv, root.moves_start, &mut child) {
                 break;
             }
-            let late =
-                plies >= self.selectivity.deep && tried >= 3 && root.position.noise(mv).is_none();
+            let late = plies >= self.selectivity.min_reduction_depth
+                && move_count >= 3
+                && root.position.capture_order(mv).is_none();
             let reduction = if late && !child.position.in_check() {
-                (self.late_move_reduction(plies, tried as i32) / HUNDREDTHS - 1).clamp(0, plies - 2)
+                (self.lmr_base_reduction(plies, move_count as i32) / LMR_SCALE - 1)
+                    .clamp(0, plies - 2)
             } else {
                 0
             };
-            self.descend(root, mv, tried > 0, 0);
-            let score = self.score_move(&child, window, plies - 1, reduction, tried == 0);
+            self.set_child_info(root, mv, move_count > 0, 0);
+            let score = self.search_child(&child, window, plies - 1, reduction, move_count == 0);
             if self.meter.stopped {
                 break;
             }
             best = best.max(score);
-            if !ON_CHIP {
-                focus.count(self.meter.nodes - nodes, tried == 0);
+            if !ON_MCU {
+                effort.count(self.meter.nodes - nodes, move_count == 0);
             }
             if score > window.alpha {
                 window.alpha = score;
                 (choice.best, choice.score, choice.depth) = (Some(mv), Some(score), plies as u8);
-                self.memory.moves[rank..=rank + tried].rotate_right(1);
+                self.memory.moves[rank..=rank + move_count].rotate_right(1);
             }
             if score >= window.beta {
                 break;
@@ -281,29 +299,29 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let Some(score) = choice.score.filter(|_| self.meter.monitor.wants_reports()) else {
             return;
         };
-        let mut line = heapless::Vec::<Move, REPORTED_PLIES>::new();
+        let mut pv = heapless::Vec::<Move, MAX_PV_LENGTH>::new();
         let (mut position, mut next) = (root.position, choice.best);
         while let Some(mv) = next.filter(|&mv| position.is_legal(mv))
-            && line.len() <= choice.depth.into()
-            && line.push(mv).is_ok()
+            && pv.len() <= choice.depth.into()
+            && pv.push(mv).is_ok()
         {
             position = position.play(mv);
             let hash = position.hash();
-            self.memory.plies[line.len()].hash = hash;
+            self.memory.stack[pv.len()].hash = hash;
             let drawn = position.verdict_by_rule().is_some()
-                || self.repeats(hash, line.len(), position.reversible_plies());
-            next = self.memory.table.probe(hash).map(|entry| entry.best()).filter(|_| !drawn);
+                || self.is_repetition(hash, pv.len(), position.halfmove_clock());
+            next = self.memory.tt.probe(hash).map(|entry| entry.best()).filter(|_| !drawn);
         }
-        let centipawns = score.above(Score::DRAW) * 100 / self.tuning.pawn;
+        let centipawns = score.above(Score::DRAW) * 100 / self.params.pawn;
         let (depth, nodes) = (choice.depth, self.meter.nodes);
         self.meter.monitor.report(&Iteration {
             depth,
-            deepest: depth,
+            seldepth: depth,
             rank: rank as u8,
             score,
             centipawns,
             nodes,
-            line: &line,
+            pv: &pv,
         });
     }
 }

@@ -3,8 +3,8 @@
 use core::ops::{Add, Neg, Sub};
 
 use super::MAX_PLIES;
-use crate::Side;
 use crate::game::Verdict;
+use crate::primitives::Side;
 
 /// A score in the evaluator's own units, or a forced result and its distance. It fits 16 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,12 +17,12 @@ impl Score {
     pub(super) const INFINITE: Self = Self(32_001);
     const WIN: Self = Self(32_000);
     /// Every score beyond this one is a forced result.
-    const UNDECIDED: i32 = Self::WIN.0 - 2 * MAX_PLIES as i32;
+    const MAX_EVAL: i32 = Self::WIN.0 - 2 * MAX_PLIES as i32;
 
     /// An evaluation, held short of the scores that mean a forced result.
     #[inline(always)]
-    pub fn of_position(value: i32) -> Self {
-        Self(value.clamp(-Self::UNDECIDED, Self::UNDECIDED))
+    pub fn from_eval(value: i32) -> Self {
+        Self(value.clamp(-Self::MAX_EVAL, Self::MAX_EVAL))
     }
 
     /// The inverse of [`to_bits`](Self::to_bits).
@@ -40,37 +40,37 @@ impl Score {
     /// The moves to a forced result: positive for a win, negative for a loss.
     pub const fn mate_in(self) -> Option<i32> {
         let plies = Self::WIN.0 - self.0.abs();
-        if self.is_decided() { Some((plies + 1) / 2 * self.0.signum()) } else { None }
+        if self.is_decisive() { Some((plies + 1) / 2 * self.0.signum()) } else { None }
     }
 
     #[inline(always)]
-    pub(crate) const fn win_at(ply: usize) -> Self {
+    pub(crate) const fn win_in(ply: usize) -> Self {
         Self(Self::WIN.0 - ply as i32)
     }
 
     #[inline(always)]
-    pub(crate) fn of_verdict(verdict: Verdict, side: Side, ply: usize) -> Self {
+    pub(crate) fn from_verdict(verdict: Verdict, side: Side, ply: usize) -> Self {
         match verdict.winner {
             None => Self::DRAW,
-            Some(winner) if winner == side => Self::win_at(ply),
-            Some(_) => -Self::win_at(ply),
+            Some(winner) if winner == side => Self::win_in(ply),
+            Some(_) => -Self::win_in(ply),
         }
     }
 
     #[inline(always)]
-    pub(super) const fn is_decided(self) -> bool {
-        self.0.abs() > Self::UNDECIDED
+    pub(super) const fn is_decisive(self) -> bool {
+        self.0.abs() > Self::MAX_EVAL
     }
 
     #[inline(always)]
     pub(super) const fn is_loss(self) -> bool {
-        self.0 < -Self::UNDECIDED
+        self.0 < -Self::MAX_EVAL
     }
 
     /// The same result, with its distance counted from `plies` further down the tree.
     #[inline(always)]
-    pub(super) const fn rebased(self, plies: i32) -> Self {
-        if self.is_decided() { Self(self.0 + plies * self.0.signum()) } else { self }
+    pub(super) const fn shift_mate_distance(self, plies: i32) -> Self {
+        if self.is_decisive() { Self(self.0 + plies * self.0.signum()) } else { self }
     }
 
     /// How far this score lies above `other`.
@@ -109,9 +109,9 @@ impl Sub<i32> for Score {
 
 /// The scores that still matter: those above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub alpha: Score,
-    pub beta: Score,
+pub(crate) struct Window<S = Score> {
+    pub alpha: S,
+    pub beta: S,
 }
 
 impl Window {
@@ -119,18 +119,18 @@ impl Window {
 
     /// The narrowest window, which asks only whether a score beats `alpha`.
     #[inline(always)]
-    pub fn just_above(alpha: Score) -> Self {
+    pub fn null_window(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
 
     /// Whether an exact score is wanted, as it is on the principal variation.
     #[inline(always)]
-    pub fn is_open(self) -> bool {
+    pub fn is_pv(self) -> bool {
         self.beta.above(self.alpha) > 1
     }
 }
 
-impl Neg for Window {
+impl<S: Neg<Output = S>> Neg for Window<S> {
     type Output = Self;
 
     #[inline(always)]

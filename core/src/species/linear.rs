@@ -1,8 +1,8 @@
 //! Scores that are linear in a genome's values, and so have a simple gradient.
 
-use crate::Side;
+use crate::primitives::Side;
 
-/// Names a pair of weights, one for early in a game and one for late. As the source of a [`Link`],
+/// Names a pair of weights, one for early in a game and one for late. As the source of a [`BasisTerm`],
 /// slot *n* is a genome's values 2*n* and 2*n* + 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot(pub u16);
@@ -26,7 +26,7 @@ impl Slot {
 /// Links give a table a smooth basis: a rank's value feeds all eight of its squares, so it is
 /// learned from eight times the evidence of any one of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Link {
+pub struct BasisTerm {
     /// The pair of values.
     pub from: Slot,
     /// The weights it feeds.
@@ -51,7 +51,7 @@ pub struct Feature {
 pub trait Linear<G>: Sync {
     /// Reports every link, those from a slot to itself included. A value that starts no link has
     /// no gradient.
-    fn links(&self, link: &mut dyn FnMut(Link));
+    fn basis_terms(&self, term: &mut dyn FnMut(BasisTerm));
 
     /// Reports the features of `position`, and returns the blend: how much the early and the late
     /// weight count.
@@ -59,7 +59,7 @@ pub trait Linear<G>: Sync {
 
     /// How it is best learned, unless a run's settings say otherwise.
     fn learning(&self) -> Learning {
-        Learning::USUAL
+        Learning::DEFAULT
     }
 }
 
@@ -77,5 +77,5 @@ pub struct Learning {
 
 impl Learning {
     /// What suits the linear genes of chess.
-    pub const USUAL: Self = Self { lambda: 0.5, rate: 0.2, network_width: 0 };
+    pub const DEFAULT: Self = Self { lambda: 0.5, rate: 0.2, network_width: 0 };
 }

@@ -1,17 +1,18 @@
 //! Species: sets of genes for a game, described by data.
 
-mod blueprint;
+pub mod agent;
+pub mod classic;
+pub mod hybrid;
 mod linear;
-mod parameter;
+pub mod phoenix;
+pub mod simple;
+pub mod stones;
 
-pub(crate) use blueprint::Dialect;
-pub use blueprint::{Blueprint, Gene};
-pub use linear::{Feature, Learning, Linear, Link, Slot};
-pub(crate) use parameter::same_words;
-pub use parameter::{Axis, Kind, Mutation, Parameter};
+pub use linear::{BasisTerm, Feature, Learning, Linear, Slot};
 
 use crate::game::Game;
-use crate::player::Player;
+use crate::genome::Blueprint;
+use crate::search::Player;
 
 /// A view of a value as bytes.
 pub type AsBytes<T> = fn(&T) -> &[u8];
@@ -39,7 +40,7 @@ pub trait Species: 'static {
     fn express(values: &[f32]) -> Self::Phenotype;
 
     /// Reports what each gene that scores makes of `position`, in reals.
-    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading));
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(GeneScore));
 
     /// Reports a few labelled numbers that show at a glance what the genome has learned.
     fn summarise(_values: &[f32], _report: &mut dyn FnMut(&'static str, f32)) {}
@@ -48,7 +49,7 @@ pub trait Species: 'static {
 /// One gene's say on a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct GeneScore {
     /// The gene's name.
     pub gene: &'static str,
     /// Its score for each side.
@@ -57,7 +58,7 @@ pub struct Reading {
     pub contribution: f32,
 }
 
-impl Reading {
+impl GeneScore {
     /// A reading with these fields.
     pub const fn new(gene: &'static str, raw: [f32; 2], contribution: f32) -> Self {
         Self { gene, raw, contribution }

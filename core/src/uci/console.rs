@@ -3,8 +3,8 @@
 use core::fmt::{self, Write};
 use core::time::Duration;
 
-use super::inbox::{Inbox, Piece};
-use super::{Action, Complaint, Interrupt, Port, Session, first_word, play_moves};
+use super::line_buffer::{Chunk, LineBuffer};
+use super::{Action, CommandError, Interrupt, Port, Session, first_word, play_moves};
 use crate::game::Game;
 
 /// How a line starts that firmware sends whenever it is ready for a new conversation.
@@ -38,13 +38,13 @@ pub trait Link {
 /// Its own lines are ignored, if a terminal echoes them.
 pub struct Console<'a> {
     wire: Wire<'a>,
-    inbox: Inbox,
+    input: LineBuffer,
 }
 
 impl<'a> Console<'a> {
     /// A console that has read nothing.
     pub fn new(link: &'a mut dyn Link) -> Self {
-        Self { wire: Wire(link), inbox: Inbox::default() }
+        Self { wire: Wire(link), input: LineBuffer::default() }
     }
 
     /// Waits for a line, and has `session` [handle](Session::handle) it.
@@ -52,17 +52,17 @@ impl<'a> Console<'a> {
     #[inline(never)]
     pub fn next_action<G: Game>(&mut self, session: &mut Session<G>) -> Option<Action<'_>> {
         self.wait();
-        if !self.inbox.has_line() {
+        if !self.input.has_line() {
             self.read_long_position(session);
             return None;
         }
-        match self.inbox.take().text {
+        match self.input.take().text {
             Some(HANG_UP) => Some(Action::Quit),
             Some(line) => session.handle(line, &mut self.wire),
             None => {
                 // It may have been a `position`.
                 session.has_position = false;
-                Complaint::<G>::Garbled.send(&mut self.wire);
+                CommandError::<G>::Garbled.send(&mut self.wire);
                 None
             }
         }
@@ -72,7 +72,7 @@ impl<'a> Console<'a> {
     fn wait(&mut self) {
         loop {
             self.receive();
-            if self.inbox.has_line() || self.inbox.is_full() {
+            if self.input.has_line() || self.input.is_full() {
                 return;
             }
             self.wire.idle();
@@ -80,7 +80,7 @@ impl<'a> Console<'a> {
     }
 
     fn receive(&mut self) {
-        while self.inbox.fill(|| self.wire.0.read()).is_err() {
+        while self.input.fill(|| self.wire.0.read()).is_err() {
             self.send(format_args!("info string error: a line is too long, and is ignored"));
         }
     }
@@ -91,17 +91,17 @@ impl<'a> Console<'a> {
         let mut draft = None;
         session.has_position = false;
         loop {
-            let Piece { text, ends_line } = self.inbox.take();
+            let Chunk { text, ends_line } = self.input.take();
             let played = match (text, &mut draft) {
-                (None, _) => Err(Complaint::Garbled),
+                (None, _) => Err(CommandError::Garbled),
                 (Some(moves), Some(record)) => play_moves(record, moves),
                 (Some(start), None) => {
                     session.read_position(first_word(start).1).map(|record| draft = Some(record))
                 }
             };
-            if let Err(complaint) = played {
-                complaint.send(&mut self.wire);
-                return self.inbox.skip_rest_of_line();
+            if let Err(error) = played {
+                error.send(&mut self.wire);
+                return self.input.skip_rest_of_line();
             } else if ends_line && let Some(record) = draft {
                 session.record = record;
                 session.has_position = true;
@@ -124,7 +124,7 @@ impl Port for Console<'_> {
     fn interrupt(&mut self) -> Option<Interrupt> {
         self.receive();
         // Behind a full inbox no `stop` could be seen.
-        self.inbox.interrupt().or(self.inbox.is_full().then_some(Interrupt::Superseded))
+        self.input.interrupt().or(self.input.is_full().then_some(Interrupt::Superseded))
     }
 
     fn idle(&mut self) {
@@ -168,9 +168,9 @@ mod tests {
     use std::vec::Vec;
 
     use super::*;
-    use crate::chess::Chess;
-    use crate::player::Greedy;
+    use crate::game::chess::Chess;
     use crate::search::Memory;
+    use crate::species::simple::Greedy;
 
     /// A terminal that sends back all it gets. It types a line whenever the console waits.
     struct Echoing {

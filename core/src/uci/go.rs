@@ -3,7 +3,7 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
-use super::Complaint;
+use super::CommandError;
 use crate::game::{Game, MoveList};
 use crate::search::{Clock, Limits};
 
@@ -22,7 +22,7 @@ impl Go {
         arguments: &'a str,
         position: &G,
         overhead: Duration,
-        mut complain: impl FnMut(Complaint<'a, G>),
+        mut report_error: impl FnMut(CommandError<'a, G>),
     ) -> Self {
         let mut go = Self::default();
         let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
@@ -33,7 +33,7 @@ impl Go {
                 Some(digits) if digits.starts_with('-') => 0,
                 Some(digits) => digits.parse().unwrap_or(u64::MAX),
                 None => {
-                    complain(Complaint::NeedsNumber(word));
+                    report_error(CommandError::NeedsNumber(word));
                     0
                 }
             };
@@ -59,17 +59,17 @@ impl Go {
                         match position.parse_move(text) {
                             Ok(mv) if go.candidates.contains(&mv) => {}
                             Ok(mv) => go.candidates.extend([mv]),
-                            Err(error) => complain(Complaint::Move(text, error)),
+                            Err(error) => report_error(CommandError::Move(text, error)),
                         }
                     }
                 }
-                _ => complain(Complaint::UnknownWord(word)),
+                _ => report_error(CommandError::UnknownWord(word)),
             }
         }
 
         let us = usize::from(position.side_to_move() != G::DIALECT.white());
         go.limits.clock = times[us].or(times[1 - us]).map(|remaining| {
-            Clock { remaining, increment: increments[us], moves_to_go }.sparing(overhead)
+            Clock { remaining, increment: increments[us], moves_to_go }.minus_overhead(overhead)
         });
         go.limits.move_time = go.limits.move_time.map(|time| time - overhead.min(time / 10));
         go.infinite |= go.limits == Limits::default();

@@ -5,28 +5,24 @@
 //! the world, it gets through a [`Port`]. On a microcontroller, a [`Console`] does both.
 
 mod console;
-mod dialect;
 mod go;
-mod inbox;
+mod line_buffer;
+mod monitor;
 #[cfg(test)]
 mod tests;
-mod watch;
 
 use core::fmt;
 use core::num::NonZeroU8;
 use core::time::Duration;
 
 pub use console::{Console, GARBLED, GREETING, HANG_UP, Link};
-pub use dialect::Dialect;
 pub use go::Go;
 
-use crate::Board;
-use crate::cpu::ON_CHIP;
-use crate::game::{Game, MoveError, Notation, Record};
-use crate::player::{Player, Request};
-use crate::search::{Memory, Timer};
-use crate::species::same_words;
-use watch::Watch;
+use crate::game::{Dialect, Game, MoveError, Notation, Record};
+use crate::genome::same_words;
+use crate::primitives::cpu::ON_MCU;
+use crate::search::{Board, Memory, Player, Request, Timer};
+use monitor::UciMonitor;
 
 /// The time held back from the clock for the GUI and the operating system, until told otherwise.
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
@@ -46,7 +42,7 @@ pub trait Port {
     fn now(&mut self) -> Duration;
 
     /// The first waiting line that is an [`Interrupt`], without blocking. The line is taken out of
-    /// the queue if the interrupt [is spent](Interrupt::is_spent); all others keep their order.
+    /// the queue if the interrupt [is spent](Interrupt::is_consumed); all others keep their order.
     fn interrupt(&mut self) -> Option<Interrupt>;
 
     /// Rests until more input may have arrived.
@@ -84,7 +80,7 @@ impl Interrupt {
     }
 
     /// Whether the search deals with the line completely, so that it need not be handled again.
-    pub fn is_spent(self) -> bool {
+    pub fn is_consumed(self) -> bool {
         !matches!(self, Self::Quit | Self::Superseded)
     }
 }
@@ -122,7 +118,7 @@ impl Setting<'_> {
 }
 
 /// What was wrong with a line.
-enum Complaint<'a, G: Game> {
+enum CommandError<'a, G: Game> {
     UnknownWord(&'a str),
     NeedsNumber(&'a str),
     Move(&'a str, MoveError),
@@ -132,7 +128,7 @@ enum Complaint<'a, G: Game> {
     NoPosition,
 }
 
-impl<G: Game> Complaint<'_, G> {
+impl<G: Game> CommandError<'_, G> {
     fn send(&self, port: &mut (impl Port + ?Sized)) {
         let text = fmt::from_fn(|out| match self {
             Self::UnknownWord(word) => write!(out, "`{word}` is not understood, and is ignored"),
@@ -157,7 +153,7 @@ pub struct Session<G> {
     has_position: bool,
     notation: Notation,
     overhead: Duration,
-    lines: NonZeroU8,
+    multi_pv: NonZeroU8,
     options: &'static [&'static str],
     board: Option<&'static Board>,
 }
@@ -171,7 +167,7 @@ impl<G: Game> Session<G> {
             has_position: true,
             notation,
             overhead,
-            lines: NonZeroU8::MIN,
+            multi_pv: NonZeroU8::MIN,
             options,
             board: None,
         }
@@ -202,7 +198,7 @@ impl<G: Game> Session<G> {
                 return Some(Action::NewGame);
             }
             "go" if !self.has_position => {
-                Complaint::<G>::NoPosition.send(port);
+                CommandError::<G>::NoPosition.send(port);
                 port.send(format_args!("{NO_MOVE}"));
             }
             "go" => {
@@ -211,12 +207,12 @@ impl<G: Game> Session<G> {
                 return Some(Action::Go(go));
             }
             "quit" => return Some(Action::Quit),
-            "uci" | "uai" => outcome = Err(Complaint::Usage(G::DIALECT.greeting())),
+            "uci" | "uai" => outcome = Err(CommandError::Usage(G::DIALECT.greeting())),
             "" | "stop" | "ponderhit" | "debug" | "register" => {}
-            unknown => outcome = Err(Complaint::UnknownWord(unknown)),
+            unknown => outcome = Err(CommandError::UnknownWord(unknown)),
         }
-        outcome.unwrap_or_else(|complaint| {
-            complaint.send(port);
+        outcome.unwrap_or_else(|error| {
+            error.send(port);
             None
         })
     }
@@ -231,11 +227,11 @@ impl<G: Game> Session<G> {
     ) {
         let mut request = Request::new(&self.record, go.limits);
         (request.timer, request.candidates) = (Timer::Real, &go.candidates);
-        (request.board, request.lines) = (self.board, self.lines);
-        let mut watch = Watch::start(port, *self.record.position(), self.notation, go);
-        watch.numbers_lines = self.lines.get() > 1;
-        let choice = player.choose(&request, memory, &mut watch);
-        watch.announce(choice.best);
+        (request.board, request.multi_pv) = (self.board, self.multi_pv);
+        let mut monitor = UciMonitor::start(port, *self.record.position(), self.notation, go);
+        monitor.is_multi_pv = self.multi_pv.get() > 1;
+        let choice = player.choose(&request, memory, &mut monitor);
+        monitor.send_best_move(choice.best);
     }
 
     fn introduce(&self, port: &mut (impl Port + ?Sized)) {
@@ -249,7 +245,7 @@ impl<G: Game> Session<G> {
             self.overhead.as_millis() as u64
         ));
         port.send(format_args!("option name Ponder type check default false"));
-        if self.offers_lines() {
+        if self.offers_multi_pv() {
             port.send(format_args!("option name MultiPV type spin default 1 min 1 max 255"));
         }
         if G::DIALECT == Dialect::Uci {
@@ -258,23 +254,23 @@ impl<G: Game> Session<G> {
         port.send(format_args!("{}ok", G::DIALECT.greeting()));
     }
 
-    fn offers_lines(&self) -> bool {
-        !ON_CHIP && self.board.is_none()
+    fn offers_multi_pv(&self) -> bool {
+        !ON_MCU && self.board.is_none()
     }
 
-    fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), Complaint<'a, G>> {
+    fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), CommandError<'a, G>> {
         self.has_position = false;
         self.record = self.read_position(arguments)?;
         self.has_position = true;
         Ok(())
     }
 
-    fn read_position<'a>(&self, arguments: &'a str) -> Result<Record<G>, Complaint<'a, G>> {
+    fn read_position<'a>(&self, arguments: &'a str) -> Result<Record<G>, CommandError<'a, G>> {
         let (start, moves) = split_at_word(arguments, "moves");
         let mut record = Record::new(match first_word(start) {
             ("startpos", "") => G::start(),
-            ("fen", fen) => G::parse_position(fen, self.notation).map_err(Complaint::Fen)?,
-            _ => return Err(Complaint::Usage("position startpos|fen FEN [moves MOVE...]")),
+            ("fen", fen) => G::parse_position(fen, self.notation).map_err(CommandError::Fen)?,
+            _ => return Err(CommandError::Usage("position startpos|fen FEN [moves MOVE...]")),
         });
         play_moves(&mut record, moves)?;
         Ok(record)
@@ -283,22 +279,22 @@ impl<G: Game> Session<G> {
     fn set_option<'a>(
         &mut self,
         arguments: &'a str,
-    ) -> Result<Option<Action<'a>>, Complaint<'a, G>> {
+    ) -> Result<Option<Action<'a>>, CommandError<'a, G>> {
         let ("name", rest) = first_word(arguments) else {
-            return Err(Complaint::Usage("setoption name NAME value VALUE"));
+            return Err(CommandError::Usage("setoption name NAME value VALUE"));
         };
         let (name, value) = split_at_word(rest, "value");
         let setting = Setting { name, value };
         if setting.is("Move Overhead") {
             let millis = value.parse().ok().filter(|&millis| millis <= MAX_OVERHEAD_MILLIS);
             self.overhead =
-                Duration::from_millis(millis.ok_or(Complaint::Usage("value 0 to 10000"))?);
+                Duration::from_millis(millis.ok_or(CommandError::Usage("value 0 to 10000"))?);
         } else if setting.is("UCI_Chess960") {
             let choices = [("true", Notation::Chess960), ("false", Notation::Coordinates)];
             let chosen = choices.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
-            self.notation = chosen.ok_or(Complaint::Usage("value true|false"))?.1;
-        } else if self.offers_lines() && setting.is("MultiPV") {
-            self.lines = value.parse().map_err(|_| Complaint::Usage("value 1 to 255"))?;
+            self.notation = chosen.ok_or(CommandError::Usage("value true|false"))?.1;
+        } else if self.offers_multi_pv() && setting.is("MultiPV") {
+            self.multi_pv = value.parse().map_err(|_| CommandError::Usage("value 1 to 255"))?;
         } else if !setting.is("Ponder") {
             return Ok(Some(Action::SetOption(setting)));
         }
@@ -306,10 +302,13 @@ impl<G: Game> Session<G> {
     }
 }
 
-fn play_moves<'a, G: Game>(record: &mut Record<G>, moves: &'a str) -> Result<(), Complaint<'a, G>> {
+fn play_moves<'a, G: Game>(
+    record: &mut Record<G>,
+    moves: &'a str,
+) -> Result<(), CommandError<'a, G>> {
     for text in moves.split_whitespace() {
         let mv = record.position().parse_move(text);
-        record.play(mv.map_err(|error| Complaint::Move(text, error))?);
+        record.play(mv.map_err(|error| CommandError::Move(text, error))?);
     }
     Ok(())
 }

@@ -6,9 +6,9 @@ use std::string::{String, ToString};
 use std::vec::Vec;
 
 use super::*;
-use crate::chess::Chess;
-use crate::player::Greedy;
-use crate::{Random, Seed};
+use crate::game::chess::Chess;
+use crate::primitives::{Random, Seed};
+use crate::species::simple::Greedy;
 
 /// Input that arrives `burst` bytes at a time.
 struct Script {

@@ -1,0 +1,45 @@
+//! What a firmware file says of itself.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::edition::{Edition, Name};
+use crate::search::Board;
+
+/// The board that a firmware is for and the species that it plays, so that a player it would
+/// refuse is refused before it is flashed.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Manifest {
+    board: Name,
+    count: u32,
+    editions: [Edition; 16],
+}
+
+impl Manifest {
+    /// The manifest of a firmware that plays nothing yet.
+    pub const fn new(board: &Board) -> Self {
+        Self { board: Name::new(board.name), ..bytemuck::zeroed() }
+    }
+
+    /// Adds a species.
+    ///
+    /// # Panics
+    ///
+    /// At the seventeenth; in a `const`, that is an error at compile time.
+    #[must_use]
+    pub const fn with(mut self, edition: Edition) -> Self {
+        self.editions[self.count as usize] = edition;
+        self.count += 1;
+        self
+    }
+
+    /// The name of the board.
+    pub fn board(&self) -> &str {
+        self.board.as_str()
+    }
+
+    /// The species that it plays.
+    pub fn editions(&self) -> &[Edition] {
+        self.editions.get(..self.count as usize).unwrap_or_default()
+    }
+}

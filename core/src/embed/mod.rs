@@ -1,0 +1,3 @@
+//! What a device needs besides the search.
+
+pub mod image;

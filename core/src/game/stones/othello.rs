@@ -1,0 +1,64 @@
+//! Othello.
+
+use super::{Rules, Stones, View};
+use crate::primitives::{Square, SquareSet};
+
+/// A position of Othello.
+pub type Othello = Stones<OthelloRules>;
+
+/// A new stone must close a straight line of enemy stones, and turns every line that it closes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OthelloRules;
+
+/// Files b to g. A line that is not upright can be closed only around these, and so never wraps.
+const INNER_FILES: u64 = 0x7E7E_7E7E_7E7E_7E7E;
+/// The four lines through a square: a step along each in the numbering, and what it may pass over.
+const LINES: [(u32, u64); 4] = [(1, INNER_FILES), (7, INNER_FILES), (8, !0), (9, INNER_FILES)];
+
+/// The unbroken runs of `over` that start next to `from`, up the numbering and down it.
+#[inline(always)]
+fn runs(from: u64, over: u64, step: u32) -> [u64; 2] {
+    let (mut up, mut down) = (over & from << step, over & from >> step);
+    up |= over & up << step;
+    down |= over & down >> step;
+    // A run is at most six long, and the rest of it is taken two at a time.
+    let (pairs_up, pairs_down) = (over & over << step, over & over >> step);
+    for _ in 0..2 {
+        up |= pairs_up & up << (2 * step);
+        down |= pairs_down & down >> (2 * step);
+    }
+    [up, down]
+}
+
+impl Rules for OthelloRules {
+    const NAME: &'static str = "othello";
+    const START: [SquareSet; 2] = [SquareSet::named("d5 e4"), SquareSet::named("d4 e5")];
+    const ORDER_BY_GAIN: bool = false;
+    const PLACING: &'static str = "a new stone must close a line of enemy stones";
+
+    #[inline(always)]
+    fn placements(view: View<Self>) -> SquareSet {
+        let mut ends = 0;
+        for (step, passable) in LINES {
+            let [up, down] = runs(view.own.bits(), view.enemy.bits() & passable, step);
+            ends |= up << step | down >> step;
+        }
+        SquareSet::from_bits(ends) & view.empty
+    }
+
+    #[inline(always)]
+    fn targets(view: View<Self>) -> SquareSet {
+        Self::placements(view)
+    }
+
+    #[inline(always)]
+    fn flips(view: View<Self>, to: Square) -> SquareSet {
+        let (own, mut flips) = (view.own.bits(), 0);
+        for (step, passable) in LINES {
+            let [up, down] = runs(SquareSet::of(to).bits(), view.enemy.bits() & passable, step);
+            flips |= if up << step & own == 0 { 0 } else { up };
+            flips |= if down >> step & own == 0 { 0 } else { down };
+        }
+        SquareSet::from_bits(flips)
+    }
+}

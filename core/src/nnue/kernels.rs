@@ -1,0 +1,84 @@
+//! The two loops that a network spends its time in. Every form of them gives the same bits.
+
+use super::{Lanes, ONE};
+
+/// Adds one row to `sums` and takes another off. Sums wrap, so that they come out the same by any path.
+#[inline(always)]
+pub fn sub_add(sums: &mut [Lanes], sub: &[Lanes], add: &[Lanes]) {
+    for place in 0..sums.len().min(sub.len()).min(add.len()) {
+        lanes::sub_add(&mut sums[place], &sub[place], &add[place]);
+    }
+}
+
+/// The sum of weight × unit².
+#[inline(always)]
+pub fn screlu_dot(sums: &[Lanes], weights: &[Lanes]) -> i32 {
+    let mut total = 0;
+    for place in 0..sums.len().min(weights.len()) {
+        total = lanes::screlu_dot(total, &sums[place], &weights[place]);
+    }
+    total
+}
+
+/// Lanes go by value and by index, which vectorises in every build profile.
+#[cfg(not(all(target_arch = "arm", feature = "dsp")))]
+mod lanes {
+    use super::{Lanes, ONE};
+
+    #[inline(always)]
+    pub fn sub_add(sums: &mut Lanes, &sub: &Lanes, &add: &Lanes) {
+        let mut next = *sums;
+        for lane in 0..next.len() {
+            next[lane] = next[lane].wrapping_add(add[lane]).wrapping_sub(sub[lane]);
+        }
+        *sums = next;
+    }
+
+    /// This order of factors takes one multiply-add for 16 units.
+    #[inline(always)]
+    pub fn screlu_dot(mut total: i32, &sums: &Lanes, &weights: &Lanes) -> i32 {
+        for lane in 0..sums.len() {
+            let unit = sums[lane].clamp(0, ONE);
+            total =
+                total.wrapping_add(i32::from(unit.wrapping_mul(weights[lane])) * i32::from(unit));
+        }
+        total
+    }
+}
+
+#[cfg(all(target_arch = "arm", feature = "dsp"))]
+mod lanes {
+    use bytemuck::{cast_mut, cast_ref};
+
+    use super::{Lanes, ONE};
+    use crate::primitives::cpu::dsp;
+
+    type Pairs = [[i16; 2]; 16];
+
+    /// The compiler does not unroll a loop around assembly.
+    macro_rules! for_each_pair {
+        ($pair:ident => $body:expr) => {
+            for_each_pair!($pair in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 => $body)
+        };
+        ($pair:ident in $($place:literal)+ => $body:expr) => {
+            $({
+                let $pair = $place;
+                $body;
+            })+
+        };
+    }
+
+    #[inline(never)]
+    pub fn sub_add(sums: &mut Lanes, sub: &Lanes, add: &Lanes) {
+        let (sums, [sub, add]): (&mut Pairs, [&Pairs; 2]) =
+            (cast_mut(sums), [cast_ref(sub), cast_ref(add)]);
+        for_each_pair!(pair => sums[pair] = dsp::sub_add(sums[pair], sub[pair], add[pair]));
+    }
+
+    #[inline(never)]
+    pub fn screlu_dot(mut total: i32, sums: &Lanes, weights: &Lanes) -> i32 {
+        let [sums, weights]: [&Pairs; 2] = [cast_ref(sums), cast_ref(weights)];
+        for_each_pair!(pair => total = dsp::screlu_dot(total, sums[pair], weights[pair], ONE));
+        total
+    }
+}

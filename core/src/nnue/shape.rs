@@ -1,0 +1,99 @@
+//! Where each weight lies in a network's block.
+
+use core::ops::Range;
+
+use super::Lanes;
+use crate::game::InputFeatures;
+
+/// "NW", and the version of the layout.
+const MAGIC: [i16; 2] = [0x574E, 1];
+const LANES: usize = size_of::<Lanes>() / size_of::<i16>();
+
+/// The sizes of a network. Its block is a header, the hidden units' biases, a row for each
+/// [input](super::InputFeatures::input), and the outputs of each stage. Places are counted in [`Lanes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    piece_types: usize,
+    lanes: usize,
+}
+
+impl Shape {
+    /// The most hidden units that a side can have.
+    pub const MAX_WIDTH: usize =
+        if cfg!(all(target_os = "none", feature = "narrow-network")) { 32 } else { 512 };
+
+    /// The shape for 1 to 7 `piece_types` of piece, if `width` is a multiple of 32 that is allowed.
+    pub fn new(piece_types: usize, width: usize) -> Option<Self> {
+        let fits = (LANES..=Self::MAX_WIDTH).contains(&width) && width.is_multiple_of(LANES);
+        (fits && (1..8).contains(&piece_types))
+            .then_some(Self { piece_types, lanes: width / LANES })
+    }
+
+    /// The [kinds](crate::game::Game::PIECE_TYPES) of piece that it knows.
+    pub fn piece_types(self) -> usize {
+        self.piece_types
+    }
+
+    /// The hidden units of each side.
+    pub fn width(self) -> usize {
+        self.lanes * LANES
+    }
+
+    /// The length of a row.
+    #[inline(always)]
+    pub fn lanes(self) -> usize {
+        self.lanes
+    }
+
+    /// The length of a block.
+    pub fn size(self) -> usize {
+        self.outputs(InputFeatures::BUCKETS).start
+    }
+
+    /// The sums of an empty board.
+    #[inline(always)]
+    pub fn biases(self) -> Range<usize> {
+        self.rows(0, 1)
+    }
+
+    /// What an input adds to them.
+    #[inline(always)]
+    pub fn row(self, input: usize) -> Range<usize> {
+        self.rows(1 + input, 1)
+    }
+
+    /// The weights of the mover's units, and then of the other side's.
+    #[inline(always)]
+    pub fn outputs(self, bucket: usize) -> Range<usize> {
+        self.rows(1 + 128 * self.piece_types + 2 * bucket, 2)
+    }
+
+    #[inline(always)]
+    fn rows(self, first: usize, count: usize) -> Range<usize> {
+        let start = 1 + first * self.lanes;
+        start..start + count * self.lanes
+    }
+
+    /// The start of a block, for a network that is made after so many `games`.
+    pub fn header(self, games: u32) -> Lanes {
+        let ([name, version], mut header) = (MAGIC, [0; LANES]);
+        let (piece_types, width) = (self.piece_types as i16, self.width() as i16);
+        header[..6].copy_from_slice(&[
+            name,
+            version,
+            piece_types,
+            width,
+            games as i16,
+            (games >> 16) as i16,
+        ]);
+        header
+    }
+
+    pub(super) fn read(header: &Lanes) -> Option<Self> {
+        Self::new(header[2] as usize, header[3] as usize).filter(|_| header.starts_with(&MAGIC))
+    }
+}
+
+pub(super) fn games(header: &Lanes) -> u32 {
+    u32::from(header[4].cast_unsigned()) | u32::from(header[5].cast_unsigned()) << 16
+}

@@ -1,0 +1,159 @@
+//! Choosing processor instructions at run time.
+//!
+//! Hot code is generic over a [`Cpu`] token and is compiled once for each. A [`CpuPath`] holds the
+//! choice as a value, and turns it into a token once a search. Every path gives the same results.
+
+#[cfg(all(target_arch = "arm", feature = "dsp"))]
+#[expect(unsafe_code, reason = "these instructions have no stable intrinsics")]
+pub(crate) mod dsp;
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code, reason = "calls instructions whose presence a token proves")]
+mod x86;
+
+use core::fmt;
+
+/// Whether this build is for a microcontroller, where the trade-offs differ: a square set takes two
+/// registers, no instruction counts bits, and a branch costs next to nothing. Results do not.
+pub(crate) const ON_MCU: bool = cfg!(target_os = "none");
+
+/// Proof that the processor has a set of instructions.
+pub trait Cpu: Copy + sealed::Instructions {
+    /// Runs `work` as a function of its own, compiled with these instructions.
+    ///
+    /// Only code inlined into `work` gains them, which is why the hot paths of this crate are
+    /// marked `#[inline(always)]`. On a microcontroller there is nothing to gain, and the larger of
+    /// them are kept out of line to save flash and stack.
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+pub(crate) mod sealed {
+    pub trait Instructions: Sized {
+        /// Packs the `bits` under `from` into an index, and spreads that entry of `table` over
+        /// `onto`, if there are fast instructions for both.
+        #[inline(always)]
+        fn pext_lookup(self, _table: &[u8; 64], _bits: u64, _from: u64, _onto: u64) -> Option<u64> {
+            None
+        }
+
+        /// All that is reached by sliding over `empty` squares, from `straight` along ranks and files
+        /// and from `diagonal` along diagonals, if vectors can follow the eight ways at once.
+        #[inline(always)]
+        fn kogge_stone(self, _straight: u64, _diagonal: u64, _empty: u64) -> Option<u64> {
+            None
+        }
+
+        /// The place of the last of the greatest among the first `count` of `keys`, their low bytes
+        /// apart, if vectors can look at `LANES` keys at once and those are enough.
+        #[inline(always)]
+        fn argmax<const LANES: usize>(self, _keys: &[u32], _count: usize) -> Option<usize> {
+            None
+        }
+
+        /// Hints that `place` will be read soon.
+        #[inline(always)]
+        fn prefetch<T>(self, _place: &T) {}
+    }
+}
+
+/// Only what the compilation target guarantees.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl sealed::Instructions for Portable {}
+
+impl Cpu for Portable {
+    // Inlining would merge callees' frames into the recursive search, and small chips lack stack.
+    #[inline(never)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+/// Work that can run on any [`Cpu`]: a closure that is generic over its argument.
+pub(crate) trait Task {
+    type Output;
+
+    /// If not, it runs on plain AVX2 in place of PEXT, and is compiled one time fewer.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86-64 has paths"))]
+    const USES_PEXT: bool = true;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output;
+}
+
+/// A set of instructions that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub struct CpuPath(Path);
+
+#[derive(Clone, Copy, Debug)]
+enum Path {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2<false>),
+    #[cfg(target_arch = "x86_64")]
+    Pext(x86::Avx2<true>),
+}
+
+impl CpuPath {
+    /// The path that every processor has.
+    pub const PORTABLE: Self = Self(Path::Portable);
+
+    /// The fastest path here.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::PORTABLE)
+    }
+
+    /// Every path worth running here, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Path::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Path::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Path::Pext),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// Runs `work` with these instructions, as [`Cpu::enable`] does. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Path::Portable => Portable.enable(work),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(cpu) => cpu.enable(work),
+            #[cfg(target_arch = "x86_64")]
+            Path::Pext(cpu) => cpu.without_pext().enable(work),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            Path::Portable => task.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(cpu) => task.run(cpu),
+            #[cfg(target_arch = "x86_64")]
+            Path::Pext(cpu) => {
+                if T::USES_PEXT {
+                    task.run(cpu)
+                } else {
+                    task.run(cpu.without_pext())
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for CpuPath {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self.0 {
+            Path::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Path::Pext(_) => "pext",
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! What a board gives its player. Firmware and its twin on the host both read it here.
+
+use core::num::NonZeroU32;
+
+use super::{TickRate, Ticks};
+use crate::nnue::Network;
+
+/// A microcontroller board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Board {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// The size of the search's memory. Most of the other RAM is stack.
+    pub memory_words: usize,
+    /// The longest line that is searched. `broodmate flash` checks that the stack has room for it.
+    pub plies: usize,
+    /// The work it does in a second, reckoned from the instructions of a hybrid search.
+    pub rate: TickRate,
+    /// What an evaluation costs it, relative to the rest of a search, in percent of a desktop's.
+    pub evaluation_percent: u32,
+    /// The part of its memory that remembers evaluations; a power of two. A chip's searches are
+    /// short for their memory, so they gain more from this than from a larger table.
+    pub(crate) eval_cache_words: usize,
+    /// The widest network that fits its flash and repays its time; 0, if none does.
+    pub network_width: usize,
+    /// What each unit of that width adds to the price of an evaluation.
+    pub(crate) nnue_unit_cost: Ticks,
+}
+
+const KIB: usize = 1024 / size_of::<u64>();
+
+const fn rate(ticks_a_second: u32) -> TickRate {
+    TickRate(NonZeroU32::new(ticks_a_second).unwrap())
+}
+
+impl Board {
+    /// A Cortex-M4 at 168 MHz, with 128 KiB of main RAM.
+    pub const STM32F405: Self = Self {
+        name: "stm32f405",
+        memory_words: 96 * KIB,
+        plies: 56,
+        rate: rate(9_300_000),
+        evaluation_percent: 90,
+        eval_cache_words: 32 * KIB,
+        network_width: 32,
+        nnue_unit_cost: Ticks(5),
+    };
+
+    /// The first BBC micro:bit: a Cortex-M0 at 16 MHz, with 16 KiB of RAM.
+    pub const MICROBIT: Self = Self {
+        name: "microbit",
+        memory_words: 4 * KIB,
+        plies: 15,
+        rate: rate(550_000),
+        evaluation_percent: 150,
+        eval_cache_words: KIB / 4,
+        network_width: 0,
+        nnue_unit_cost: Ticks(0),
+    };
+
+    /// The Raspberry Pi Pico: a Cortex-M0+ at 125 MHz, with 264 KiB of RAM.
+    pub const PICO: Self = Self {
+        name: "pico",
+        memory_words: 208 * KIB,
+        plies: 56,
+        rate: rate(4_300_000),
+        evaluation_percent: 150,
+        eval_cache_words: 64 * KIB,
+        network_width: 0,
+        nnue_unit_cost: Ticks(0),
+    };
+
+    /// Whether it plays by `network`, and not by the linear genes alone.
+    pub fn takes(&self, network: &Network<'_>) -> bool {
+        network.shape().width() <= self.network_width
+    }
+
+    /// What it pays for an evaluation that costs a desktop `usual`.
+    pub(crate) fn eval_cost(&self, usual: Ticks) -> Ticks {
+        Ticks((usual.0 as u32 * self.evaluation_percent / 100).into())
+    }
+}

@@ -1,0 +1,150 @@
+//! What every player is asked and answers, and the players that suit any game.
+
+use core::num::NonZeroU8;
+
+use super::{Board, Iteration, Limits, Memory, Monitor, Score, Ticks, Timer};
+use crate::game::{Game, Move, MoveList, Record};
+use crate::nnue::Network;
+use crate::primitives::cpu::CpuPath;
+use crate::primitives::{Random, Seed};
+
+/// Anything that chooses moves.
+pub trait Player<G> {
+    /// Chooses a move. On the work clock, equal requests and equal memory give equal choices.
+    fn choose(
+        &self,
+        request: &Request<'_, G>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice;
+}
+
+/// The question put to a player.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Request<'a, G> {
+    /// The game so far.
+    pub record: &'a Record<G>,
+    /// How long to think.
+    pub limits: Limits,
+    /// How time is measured; by work, at first.
+    pub timer: Timer,
+    /// Breaks ties between moves.
+    pub seed: Seed,
+    /// The moves to choose among; all of them if this holds no legal one.
+    pub candidates: &'a [Move],
+    /// The instructions to use; the best, at first.
+    pub cpu: CpuPath,
+    /// The board to think as, with its memory and its prices; none, at first. The [`Memory`] must
+    /// then be at least the board's, or the search panics.
+    pub board: Option<&'static Board>,
+    /// How many of the best moves to report, each with its line; one, at first.
+    pub multi_pv: NonZeroU8,
+    pub(crate) network: Option<Network<'a>>,
+}
+
+impl<'a, G: Game> Request<'a, G> {
+    /// A request for the next move of `record`.
+    pub fn new(record: &'a Record<G>, limits: Limits) -> Self {
+        let (timer, seed) = (Timer::default(), Seed::default());
+        let (cpu, multi_pv) = (CpuPath::best(), NonZeroU8::MIN);
+        Self {
+            record,
+            limits,
+            timer,
+            seed,
+            candidates: &[],
+            cpu,
+            board: None,
+            multi_pv,
+            network: None,
+        }
+    }
+
+    /// The price of an evaluation that costs a desktop `usual`, and more with a network.
+    pub(crate) fn eval_cost(&self, usual: Ticks) -> Ticks {
+        let width = self.network.map_or(0, |network| network.shape().width() as u64);
+        match self.board {
+            Some(board) => Ticks(board.eval_cost(usual).0 + width * board.nnue_unit_cost.0),
+            None if width > 0 => Ticks(usual.0 + 40 + width / 2),
+            None => usual,
+        }
+    }
+
+    /// The legal moves to choose among, in the random order that breaks ties.
+    pub fn shuffled_moves(&self) -> MoveList {
+        let mut moves = self.record.position().legal_moves();
+        if self.candidates.iter().any(|mv| moves.contains(mv)) {
+            moves.retain(|mv| self.candidates.contains(mv));
+        }
+        Random::new(self.seed.branch(self.record.position().hash().0)).shuffle(&mut moves);
+        moves
+    }
+}
+
+/// A player's answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move; none only if there is no legal one.
+    pub best: Option<Move>,
+    /// What the player makes of its position, if it got that far.
+    pub score: Option<Score>,
+    /// The deepest iteration that scored a move.
+    pub depth: u8,
+    /// The moves it made while thinking.
+    pub nodes: u64,
+    /// The work it did.
+    pub ticks: Ticks,
+}
+
+impl Choice {
+    /// Reports the choice of a player that has one move to show, and scores in centipawns.
+    pub(crate) fn announce(self, monitor: &mut dyn Monitor) -> Self {
+        let Self { depth, nodes, .. } = self;
+        if let Some((best, score)) = self.best.zip(self.score) {
+            let (centipawns, pv) = (score.to_bits().into(), &[best]);
+            monitor.report(&Iteration {
+                depth,
+                seldepth: depth,
+                rank: 0,
+                score,
+                centipawns,
+                nodes,
+                pv,
+            });
+        }
+        self
+    }
+}
+
+/// A player with a network. On a [board](crate::search::Board::takes) that the network would not repay, it
+/// plays by its linear genes alone.
+pub struct WithNetwork<'a, G> {
+    player: &'a dyn Player<G>,
+    network: Network<'a>,
+}
+
+impl<'a, G: Game> WithNetwork<'a, G> {
+    /// Only the deepening search heeds a network, and only one for its game.
+    pub fn new(player: &'a dyn Player<G>, network: Network<'a>) -> Self {
+        Self { player, network }
+    }
+}
+
+impl<G: Game> Player<G> for WithNetwork<'_, G> {
+    fn choose(
+        &self,
+        request: &Request<'_, G>,
+        memory: Memory<'_>,
+        monitor: &mut dyn Monitor,
+    ) -> Choice {
+        let suits = |own: &Network<'_>| {
+            own.shape().piece_types() == G::PIECE_TYPES
+                && request.board.is_none_or(|board| board.takes(own))
+        };
+        let network = Some(self.network).filter(suits);
+        self.player.choose(&Request { network, ..*request }, memory, monitor)
+    }
+}

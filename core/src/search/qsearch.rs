@@ -1,0 +1,54 @@
+//! Beyond the horizon: playing out the noisy moves until a position can be judged.
+
+use super::meter::MOVEGEN_COST;
+use super::move_picker::{TYPICAL_NOISY, pick_best, push_noisy};
+use super::node::{Node, Search};
+use super::{Evaluator, Score, SearchOptions, Window};
+use crate::game::Game;
+use crate::primitives::cpu::Cpu;
+
+impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+    /// The fail-soft score of a node whose side to move is not in check, and so may stand pat.
+    pub fn qsearch(&mut self, node: &Node<E>, window: Window) -> Score {
+        self.cpu.enable(
+            #[inline(always)]
+            move || self.qsearch_node(node, window),
+        )
+    }
+
+    #[inline(always)]
+    fn qsearch_node(&mut self, node: &Node<E>, mut window: Window) -> Score {
+        if let Some(score) = self.terminal_score(node) {
+            return score;
+        }
+        let mut best = self.static_eval(node);
+        if best >= window.beta || !E::Game::HAS_NOISY_MOVES {
+            return best;
+        }
+
+        // Far behind, an even trade is no help.
+        let SearchOptions { capture_threshold, use_pruning, .. } = self.options(node);
+        let far_behind = use_pruning && best + self.params.qsearch_futility_margin <= window.alpha;
+        let needed = if far_behind { capture_threshold.max(1) } else { capture_threshold };
+        window.alpha = window.alpha.max(best);
+        self.meter.charge(MOVEGEN_COST);
+        let mut moves = push_noisy(self.cpu, &node.position, self.memory.moves, node.moves_start);
+        while let Some(next) = pick_best::<TYPICAL_NOISY>(self.cpu, self.memory.moves, &mut moves) {
+            let mv = next.mv();
+            if !node.position.see_ge(self.cpu, mv, needed) {
+                continue;
+            }
+            let mut child = Node { ..*node };
+            if !self.make_move(node, mv, moves.end, &mut child) {
+                break;
+            }
+            self.set_child_info(node, mv, false, 0);
+            best = best.max(-self.search(&child, -window, 0));
+            if best >= window.beta {
+                break;
+            }
+            window.alpha = window.alpha.max(best);
+        }
+        best
+    }
+}

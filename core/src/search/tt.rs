@@ -1,0 +1,153 @@
+//! The transposition table.
+
+use super::{Score, Window};
+use crate::game::{Move, PositionHash};
+use crate::primitives::cpu::Cpu;
+
+pub(super) use word::{Word, share};
+
+/// An entry is one word, so threads that share a table never see half of one, and need no lock.
+#[cfg(target_pointer_width = "64")]
+mod word {
+    use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+    #[repr(transparent)]
+    pub struct Word(AtomicU64);
+
+    impl Word {
+        #[inline(always)]
+        pub fn get(&self) -> u64 {
+            self.0.load(Relaxed)
+        }
+
+        #[inline(always)]
+        pub fn set(&self, bits: u64) {
+            self.0.store(bits, Relaxed);
+        }
+    }
+
+    #[expect(unsafe_code, reason = "`AtomicU64::from_mut_slice` is not yet stable")]
+    pub fn share(words: &mut [u64]) -> &[Word] {
+        const { assert!(align_of::<Word>() == align_of::<u64>()) };
+        // SAFETY: the two have one layout, and the borrow keeps out all access but the atomic.
+        unsafe { &*(core::ptr::from_mut(words) as *const [Word]) }
+    }
+}
+
+#[cfg(not(target_pointer_width = "64"))]
+mod word {
+    pub type Word = core::cell::Cell<u64>;
+
+    pub fn share(words: &mut [u64]) -> &[Word] {
+        core::cell::Cell::from_mut(words).as_slice_of_cells()
+    }
+}
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+/// One searched position. From the low end: 16 bits of its hash, 16 of move, 16 of score, 8 of
+/// depth, 2 of bound (zero in an empty entry) and 6 of age.
+#[derive(Clone, Copy)]
+pub(super) struct TtEntry(u64);
+
+impl TtEntry {
+    #[inline(always)]
+    pub fn best(self) -> Move {
+        Move::from_bits((self.0 >> 16) as u16)
+    }
+
+    #[inline(always)]
+    pub fn score(self, ply: usize) -> Score {
+        Score::from_bits((self.0 >> 32) as i16).shift_mate_distance(-(ply as i32))
+    }
+
+    #[inline(always)]
+    pub fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8)
+    }
+
+    /// Whether the stored score is known to be nearer the truth than `guess`.
+    #[inline(always)]
+    pub fn is_better_than(self, guess: Score, ply: usize) -> bool {
+        self.has(if self.score(ply) > guess { Bound::Lower } else { Bound::Upper })
+    }
+
+    /// Whether the stored score answers a closed window.
+    #[inline(always)]
+    pub fn causes_cutoff(self, window: Window, ply: usize) -> bool {
+        self.is_better_than(window.alpha, ply)
+    }
+
+    /// Whether the true score is at most the stored one, or at least, or both.
+    #[inline(always)]
+    pub fn has(self, bound: Bound) -> bool {
+        (self.0 >> 56) as u8 & bound as u8 != 0
+    }
+
+    #[inline(always)]
+    fn is_of(self, hash: PositionHash) -> bool {
+        self.0 as u16 == hash.0 as u16 && self.has(Bound::Exact)
+    }
+
+    #[inline(always)]
+    fn age(self) -> u64 {
+        self.0 >> 58
+    }
+}
+
+/// Buckets of two entries: the first keeps the deepest of this move's search, the second the latest.
+pub(super) struct TranspositionTable<'a> {
+    buckets: &'a [[Word; 2]],
+    age: u64,
+}
+
+impl<'a> TranspositionTable<'a> {
+    pub fn new(words: &'a [Word], game_ply: usize) -> Self {
+        Self { buckets: words.as_chunks().0, age: game_ply as u64 % 64 }
+    }
+
+    #[inline(always)]
+    fn index(&self, hash: PositionHash) -> usize {
+        ((hash.0 >> 32).wrapping_mul(self.buckets.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, hash: PositionHash) {
+        cpu.prefetch(&self.buckets[self.index(hash)][0]);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, hash: PositionHash) -> Option<TtEntry> {
+        let bucket = &self.buckets[self.index(hash)];
+        let (deep, latest) = (TtEntry(bucket[0].get()), TtEntry(bucket[1].get()));
+        let entry = if latest.is_of(hash) { latest } else { deep };
+        entry.is_of(hash).then_some(entry)
+    }
+
+    #[inline(always)]
+    pub fn store(
+        &mut self,
+        hash: PositionHash,
+        best: Move,
+        score: Score,
+        depth: i32,
+        bound: Bound,
+    ) {
+        let bucket = &self.buckets[self.index(hash)];
+        let (deep, latest) = (TtEntry(bucket[0].get()), TtEntry(bucket[1].get()));
+        let displaces = deep.is_of(hash) || deep.age() != self.age || depth >= deep.depth();
+        let entry = u64::from(hash.0 as u16)
+            | u64::from(best.bits()) << 16
+            | u64::from(score.to_bits().cast_unsigned()) << 32
+            | u64::from(depth as u8) << 48
+            | (bound as u64) << 56
+            | self.age << 58;
+        bucket[usize::from(latest.is_of(hash) || !displaces)].set(entry);
+    }
+}

@@ -1,0 +1,48 @@
+//! What kind of position it is: the phase of the game, and how closed the centre is.
+
+use crate::game::chess::{BLACK, Chess, Piece, WHITE};
+use crate::primitives::SquareSet;
+
+/// The closedness of a centre that could not be more so.
+pub const CLOSED: i32 = 24;
+
+/// Files b to g of ranks 3 to 6.
+const CENTER: SquareSet = SquareSet::from_bits(0x0000_7E7E_7E7E_0000);
+/// The officers of both sides at the start, in pawns by the book.
+const START_MATERIAL: i32 = 62;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Opening,
+    Middle,
+    End,
+}
+
+pub struct Metagame {
+    pub phase: Phase,
+    /// The officers that have left the board, in pawns by the book.
+    pub traded: i32,
+    /// From 0 to [`CLOSED`].
+    pub closedness: i32,
+}
+
+impl Metagame {
+    #[inline(always)]
+    pub fn of(position: &Chess) -> Self {
+        let count = |piece| position.by_piece(piece).len() as i32;
+        let non_pawn = 3 * (count(Piece::Knight) + count(Piece::Bishop))
+            + 5 * count(Piece::Rook)
+            + 9 * count(Piece::Queen);
+        let phase = match non_pawn {
+            56.. => Phase::Opening,
+            27.. => Phase::Middle,
+            _ => Phase::End,
+        };
+        let locked = position.pieces(WHITE, Piece::Pawn).forward(WHITE)
+            & position.pieces(BLACK, Piece::Pawn);
+        let crowd = 2 * (position.occupied() & CENTER).len() + 4 * (locked & CENTER).len();
+        // Six men that block nothing leave the centre wide open.
+        let closedness = (crowd as i32 - 12).clamp(0, CLOSED);
+        Self { phase, traded: (START_MATERIAL - non_pawn).max(0), closedness }
+    }
+}

@@ -1,0 +1,133 @@
+//! A hybrid genome made ready to play.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::genes::SLOTS;
+use super::psqt::{self, OPENING_PHASE, Orientation, phase_of};
+use super::sink::{PackedScore, Sum};
+use super::{basis, pawns, pieces};
+use crate::game::chess::{BLACK, Chess, WHITE};
+use crate::game::{Game, Move};
+use crate::primitives::cpu::Cpu;
+use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
+
+/// The integer weights and search constants of one hybrid genome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Phenotype {
+    params: SearchParams,
+    weights: [PackedScore; SLOTS],
+}
+
+impl Phenotype {
+    pub(super) fn express(values: &[f32]) -> Self {
+        let weights = basis::weights(values);
+        // An army is 40 pawns by the book. The pawn alone is too small and noisy to scale by.
+        let [pawn, knight, bishop, rook, queen] = basis::piece_values(&weights);
+        let army = 8.0 * pawn + 2.0 * (knight + bishop + rook) + queen;
+        let params = SearchParams::express_all(values, &values[2 * SLOTS..], army / 40.0);
+        Self { params, weights: weights.map(PackedScore::rounded) }
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> Sum<'_> {
+        Sum { weights: &self.weights, total: PackedScore::default() }
+    }
+}
+
+/// The part of the score that is updated move by move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    psqt: PackedScore,
+    phase: i16,
+    orientations: [Orientation; 2],
+}
+
+impl State {
+    /// White's total as a score for the side to move.
+    #[inline(always)]
+    fn blend(&self, total: PackedScore, position: &Chess) -> Score {
+        let ([middlegame, endgame], phase) =
+            (total.halves(), i32::from(self.phase).min(OPENING_PHASE));
+        let blended = (middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE;
+        Score::from_eval(blended * position.side_to_move().sign())
+    }
+}
+
+#[inline(always)]
+fn orientations(position: &Chess) -> [Orientation; 2] {
+    [Orientation::of(position, WHITE), Orientation::of(position, BLACK)]
+}
+
+impl Evaluator for Phenotype {
+    type Game = Chess;
+    type State = State;
+
+    const TICKS: Ticks = Ticks(250);
+
+    #[inline(always)]
+    fn params(&self) -> &SearchParams {
+        &self.params
+    }
+
+    fn state(&self, position: &Chess) -> State {
+        let mut sum = self.sum();
+        psqt::tally(position, &mut sum);
+        State {
+            psqt: sum.total,
+            phase: psqt::phase(position) as i16,
+            orientations: orientations(position),
+        }
+    }
+
+    #[inline(always)]
+    fn update_state(&self, state: &State, before: &Chess, mv: Move, after: &Chess) -> State {
+        let us = before.side_to_move();
+        if Orientation::of(after, us) != state.orientations[us.index()] {
+            return self.state(after);
+        }
+        let mut next = *state;
+        before.changes(
+            mv,
+            #[inline(always)]
+            |change| {
+                let slot =
+                    state.orientations[change.side.index()].slot(change.piece, change.square);
+                next.psqt =
+                    next.psqt.plus(self.weights[slot.index()], change.side.sign() * change.count);
+                next.phase += (phase_of(change.piece) * change.count) as i16;
+            },
+        );
+        next
+    }
+
+    #[inline(always)]
+    fn evaluate(
+        &self,
+        cpu: impl Cpu,
+        position: &Chess,
+        state: &State,
+        cache: &mut Cache<'_>,
+    ) -> Score {
+        let key = pawns::key(position);
+        cache.prefetch(cpu, key);
+        let mut sum = self.sum();
+        pieces::tally(cpu, position, &mut sum);
+        let structure = cache.get_or(
+            key,
+            #[inline(always)]
+            || {
+                let mut sum = self.sum();
+                pawns::tally(position, &mut sum);
+                sum.total.0
+            },
+        );
+
+        state.blend(sum.total.plus(state.psqt, 1).plus(PackedScore(structure), 1), position)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, position: &Chess, state: &State) -> Option<Score> {
+        Some(state.blend(state.psqt, position))
+    }
+}

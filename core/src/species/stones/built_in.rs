@@ -1,0 +1,61 @@
+//! The species of Virus, Ataxx and Othello.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::StoneSpecies;
+use super::measures::{
+    Captures, Corners, Frontier, Material, Mobility, Parity, Reserves, SafeSquares, Shape,
+    SquareValues, Stability, Territory, Vulnerability,
+};
+use crate::game::stones::{AtaxxRules, OthelloRules, VirusRules};
+use crate::search::Ticks;
+
+/// Every feature of the paper and of its students' players.
+pub type VirusMeasures =
+    (Material, Mobility, Captures, Vulnerability, SafeSquares, Territory, Shape, SquareValues);
+
+/// The species `virus`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct VirusSpecies;
+
+impl StoneSpecies for VirusSpecies {
+    type Rules = VirusRules;
+    type Measures = VirusMeasures;
+
+    const NAME: &'static str = "virus";
+    const TICKS: Ticks = Ticks(150);
+}
+
+/// Those of Virus, but no wall makes a square safe from a jump, so reserves count instead.
+pub type AtaxxMeasures =
+    (Material, Mobility, Captures, Vulnerability, Reserves, Territory, Shape, SquareValues);
+
+/// The species `ataxx`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct AtaxxSpecies;
+
+impl StoneSpecies for AtaxxSpecies {
+    type Rules = AtaxxRules;
+    type Measures = AtaxxMeasures;
+
+    const NAME: &'static str = "ataxx";
+    const TICKS: Ticks = Ticks(120);
+}
+
+/// Moves now and later, corners, stones that can never turn, and who will move last.
+pub type OthelloMeasures = (Material, Reserves, Frontier, Corners, Stability, Parity, SquareValues);
+
+/// The species `othello`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct OthelloSpecies;
+
+impl StoneSpecies for OthelloSpecies {
+    type Rules = OthelloRules;
+    type Measures = OthelloMeasures;
+
+    const NAME: &'static str = "othello";
+    const TICKS: Ticks = Ticks(100);
+}

@@ -1,0 +1,147 @@
+//! From a list of measures to a species: its genes, its player and its gradient.
+
+mod built_in;
+#[macro_use]
+mod measure;
+pub mod measures;
+mod phenotype;
+
+use core::marker::PhantomData;
+
+pub use built_in::{
+    AtaxxMeasures, AtaxxSpecies, OthelloMeasures, OthelloSpecies, VirusMeasures, VirusSpecies,
+};
+pub use measure::{Genes, Measure, Tally, weight};
+pub use phenotype::Phenotype;
+
+use crate::game::stones::{Rules, Stones};
+use crate::game::{Game, MOVE_LIMIT};
+use crate::genome::Blueprint;
+use crate::primitives::Side;
+use crate::search::{SearchParams, Ticks};
+use crate::species::{AsBytes, BasisTerm, Feature, GeneScore, Learning, Linear, Slot, Species};
+
+/// A [`Species`] whose score is a weighted sum of measures, with genes for search and time.
+///
+/// Each weight slides from its early value to its late one as the board fills. There is room for
+/// 64 features.
+pub trait StoneSpecies: 'static {
+    /// The rules of its game.
+    type Rules: Rules;
+
+    /// What it sees.
+    type Measures: Measure;
+
+    /// Its name on the command line and in files.
+    const NAME: &'static str;
+
+    /// The price of an evaluation on the work clock: about its nanoseconds on a desktop.
+    const TICKS: Ticks = Ticks(150);
+}
+
+const SEARCH_GENES: Genes =
+    Genes::of(SearchParams::SEARCH_GENE).then(Genes::of(SearchParams::TIME_GENE));
+
+/// A genome's values before its first weight.
+const SEARCH_VALUES: usize = SearchParams::SEARCH_GENE.size() + SearchParams::TIME_GENE.size();
+
+/// The weights of the `feature`th feature, for the side to move or the other.
+const fn slot(feature: usize, waiting: bool) -> Slot {
+    const { assert!(SEARCH_VALUES.is_multiple_of(2), "slots are pairs of values") };
+    Slot((SEARCH_VALUES / 2) as u16).at(2 * feature + waiting as usize)
+}
+
+#[inline(always)]
+fn plies_to_draw(position: &impl Game) -> i32 {
+    MOVE_LIMIT.saturating_sub(position.halfmove_clock()) as i32
+}
+
+/// What follows from the measures of `S`.
+struct LinearForm<S>(PhantomData<fn() -> S>);
+
+impl<S: StoneSpecies> LinearForm<S> {
+    const GENES: &'static Genes = &SEARCH_GENES.then(S::Measures::GENES);
+    const FEATURES: usize = (S::BLUEPRINT.size() - SEARCH_VALUES) / 4;
+}
+
+impl<S: StoneSpecies> Species for S {
+    type Game = Stones<S::Rules>;
+    type Phenotype = Phenotype<S>;
+
+    const BLUEPRINT: &'static Blueprint =
+        &Blueprint::new(S::NAME, LinearForm::<S>::GENES.as_slice());
+    const LINEAR: Option<&'static dyn Linear<Self::Game>> = Some(&LinearForm::<S>(PhantomData));
+    const BYTES: Option<AsBytes<Phenotype<S>>> = Some(Phenotype::bytes);
+
+    fn express(values: &[f32]) -> Phenotype<S> {
+        Phenotype::express(values)
+    }
+
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(GeneScore)) {
+        let form = LinearForm::<S>(PhantomData);
+        let blend = form.features(position, &mut |_| {});
+        for (gene, place) in Self::BLUEPRINT.layout().skip(SEARCH_GENES.as_slice().len()) {
+            let mut raw = [0.0; 2];
+            form.features(position, &mut |Feature { side, slot, count }| {
+                let early = 2 * slot.index();
+                if place.contains(&early) {
+                    let weight = blend[0] * values[early] + blend[1] * values[early + 1];
+                    raw[side.index()] += weight * f32::from(count);
+                }
+            });
+            report(GeneScore::new(gene.name, raw, raw[0] - raw[1]));
+        }
+    }
+
+    /// The first few features, each as the mean of its four weights.
+    fn summarise(values: &[f32], report: &mut dyn FnMut(&'static str, f32)) {
+        let weights = values[SEARCH_VALUES..].as_chunks::<4>().0;
+        let features = Self::BLUEPRINT.loci().skip(SEARCH_VALUES).step_by(4);
+        for (feature, weights) in features.zip(weights).take(4) {
+            report(feature.name, weights.iter().sum::<f32>() / 4.0);
+        }
+    }
+}
+
+impl<S: StoneSpecies> Linear<Stones<S::Rules>> for LinearForm<S> {
+    fn basis_terms(&self, term: &mut dyn FnMut(BasisTerm)) {
+        for slot in (slot(0, false).0..slot(Self::FEATURES, false).0).map(Slot) {
+            term(BasisTerm { from: slot, to: slot, factor: 1.0 });
+        }
+    }
+
+    /// A short search sees little of these games, so targets look far ahead. That makes them noisy,
+    /// and so the strides are short.
+    fn learning(&self) -> Learning {
+        Learning { lambda: 0.9, rate: 0.06, ..Learning::DEFAULT }
+    }
+
+    fn features(&self, position: &Stones<S::Rules>, report: &mut dyn FnMut(Feature)) -> [f32; 2] {
+        for side in Side::BOTH {
+            let waiting = side != position.side_to_move();
+            let mut list = FeatureList { side, waiting, next: 0, report };
+            S::Measures::tally(position.view(side), &mut list);
+            assert_eq!(list.next, Self::FEATURES, "a measure gives one count for each weight");
+        }
+        let early = position.mover.empty.len() as f32 / S::Rules::SIZE.pow(2) as f32;
+        [early, 1.0 - early].map(|share| share * plies_to_draw(position) as f32 / MOVE_LIMIT as f32)
+    }
+}
+
+/// Reports each feature that a side has.
+struct FeatureList<'a> {
+    side: Side,
+    waiting: bool,
+    next: usize,
+    report: &'a mut dyn FnMut(Feature),
+}
+
+impl Tally for FeatureList<'_> {
+    fn count(&mut self, count: usize) {
+        if count > 0 {
+            let slot = slot(self.next, self.waiting);
+            (self.report)(Feature { side: self.side, slot, count: count as i16 });
+        }
+        self.next += 1;
+    }
+}

@@ -1,0 +1,113 @@
+//! A genome for a game of stones, made ready to play.
+
+use core::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{LinearForm, Measure, SEARCH_VALUES, StoneSpecies, Tally, plies_to_draw, weight};
+use crate::game::stones::{Rules, Stones, View};
+use crate::game::{MOVE_LIMIT, Move};
+use crate::primitives::cpu::Cpu;
+use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
+
+const MAX_FEATURES: usize = 64;
+/// Weights are held in these fractions of a point, as some multiply counts near a hundred.
+const WEIGHT_SCALE: i32 = 16;
+
+/// The integer weights and search constants of one genome of `S`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Phenotype<S>(Weights, PhantomData<fn() -> S>);
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Weights {
+    params: SearchParams,
+    /// For the side to move and the other, by feature, early and late.
+    weights: [[[i32; 2]; MAX_FEATURES]; 2],
+}
+
+impl Weights {
+    fn express(values: &[f32]) -> Self {
+        // The learner's scale is that of winning chances, so margins need not follow any weight.
+        let mut numbers = Self { params: SearchParams::express(values, 100.0), ..Self::zeroed() };
+        for (place, &value) in values[SEARCH_VALUES..].iter().enumerate() {
+            let fine = libm::roundf(weight("", 0.0).settle(value) * WEIGHT_SCALE as f32);
+            numbers.weights[place / 2 % 2][place / 4][place % 2] = fine as i32;
+        }
+        numbers
+    }
+}
+
+impl<S: StoneSpecies> Phenotype<S> {
+    pub(super) fn express(values: &[f32]) -> Self {
+        const { assert!(LinearForm::<S>::FEATURES <= MAX_FEATURES, "there is room for 64 features") };
+        Self(Weights::express(values), PhantomData)
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.0)
+    }
+
+    /// A side's early and late score.
+    // Inlined twice, the two sides share most of their work; a chip has no flash for that.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn sum(view: View<S::Rules>, weights: &[[i32; 2]; MAX_FEATURES]) -> [i32; 2] {
+        let mut sum = Sum { weights, next: 0, total: [0; 2] };
+        S::Measures::tally(view, &mut sum);
+        sum.total
+    }
+}
+
+/// Multiplies counts by weights. Only absurd counts overflow; they wrap, and play badly.
+struct Sum<'a> {
+    weights: &'a [[i32; 2]; MAX_FEATURES],
+    next: usize,
+    total: [i32; 2],
+}
+
+impl Tally for Sum<'_> {
+    #[inline(always)]
+    fn count(&mut self, count: usize) {
+        let weights = self.weights[self.next];
+        for (total, weight) in self.total.iter_mut().zip(weights) {
+            *total = total.wrapping_add(weight.wrapping_mul(count as i32));
+        }
+        self.next += 1;
+    }
+}
+
+impl<S: StoneSpecies> Evaluator for Phenotype<S> {
+    type Game = Stones<S::Rules>;
+    type State = ();
+
+    const TICKS: Ticks = S::TICKS;
+
+    #[inline(always)]
+    fn params(&self) -> &SearchParams {
+        &self.0.params
+    }
+
+    fn state(&self, _: &Self::Game) {}
+
+    #[inline(always)]
+    fn update_state(&self, _: &(), _: &Self::Game, _: Move, _: &Self::Game) {}
+
+    #[inline(always)]
+    fn evaluate(&self, _: impl Cpu, position: &Self::Game, _: &(), _: &mut Cache<'_>) -> Score {
+        let (view, [moving, waiting]) = (position.mover, &self.0.weights);
+        let (ours, theirs) = (Self::sum(view, moving), Self::sum(view.opposite(), waiting));
+        let lead = |stage: usize| ours[stage].wrapping_sub(theirs[stage]) / WEIGHT_SCALE;
+        let (squares, empty) = (S::Rules::SIZE.pow(2) as i32, view.empty.len() as i32);
+        let blended =
+            lead(0).wrapping_mul(empty).wrapping_add(lead(1).wrapping_mul(squares - empty));
+        Score::from_eval(blended / squares)
+    }
+
+    /// A lead fades as the draw draws near. Otherwise a winner may shuffle its stones until it does.
+    #[inline(always)]
+    fn damp_score(&self, position: &Self::Game, score: Score) -> Score {
+        Score::from_eval(i32::from(score.to_bits()) * plies_to_draw(position) / MOVE_LIMIT as i32)
+    }
+}
