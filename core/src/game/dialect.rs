@@ -1,4 +1,4 @@
-//! The few words in which the protocol differs from game to game.
+//! The differences between UCI and UAI.
 
 use crate::primitives::Side;
 

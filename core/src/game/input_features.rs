@@ -1,13 +1,13 @@
-//! What a network sees of a position.
+//! The NNUE inputs of a position.
 
 use crate::primitives::{Side, Square, SquareSet};
 
-/// The pieces of a position, in a form that is the same for every game.
+/// A position's pieces as NNUE inputs, in one form for every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InputFeatures {
-    /// Four bits for each square: whether its piece is the second side's, and then its kind.
+    /// Bit planes of a four-bit code for each square: the side, then the piece type.
     planes: [SquareSet; 4],
-    /// For each side, the corner that it sees as a1.
+    /// For each perspective, the square to XOR with.
     corners: [Square; 2],
     mover: Side,
     bucket: u8,
@@ -17,22 +17,22 @@ impl InputFeatures {
     /// The number of output buckets.
     pub const BUCKETS: usize = 8;
 
-    /// A scene in which each of the three `piece_types` holds the pieces that have that bit set in their
-    /// kind, from 1 to [`PIECE_TYPES`](crate::game::Game::PIECE_TYPES). The second side owns those of `second`.
+    /// `piece_types` are the bit planes of each piece's type, from 1 to
+    /// [`PIECE_TYPES`](super::Game::PIECE_TYPES). `second` holds the second side's pieces.
     #[inline(always)]
     pub fn new(mover: Side, second: SquareSet, piece_types: [SquareSet; 3]) -> Self {
         let planes = [second, piece_types[0], piece_types[1], piece_types[2]];
         Self { planes, corners: [Square::from_index(0); 2], mover, bucket: 0 }
     }
 
-    /// The same, with the board flipped for each side so that one of `corners` becomes a1.
+    /// Flips each side's perspective so that its entry of `corners` becomes a1.
     #[inline(always)]
     #[must_use]
     pub fn with_orientation(self, corners: [Square; 2]) -> Self {
         Self { corners, ..self }
     }
 
-    /// The same, at a stage of the game below [`Self::BUCKETS`].
+    /// Selects an output bucket, capped below [`BUCKETS`](Self::BUCKETS).
     #[inline(always)]
     #[must_use]
     pub fn with_bucket(self, bucket: usize) -> Self {
@@ -45,7 +45,7 @@ impl InputFeatures {
         self.mover
     }
 
-    /// The stage of the game.
+    /// The output bucket.
     #[inline(always)]
     pub fn bucket(&self) -> usize {
         self.bucket.into()
@@ -57,7 +57,7 @@ impl InputFeatures {
         self.planes[1] | self.planes[2] | self.planes[3]
     }
 
-    /// The input that the piece on `square` is to the first side, and to the second.
+    /// The input index of the piece on `square`, from the perspective of each side.
     #[inline(always)]
     pub fn input(&self, square: Square) -> [usize; 2] {
         let bit = |plane: usize| usize::from(self.planes[plane].contains(square)) << plane;

@@ -1,4 +1,4 @@
-//! What search and breeding need to know of a game.
+//! The [`Game`] trait, and the rules and notation of [`chess`] and the games of [`stones`].
 
 pub mod chess;
 mod dialect;
@@ -25,10 +25,10 @@ use bytemuck::{Pod, Zeroable};
 use crate::primitives::cpu::{Cpu, Portable};
 use crate::primitives::{File, Rank, Side, Square, SquareSet};
 
-/// The number of reversible plies in a row that draws a game.
+/// The fifty-move rule: a [halfmove clock](Game::halfmove_clock) of this many plies is a draw.
 pub const MOVE_LIMIT: usize = 100;
 
-/// Tells positions apart, all but certainly.
+/// A 64-bit hash of a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
@@ -43,7 +43,7 @@ pub enum Notation {
     Standard,
     /// For engines: `e2e4`, and `e1g1` to castle from the usual squares.
     Coordinates,
-    /// As coordinates, but castling is the king taking its own rook: `e1h1`.
+    /// As coordinates, but castling is written as king takes rook: `e1h1`.
     Chess960,
 }
 
@@ -54,9 +54,9 @@ pub enum Notation {
 pub enum MoveError {
     /// It is in no known notation.
     Unreadable,
-    /// The rules do not allow it here.
+    /// It is illegal in this position.
     Illegal,
-    /// They do not allow it, for this reason.
+    /// It is illegal, for this reason.
     Forbidden(&'static str),
     /// It fits several moves.
     Ambiguous,
@@ -76,7 +76,7 @@ impl fmt::Display for MoveError {
 impl core::error::Error for MoveError {}
 
 impl MoveError {
-    /// The message, with a game's [examples](Game::MOVE_EXAMPLES) where they would help.
+    /// The message, with a game's [examples](Game::MOVE_EXAMPLES) if the text was unreadable.
     pub fn with_examples(self, examples: &str) -> impl fmt::Display {
         fmt::from_fn(move |out| match self {
             Self::Unreadable => write!(out, "{self}; write it like {examples}"),
@@ -91,48 +91,49 @@ impl MoveError {
 pub struct Occupant {
     /// Its letter in a FEN.
     pub letter: char,
-    /// Whose it is; nobody's, if it only blocks the square.
+    /// Its owner; `None` for a blocked square.
     pub side: Option<Side>,
 }
 
 impl Occupant {
-    /// An occupant with these fields.
+    /// Creates an occupant.
     pub const fn new(letter: char, side: Option<Side>) -> Self {
         Self { letter, side }
     }
 }
 
-/// A position of a two-sided game on an 8×8 board, with the rules that apply to it.
+/// A position of a two-player game on up to 8×8 squares, and its rules.
 ///
-/// Positions are small values with no history: playing a move makes a new one. `FromStr` and
-/// `Display` read and write the game's FEN. Methods that take a [`Cpu`] are the search's hot path
-/// and should be `#[inline(always)]`.
+/// Positions are small values with no history (copy-make). `FromStr` and `Display` read and write
+/// the game's FEN. Methods that take a [`Cpu`] are the search's hot path and should be
+/// `#[inline(always)]`.
 pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::Display> {
     /// The game's name on the command line.
     const NAME: &'static str;
 
-    /// The squares along each edge of its board, which starts at a1.
+    /// The board's width and height. It starts at a1.
     const SIZE: usize = 8;
 
-    /// What people call the first side and the second.
+    /// The names of the first side and the second.
     const SIDES: [&'static str; 2] = ["First", "Second"];
 
-    /// A move or two as people write them, to follow the word "like".
+    /// Example moves for error messages, to follow the word "like".
     const MOVE_EXAMPLES: &'static str = "a1b2";
 
-    /// What its engines speak.
+    /// The protocol of its engines.
     const DIALECT: Dialect = Dialect::Uai;
 
-    /// Whether a position that arises a third time draws the game.
+    /// Whether threefold repetition is a draw.
     const REPETITION_DRAWS: bool = true;
 
-    /// Whether any move is [noisy](Selection::Noisy).
+    /// Whether any move is [noisy](Selection::Noisy). If not, there is no quiescence search.
     const HAS_NOISY_MOVES: bool = true;
 
-    /// Whether it gains from PEXT, and so is worth compiling once more for processors that have it.
+    /// Whether to compile a PEXT path for it.
     const USES_PEXT: bool = false;
 
-    /// The kinds of piece in a [`input_features`](Self::input_features). A game with none can have no network.
+    /// The piece types in its [`input_features`](Self::input_features); 0 if it can have no
+    /// network.
     const PIECE_TYPES: usize = 0;
 
     /// The usual starting position.
@@ -141,29 +142,29 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// Whose turn it is.
     fn side_to_move(&self) -> Side;
 
-    /// A hash of everything that the rules or an evaluation look at, bar the move counters.
+    /// A hash of everything that the rules or an evaluation depend on, except the move counters.
     fn hash(&self) -> PositionHash;
 
     /// Plies since the start of the game.
     fn ply(&self) -> usize;
 
-    /// Plies since the last move that can never be undone.
+    /// Plies since the last irreversible move.
     fn halfmove_clock(&self) -> usize;
 
-    /// Hands the selected legal moves to `sink`. A forced pass is a move.
+    /// Pushes the selected legal moves to `sink`. A forced pass is a move.
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink);
 
-    /// Writes the position after a legal move over `next`. Returning it would cost a second copy,
-    /// and one that stalls on the writes just before it.
+    /// Writes the position after a legal move to `next`. Returning it would cost a second copy,
+    /// with a store-forwarding stall.
     fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self);
 
     /// The result, given that there is no legal move.
     fn verdict_without_moves(&self) -> Verdict;
 
-    /// The result, if the game has ended although moves may remain.
+    /// The result, if a rule such as the fifty-move rule has ended the game.
     fn verdict_by_rule(&self) -> Option<Verdict>;
 
-    /// The first side's lead in plain material, 100 to a pawn or a stone.
+    /// The first side's material lead, at 100 for a pawn or a stone.
     fn material_lead(&self) -> i32;
 
     /// Reads a legal move in any [`Notation`].
@@ -177,20 +178,19 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         None
     }
 
-    /// What a network sees of the position.
+    /// The NNUE inputs.
     #[inline(always)]
     fn input_features(&self) -> InputFeatures {
         InputFeatures::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
     }
 
-    /// Parts of the position that change slowly, if it has such. The search learns how far the
-    /// evaluation errs where they recur.
+    /// Keys for correction history, such as the pawn structure.
     #[inline(always)]
     fn correction_keys(&self) -> Option<[SquareSet; 3]> {
         None
     }
 
-    /// Reads a FEN that is known to go with moves in `notation`.
+    /// Reads a FEN whose castling rights are to be understood as in `notation`.
     fn parse_position(fen: &str, _notation: Notation) -> Result<Self, Self::Err> {
         fen.parse()
     }
@@ -201,38 +201,39 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         self.legal_moves_on(cpu).contains(&mv)
     }
 
-    /// Whether the side to move must answer a threat, so that the position cannot be judged yet.
+    /// Whether the side to move is in check, in which case the search does not evaluate or stand
+    /// pat.
     #[inline(always)]
     fn in_check(&self) -> bool {
         false
     }
 
-    /// For a [noisy](Selection::Noisy) move, a rank below 256: higher ones are searched earlier.
+    /// The ordering score of a [noisy](Selection::Noisy) move (MVV-LVA in chess), highest first;
+    /// `None` for a quiet move.
     #[inline(always)]
     fn capture_order(&self, _mv: Move) -> Option<u8> {
         None
     }
 
-    /// How good a quiet move looks, from 0 to 16,384: higher ones tend to be searched earlier.
+    /// A static ordering bonus for a quiet move, from 0 to 16,384, which is added to its history.
     #[inline(always)]
     fn quiet_bonus(&self, _mv: Move) -> i16 {
         0
     }
 
-    /// Whether `mv` gains at least `threshold` in material once the trades it invites are over.
+    /// Whether the static exchange evaluation (SEE) of `mv` is at least `threshold`.
     #[inline(always)]
     fn see_ge(&self, _cpu: impl Cpu, _mv: Move, threshold: i32) -> bool {
         threshold <= 0
     }
 
-    /// The position with the turn given away, where it is sound to assume that some move would be
-    /// better than that.
+    /// The position after a null move; `None` where zugzwang makes null move pruning unsound.
     #[inline(always)]
     fn null_move(&self) -> Option<Self> {
         None
     }
 
-    /// Whether `side` could still win, so that its opponent loses by running out of time.
+    /// Whether `side` could still win. If not, its opponent's loss on time is a draw.
     fn can_win(&self, _side: Side) -> bool {
         true
     }
@@ -253,17 +254,17 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         moves
     }
 
-    /// [`legal_moves_on`](Self::legal_moves_on), for code that is not in a hurry.
+    /// [`legal_moves_on`](Self::legal_moves_on) on the portable path.
     fn legal_moves(&self) -> MoveList {
         self.legal_moves_on(Portable)
     }
 
-    /// [`is_legal_on`](Self::is_legal_on), for code that is not in a hurry.
+    /// [`is_legal_on`](Self::is_legal_on) on the portable path.
     fn is_legal(&self, mv: Move) -> bool {
         self.is_legal_on(Portable, mv)
     }
 
-    /// The position after a legal move, for code that is not in a hurry.
+    /// The position after a legal move, on the portable path.
     #[must_use]
     fn play(&self, mv: Move) -> Self {
         let mut next = *self;
@@ -271,14 +272,14 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         next
     }
 
-    /// The result, if the game is over. Only a [`Record`] can see a repetition.
+    /// The result, if the game is over. Only a [`Record`] detects repetition.
     fn verdict(&self) -> Option<Verdict> {
         let mut moves = MoveCount::default();
         self.generate(Portable, Selection::All, &mut moves);
         if moves.0 == 0 { Some(self.verdict_without_moves()) } else { self.verdict_by_rule() }
     }
 
-    /// A legal move, ready for `write!`.
+    /// Formats a legal move.
     fn show_move(&self, mv: Move, notation: Notation) -> impl fmt::Display {
         fmt::from_fn(move |out| self.write_move(mv, notation, out))
     }

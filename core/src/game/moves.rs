@@ -1,4 +1,4 @@
-//! Moves, and the ways a game hands them out.
+//! The move type, and sinks for move generation.
 
 use core::fmt;
 
@@ -12,17 +12,17 @@ pub const MAX_MOVES: usize = 256;
 /// All the legal moves of a position.
 pub type MoveList = heapless::Vec<Move, MAX_MOVES>;
 
-/// A move of any game: two squares and a four-bit tag whose meaning is the game's own.
+/// A move of any game: two squares and a four-bit tag that the game defines.
 ///
-/// One type for all games lets the search tables, the schemes and the run store ignore which game
-/// is being played. A game must never use the move whose bits are all zero.
+/// With one type for all games, the search tables, schemes and run store need not know the game.
+/// The all-zero move is reserved, and no game may use it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
 pub struct Move(u16);
 
 impl Move {
-    /// Marks an empty place in the search's tables.
+    /// The empty entry of the search's tables.
     pub(crate) const NONE: Self = Self(0);
 
     /// A move with the low four bits of `tag`.
@@ -38,7 +38,7 @@ impl Move {
         Self(bits)
     }
 
-    /// The stored form: from the low end, six bits of origin, six of destination, four of tag.
+    /// The stored form: origin in bits 0 to 5, destination in 6 to 11, tag in 12 to 15.
     #[inline(always)]
     pub const fn bits(self) -> u16 {
         self.0
@@ -56,7 +56,7 @@ impl Move {
         Square::from_index(self.0 as usize >> 6)
     }
 
-    /// The game's own four bits.
+    /// The four bits that the game defines.
     #[inline(always)]
     pub const fn tag(self) -> u8 {
         (self.0 >> 12) as u8
@@ -72,15 +72,15 @@ impl fmt::Debug for Move {
 /// Which of the legal moves to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
-    /// Every one.
+    /// All moves.
     All,
-    /// Those that must be played out before a position can be judged.
+    /// The moves of quiescence search: captures and queen promotions in chess.
     Noisy,
     /// The rest.
     Quiet,
 }
 
-/// Receives moves a set at a time, so that counting them needs no loop.
+/// Receives moves a bitboard at a time, so that counting them needs no loop.
 ///
 /// Any `FnMut(Move)` is a sink.
 pub trait MoveSink {
@@ -95,7 +95,7 @@ pub trait MoveSink {
         }
     }
 
-    /// Takes a move to each of `targets`, from `step` squares earlier in the numbering.
+    /// Takes a move to each of `targets`, from the square `target - step`.
     #[inline(always)]
     fn push_shifted(&mut self, step: i8, targets: SquareSet, tag: u8) {
         for to in targets {
@@ -111,7 +111,7 @@ impl<F: FnMut(Move)> MoveSink for F {
     }
 }
 
-/// A sink that only counts.
+/// Counts moves by popcount.
 #[derive(Default)]
 pub(crate) struct MoveCount(pub usize);
 

@@ -1,11 +1,9 @@
-//! Counting the leaves of the move tree: the standard test of a move generator.
+//! Perft, the standard test of a move generator.
 
 use super::{Game, MoveCount, Selection};
 use crate::primitives::cpu::{Cpu, CpuPath, Task};
 
-/// The number of move sequences of length `depth` from `position`.
-///
-/// The last ply is counted without being played, and nothing is cached.
+/// The number of move sequences of length `depth`, with bulk counting and no hash table.
 ///
 /// ```
 /// use broodmate_core::cpu::CpuPath;

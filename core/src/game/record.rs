@@ -1,9 +1,8 @@
-//! A game in progress: the position, and as much of its past as the rules look at.
+//! A game in progress.
 
 use super::{Game, MOVE_LIMIT, Move, PositionHash, Reason, Verdict};
 
-/// A position with the hashes of those it could still repeat, in a fixed size however long the
-/// game lasts.
+/// A position and the hashes needed to detect repetition, in a fixed size.
 ///
 /// ```
 /// use broodmate_core::game::{Game, Reason, Record};
@@ -49,7 +48,7 @@ impl<G: Game> Record<G> {
         self.position.verdict().or_else(|| self.repetition())
     }
 
-    /// The same, for a position that is known to have a legal move. It generates none.
+    /// As [`verdict`](Self::verdict), without move generation, for a position known to have a move.
     pub fn verdict_by_rule(&self) -> Option<Verdict> {
         self.position.verdict_by_rule().or_else(|| self.repetition())
     }

@@ -9,7 +9,7 @@ use crate::primitives::Side;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Verdict {
-    /// Who won; nobody in a draw.
+    /// The winner; `None` in a draw.
     pub winner: Option<Side>,
     /// By how much, in games that count stones; 0 in chess.
     pub margin: u8,

@@ -25,7 +25,7 @@ impl Gene {
         self.size_of_first(self.parameters.len())
     }
 
-    /// Each parameter, with the place of its values among the gene's.
+    /// Each parameter, with the range of its values within the gene.
     pub fn layout(&self) -> impl Iterator<Item = (&'static Parameter, Range<usize>)> + use<> {
         end_to_end(self.parameters, Parameter::size)
     }
@@ -45,9 +45,9 @@ impl Gene {
     }
 }
 
-/// The description of a species from which its files and its mutations follow.
+/// A species' list of genes, which defines its file format and its mutations.
 ///
-/// A species grows only by new genes at the end, whose defaults leave every score as it was.
+/// A species may grow only by new genes at the end, whose defaults leave every score unchanged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Blueprint {
@@ -59,7 +59,7 @@ pub struct Blueprint {
     pub(super) style: TextStyle,
 }
 
-/// Whose rules a species' files follow.
+/// The variant of the text format that a species uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TextStyle {
     Broodmate,
@@ -78,12 +78,12 @@ impl Blueprint {
         Self { name, genes, size, style: TextStyle::Broodmate }
     }
 
-    /// The same, with files that Genetic Chess itself could read or have written.
+    /// Makes its files compatible with Genetic Chess.
     pub(crate) const fn of_genetic_chess(self) -> Self {
         Self { style: TextStyle::GeneticChess, ..self }
     }
 
-    /// The species as it was when it had only so many `genes`, if it has that many.
+    /// The earlier version of the species with only its first `genes`, if it has that many.
     pub fn first_genes(&self, genes: usize) -> Option<Self> {
         Some(Self { style: self.style, ..Self::new(self.name, self.genes.get(..genes)?) })
     }
@@ -93,7 +93,7 @@ impl Blueprint {
         self.size
     }
 
-    /// Each gene, with the place of its values in a genome.
+    /// Each gene, with the range of its values in a genome.
     pub fn layout(&self) -> impl Iterator<Item = (&'static Gene, Range<usize>)> + use<> {
         end_to_end(self.genes, Gene::size)
     }
@@ -103,7 +103,7 @@ impl Blueprint {
         self.genes.iter().flat_map(Gene::loci)
     }
 
-    /// The place of a parameter's first value in a genome.
+    /// The index of a parameter's first value in a genome.
     ///
     /// # Panics
     ///

@@ -1,4 +1,4 @@
-//! Genomes: their values, their variation and their text.
+//! Genomes: the [`Blueprint`] that describes one, mutation and crossover, and the text format.
 
 mod blueprint;
 mod parameter;
@@ -23,8 +23,8 @@ impl fmt::Display for GenomeId {
     }
 }
 
-/// The values of one individual, in storage of the caller's choice: an array on a chip, a vector
-/// where the species is known only at run time.
+/// One individual's values, in the caller's storage: an array on an MCU, or a vector where the
+/// species is known only at run time.
 ///
 /// ```
 /// use broodmate_core::{Random, Seed};
@@ -62,7 +62,7 @@ impl<V: AsRef<[f32]>> Genome<V> {
 }
 
 impl<V: AsRef<[f32]> + AsMut<[f32]>> Genome<V> {
-    /// The genome of defaults, written over `storage`.
+    /// The genome with every value at its default, written to `storage`.
     ///
     /// # Panics
     ///
@@ -80,7 +80,7 @@ impl<V: AsRef<[f32]> + AsMut<[f32]>> Genome<V> {
         self.values.as_mut()
     }
 
-    /// Moves each value to the nearest that its parameter allows.
+    /// Clamps and rounds each value as its parameter requires.
     pub fn settle(&mut self) {
         for (parameter, value) in self.blueprint.loci().zip(self.values_mut()) {
             *value = parameter.settle(*value);

@@ -22,11 +22,11 @@ pub enum Kind {
 pub enum Mutation {
     /// Every time.
     Always,
-    /// Each value on its own, with this probability.
+    /// Each value independently, with this probability.
     Chance(f32),
-    /// When it is the one value drawn from all those of the gene that are marked so.
+    /// One value is drawn from all the gene's `Pick` values, and only that one changes.
     Pick,
-    /// Not at all: it is set, and not bred.
+    /// Never: it is a setting.
     Never,
 }
 
@@ -40,7 +40,7 @@ pub enum Axis {
     Files,
     /// `1` to `8`.
     Ranks,
-    /// The numbers from zero to just below this one.
+    /// `0` to `count - 1`.
     Count(usize),
     /// These words.
     Names(&'static [&'static str]),
@@ -108,7 +108,7 @@ pub struct Parameter {
     pub min: f32,
     /// The highest value allowed.
     pub max: f32,
-    /// The typical size of a mutation, which learners also take as its natural scale.
+    /// The typical size of a mutation, which learners also use as its scale.
     pub step: f32,
     /// When it mutates.
     pub mutation: Mutation,
@@ -157,7 +157,7 @@ impl Parameter {
         size
     }
 
-    /// The allowed value nearest to `value`.
+    /// Clamps `value`, and rounds it unless the parameter is real. NaN becomes the default.
     #[inline]
     pub fn settle(&self, value: f32) -> f32 {
         let value = if self.kind == Kind::Real { value } else { libm::roundf(value) };

@@ -14,7 +14,7 @@ impl<V: AsRef<[f32]>> Genome<V> {
         self.text_with(id, "")
     }
 
-    /// The same, with `more` after its last gene.
+    /// As [`text`](Self::text), with `more` after the last gene.
     pub fn text_with(&self, id: GenomeId, more: impl fmt::Display) -> impl fmt::Display {
         fmt::from_fn(move |out| {
             writeln!(out, "ID: {id}")?;
@@ -45,7 +45,7 @@ fn write_gene(gene: &Gene, values: &[f32], out: &mut fmt::Formatter<'_>) -> fmt:
     writeln!(out)
 }
 
-/// What one line of a genome file says.
+/// One parsed line of a genome file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Line<'a> {
@@ -146,8 +146,8 @@ impl fmt::Display for ParseError<'_> {
 
 impl core::error::Error for ParseError<'_> {}
 
-/// Builds a genome from its [`Line::Gene`] and [`Line::Value`] lines, in any order. Whatever they
-/// leave out keeps its default, which is how a file stays valid when its species gains genes.
+/// Builds a genome from its [`Line::Gene`] and [`Line::Value`] lines, in any order. Missing values
+/// keep their defaults, so a file stays valid when its species gains genes.
 pub struct Reader<V> {
     /// Values not yet given are NaN, which no line can give.
     genome: Genome<V>,

@@ -10,7 +10,7 @@ use crate::primitives::Random;
 const GENES_MUTATED: f32 = 2.0;
 
 impl<V: AsRef<[f32]> + AsMut<[f32]>> Genome<V> {
-    /// Mutates each gene with a probability that changes two on average.
+    /// Mutates each gene with probability 2 / (number of genes).
     pub fn mutate(&mut self, random: &mut Random) {
         let chance = GENES_MUTATED / self.blueprint.genes.len() as f32;
         for (gene, place) in self.blueprint.layout() {
@@ -20,14 +20,14 @@ impl<V: AsRef<[f32]> + AsMut<[f32]>> Genome<V> {
         }
     }
 
-    /// Mutates so many times over.
+    /// Mutates `mutations` times.
     pub fn scramble(&mut self, mutations: usize, random: &mut Random) {
         for _ in 0..mutations {
             self.mutate(random);
         }
     }
 
-    /// Replaces each gene with the mate's, on the toss of a coin.
+    /// Uniform crossover: replaces each gene with the mate's, with probability ½.
     ///
     /// # Panics
     ///

@@ -1,8 +1,7 @@
-//! The sums of the hidden units, updated from one position to the next.
+//! The NNUE accumulator: the hidden layer's sums, updated incrementally.
 //!
-//! A search scores positions that are a move or two apart, and many that it visits it never scores.
-//! So one set of sums follows it from score to score, by the squares that differ. Making a move costs
-//! nothing, and no ply keeps a copy on the stack.
+//! There is one for the whole search, not one for each ply. It is updated lazily, at each
+//! evaluation, by the difference from the last position evaluated. So making a move costs nothing.
 
 use super::kernels::sub_add;
 use super::{ENABLED, Lanes, Network, Shape};
@@ -11,13 +10,13 @@ use crate::primitives::{Side, Square};
 
 const MAX_LANES: usize = if ENABLED { Shape::MAX_WIDTH / 32 } else { 0 };
 
-/// The row of no piece.
+/// Stands for no piece.
 static ZERO_ROW: [Lanes; MAX_LANES] = [[0; 32]; MAX_LANES];
 
 #[cfg_attr(not(target_os = "none"), repr(C, align(64)))]
 pub(crate) struct Accumulator<'a> {
     sums: [[Lanes; MAX_LANES]; 2],
-    /// What they are the sums of.
+    /// The inputs that `sums` reflects.
     current: InputFeatures,
     network: Network<'a>,
 }
@@ -30,7 +29,7 @@ impl<'a> Accumulator<'a> {
         accumulator
     }
 
-    /// Adds up the sums of one side afresh, as it must when it sees the board from another corner.
+    /// Recomputes one perspective from the biases, as is needed when its orientation changes.
     #[inline(always)]
     fn refresh(&mut self, side: Side) {
         let Network { block, shape } = self.network;
@@ -41,14 +40,14 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// What the network adds to the score of the side to move.
+    /// Updates the sums to `features`, and returns the output for the side to move.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, features: &InputFeatures) -> i32 {
         let changed = features.changes_from(&self.current);
         let mut removed = (changed & self.current.occupied()).into_iter();
         let mut added = (changed & features.occupied()).into_iter();
-        // Most pieces that leave a square arrive on another, so one pass serves a pair.
+        // Fused update: most removed pieces are paired with an added one.
         while let (from, to) = (removed.next(), added.next())
             && from.or(to).is_some()
         {
@@ -88,7 +87,7 @@ mod tests {
     use crate::nnue::ONE;
     use crate::primitives::{Random, Seed};
 
-    /// The definition, in wide integers and with nothing carried over.
+    /// The reference implementation, in 64 bits and from scratch.
     fn plain_score(Network { block, shape }: Network<'_>, features: &InputFeatures) -> i32 {
         let weight = |place: core::ops::Range<usize>, unit: usize| {
             i64::from(block[place].as_flattened()[unit])

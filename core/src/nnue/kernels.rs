@@ -1,8 +1,8 @@
-//! The two loops that a network spends its time in. Every form of them gives the same bits.
+//! The NNUE inner loops. Every implementation gives the same bits.
 
 use super::{Lanes, ONE};
 
-/// Adds one row to `sums` and takes another off. Sums wrap, so that they come out the same by any path.
+/// `sums += add - sub`. Wrapping makes the result independent of the order of updates.
 #[inline(always)]
 pub fn sub_add(sums: &mut [Lanes], sub: &[Lanes], add: &[Lanes]) {
     for place in 0..sums.len().min(sub.len()).min(add.len()) {
@@ -10,7 +10,7 @@ pub fn sub_add(sums: &mut [Lanes], sub: &[Lanes], add: &[Lanes]) {
     }
 }
 
-/// The sum of weight × unit².
+/// `Σ weight * clamp(sum, 0, ONE)²`.
 #[inline(always)]
 pub fn screlu_dot(sums: &[Lanes], weights: &[Lanes]) -> i32 {
     let mut total = 0;
@@ -20,7 +20,7 @@ pub fn screlu_dot(sums: &[Lanes], weights: &[Lanes]) -> i32 {
     total
 }
 
-/// Lanes go by value and by index, which vectorises in every build profile.
+/// Copying lanes and indexing them auto-vectorises in every build profile.
 #[cfg(not(all(target_arch = "arm", feature = "dsp")))]
 mod lanes {
     use super::{Lanes, ONE};
@@ -34,7 +34,7 @@ mod lanes {
         *sums = next;
     }
 
-    /// This order of factors takes one multiply-add for 16 units.
+    /// `unit * weight` fits 16 bits, so this compiles to a multiply-add (`pmaddwd`).
     #[inline(always)]
     pub fn screlu_dot(mut total: i32, &sums: &Lanes, &weights: &Lanes) -> i32 {
         for lane in 0..sums.len() {

@@ -1,9 +1,8 @@
-//! The network gene: a small quantised network over pieces and squares, whose score is added to that
-//! of the linear genes.
+//! NNUE inference: a small quantised network whose output is added to the linear evaluation.
 //!
-//! Each side has one layer of hidden units, which sum a row of weights for every piece as that side
-//! sees it. A unit is clipped and squared, and the score is a weighted sum of the mover's units and
-//! the other side's, with one set of weights for each stage of the game. All of it is in integers.
+//! The architecture is `(piece-square inputs → width) × 2 perspectives → 1`, with SCReLU (squared
+//! clipped ReLU) activation and output buckets, all in integers. The side to move's perspective
+//! comes first.
 //!
 //! ```
 //! use broodmate_core::game::Game;
@@ -30,20 +29,20 @@ pub use shape::Shape;
 use crate::game::InputFeatures;
 use crate::primitives::cpu::ON_MCU;
 
-/// The weights that are handled together: two vectors of AVX2, and a line of cache.
+/// 32 weights: two AVX2 vectors, or one cache line.
 pub type Lanes = [i16; 32];
 
-/// The sum at which a hidden unit is fully on.
+/// The hidden layer's quantisation scale (QA), at which SCReLU clips.
 pub const ONE: i16 = 256;
 
-/// The largest weight of an output, which leaves its product with [`ONE`] in 16 bits. A unit that is
-/// fully on adds twice its weight to the score.
+/// The largest output weight, so that its product with [`ONE`] fits 16 bits. A saturated unit adds
+/// twice its weight to the score.
 pub const MAX_OUTPUT: i16 = 127;
 
-/// A chip that is short of flash has no room for a network, and so leaves out the code for one.
+/// Whether this build has NNUE. An MCU with `small-code` has no flash for a network.
 pub(crate) const ENABLED: bool = !(ON_MCU && cfg!(feature = "small-code"));
 
-/// A network, read in place from a block that its caller owns. Any weights at all give a score.
+/// A network, read in place from the caller's block. Any weights are valid.
 #[derive(Clone, Copy)]
 pub struct Network<'a> {
     block: &'a [Lanes],
@@ -62,17 +61,17 @@ impl<'a> Network<'a> {
         self.shape
     }
 
-    /// The games that its run had played when it was made.
+    /// The games that its run had played when it was saved.
     pub fn games(&self) -> u32 {
         shape::games(&self.block[0])
     }
 
-    /// What it adds to the score of the side to move. A search updates its sums instead.
+    /// The output for the side to move, computed from scratch.
     pub fn score(&self, features: &InputFeatures) -> i32 {
         Accumulator::new(*self).score(features)
     }
 
-    /// The score, given the sums of the mover's hidden units and of the other side's.
+    /// The output layer, given the accumulators of the side to move and of the other side.
     #[inline(always)]
     pub fn output(&self, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
         let (ours, theirs) = self.block[self.shape.outputs(bucket)].split_at(self.shape.lanes());

@@ -1,4 +1,4 @@
-//! Where each weight lies in a network's block.
+//! The layout of a network's block.
 
 use core::ops::Range;
 
@@ -9,8 +9,8 @@ use crate::game::InputFeatures;
 const MAGIC: [i16; 2] = [0x574E, 1];
 const LANES: usize = size_of::<Lanes>() / size_of::<i16>();
 
-/// The sizes of a network. Its block is a header, the hidden units' biases, a row for each
-/// [input](super::InputFeatures::input), and the outputs of each stage. Places are counted in [`Lanes`].
+/// A network's dimensions. Its block is a header, the hidden biases, a row of weights for each
+/// [input](InputFeatures::input), and the output weights of each bucket. Offsets are in [`Lanes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     piece_types: usize,
@@ -18,23 +18,23 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The most hidden units that a side can have.
+    /// The most hidden units in one perspective.
     pub const MAX_WIDTH: usize =
         if cfg!(all(target_os = "none", feature = "narrow-network")) { 32 } else { 512 };
 
-    /// The shape for 1 to 7 `piece_types` of piece, if `width` is a multiple of 32 that is allowed.
+    /// The shape for 1 to 7 piece types, if `width` is a multiple of 32 up to the maximum.
     pub fn new(piece_types: usize, width: usize) -> Option<Self> {
         let fits = (LANES..=Self::MAX_WIDTH).contains(&width) && width.is_multiple_of(LANES);
         (fits && (1..8).contains(&piece_types))
             .then_some(Self { piece_types, lanes: width / LANES })
     }
 
-    /// The [kinds](crate::game::Game::PIECE_TYPES) of piece that it knows.
+    /// The number of [piece types](crate::game::Game::PIECE_TYPES).
     pub fn piece_types(self) -> usize {
         self.piece_types
     }
 
-    /// The hidden units of each side.
+    /// The hidden units in one perspective.
     pub fn width(self) -> usize {
         self.lanes * LANES
     }
@@ -50,19 +50,19 @@ impl Shape {
         self.outputs(InputFeatures::BUCKETS).start
     }
 
-    /// The sums of an empty board.
+    /// The hidden biases.
     #[inline(always)]
     pub fn biases(self) -> Range<usize> {
         self.rows(0, 1)
     }
 
-    /// What an input adds to them.
+    /// The hidden weights of one input.
     #[inline(always)]
     pub fn row(self, input: usize) -> Range<usize> {
         self.rows(1 + input, 1)
     }
 
-    /// The weights of the mover's units, and then of the other side's.
+    /// A bucket's output weights: for the side to move, then for the other side.
     #[inline(always)]
     pub fn outputs(self, bucket: usize) -> Range<usize> {
         self.rows(1 + 128 * self.piece_types + 2 * bucket, 2)
@@ -74,7 +74,7 @@ impl Shape {
         start..start + count * self.lanes
     }
 
-    /// The start of a block, for a network that is made after so many `games`.
+    /// The first lanes of a block, for a network saved after `games` games.
     pub fn header(self, games: u32) -> Lanes {
         let ([name, version], mut header) = (MAGIC, [0; LANES]);
         let (piece_types, width) = (self.piece_types as i16, self.width() as i16);

@@ -12,7 +12,7 @@ pub use side::Side;
 pub use square::{File, Rank, Square};
 pub use square_set::{SquareSet, Squares};
 
-/// Builds an array at compile time, where closures cannot run.
+/// `array::from_fn` for constants, which cannot call closures.
 macro_rules! table {
     ($length:expr, $zero:expr, |$index:ident| $entry:expr) => {{
         let mut table = [$zero; $length];

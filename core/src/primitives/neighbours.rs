@@ -1,4 +1,4 @@
-//! Neighbours, connected groups and rings. Two squares are *adjacent* if a king's step joins them.
+//! Neighbours, flood fill and connected groups. Squares are *adjacent* if a king's step apart.
 
 use core::iter::{from_fn, successors};
 
@@ -22,7 +22,7 @@ impl SquareSet {
         ADJACENT[square.index()]
     }
 
-    /// Its own squares and all that are adjacent to one.
+    /// The set and all squares adjacent to it (dilation).
     ///
     /// ```
     /// # use broodmate_core::SquareSet;
@@ -45,8 +45,8 @@ impl SquareSet {
         self.spread() - self
     }
 
-    /// Itself, and then the squares that are one, two, three… steps from it at the least, where
-    /// every step must land in `through`. It ends before the first empty ring.
+    /// Breadth-first layers: the set itself, then the squares at distance 1, 2, 3… by steps within
+    /// `through`. It ends before the first empty ring.
     ///
     /// ```
     /// # use broodmate_core::SquareSet;
@@ -77,7 +77,7 @@ impl SquareSet {
         (inner.spread() & through) - inner
     }
 
-    /// Its [`rings`](Self::rings) up to `steps` away, together; itself included.
+    /// The union of its [`rings`](Self::rings) up to `steps` away, itself included.
     ///
     /// ```
     /// # use broodmate_core::SquareSet;
@@ -91,7 +91,7 @@ impl SquareSet {
         self
     }
 
-    /// All of its [`rings`](Self::rings) together.
+    /// Flood fill: the union of all its [`rings`](Self::rings).
     ///
     /// ```
     /// # use broodmate_core::SquareSet;
@@ -109,7 +109,7 @@ impl SquareSet {
         }
     }
 
-    /// Those of its squares that a chain of its squares joins to `square`; none if that is outside.
+    /// The connected component that holds `square`; empty if the set does not.
     ///
     /// ```
     /// # use broodmate_core::{Square, SquareSet};

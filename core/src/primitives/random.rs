@@ -26,7 +26,7 @@ impl fmt::Display for Seed {
     }
 }
 
-/// One step of SplitMix64 (Steele, Lea and Flood): a bijection that scatters nearby numbers.
+/// One step of SplitMix64 (Steele, Lea and Flood), as a bijective hash.
 const fn mix(number: u64) -> u64 {
     let mut bits = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -16,13 +16,13 @@ impl Side {
     /// Both sides, in order of play.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
-    /// The side's place in a pair of values.
+    /// 0 for the first side, 1 for the second.
     #[inline(always)]
     pub const fn index(self) -> usize {
         self as usize
     }
 
-    /// The factor that turns the first side's view of a score into this side's.
+    /// 1 for the first side, -1 for the second.
     #[inline(always)]
     pub const fn sign(self) -> i32 {
         1 - 2 * self as i32

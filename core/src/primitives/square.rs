@@ -41,7 +41,7 @@ impl Square {
     /// The square's number, below 64.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        // The remainder changes nothing, but proves to the compiler that tables of 64 are safe.
+        // The remainder changes nothing, but removes bounds checks on tables of 64.
         self.0 as usize % 64
     }
 
@@ -57,7 +57,7 @@ impl Square {
         Rank(self.0 / 8)
     }
 
-    /// The square as `side` sees it from its own end of the board.
+    /// The square from the point of view of `side`: flipped vertically for the second.
     #[inline(always)]
     pub const fn relative_to(self, side: Side) -> Self {
         Self(self.0 ^ (56 * side as u8))
@@ -69,7 +69,7 @@ impl Square {
         Self(self.0 ^ 7)
     }
 
-    /// The number of king steps to `other`.
+    /// The Chebyshev distance: king steps to `other`.
     #[inline(always)]
     pub const fn distance(self, other: Self) -> usize {
         let files = self.file().index().abs_diff(other.file().index());
@@ -77,7 +77,7 @@ impl Square {
         if files > ranks { files } else { ranks }
     }
 
-    /// The square `steps` further along the numbering.
+    /// The square whose index is `steps` higher, modulo 64.
     #[inline(always)]
     pub(crate) const fn offset(self, steps: i8) -> Self {
         Self(self.0.wrapping_add_signed(steps) % 64)

@@ -1,4 +1,4 @@
-//! Sets of squares, one bit each.
+//! Bitboards.
 
 use core::fmt;
 use core::ops::{
@@ -8,7 +8,7 @@ use core::ops::{
 use super::cpu::ON_MCU;
 use super::{File, Rank, Side, Square, table};
 
-/// A set of squares: `|` is union, `&` intersection, `-` difference and `!` complement.
+/// A bitboard: `|` is union, `&` intersection, `-` difference and `!` complement.
 ///
 /// ```
 /// use broodmate_core::{File, Rank, SquareSet};
@@ -29,7 +29,7 @@ pub struct SquareSet(u64);
 const A_FILE: u64 = 0x0101_0101_0101_0101;
 const H_FILE: u64 = A_FILE << 7;
 
-/// Each square's bit, for chips, on which a long shift takes eight instructions.
+/// `1 << square`, for MCUs, where a 64-bit shift takes eight instructions.
 static SINGLES: [u64; 64] = table!(64, 0, |square| 1 << square);
 
 impl SquareSet {
@@ -133,7 +133,7 @@ impl SquareSet {
     /// [`first`](Self::first) without the branch, for sets known to hold a square.
     #[inline(always)]
     pub(crate) const fn first_or_a1(self) -> Square {
-        // A chip is quicker by halves: for the whole, a Cortex-M0 would call for a long product.
+        // By halves on an MCU: the 64-bit form calls a long multiplication on a Cortex-M0.
         let zeros = match self.0 as u32 {
             _ if !ON_MCU => self.0.trailing_zeros(),
             0 => 32 + ((self.0 >> 32) as u32).trailing_zeros(),
@@ -169,7 +169,7 @@ impl SquareSet {
         }
     }
 
-    /// All squares straight ahead of its own, as `side` faces.
+    /// The front spans: all squares ahead of its own on their files, for `side`.
     #[inline(always)]
     pub const fn front_span(self, side: Side) -> Self {
         let mut span = self.relative_to(side).0 << 8;
@@ -179,7 +179,7 @@ impl SquareSet {
         Self(span).relative_to(side)
     }
 
-    /// The set as `side` sees it from its own end of the board.
+    /// The set from the point of view of `side`: flipped vertically for the second.
     #[inline(always)]
     pub const fn relative_to(self, side: Side) -> Self {
         match side {
@@ -189,7 +189,7 @@ impl SquareSet {
     }
 }
 
-/// Adds neighbouring fields up as usual, but joins the two halves as soon as a field has room.
+/// SWAR popcount in 32 bits, which merges the two halves after the nibble step.
 #[cfg_attr(not(feature = "small-code"), inline(always))]
 const fn count_in_halves(bits: u64) -> usize {
     #[inline(always)]

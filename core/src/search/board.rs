@@ -1,4 +1,4 @@
-//! What a board gives its player. Firmware and its twin on the host both read it here.
+//! The resources of each microcontroller board, shared by its firmware and its twin on the host.
 
 use core::num::NonZeroU32;
 
@@ -11,20 +11,20 @@ use crate::nnue::Network;
 pub struct Board {
     /// Its name on the command line.
     pub name: &'static str,
-    /// The size of the search's memory. Most of the other RAM is stack.
+    /// The size of the search memory. Most of the other RAM is stack.
     pub memory_words: usize,
     /// The longest line that is searched. `broodmate flash` checks that the stack has room for it.
     pub plies: usize,
-    /// The work it does in a second, reckoned from the instructions of a hybrid search.
+    /// Its speed in ticks a second, estimated from the instruction count of a `hybrid` search.
     pub rate: TickRate,
-    /// What an evaluation costs it, relative to the rest of a search, in percent of a desktop's.
+    /// The cost of an evaluation relative to the rest of the search, in percent of a desktop's.
     pub evaluation_percent: u32,
-    /// The part of its memory that remembers evaluations; a power of two. A chip's searches are
-    /// short for their memory, so they gain more from this than from a larger table.
+    /// The size of the evaluation cache; a power of two. These searches are short for their memory,
+    /// so they gain more from this than from a larger transposition table.
     pub(crate) eval_cache_words: usize,
-    /// The widest network that fits its flash and repays its time; 0, if none does.
+    /// The widest network that fits its flash and gains strength; 0 for none.
     pub network_width: usize,
-    /// What each unit of that width adds to the price of an evaluation.
+    /// What each hidden unit adds to the cost of an evaluation.
     pub(crate) nnue_unit_cost: Ticks,
 }
 
@@ -71,12 +71,12 @@ impl Board {
         nnue_unit_cost: Ticks(0),
     };
 
-    /// Whether it plays by `network`, and not by the linear genes alone.
+    /// Whether it uses `network`. If not, it plays by the linear genes alone.
     pub fn takes(&self, network: &Network<'_>) -> bool {
         network.shape().width() <= self.network_width
     }
 
-    /// What it pays for an evaluation that costs a desktop `usual`.
+    /// Its cost for an evaluation that costs a desktop `usual`.
     pub(crate) fn eval_cost(&self, usual: Ticks) -> Ticks {
         Ticks((usual.0 as u32 * self.evaluation_percent / 100).into())
     }

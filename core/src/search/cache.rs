@@ -1,10 +1,11 @@
-//! Small caches that spare the evaluator work. They are kept small enough to stay near the core.
+//! The pawn hash table and the evaluation cache, both small enough to stay in the CPU's caches.
 
 use super::Score;
 use crate::game::PositionHash;
 use crate::primitives::cpu::Cpu;
 
-/// Room for an evaluator to remember the slow, rarely changing part of its score.
+/// A hash table for the slow, rarely changing part of an evaluation, such as pawn structure. Its
+/// length is a power of two.
 pub struct Cache<'a>(pub(super) &'a mut [u64]);
 
 impl Cache<'_> {
@@ -21,7 +22,7 @@ impl Cache<'_> {
         cpu.prefetch(&self.0[self.index(key)]);
     }
 
-    /// The value last stored for the well-mixed `key`, or else `compute`'s.
+    /// The value cached for `key`, which must be a good hash; on a miss, that of `compute`.
     #[inline(always)]
     pub fn get_or(&mut self, key: u64, compute: impl FnOnce() -> i32) -> i32 {
         let entry = &mut self.0[self.index(key)];
@@ -34,14 +35,14 @@ impl Cache<'_> {
     }
 }
 
-/// The evaluations of recent positions, each with 16 bits of its hash. Every iteration passes
-/// through much of the last one's tree.
+/// The evaluation cache: 16 bits of score and 16 of hash in each entry. Its length is a power of
+/// two.
 pub(super) struct EvalCache<'a>(pub &'a mut [u32]);
 
 impl EvalCache<'_> {
     pub const MAX_WORDS: usize = 1 << 14;
 
-    /// The place of a position's entry, and the low half that identifies it there.
+    /// An entry's index and check bits.
     #[inline(always)]
     fn locate(&self, hash: PositionHash) -> (usize, u16) {
         ((hash.0 >> 16) as usize & (self.0.len() - 1), hash.0 as u16 | 1)

@@ -1,10 +1,10 @@
-//! How long a search may take, and the two ways of telling the time.
+//! Search limits, and the work and real clocks.
 
 use core::num::NonZeroU32;
 use core::time::Duration;
 
-/// A count of work. Each move made and each position scored has a fixed price in ticks, which is
-/// roughly the nanoseconds it takes on a desktop.
+/// A deterministic measure of work. Each node and each evaluation has a fixed cost in ticks,
+/// roughly its nanoseconds on a desktop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Ticks(pub u64);
@@ -16,7 +16,7 @@ const NANOS_PER_SECOND: u64 = 1_000_000_000;
 pub struct TickRate(pub NonZeroU32);
 
 impl TickRate {
-    /// One tick a nanosecond: the rate at which seconds in a config become work.
+    /// One tick a nanosecond, which converts the seconds in a run's settings to work.
     pub const DESKTOP: Self = Self(NonZeroU32::new(NANOS_PER_SECOND as u32).unwrap());
 
     /// The work done in `time`.
@@ -33,7 +33,7 @@ impl TickRate {
     }
 }
 
-/// How a search tells the time.
+/// How a search measures time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Timer {
@@ -50,7 +50,7 @@ impl Timer {
             Self::Work(rate) => rate,
             Self::Real => TickRate::DESKTOP,
         };
-        // Days of thought are as good as forever, and leave room to multiply.
+        // Capped at 13 days, so that products cannot overflow.
         rate.ticks(time).0.min(1 << 50)
     }
 }
@@ -69,7 +69,7 @@ pub struct Clock {
     pub remaining: Duration,
     /// What each move adds.
     pub increment: Duration,
-    /// The moves until more time is given, if it ever is.
+    /// The moves to the next time control, if there is one.
     pub moves_to_go: Option<NonZeroU32>,
 }
 
@@ -79,10 +79,10 @@ impl Clock {
         Self { remaining, increment, moves_to_go: None }
     }
 
-    /// The clock to think by, when any move may lose `overhead` outside the search.
+    /// The usable time, when each move may lose `overhead` outside the search.
     ///
-    /// One overhead is never touched. The rest is discounted more the nearer it gets to a few more,
-    /// so that a long game still has time left for its moves to travel.
+    /// With `left = remaining - overhead`, it is `left² / (left + 10 * overhead)`, which keeps a
+    /// reserve for the overhead of later moves.
     ///
     /// ```
     /// use broodmate_core::search::Clock;
@@ -111,13 +111,13 @@ impl Clock {
 pub struct Limits {
     /// The last iteration.
     pub depth: Option<u8>,
-    /// Look for a mate in so many moves, pruning nothing on the way.
+    /// Search for a mate in this many moves, with no pruning.
     pub mate: Option<u8>,
-    /// The most moves to make.
+    /// The most nodes.
     pub nodes: Option<u64>,
     /// The time for this move.
     pub move_time: Option<Duration>,
-    /// The clock to take a fair share from.
+    /// The game clock, for time management.
     pub clock: Option<Clock>,
 }
 
@@ -132,12 +132,12 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
-    /// The depth that finds the mate asked for.
+    /// The depth that `mate` needs.
     pub(crate) fn mate_plies(&self) -> Option<u8> {
         self.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1))
     }
 
-    /// The depth asked for, in either way.
+    /// The lesser of the depths that `depth` and `mate` ask for.
     pub(crate) fn plies(&self) -> Option<u8> {
         self.depth.into_iter().chain(self.mate_plies()).min()
     }

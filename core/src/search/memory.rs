@@ -1,4 +1,4 @@
-//! The search's working memory, which its caller owns.
+//! The search's memory, which its caller owns, and its division into tables.
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
@@ -13,19 +13,19 @@ use crate::primitives::cpu::ON_MCU;
 /// Memory for a search: any slice of words, from 4 KiB to gigabytes.
 ///
 /// Zero it before a new game or another player. Between the moves of one game it keeps what the
-/// search has learned. Its size and its plies alone decide how it is divided, unless a request names
-/// a [`Board`], so equal memories play equal moves on any machine.
+/// search has learned. Its size and its plies alone decide how it is divided, unless a request
+/// names a [`Board`], so equal memories play equal moves on any machine.
 pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
     eval_cache_words: usize,
     /// Whether there is room for [`LargeTables`].
     has_large_tables: bool,
-    /// A table that is shared with other threads, in place of what the rest leaves over.
+    /// With several threads, the shared transposition table.
     shared: Option<&'a [Word]>,
 }
 
-/// The greatest power of two within one `divisor`th of `total`, up to `most`.
+/// `total / divisor`, rounded down to a power of two, up to `most`.
 fn share(total: usize, divisor: usize, most: usize) -> usize {
     most.min(1 << (total / divisor).ilog2())
 }
@@ -64,12 +64,12 @@ impl<'a> Memory<'a> {
         Self { words, plies, eval_cache_words, has_large_tables, shared: None }
     }
 
-    /// What each thread of a [`split`](Self::split) keeps to itself: 4 MiB.
+    /// The private memory of each thread of a [`split`](Self::split): 4 MiB.
     pub const WORDS_PER_THREAD: usize = 1 << 19;
 
-    /// Memory for up to so many `threads` that search one position, and share one table. There are
-    /// fewer if [their own parts](Self::WORDS_PER_THREAD) would leave that table too little.
-    /// Only a 64-bit processor can share a table.
+    /// Lazy SMP: memory for up to `threads` searches that share a transposition table. There are
+    /// fewer if their [private parts](Self::WORDS_PER_THREAD) do not fit, and only one without
+    /// 64-bit pointers.
     pub fn split(self, threads: usize) -> impl Iterator<Item = Self> {
         let threads = if cfg!(target_pointer_width = "64") { threads } else { 1 };
         let threads = threads.min((self.words.len() - Self::MIN_WORDS) / Self::WORDS_PER_THREAD);
@@ -84,7 +84,7 @@ impl<'a> Memory<'a> {
             .chain(parts.map(move |words| Self { shared, ..Self::with_plies(words, plies) }))
     }
 
-    /// As much of it as the board has, divided as it is there; with no board, all of it.
+    /// The board's amount of it, divided as on the board; with no board, all of it.
     /// A board never raises the caller's limit on plies.
     pub(crate) fn for_board(self, board: Option<&Board>) -> Self {
         let Some(&Board { memory_words, plies, eval_cache_words, .. }) = board else { return self };
@@ -102,7 +102,7 @@ impl<'a> Memory<'a> {
         !ON_MCU && self.has_large_tables
     }
 
-    /// The longest line that it allows, which also bounds the call stack.
+    /// The maximum ply, which also bounds the call stack.
     pub(crate) fn plies(&self) -> usize {
         self.plies
     }
@@ -140,7 +140,7 @@ impl<'a> Memory<'a> {
 
 pub(super) struct Tables<'a> {
     pub stack: &'a mut [StackEntry],
-    /// One stack for the moves of every node on the current line.
+    /// One stack for the move lists of all plies.
     pub moves: &'a mut [ScoredMove],
     pub history: History<'a>,
     pub cache: Cache<'a>,
@@ -161,16 +161,16 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// What is remembered of each node on the current line.
+/// The search stack's entry for one ply.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct StackEntry {
     pub hash: PositionHash,
-    /// Quiet moves that lately refuted a sibling.
+    /// Killer moves: the last two quiet moves to cause a beta cutoff at this ply.
     pub killers: [Move; 2],
     /// The static evaluation; `i16::MAX` in check.
     pub static_eval: i16,
-    /// How far that lies above the evaluator's estimate.
+    /// `static_eval` less the evaluator's estimate, for lazy evaluation of the children.
     pub eval_offset: i16,
 }
 

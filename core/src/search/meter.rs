@@ -3,11 +3,11 @@
 use super::time::TimeBudget;
 use super::{Board, Monitor, Request, TickRate, Ticks, Timer};
 
-/// The price of making a move.
+/// The cost of making a move.
 pub(crate) const NODE_TICKS: u64 = 100;
-/// The price of generating and ordering the moves of a node.
+/// The cost of generating and ordering a node's moves.
 pub(super) const MOVEGEN_COST: Ticks = Ticks(220);
-/// The work between two questions to the monitor: about a tenth of a millisecond on a desktop.
+/// The ticks between polls of the monitor: about 0.1 ms on a desktop.
 const POLL_TICKS: u64 = 100_000;
 /// The same on a board, where it is some milliseconds.
 const BOARD_POLL_TICKS: u64 = 20_000;
@@ -17,10 +17,10 @@ const AMPLE_TICKS: u64 = 50_000_000;
 pub(crate) struct Meter<'a> {
     pub nodes: u64,
     pub ticks: u64,
-    /// Once set, every score still to be returned is meaningless.
+    /// Once set, the search unwinds, and the scores that it returns are meaningless.
     pub stopped: bool,
     pub monitor: &'a mut dyn Monitor,
-    /// No limit can be reached before this tick, so a node pays for one comparison only.
+    /// No limit can be reached before this tick, so a node needs only one comparison.
     next_check: u64,
     max_nodes: u64,
     budget: TimeBudget,
@@ -55,7 +55,7 @@ impl<'a> Meter<'a> {
         self.schedule_check();
     }
 
-    /// Pays for a move about to be made. Returns false if the search must stop instead.
+    /// Counts a node and its cost. Returns false if the search must stop instead.
     #[inline(always)]
     pub fn count_node(&mut self) -> bool {
         if self.ticks >= self.next_check && self.must_stop() {
@@ -71,12 +71,12 @@ impl<'a> Meter<'a> {
         self.ticks += price.0;
     }
 
-    /// Whether `percent` of the move's share of the clock is used up.
+    /// Whether `percent` of the soft time limit has passed.
     pub fn has_used(&mut self, percent: i32) -> bool {
         self.is_on_a_clock() && self.now() >= self.budget.soft * percent as u64 / 100
     }
 
-    /// Whether the limits leave so much room that a few thousand nodes do not matter.
+    /// Whether the limits are so generous that a few thousand nodes do not matter.
     pub fn is_ample(&self) -> bool {
         let ample = match (self.timer, self.board) {
             (Timer::Real, Some(board)) => Timer::Real.ticks(board.rate.time(Ticks(AMPLE_TICKS))),

@@ -1,4 +1,7 @@
-//! The deepening search: alpha-beta, one ply deeper each time, for any game and any evaluator.
+//! Iterative deepening principal variation search (PVS), for any game and any [`Evaluator`].
+//!
+//! Read `root.rs`, `pvs.rs` (steps 1 to 10), `move_loop.rs` (steps 11 to 20) and `qsearch.rs`, in
+//! that order.
 //!
 //! ```
 //! use broodmate_core::game::{Game, Record};
@@ -50,27 +53,27 @@ pub(crate) use time::{TimeBudget, moves_left};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 
-/// The longest line that is searched; a small [`Memory`] allows less.
+/// The maximum ply; a small [`Memory`] allows less.
 pub(crate) const MAX_PLIES: usize = 128;
 
-/// Scores positions. Every evaluator is a [`Player`](crate::search::Player), through this search.
+/// An evaluation function. Every evaluator is a [`Player`], through this search.
 pub trait Evaluator {
     /// The game it scores.
     type Game: Game;
 
-    /// What it keeps beside the board, and updates move by move.
+    /// Its incrementally updated state, copied for each ply.
     type State: Copy;
 
-    /// The price of one [`evaluate`](Self::evaluate) on the work clock.
+    /// The cost of one [`evaluate`](Self::evaluate) on the work clock.
     const TICKS: Ticks;
 
-    /// The constants to search with.
+    /// The search parameters.
     fn params(&self) -> &SearchParams;
 
-    /// The state for `position`, from nothing.
+    /// The state for `position`, from scratch.
     fn state(&self, position: &Self::Game) -> Self::State;
 
-    /// The state for `after`, which `mv` led to from `before`.
+    /// The incremental update: the state for `after`, which `mv` led to from `before`.
     fn update_state(
         &self,
         state: &Self::State,
@@ -88,33 +91,35 @@ pub trait Evaluator {
         cache: &mut Cache<'_>,
     ) -> Score;
 
-    /// What a score is worth once the move counters are allowed for. Scores are remembered by hash,
-    /// so [`evaluate`](Self::evaluate) itself must not look at those.
+    /// Scales a score by the halfmove clock. Evaluations are cached by hash, so
+    /// [`evaluate`](Self::evaluate) itself must not read the move counters.
     #[inline(always)]
     fn damp_score(&self, _position: &Self::Game, score: Score) -> Score {
         score
     }
 
-    /// The part of that score which the state gives for next to nothing, if there is such a part.
+    /// A nearly free part of the score, such as material and piece-square tables, for lazy
+    /// evaluation.
     #[inline(always)]
     fn estimate(&self, _position: &Self::Game, _state: &Self::State) -> Option<Score> {
         None
     }
 
-    /// What to add to the history of a quiet move, which is within ±16,384, when ordering it.
+    /// The ordering bonus of a quiet move, added to its history (within ±16,384). By default, the
+    /// game's [`quiet_bonus`](Game::quiet_bonus).
     #[inline(always)]
     fn promise(&self, position: &Self::Game, _state: &Self::State, mv: Move) -> i16 {
         position.quiet_bonus(mv)
     }
 
-    /// How to search `position`.
+    /// The search options for `position`.
     #[inline(always)]
     fn habits(&self, _position: &Self::Game) -> SearchOptions {
         SearchOptions::DEFAULT
     }
 }
 
-/// The search's only window on the outside world.
+/// The search's link to its caller: the clock, interruption and reports.
 pub trait Monitor {
     /// The real time spent on this move. Asked only under [`Timer::Real`].
     fn elapsed(&mut self) -> Duration;
@@ -129,11 +134,11 @@ pub trait Monitor {
         false
     }
 
-    /// Hears of each iteration.
+    /// Receives the result of each iteration.
     fn report(&mut self, _iteration: &Iteration<'_>) {}
 }
 
-/// The monitor of a search on the work clock that nobody watches.
+/// A monitor that does nothing, for a search on the work clock.
 #[derive(Clone, Copy, Debug)]
 pub struct NoMonitor;
 
@@ -143,23 +148,22 @@ impl Monitor for NoMonitor {
     }
 }
 
-/// What the search believes after an iteration.
+/// The result of one iteration.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Iteration<'a> {
     /// Its depth, in plies.
     pub depth: u8,
-    /// The most plies that any line was searched to, where that is known; otherwise the depth.
+    /// The selective depth, where it is tracked; otherwise the depth.
     pub seldepth: u8,
-    /// How many moves are better than this one, when several [lines](crate::search::Request::multi_pv)
-    /// are asked for.
+    /// The [MultiPV](Request::multi_pv) index, from 0.
     pub rank: u8,
     /// The score for the side to move.
     pub score: Score,
     /// That score in hundredths of a pawn, whatever the evaluator's own scale.
     pub centipawns: i32,
-    /// The moves made so far.
+    /// The nodes so far.
     pub nodes: u64,
-    /// The line it expects.
+    /// The principal variation.
     pub pv: &'a [Move],
 }

@@ -1,4 +1,4 @@
-//! Trying the moves of a node: which to skip, which to reduce, and what to learn from the best.
+//! The move loop of a node: steps 11 to 20, which follow those of `pvs.rs`.
 
 use super::history::MAX_HISTORY;
 use super::meter::MOVEGEN_COST;
@@ -10,12 +10,12 @@ use super::{Evaluator, Score, Window};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 
-/// Reductions are reckoned in these fractions of a ply.
+/// Reductions are computed in hundredths of a ply.
 pub(super) const LMR_SCALE: i32 = 100;
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// The fail-soft score of the node's best move. The table's move is searched `extension` plies
-    /// deeper or, with none, left out. A chip keeps it in its caller's frame.
+    /// The fail-soft score of the node's best move. The TT move is extended by `extension` plies;
+    /// `None` excludes it, for the singular search. On an MCU this shares its caller's stack frame.
     #[inline(always)]
     pub fn search_moves(
         &mut self,
@@ -53,7 +53,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         self.meter.charge(MOVEGEN_COST);
 
         loop {
-            // Pruning waits for one line that is not lost, so that it never invents a mate.
+            // Step 11. Late move pruning (LMP) and futility pruning of quiet moves. Nothing is
+            // pruned until one move avoids a loss, so that pruning never yields a false mate.
             let prunable = info
                 .static_eval
                 .filter(|_| !best.is_loss() && depth <= self.selectivity.max_pruning_depth);
@@ -68,6 +69,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             let Some(extension) = (if mv == info.tt_move { extension } else { Some(0) }) else {
                 continue;
             };
+
+            // Step 12. SEE pruning.
             let quiet = picker.is_quiet(position, mv);
             let loss = depth
                 * if quiet { self.params.see_quiet_margin } else { self.params.see_noisy_margin };
@@ -78,9 +81,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 continue;
             }
 
+            // Step 13. Make the move.
             if !self.make_move(node, mv, picker.stack_top(), &mut child) {
                 return Score::DRAW;
             }
+
+            // Step 14. Late move reductions (LMR): more when not improving or at a cut node; less
+            // at a PV node, for a good history, or for a check.
             let reduction =
                 if quiet && depth >= self.selectivity.min_reduction_depth && move_count >= 2 {
                     let hundredths = self.lmr_base_reduction(depth, move_count)
@@ -92,6 +99,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 } else {
                     0
                 };
+
+            // Step 15. Search the child.
             let extension = i32::from(extension);
             self.set_child_info(
                 node,
@@ -110,11 +119,14 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 return Score::DRAW;
             }
 
+            // Step 16. Update the best move and alpha.
             move_count += 1;
             best = best.max(score);
             if score > window.alpha {
                 (window.alpha, best_move, bound) = (score, mv, Bound::Exact);
             }
+
+            // Step 17. Beta cutoff.
             if score >= window.beta {
                 bound = Bound::Lower;
                 if quiet {
@@ -124,12 +136,16 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
+        // Step 18. If no move was searched, it is mate or stalemate.
         if extension.is_none() {
-            // With a move left out, this is not the score of the position.
+            // A singular search does not score the whole position, so it stores nothing.
             return if move_count == 0 { window.alpha } else { best };
         } else if move_count == 0 {
             return Score::from_verdict(position.verdict_without_moves(), side, node.ply);
         }
+
+        // Step 19. Update correction history, if the bound shows that the static evaluation was
+        // wrong and no capture or mate explains it.
         if let Some((large, static_eval)) = self.memory.large_mut().zip(info.static_eval)
             && let error = best.above(static_eval)
             && bound != if error > 0 { Bound::Upper } else { Bound::Lower }
@@ -138,6 +154,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         {
             large.correction.update(position, error, depth);
         }
+
+        // Step 20. Store in the transposition table.
         if self.options(node).use_tt {
             self.memory.tt.store(
                 node.hash,
@@ -150,7 +168,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         best
     }
 
-    /// How well a quiet move has done lately.
+    /// A quiet move's history, with continuation history where there is any.
     #[inline(always)]
     fn history_score(&self, node: &Node<E>, mv: Move) -> i32 {
         let side = node.position.side_to_move();
@@ -163,7 +181,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Late move pruning and futility pruning.
+    /// LMP: `move_count >= lmp_base + depth²`, halved when not improving. Futility: the static
+    /// evaluation is `deficit` below alpha, more than a quiet move can gain.
     #[inline(always)]
     fn should_skip_quiets(
         &self,
@@ -177,7 +196,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             || deficit >= params.futility_margin + params.futility_per_ply * depth
     }
 
-    /// In hundredths of a ply.
+    /// `lmr_base + lmr_factor * ln(depth) * ln(move_count + 1)`, in hundredths of a ply.
     #[inline(always)]
     pub fn lmr_base_reduction(&self, depth: i32, move_count: i32) -> i32 {
         /// 16 ln(n), from n = 0.
@@ -189,8 +208,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         self.params.lmr_base + self.params.lmr_factor * log(depth) * log(move_count + 1) / 256
     }
 
-    /// The score of the move that led to `child`. All but the first move of a node are expected to
-    /// fail, so they get a closed window and less depth, and the full search only if they surprise.
+    /// PVS: every move but the first gets a reduced null-window search. If that beats alpha, it is
+    /// searched again at full depth, and then with the full window.
     #[inline(always)]
     pub fn search_child(
         &mut self,
@@ -215,7 +234,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Favours the quiet move that refuted this node over those that failed to.
+    /// After a beta cutoff by a quiet move: makes it a killer, gives it a history bonus, and gives
+    /// the quiet moves before it a malus.
     #[inline(always)]
     fn update_quiet_histories(
         &mut self,

@@ -1,4 +1,4 @@
-//! Move ordering. Moves are generated in stages, as most nodes need only the first few.
+//! Move ordering, with staged generation.
 
 use core::ops::Range;
 
@@ -10,7 +10,7 @@ use super::node::Node;
 use crate::game::{Game, Move, MoveSink, Selection};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 
-/// A move in the low half and its rank in the high, so that the best move is the largest number.
+/// A move in the low half and its ordering score in the high, so that the best is the largest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct ScoredMove(u32);
@@ -26,19 +26,19 @@ impl ScoredMove {
         Move::from_bits(self.0 as u16)
     }
 
-    /// A quiet move with the sum of its merit and its promise.
+    /// `score` is signed: history plus bonus.
     #[inline(always)]
     fn quiet(mv: Move, score: i32) -> Self {
         Self::new(mv, (score + (1 << 15)) as u16)
     }
 }
 
-/// The lengths that a list of noisy moves, and one of quiet moves, seldom exceed.
+/// Lengths that noisy and quiet move lists seldom exceed.
 pub(super) const TYPICAL_NOISY: usize = 8;
 const TYPICAL_QUIET: usize = 32;
 
-/// Swaps the best of `range` to its front, and takes it out of the range. Up to `LIKELY` moves are
-/// looked at without a branch.
+/// One step of selection sort: swaps the best of `range` to its front, and removes it from the
+/// range. Branchless for up to `LIKELY` moves.
 #[inline(always)]
 pub(super) fn pick_best<const LIKELY: usize>(
     cpu: impl Cpu,
@@ -51,7 +51,7 @@ pub(super) fn pick_best<const LIKELY: usize>(
         Some(place) => place,
         None if ON_MCU && count < 2 => 0,
         None if ON_MCU => best_index(&moves[..count]),
-        // Out of line, or its vector constants are spilled round every call of the search.
+        // Out of line, or its vector constants are spilled around every recursive call.
         None => cpu.enable(
             #[inline(always)]
             || best_index(&moves[..count]),
@@ -62,12 +62,12 @@ pub(super) fn pick_best<const LIKELY: usize>(
     Some(best)
 }
 
-/// The last of the greatest, their low bytes apart.
+/// The index of the last maximum, ignoring the low bytes.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 fn best_index(moves: &[ScoredMove]) -> usize {
     if !ON_MCU {
-        // With its place in the low byte of each, one maximum, which vectorises, finds the best.
+        // With the index in the low byte, a vectorised maximum finds it.
         let mut key = 0;
         for (place, entry) in moves.iter().enumerate() {
             key = key.max(entry.0 & !0xFF | place as u32);
@@ -83,7 +83,7 @@ fn best_index(moves: &[ScoredMove]) -> usize {
     best
 }
 
-/// Generates the noisy moves onto the stack at `start`, ranked by the game.
+/// Generates the noisy moves onto the stack at `start`, scored by [`Game::capture_order`].
 pub(super) fn push_noisy<G: Game>(
     cpu: impl Cpu,
     position: &G,
@@ -105,7 +105,7 @@ pub(super) fn push_noisy<G: Game>(
     )
 }
 
-/// Generates the quiet moves onto the stack at `start`, ranked by history and promise.
+/// Generates the quiet moves onto the stack at `start`, scored by history and static bonus.
 fn push_quiet<E: Evaluator>(
     cpu: impl Cpu,
     evaluator: &E,
@@ -179,15 +179,15 @@ enum Stage {
     BadNoisy,
 }
 
-/// Hands out each legal move once: the table's, captures that lose nothing, the killers, quiet
-/// moves by history, and last the captures that lose material.
+/// Yields each legal move once: the TT move, good captures (by SEE), killers, quiet moves by
+/// history, then bad captures.
 pub(super) struct MovePicker {
     stage: Stage,
     tt_move: Move,
     killers: [Move; 2],
     /// The moves of the current stage that are still to come.
     pending: Range<usize>,
-    /// Losing captures, set aside over the noisy moves already handed out.
+    /// Bad captures, stored over the noisy moves already yielded.
     bad_noisy: Range<usize>,
     quiet_start: usize,
     skips_quiet: bool,
@@ -221,13 +221,13 @@ impl MovePicker {
         self.skips_quiet = true;
     }
 
-    /// Whether the last move is already known to lose no material.
+    /// Whether the last move has already passed SEE.
     #[inline(always)]
     pub fn is_good_noisy(&self) -> bool {
         self.stage == Stage::GoodNoisy
     }
 
-    /// Whether the last move, `mv`, is quiet. Its stage tells, unless it came from the table.
+    /// Whether the last move, `mv`, is quiet. The stage tells, except for the TT move.
     #[inline(always)]
     pub fn is_quiet(&self, position: &impl Game, mv: Move) -> bool {
         match self.stage {
@@ -236,7 +236,7 @@ impl MovePicker {
         }
     }
 
-    /// The place on the stack of the quiet moves handed out before the last.
+    /// The stack range of the quiet moves yielded before the last.
     #[inline(always)]
     pub fn failed_quiets(&self) -> Range<usize> {
         if self.stage == Stage::Quiet { self.quiet_start..self.pending.start - 1 } else { 0..0 }
@@ -327,7 +327,7 @@ mod tests {
     use crate::primitives::cpu::{CpuPath, Task};
     use crate::primitives::{Random, Seed};
 
-    /// Takes the best of the first so many of a stack, until none is left.
+    /// Picks from the first `.1` moves until none is left.
     struct Drain(Vec<ScoredMove>, usize);
 
     impl Task for Drain {

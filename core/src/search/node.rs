@@ -1,4 +1,4 @@
-//! What every kind of node does: make a move, evaluate, and notice that the game is over.
+//! The search's state, and what all nodes share: making moves, static evaluation and draws.
 
 use super::history::LargeStackEntry;
 use super::memory::Tables;
@@ -20,22 +20,22 @@ pub(super) struct Search<'a, E, C> {
     pub meter: Meter<'a>,
     pub eval_cost: Ticks,
     pub network: Option<Accumulator<'a>>,
-    /// The positions of the game before the root.
+    /// The hashes of the game's positions before the root.
     pub past: &'a [PositionHash],
 }
 
-/// The depths at which the search takes risks.
+/// The depths at which pruning and reductions apply.
 #[derive(Clone, Copy)]
 pub(super) struct Selectivity {
-    /// Margins prune up to this depth.
+    /// For pruning by margins, move count and SEE.
     pub max_pruning_depth: i32,
-    /// Null moves and reductions start at this one.
+    /// For null move pruning and LMR.
     pub min_reduction_depth: i32,
 }
 
 impl Selectivity {
     pub const DEFAULT: Self = Self { max_pruning_depth: 8, min_reduction_depth: 3 };
-    /// Every move to its full depth.
+    /// No pruning and no reductions.
     pub const NONE: Self = Self { max_pruning_depth: i32::MIN, min_reduction_depth: i32::MAX };
 }
 
@@ -76,7 +76,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         true
     }
 
-    /// Notes how the child that is searched next is reached.
+    /// Records the move and node type of the next child, for the large tables.
     #[inline(always)]
     pub fn set_child_info(&mut self, node: &Node<E>, mv: Move, cut_node: bool, extension: i32) {
         if let Some(large) = self.memory.large_mut() {
@@ -87,16 +87,16 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Whether the node's first move is expected to refute it, where that is kept track of.
+    /// Whether this is an expected cut node; always false without the large tables.
     #[inline(always)]
     pub fn cut_node(&self, node: &Node<E>) -> bool {
         self.memory.large().is_some_and(|large| large.stack[node.ply].cut_node != 0)
     }
 
-    /// The static evaluation of a node that is not in check, which is also noted for its children.
+    /// The corrected static evaluation of a node not in check. Also stores it on the search stack.
     #[inline(always)]
     pub fn static_eval(&mut self, node: &Node<E>) -> Score {
-        // Read first, so that it arrives from memory while the position is evaluated.
+        // Loaded first, so that its cache misses overlap the evaluation.
         let correction = self.correction(&node.position);
         let score = match self.memory.eval_cache.get(node.hash) {
             Some(score) => score,
@@ -113,7 +113,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         score
     }
 
-    /// The usual error of the evaluation in positions like this one, where that is kept track of.
+    /// The adjustment from correction history, if that is in use.
     #[inline(always)]
     fn correction(&self, position: &E::Game) -> Option<i32> {
         let large = self.memory.large().filter(|_| self.selectivity.max_pruning_depth > 0)?;
@@ -124,6 +124,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         ))
     }
 
+    /// The evaluator's score plus the NNUE's. Stores it in the evaluation cache.
     fn raw_eval(&mut self, node: &Node<E>) -> Score {
         self.cpu.enable(
             #[inline(always)]
@@ -145,16 +146,17 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         )
     }
 
-    /// A cheap stand-in for the evaluation: the estimate, plus what the parent's left out.
+    /// Lazy evaluation: the evaluator's estimate, plus the terms that it missed at the parent.
     #[inline(always)]
     pub fn lazy_eval(&self, node: &Node<E>) -> Option<Score> {
         let estimate = self.evaluator.estimate(&node.position, &node.state)?;
         let guess = estimate - self.memory.stack[node.ply - 1].eval_offset.into();
-        // With huge weights the sum could pass for a mate.
+        // Clamped, or huge weights could give a mate score.
         Some(Score::from_eval(guess.above(Score::DRAW)))
     }
 
-    /// The score of a node where the game ends by rule or by repetition, or where memory does.
+    /// The score of a node that ends by rule, by repetition or at the limit of the stacks.
+    /// Otherwise initialises its stack entry, and returns `None`.
     #[inline(always)]
     pub fn terminal_score(&mut self, node: &Node<E>) -> Option<Score> {
         let (position, memory) = (&node.position, &mut self.memory);
@@ -173,7 +175,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         self.is_repetition(node.hash, node.ply, position.halfmove_clock()).then_some(Score::DRAW)
     }
 
-    /// A position that has come round once can come round again, so that already counts as a draw.
+    /// Whether the position has occurred before. In the search, one repetition counts as a draw.
     #[inline(always)]
     pub fn is_repetition(&self, hash: PositionHash, ply: usize, halfmove_clock: usize) -> bool {
         let mut back = 4;

@@ -1,4 +1,4 @@
-//! What every player is asked and answers, and the players that suit any game.
+//! The [`Player`] interface: a [`Request`] in, a [`Choice`] out.
 
 use core::num::NonZeroU8;
 
@@ -19,7 +19,7 @@ pub trait Player<G> {
     ) -> Choice;
 }
 
-/// The question put to a player.
+/// A position to search, and how.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Request<'a, G> {
@@ -27,18 +27,18 @@ pub struct Request<'a, G> {
     pub record: &'a Record<G>,
     /// How long to think.
     pub limits: Limits,
-    /// How time is measured; by work, at first.
+    /// How time is measured; by work, by default.
     pub timer: Timer,
     /// Breaks ties between moves.
     pub seed: Seed,
-    /// The moves to choose among; all of them if this holds no legal one.
+    /// The root moves to search (`searchmoves`); all of them if this holds no legal one.
     pub candidates: &'a [Move],
-    /// The instructions to use; the best, at first.
+    /// The CPU path; the fastest, by default.
     pub cpu: CpuPath,
-    /// The board to think as, with its memory and its prices; none, at first. The [`Memory`] must
-    /// then be at least the board's, or the search panics.
+    /// The board whose memory and costs to use; none, by default. The [`Memory`] must then be at
+    /// least the board's, or the search panics.
     pub board: Option<&'static Board>,
-    /// How many of the best moves to report, each with its line; one, at first.
+    /// MultiPV: how many of the best moves to report; one, by default.
     pub multi_pv: NonZeroU8,
     pub(crate) network: Option<Network<'a>>,
 }
@@ -61,7 +61,7 @@ impl<'a, G: Game> Request<'a, G> {
         }
     }
 
-    /// The price of an evaluation that costs a desktop `usual`, and more with a network.
+    /// The cost of an evaluation here, given its desktop cost without a network.
     pub(crate) fn eval_cost(&self, usual: Ticks) -> Ticks {
         let width = self.network.map_or(0, |network| network.shape().width() as u64);
         match self.board {
@@ -71,7 +71,7 @@ impl<'a, G: Game> Request<'a, G> {
         }
     }
 
-    /// The legal moves to choose among, in the random order that breaks ties.
+    /// The root moves, in the seeded random order that breaks ties.
     pub fn shuffled_moves(&self) -> MoveList {
         let mut moves = self.record.position().legal_moves();
         if self.candidates.iter().any(|mv| moves.contains(mv)) {
@@ -89,18 +89,18 @@ impl<'a, G: Game> Request<'a, G> {
 pub struct Choice {
     /// The move; none only if there is no legal one.
     pub best: Option<Move>,
-    /// What the player makes of its position, if it got that far.
+    /// The score for the side to move, if a move was scored.
     pub score: Option<Score>,
     /// The deepest iteration that scored a move.
     pub depth: u8,
-    /// The moves it made while thinking.
+    /// The nodes searched.
     pub nodes: u64,
     /// The work it did.
     pub ticks: Ticks,
 }
 
 impl Choice {
-    /// Reports the choice of a player that has one move to show, and scores in centipawns.
+    /// Reports this choice as a one-move PV, with its score taken as centipawns.
     pub(crate) fn announce(self, monitor: &mut dyn Monitor) -> Self {
         let Self { depth, nodes, .. } = self;
         if let Some((best, score)) = self.best.zip(self.score) {
@@ -119,15 +119,16 @@ impl Choice {
     }
 }
 
-/// A player with a network. On a [board](crate::search::Board::takes) that the network would not repay, it
-/// plays by its linear genes alone.
+/// A player with an NNUE added to its evaluation. On a board that does not [take](Board::takes) the
+/// network, it plays without.
 pub struct WithNetwork<'a, G> {
     player: &'a dyn Player<G>,
     network: Network<'a>,
 }
 
 impl<'a, G: Game> WithNetwork<'a, G> {
-    /// Only the deepening search heeds a network, and only one for its game.
+    /// The network is ignored unless `player` is an [`Evaluator`](super::Evaluator) and the network
+    /// is for its game.
     pub fn new(player: &'a dyn Player<G>, network: Network<'a>) -> Self {
         Self { player, network }
     }

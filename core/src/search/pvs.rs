@@ -1,4 +1,4 @@
-//! Principal variation search of the nodes between the root and the horizon.
+//! Principal variation search of interior nodes: steps 1 to 10. `move_loop.rs` has the rest.
 
 use core::ops::ControlFlow;
 
@@ -7,21 +7,20 @@ use super::{Evaluator, Score, Window};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 
-/// From this depth, a null move's verdict is checked with real moves, in case of zugzwang.
+/// From this depth, a null move cutoff is verified, in case of zugzwang.
 const NMP_VERIFICATION_DEPTH: i32 = 7;
 
-/// What is known of a node before any of its moves is tried.
+/// What is known of a node before its move loop.
 #[derive(Clone, Copy)]
 pub(super) struct NodeInfo {
-    /// The static evaluation; none in check.
+    /// `None` in check.
     pub static_eval: Option<Score>,
-    /// Whether that is better than a move ago.
+    /// Whether the static evaluation is higher than two plies ago.
     pub improving: bool,
-    /// The best move of an earlier visit.
     pub tt_move: Move,
 }
 
-/// A null move's claim that a node reaches beta.
+/// A null move search that failed high.
 #[derive(Clone, Copy)]
 struct NullCutoff {
     score: Score,
@@ -30,15 +29,15 @@ struct NullCutoff {
 }
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// The fail-soft score of a node, with `depth` plies to the horizon.
+    /// The fail-soft score of a node, searched to `depth`.
     #[inline(always)]
     pub fn search(&mut self, node: &Node<E>, window: Window, depth: i32) -> Score {
-        // A check is always answered, even beyond the horizon.
+        // Step 1. In check, search all evasions, even beyond the horizon.
         if node.position.in_check() {
             return self.pvs(node, window, depth.max(1));
         }
 
-        // Lazy cut: so far ahead that the evaluation is not worth its price.
+        // Step 2. Lazy evaluation: reverse futility pruning on a cheap estimate.
         if self.can_prune(window, depth)
             && let Some(lazy_eval) = self.lazy_eval(node)
             && let margin = self.params.lazy_margin + self.params.rfp_margin * depth.max(0)
@@ -49,10 +48,11 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 .unwrap_or(window.beta + (lazy_eval - margin).above(window.beta) / 2);
         }
 
+        // Step 3. At the horizon, drop into quiescence search.
         if depth <= 0 { self.qsearch(node, window) } else { self.pvs(node, window, depth) }
     }
 
-    /// Whether a margin alone may show that a node reaches beta.
+    /// Whether a margin may prune here: a shallow non-PV node, with no mate score as beta.
     #[inline(always)]
     fn can_prune(&self, window: Window, depth: i32) -> bool {
         depth <= self.selectivity.max_pruning_depth && !window.is_pv() && !window.beta.is_decisive()
@@ -67,12 +67,13 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
 
     #[inline(always)]
     fn pvs_node(&mut self, node: &Node<E>, original: Window, depth: i32) -> Score {
+        // Step 4. Draws, repetitions and the ply limit.
         self.memory.tt.prefetch(self.cpu, node.hash);
         if let Some(score) = self.terminal_score(node) {
             return score;
         }
 
-        // Mate distance: nothing here can beat a quicker mate found elsewhere.
+        // Step 5. Mate distance pruning.
         let window = Window {
             alpha: original.alpha.max(-Score::win_in(node.ply)),
             beta: original.beta.min(Score::win_in(node.ply + 1)),
@@ -81,8 +82,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return window.alpha;
         }
 
-        // Reverse futility: too far ahead to be caught in the plies that remain. It comes before
-        // the table, to give the prefetch time to arrive.
+        // Step 6. Static evaluation and reverse futility pruning (RFP). This comes before the TT
+        // probe, to give the prefetch time.
         let mut info = self.node_info(node);
         if self.can_prune(original, depth)
             && let Some(static_eval) = info.static_eval
@@ -92,7 +93,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return window.beta + lead / 2;
         }
 
-        // Transposition: the answer may be known, and if not, the move to try first.
+        // Step 7. TT probe: a cutoff at non-PV nodes, or else a move and a better evaluation.
         let mut eval = info.static_eval;
         let entry = self.memory.tt.probe(node.hash);
         if let Some(entry) = entry {
@@ -106,6 +107,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
+        // Step 8. Null move pruning (NMP).
         let try_null_move = depth >= self.selectivity.min_reduction_depth && !original.is_pv();
         let mut null_cutoff = match eval {
             Some(eval) if try_null_move => self.null_move_pruning(node, eval, window, depth),
@@ -117,6 +119,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             return score;
         }
 
+        // Step 9. Singular extension and multi-cut.
         let mut extension = 0;
         if let Some(entry) =
             entry.filter(|&entry| null_cutoff.is_none() && self.may_be_singular(node, entry, depth))
@@ -127,9 +130,10 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
-        // Internal reduction: a deep node that the table does not know is rarely important.
+        // Step 10. Internal iterative reduction (IIR): one ply less when there is no TT move.
         let iir = depth > self.selectivity.min_reduction_depth && info.tt_move == Move::NONE;
-        // A deep cut is first checked with real moves. Looping keeps to one frame for each ply.
+        // The move loop. After a deep null move cutoff it first runs at reduced depth, as the
+        // verification search. A loop in place of recursion keeps to one stack frame a ply.
         loop {
             let depth = null_cutoff.map_or(depth - i32::from(iir), |cutoff| cutoff.depth.max(2));
             let score = self.search_moves(node, window, depth, info, Some(extension));
@@ -141,6 +145,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
+    /// The static evaluation and the `improving` flag.
     #[inline(always)]
     fn node_info(&mut self, node: &Node<E>) -> NodeInfo {
         if node.position.in_check() {
@@ -164,7 +169,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         Some(())
     }
 
-    /// Null move: a side that still reaches beta after passing surely does after a real move.
+    /// Passes, and searches to a reduced depth. If that still fails high, a real move should too.
     #[inline(always)]
     fn null_move_pruning(
         &mut self,

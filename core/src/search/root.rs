@@ -1,4 +1,4 @@
-//! The root: iterative deepening, aspiration windows, and the decision to move.
+//! The root: iterative deepening, aspiration windows, MultiPV and when to stop.
 
 use super::meter::Meter;
 use super::move_loop::LMR_SCALE;
@@ -13,11 +13,10 @@ use crate::game::{Game, Move};
 use crate::nnue::{self, Accumulator};
 use crate::primitives::cpu::{Cpu, ON_MCU, Task};
 
-/// Shallower scores swing too widely to aim a window at.
+/// Shallower scores are too unstable for aspiration windows.
 const MIN_ASPIRATION_DEPTH: u8 = 5;
-/// With time to spare, iterations up to this depth prune nothing, so no such mate is overlooked.
+/// With ample time, iterations up to this depth prune nothing, so no mate in two is missed.
 const MATE_IN_TWO: u8 = 3;
-/// The longest line that is reported.
 const MAX_PV_LENGTH: usize = 24;
 
 impl<E: Evaluator> Player<E::Game> for E {
@@ -31,7 +30,7 @@ impl<E: Evaluator> Player<E::Game> for E {
     }
 }
 
-/// How an iteration's nodes were shared between the favourite and the other moves.
+/// The share of an iteration's nodes spent on the first root move.
 #[derive(Clone, Copy, Default)]
 struct NodeEffort {
     best_move: u64,
@@ -104,8 +103,8 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
 }
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// Puts the root's moves at the bottom of the move stack, best guess first, and counts them.
-    // This and `report` are out of line so that their lists are not on the stack during a search.
+    /// Puts the root moves at the bottom of the move stack, in order, and returns their number.
+    // This and `report` are not inlined, so that their lists are off the stack during the search.
     #[inline(never)]
     fn init_root_moves(&mut self, request: &Request<'_, E::Game>) -> usize {
         let (position, moves) = (request.record.position(), request.shuffled_moves());
@@ -114,7 +113,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         for (place, &mv) in moves.iter().enumerate() {
             let order = position.capture_order(mv).unwrap_or((position.quiet_bonus(mv) >> 7) as u8);
             let order = if Some(mv) == tt_move { u8::MAX } else { order };
-            // Sorted by insertion, because the library's sort takes 4 KiB of a chip's flash.
+            // Insertion sort, because the library's sort takes 4 KiB of flash.
             let (entry, mut free) =
                 (ScoredMove::new(mv, u16::from_be_bytes([order, place as u8])), place);
             while free > 0 && stack[free - 1] < entry {
@@ -146,12 +145,15 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let root_moves = root.moves_start;
         let last = limits.plies().unwrap_or(u8::MAX);
         for depth in 1..=last.clamp(1, self.memory.stack.len() as u8 - 2) {
+            // Step 1. Choose whether this iteration prunes.
             self.selectivity = if depth <= exhaustive || !options.use_pruning {
                 Selectivity::NONE
             } else {
                 Selectivity::DEFAULT
             };
             self.iteration = depth.into();
+
+            // Step 2. Search for the best move, and then for each further MultiPV line.
             let previous_best = choice.best;
             let effort = self.aspiration_search(root, 0, choice);
             self.report(root, 0, choice);
@@ -163,6 +165,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                     self.report(root, rank, &runner_up);
                 }
             }
+
+            // Step 3. Once the minimum depth is done, the usual time limits apply.
             if depth > 1 && depth == options.min_depth {
                 self.meter.set_budget(TimeBudget::new(
                     limits,
@@ -172,6 +176,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 ));
             }
 
+            // Step 4. Stop at the soft time limit or, on a clock, with a forced move or a mate.
             let soft_limit_percent =
                 self.soft_limit_percent(previous_best, choice, effort, options);
             let mate = choice.score.and_then(Score::mate_in);
@@ -186,7 +191,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// The percentage of the move's share of the clock after which no iteration starts.
+    /// Scales the soft time limit, in percent: up if the best move changed, and down the more of
+    /// the nodes it took.
     fn soft_limit_percent(
         &self,
         previous_best: Option<Move>,
@@ -208,8 +214,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             / 100
     }
 
-    /// Finds the best of the moves from `rank` on. It searches in a narrow window around the last
-    /// score, and widens that until the score is inside.
+    /// Finds the best of the moves from `rank` on, in an aspiration window around the last score.
+    /// The window widens after each fail high or fail low.
     fn aspiration_search(
         &mut self,
         root: &Node<E>,
@@ -244,8 +250,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Each move that beats the window becomes the choice at once and moves to the front, so an
-    /// iteration that is cut off still counts as far as it got.
+    /// A move that raises alpha becomes the choice at once and moves to the front, so an aborted
+    /// iteration still counts.
     #[inline(always)]
     fn search_root_moves(
         &mut self,
@@ -263,6 +269,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             if !self.make_move(root, mv, root.moves_start, &mut child) {
                 break;
             }
+
+            // Late move reductions, one ply less than in the tree.
             let late = plies >= self.selectivity.min_reduction_depth
                 && move_count >= 3
                 && root.position.capture_order(mv).is_none();
@@ -293,7 +301,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         best
     }
 
-    /// Tells the monitor of the choice, with the line that the table expects to follow it.
+    /// Reports the choice, with a PV read from the transposition table.
     #[inline(never)]
     fn report(&mut self, root: &Node<E>, rank: usize, choice: &Choice) {
         let Some(score) = choice.score.filter(|_| self.meter.monitor.wants_reports()) else {

@@ -1,4 +1,4 @@
-//! How good a position is for the side to move.
+//! Scores, mate distances and alpha-beta windows.
 
 use core::ops::{Add, Neg, Sub};
 
@@ -6,7 +6,8 @@ use super::MAX_PLIES;
 use crate::game::Verdict;
 use crate::primitives::Side;
 
-/// A score in the evaluator's own units, or a forced result and its distance. It fits 16 bits.
+/// A score for the side to move: an evaluation in the evaluator's units, or a mate score. It fits
+/// 16 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Score(i32);
@@ -16,10 +17,10 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub(super) const INFINITE: Self = Self(32_001);
     const WIN: Self = Self(32_000);
-    /// Every score beyond this one is a forced result.
+    /// Every score beyond this is a mate score.
     const MAX_EVAL: i32 = Self::WIN.0 - 2 * MAX_PLIES as i32;
 
-    /// An evaluation, held short of the scores that mean a forced result.
+    /// An evaluation, clamped short of the mate scores.
     #[inline(always)]
     pub fn from_eval(value: i32) -> Self {
         Self(value.clamp(-Self::MAX_EVAL, Self::MAX_EVAL))
@@ -37,7 +38,7 @@ impl Score {
         self.0 as i16
     }
 
-    /// The moves to a forced result: positive for a win, negative for a loss.
+    /// The moves to mate: positive for a win, negative for a loss.
     pub const fn mate_in(self) -> Option<i32> {
         let plies = Self::WIN.0 - self.0.abs();
         if self.is_decisive() { Some((plies + 1) / 2 * self.0.signum()) } else { None }
@@ -67,13 +68,13 @@ impl Score {
         self.0 < -Self::MAX_EVAL
     }
 
-    /// The same result, with its distance counted from `plies` further down the tree.
+    /// Counts a mate's distance from `plies` further down the tree, as the TT stores it.
     #[inline(always)]
     pub(super) const fn shift_mate_distance(self, plies: i32) -> Self {
         if self.is_decisive() { Self(self.0 + plies * self.0.signum()) } else { self }
     }
 
-    /// How far this score lies above `other`.
+    /// `self - other`.
     #[inline(always)]
     pub(super) const fn above(self, other: Self) -> i32 {
         self.0 - other.0
@@ -107,7 +108,7 @@ impl Sub<i32> for Score {
     }
 }
 
-/// The scores that still matter: those above `alpha` and below `beta`.
+/// An alpha-beta window.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<S = Score> {
     pub alpha: S,
@@ -117,13 +118,13 @@ pub(crate) struct Window<S = Score> {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
-    /// The narrowest window, which asks only whether a score beats `alpha`.
+    /// `(alpha, alpha + 1)`.
     #[inline(always)]
     pub fn null_window(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
 
-    /// Whether an exact score is wanted, as it is on the principal variation.
+    /// Whether it is wider than a null window, as at PV nodes.
     #[inline(always)]
     pub fn is_pv(self) -> bool {
         self.beta.above(self.alpha) > 1

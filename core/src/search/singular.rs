@@ -1,4 +1,4 @@
-//! Singular extension: a move that is far better than all others deserves a deeper look.
+//! Singular extensions, with multi-cut and negative extensions.
 
 use core::ops::ControlFlow;
 
@@ -9,11 +9,11 @@ use super::{Evaluator, Score, Window};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 
-/// The most moves of one line that are extended by two plies, lest it never end.
+/// The most double extensions on one line, against search explosion.
 const MAX_DOUBLE_EXTENSIONS: u8 = 5;
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
-    /// Whether the table has a good move from nearly this depth, in a game that has forcing lines.
+    /// Whether the TT has a move with a lower bound from nearly this depth.
     #[inline(always)]
     pub fn may_be_singular(&self, node: &Node<E>, entry: TtEntry, depth: i32) -> bool {
         E::Game::HAS_NOISY_MOVES
@@ -26,8 +26,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             && node.ply < 2 * self.iteration
     }
 
-    /// Searches the other moves to half the depth. Goes on with the plies to add for the table's
-    /// move, or breaks off with a score if one of them refutes the node too.
+    /// Searches all but the TT move to half the depth, against a bound below the TT score.
+    /// Continues with the TT move's extension, or breaks with a multi-cut score.
     #[inline(always)]
     pub fn singular_extension(
         &mut self,
@@ -48,13 +48,16 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let doubles =
             self.memory.large().map_or(0, |large| large.stack[node.ply].double_extensions);
         if score < singular_beta {
+            // Singular: extend by one ply, or by two if the other moves fall far short.
             let is_double = score < singular_beta - self.params.double_margin;
             ControlFlow::Continue(
                 1 + i8::from(is_double && !window.is_pv() && doubles < MAX_DOUBLE_EXTENSIONS),
             )
         } else if singular_beta >= window.beta {
+            // Multi-cut: another move fails high too.
             ControlFlow::Break(singular_beta)
         } else {
+            // Negative extension: the TT move is not the only good one.
             ControlFlow::Continue(-i8::from(
                 entry.score(node.ply) >= window.beta || self.cut_node(node),
             ))

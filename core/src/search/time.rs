@@ -6,20 +6,21 @@ use libm::{erfc, exp, log};
 
 use super::{Limits, SearchParams, Timer};
 
-/// The time for one move, in the ticks of its timer.
+/// The time limits for one move, in the ticks of its timer.
 #[derive(Clone, Copy)]
 pub(crate) struct TimeBudget {
-    /// No iteration starts after this.
+    /// No new iteration starts after this.
     pub soft: u64,
-    /// The search is cut off at this.
+    /// The search is aborted at this.
     pub hard: u64,
 }
 
-/// The parts that a share of the clock is counted in.
+/// The denominator of a share of the clock.
 pub(super) const WHOLE_CLOCK: u32 = 100_000;
 
 impl TimeBudget {
-    /// With `parts` of the time left, if they are given, in place of the tuned share.
+    /// `soft = remaining / moves + a share of the increment`, and `hard` is a multiple of that, up
+    /// to half the time left. `parts` overrides `1 / moves`.
     pub fn new(limits: &Limits, timer: Timer, params: &SearchParams, parts: Option<u32>) -> Self {
         let ticks = |time| timer.ticks(time);
         let fixed = limits.move_time.map_or(u64::MAX, ticks);
@@ -39,11 +40,11 @@ impl TimeBudget {
     }
 }
 
-/// The moves that a game should still last after `played`, if lengths are log-normal with this
-/// median and `spread`. It is at least 1.
+/// `E[length - played | length > played]` for log-normal game lengths with this `median` and log
+/// standard deviation `spread`; at least 1.
 pub(crate) fn moves_left(median: f64, spread: f64, played: usize) -> f64 {
     let (centre, played) = (log(median), played as f64);
-    // 1 + erf(x) is erfc(-x), which keeps its digits far out in the tail.
+    // `erfc(-x)` in place of `1 + erf(x)`, for precision in the tail.
     let beyond = |centre: f64| erfc((log(played) - centre) / (spread * SQRT_2));
     let longer =
         if played == 0.0 { 1.0 } else { beyond(centre + spread * spread) / beyond(centre) };

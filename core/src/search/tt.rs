@@ -1,4 +1,4 @@
-//! The transposition table.
+//! The transposition table (TT).
 
 use super::{Score, Window};
 use crate::game::{Move, PositionHash};
@@ -6,7 +6,7 @@ use crate::primitives::cpu::Cpu;
 
 pub(super) use word::{Word, share};
 
-/// An entry is one word, so threads that share a table never see half of one, and need no lock.
+/// An entry is one atomic word, so threads share the table without locks or torn reads.
 #[cfg(target_pointer_width = "64")]
 mod word {
     use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -43,7 +43,7 @@ mod word {
     }
 }
 
-/// How a stored score relates to the true one.
+/// The kind of bound that a stored score is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
     Lower = 1,
@@ -51,8 +51,8 @@ pub(super) enum Bound {
     Exact = 3,
 }
 
-/// One searched position. From the low end: 16 bits of its hash, 16 of move, 16 of score, 8 of
-/// depth, 2 of bound (zero in an empty entry) and 6 of age.
+/// From the low end: 16 bits of hash, 16 of move, 16 of score, 8 of depth, 2 of bound (zero if the
+/// entry is empty) and 6 of age.
 #[derive(Clone, Copy)]
 pub(super) struct TtEntry(u64);
 
@@ -72,19 +72,19 @@ impl TtEntry {
         i32::from((self.0 >> 48) as u8)
     }
 
-    /// Whether the stored score is known to be nearer the truth than `guess`.
+    /// Whether the bound shows the stored score to be a better estimate than `guess`.
     #[inline(always)]
     pub fn is_better_than(self, guess: Score, ply: usize) -> bool {
         self.has(if self.score(ply) > guess { Bound::Lower } else { Bound::Upper })
     }
 
-    /// Whether the stored score answers a closed window.
+    /// Whether the bound decides a null window.
     #[inline(always)]
     pub fn causes_cutoff(self, window: Window, ply: usize) -> bool {
         self.is_better_than(window.alpha, ply)
     }
 
-    /// Whether the true score is at most the stored one, or at least, or both.
+    /// Whether its bound includes `bound`; an exact score is both.
     #[inline(always)]
     pub fn has(self, bound: Bound) -> bool {
         (self.0 >> 56) as u8 & bound as u8 != 0
@@ -101,7 +101,7 @@ impl TtEntry {
     }
 }
 
-/// Buckets of two entries: the first keeps the deepest of this move's search, the second the latest.
+/// Buckets of two entries: depth-preferred (within one search), then always-replace.
 pub(super) struct TranspositionTable<'a> {
     buckets: &'a [[Word; 2]],
     age: u64,

@@ -1,4 +1,4 @@
-//! Species: sets of genes for a game, described by data.
+//! Species: the genes and evaluation function of each kind of player.
 
 pub mod agent;
 pub mod classic;
@@ -24,29 +24,29 @@ pub trait Species: 'static {
     /// The game it plays.
     type Game: Game;
 
-    /// A genome made ready to play: integers only, and free of pointers.
+    /// The player that a genome becomes: integers only, with no pointers.
     type Phenotype: Player<Self::Game> + Send + Sync;
 
     /// Its genes.
     const BLUEPRINT: &'static Blueprint;
 
-    /// The form of its score, if that has a gradient.
+    /// Its evaluation as a linear model, if it is one.
     const LINEAR: Option<&'static dyn Linear<Self::Game>> = None;
 
-    /// A phenotype as it lies in a board's flash: `Some(bytemuck::bytes_of)`, if it is plain data.
+    /// The phenotype's bytes for flashing: `Some(bytemuck::bytes_of)`, if it is plain data.
     const BYTES: Option<AsBytes<Self::Phenotype>> = None;
 
     /// Turns a genome into a player. Any values at all must give one that plays legal moves.
     fn express(values: &[f32]) -> Self::Phenotype;
 
-    /// Reports what each gene that scores makes of `position`, in reals.
+    /// Reports each gene's contribution to the score of `position`, in floating point.
     fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(GeneScore));
 
-    /// Reports a few labelled numbers that show at a glance what the genome has learned.
+    /// Reports a few labelled numbers, such as piece values, for progress output.
     fn summarise(_values: &[f32], _report: &mut dyn FnMut(&'static str, f32)) {}
 }
 
-/// One gene's say on a position.
+/// One gene's contribution to the score of a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GeneScore {
@@ -59,7 +59,7 @@ pub struct GeneScore {
 }
 
 impl GeneScore {
-    /// A reading with these fields.
+    /// Creates a gene score.
     pub const fn new(gene: &'static str, raw: [f32; 2], contribution: f32) -> Self {
         Self { gene, raw, contribution }
     }

@@ -1,4 +1,4 @@
-//! The `phoenix` species: the ten square tables of Rahul A R's Phoenix, over the deepening search.
+//! The `phoenix` species: the ten piece-square tables of Rahul A R's Phoenix, on the shared search.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -10,7 +10,7 @@ use crate::primitives::{Side, Square};
 use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
 use crate::species::{AsBytes, GeneScore, Species};
 
-/// Fixed material, and 640 bred numbers that say where each piece likes to stand.
+/// Fixed material, and 640 bred piece-square values.
 #[derive(Clone, Copy, Debug)]
 pub struct Phoenix;
 
@@ -38,10 +38,10 @@ const BLUEPRINT: &Blueprint = &Blueprint::new(
 /// For each piece, its genes for the middle game and the end game.
 const GENES: [[usize; 2]; 6] = [[5, 9], [4, 8], [3, 7], [2, 2], [1, 1], [0, 6]];
 const MATERIAL: [i16; 6] = [100, 300, 300, 500, 900, 0];
-/// How far each piece keeps the game from its end.
+/// What each piece adds to the phase.
 const PHASE: [i32; 6] = [0, 1, 1, 2, 4, 0];
 const FULL_PHASE: i32 = 24;
-/// What a centipawn of a destination's value counts in the history of a quiet move.
+/// The quiet-move ordering bonus for each centipawn of the destination's value.
 const ORDERING_WEIGHT: i32 = 16;
 
 fn pieces(position: &Chess) -> impl Iterator<Item = (Side, Piece, Square)> {
@@ -115,7 +115,7 @@ impl Phenotype {
         [middle.into(), end.into()]
     }
 
-    /// Puts a man on the board, or with a `count` of -1 takes him off.
+    /// Adds a piece, or with a `count` of -1 removes it.
     #[inline(always)]
     fn add(&self, state: &mut State, (side, piece, square): (Side, Piece, Square), count: i32) {
         for (lead, value) in state.lead.iter_mut().zip(self.entry(side, piece, square)) {

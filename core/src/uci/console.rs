@@ -7,13 +7,13 @@ use super::line_buffer::{Chunk, LineBuffer};
 use super::{Action, CommandError, Interrupt, Port, Session, first_word, play_moves};
 use crate::game::Game;
 
-/// How a line starts that firmware sends whenever it is ready for a new conversation.
+/// The start of the line that firmware sends when it is ready for a new session.
 pub const GREETING: &str = "info string ready:";
 
-/// The line that stands for the end of input, which a wire does not have: Ctrl-D.
+/// Ctrl-D: the line that stands for the end of input, which a serial line lacks.
 pub const HANG_UP: &str = "\u{4}";
 
-/// What a link reads in place of bytes that were lost or damaged, so that their line is refused.
+/// The byte that a link returns for lost or damaged input, so that its line is refused.
 pub const GARBLED: u8 = 0;
 
 /// A serial line and a clock: all that a board has to supply.
@@ -27,14 +27,14 @@ pub trait Link {
     /// The time since any fixed moment.
     fn now(&mut self) -> Duration;
 
-    /// Rests until a byte may have arrived.
+    /// Sleeps until a byte may have arrived.
     fn idle(&mut self);
 }
 
 /// A [`Port`] over a [`Link`].
 ///
-/// It holds 256 bytes of input. A `position` is played as it arrives, and so may be of any length;
-/// any other line that does not fit is refused. What arrives during a search waits its turn.
+/// It buffers 256 bytes. A `position` is played as it arrives, so it may be of any length; any
+/// other line that does not fit is refused. Input during a search is queued.
 /// Its own lines are ignored, if a terminal echoes them.
 pub struct Console<'a> {
     wire: Wire<'a>,
@@ -68,7 +68,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Returns once the inbox has a line, or is full of part of one.
+    /// Returns once the buffer has a line, or is full.
     fn wait(&mut self) {
         loop {
             self.receive();
@@ -123,7 +123,7 @@ impl Port for Console<'_> {
 
     fn interrupt(&mut self) -> Option<Interrupt> {
         self.receive();
-        // Behind a full inbox no `stop` could be seen.
+        // With the buffer full, a `stop` could never be read.
         self.input.interrupt().or(self.input.is_full().then_some(Interrupt::Superseded))
     }
 
@@ -132,7 +132,7 @@ impl Port for Console<'_> {
     }
 }
 
-/// The console without its inbox, for answering a line that is still borrowed from there.
+/// The console without its buffer, for answering a line that is still borrowed from it.
 struct Wire<'a>(&'a mut dyn Link);
 
 impl Write for Wire<'_> {

@@ -17,7 +17,7 @@ pub struct Go {
 }
 
 impl Go {
-    /// Reads what it can and complains of the rest, because a GUI that sent `go` is owed a move.
+    /// Parses what it can and reports the rest, because `go` must always be answered with a move.
     pub(super) fn parse<'a, G: Game>(
         arguments: &'a str,
         position: &G,
@@ -28,7 +28,7 @@ impl Go {
         let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
-            // An overdrawn clock is an empty one, and an unreadable limit the tightest.
+            // A negative or missing number counts as 0.
             let mut number = || match words.next_if(|next| next.parse::<i128>().is_ok()) {
                 Some(digits) if digits.starts_with('-') => 0,
                 Some(digits) => digits.parse().unwrap_or(u64::MAX),

@@ -1,4 +1,4 @@
-//! Bytes that have arrived, as lines.
+//! Splits serial input into lines, in a fixed buffer.
 
 use super::{GARBLED, HANG_UP, Interrupt};
 
@@ -14,7 +14,7 @@ const REPLIES: [&str; 7] = ["info", "bestmove", "id", "option", "readyok", "ucio
 #[derive(Default)]
 pub(super) struct LineBuffer {
     bytes: heapless::Vec<u8, CAPACITY>,
-    /// The bytes at the front that are handed out already, and go before anything else is done.
+    /// Bytes at the front that were already returned, to be dropped at the next fill.
     taken: usize,
     front: Front,
     /// Whether the line that is arriving is an echo.
@@ -26,7 +26,7 @@ pub(super) struct LineBuffer {
 enum Front {
     #[default]
     NewLine,
-    /// A line of which pieces were taken.
+    /// A line of which chunks were taken.
     Continued,
     /// A line that is being thrown away.
     Skipped,
@@ -99,7 +99,7 @@ impl LineBuffer {
         self.bytes.contains(&b'\n')
     }
 
-    /// Hands out the first line or, from a full inbox that has none, the first piece of one.
+    /// Returns the first line or, if the buffer is full without one, its first chunk.
     pub fn take(&mut self) -> Chunk<'_> {
         let line_end = self.bytes.iter().position(|&byte| byte == b'\n');
         let end = line_end.or_else(|| self.bytes.iter().rposition(|&byte| byte == b' '));
@@ -108,14 +108,14 @@ impl LineBuffer {
         Chunk { text: text(&self.bytes[..self.taken]), ends_line: line_end.is_some() }
     }
 
-    /// Throws away what is left of the line that the last piece came from.
+    /// Discards the rest of the last chunk's line.
     pub fn skip_rest_of_line(&mut self) {
         if self.front == Front::Continued {
             (self.taken, self.front) = (self.bytes.len(), Front::Skipped);
         }
     }
 
-    /// The first whole line that is an interrupt, which is removed if it is spent.
+    /// The first whole line that is an interrupt. It is removed if the search consumes it.
     pub fn interrupt(&mut self) -> Option<Interrupt> {
         let mut start = 0;
         while let Some(length) = self.bytes[start..].iter().position(|&byte| byte == b'\n') {

@@ -1,8 +1,7 @@
-//! The Universal Chess Interface, as a session that does no input or output of its own. For
-//! games other than chess, it speaks the [`Dialect`] UAI.
+//! A UCI session that does no I/O of its own. For games other than chess, it speaks UAI.
 //!
-//! The caller reads lines and hands them to [`Session::handle`]; everything the session needs from
-//! the world, it gets through a [`Port`]. On a microcontroller, a [`Console`] does both.
+//! The caller passes lines to [`Session::handle`], and supplies output and time through a [`Port`].
+//! On a microcontroller, a [`Console`] does both.
 
 mod console;
 mod go;
@@ -24,7 +23,7 @@ use crate::primitives::cpu::ON_MCU;
 use crate::search::{Board, Memory, Player, Request, Timer};
 use monitor::UciMonitor;
 
-/// The time held back from the clock for the GUI and the operating system, until told otherwise.
+/// The default `Move Overhead`.
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
 /// The moves of a game of 200 plies take nearly this long to arrive, at 115,200 baud.
 const SERIAL_OVERHEAD: Duration = Duration::from_millis(100);
@@ -33,7 +32,7 @@ const MAX_OVERHEAD_MILLIS: u64 = 10_000;
 /// The answer to `go` when there is no move to give.
 pub const NO_MOVE: &str = "bestmove 0000";
 
-/// The session's connection to the world.
+/// The session's output, clock and pending input.
 pub trait Port {
     /// Sends one line, which comes without its line ending.
     fn send(&mut self, line: fmt::Arguments<'_>);
@@ -41,11 +40,11 @@ pub trait Port {
     /// The time since any fixed moment.
     fn now(&mut self) -> Duration;
 
-    /// The first waiting line that is an [`Interrupt`], without blocking. The line is taken out of
-    /// the queue if the interrupt [is spent](Interrupt::is_consumed); all others keep their order.
+    /// The first waiting line that is an [`Interrupt`], without blocking. It is removed from the
+    /// queue if it [is consumed](Interrupt::is_consumed); all others keep their order.
     fn interrupt(&mut self) -> Option<Interrupt>;
 
-    /// Rests until more input may have arrived.
+    /// Sleeps until more input may have arrived.
     fn idle(&mut self);
 }
 
@@ -79,7 +78,7 @@ impl Interrupt {
         }
     }
 
-    /// Whether the search deals with the line completely, so that it need not be handled again.
+    /// Whether the search handles the line completely, so that it can be dropped.
     pub fn is_consumed(self) -> bool {
         !matches!(self, Self::Quit | Self::Superseded)
     }
@@ -174,7 +173,7 @@ impl<G: Game> Session<G> {
     }
 
     /// The same, for firmware that runs on `board`.
-    // Inlined, it would leave a second session's worth of room in its caller's frame.
+    // Inlined, it would leave a second session on its caller's stack frame.
     #[inline(never)]
     pub fn on_board(board: &'static Board, options: &'static [&'static str]) -> Self {
         Self { overhead: SERIAL_OVERHEAD, board: Some(board), ..Self::new(options) }

@@ -1,4 +1,4 @@
-//! What the session does while it searches: keeps time, listens, and reports.
+//! The search monitor of a UCI session: the clock, `stop`, pondering and `info` lines.
 
 use core::time::Duration;
 
@@ -12,13 +12,12 @@ pub(super) struct UciMonitor<'a, G, P: ?Sized> {
     position: G,
     notation: Notation,
     started: Duration,
-    /// When our own clock began to run; not yet, while pondering.
+    /// When our clock started; `None` while pondering.
     on_clock_since: Option<Duration>,
     infinite: bool,
     stopped: bool,
-    /// The first two moves of the last line reported.
+    /// The first two moves of the last PV, for `ponder`.
     expected: Option<[Move; 2]>,
-    /// Whether there are several lines to tell apart.
     pub is_multi_pv: bool,
 }
 
@@ -40,11 +39,11 @@ impl<'a, G: Game, P: Port + ?Sized> UciMonitor<'a, G, P> {
         }
     }
 
-    /// Gives the move, as soon as the protocol allows.
+    /// Sends `bestmove`, as soon as the protocol allows.
     // Out of line, so that its positions are not on the stack during the search.
     #[inline(never)]
     pub fn send_best_move(mut self, best: Option<Move>) {
-        // Listening may bring the `ponderhit` that ends the wait, so the question is asked twice.
+        // `interrupted` may read the `ponderhit` that ends the wait, hence the second check.
         while self.awaits_gui() && !self.interrupted() && self.awaits_gui() {
             self.port.idle();
         }

@@ -1,15 +1,15 @@
-//! What the writer of a player and its reader must agree on.
+//! The version check between the writer of a player image and the firmware that reads it.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::{CRC, FORMAT};
 use crate::species::Species;
 
-/// Goes up with any change to the moves that a phenotype plays, or to the ticks that they cost.
-/// A test pins the nodes of two searches, as a reminder.
+/// Raise it with any change to the moves that a phenotype plays, or to their cost in ticks. A test
+/// pins two node counts as a reminder.
 const SEARCH_REVISION: u32 = 3;
 
-/// A species as one build of this crate lays it out and plays it. Equal editions play alike.
+/// Identifies a species' layout and search in one build. Equal editions play alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Edition {
@@ -35,7 +35,7 @@ impl Edition {
         Self { species: Name::new(S::BLUEPRINT.name), fingerprint: digest.finalize() }
     }
 
-    /// A hash of the rest of it.
+    /// A hash of the format, the search revision and the layout.
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
     }

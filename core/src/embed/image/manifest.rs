@@ -1,12 +1,12 @@
-//! What a firmware file says of itself.
+//! The description that a firmware file carries.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::edition::{Edition, Name};
 use crate::search::Board;
 
-/// The board that a firmware is for and the species that it plays, so that a player it would
-/// refuse is refused before it is flashed.
+/// A firmware's board and species, so that the host can refuse an unsuitable player before flashing
+/// it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Manifest {

@@ -1,7 +1,7 @@
-//! A player as it lies in a microcontroller's flash.
+//! The player image in a microcontroller's flash.
 //!
 //! Firmware reserves a section for its player, so that a new one needs no recompiling. The section
-//! holds a 40-byte [`header`] and then the phenotype and any network, which play from where they lie.
+//! holds a 40-byte [`header`], the phenotype and any network, which are read in place.
 //!
 //! ```
 //! use broodmate_core::embed::image::{Edition, Stored, self};
@@ -30,7 +30,7 @@ use crate::species::Species;
 
 const MAGIC: [u8; 8] = *b"BROODMAT";
 const FORMAT: u32 = 1;
-/// It runs once, at start-up, so a table would not earn its kibibyte.
+/// Table-free: it runs once, at start-up, and a table takes 1 KiB.
 const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,7 +44,7 @@ struct Header {
     checksum: u32,
 }
 
-/// What goes before the bytes of a phenotype, with those of any network at their end.
+/// The header for `phenotype`, which includes the bytes of any network.
 pub fn header(edition: Edition, phenotype: &[u8]) -> [u8; 40] {
     let (length, checksum) = (phenotype.len() as u32, checksum(edition, phenotype));
     bytemuck::cast(Header { magic: MAGIC, format: FORMAT, edition, length, checksum })
@@ -58,7 +58,7 @@ fn checksum(edition: Edition, phenotype: &[u8]) -> u32 {
     digest.finalize()
 }
 
-/// An undamaged player of some species.
+/// A player image whose checksum is correct.
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
     edition: Edition,
@@ -84,7 +84,7 @@ impl<'a> Stored<'a> {
         Ok(Self { edition, checksum, phenotype: phenotype.ok_or(Fault::Damaged)? })
     }
 
-    /// Its species, and the code that it was expressed for.
+    /// Its species and version.
     pub fn edition(&self) -> Edition {
         self.edition
     }
@@ -117,7 +117,7 @@ impl<'a> Stored<'a> {
 pub enum Fault {
     /// Nothing was ever written to it.
     Empty,
-    /// It is not as it was written.
+    /// It is truncated, or its checksum is wrong.
     Damaged,
     /// It is of another species, or was written by another version.
     Foreign,

@@ -1,9 +1,9 @@
-//! The squares each piece attacks.
+//! Attack bitboards.
 //!
-//! Sliders have three forms with equal results: PEXT and PDEP, which map any line onto the first
-//! rank and back; on a chip, 32-bit products that do the same; and elsewhere hyperbola quintessence.
-//! All need only a few KiB of tables. Tables indexed by whole rays are no faster in a search, which
-//! keeps pushing them out of the cache.
+//! Sliding attacks have three implementations with equal results: PEXT/PDEP into a first-rank
+//! table, 32-bit kindergarten multiplication on an MCU, and hyperbola quintessence elsewhere. Each
+//! needs only a few KiB. Magic-sized tables are no faster in a search, which keeps evicting them
+//! from the cache.
 
 use super::Piece;
 use crate::primitives::cpu::{Cpu, ON_MCU};
@@ -16,8 +16,8 @@ const FILE: usize = 1;
 const DIAGONAL: usize = 2;
 const ANTIDIAGONAL: usize = 3;
 
-/// The squares that repeating a step, and its opposite, reaches from `square`, as far as the first
-/// of `blockers`.
+/// The reference sliding attacks: walks both ways along a line, up to and including the first
+/// blocker.
 const fn slide(square: usize, (files, ranks): (i32, i32), blockers: u64) -> u64 {
     let mut reached = 0;
     let mut sign = -1;
@@ -43,8 +43,8 @@ const fn leaps(square: usize, steps: [(i32, i32); 4]) -> u64 {
     each[0] | each[1] | each[2] | each[3]
 }
 
-/// What can be reached from a square on an empty board. One table serves all the pieces, because a
-/// chip takes longer to find a table than to read it.
+/// Empty-board attacks from one square. One table serves all pieces, because on an MCU loading a
+/// table's address costs more than reading it.
 #[derive(Clone, Copy)]
 struct SquareAttacks {
     /// The lines through it, without the square itself.
@@ -71,14 +71,14 @@ static FIRST_RANK: [[u8; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inne
     slide(file, DIRECTIONS[RANK], (inner as u64) << 1) as u8
 }));
 
-/// A line through a square, as PEXT and PDEP need it.
+/// The PEXT and PDEP masks of one line through a square.
 #[derive(Clone, Copy)]
 struct PextEntry {
     /// The line, the square included.
     whole: u64,
     /// The line without its ends, whose occupants block nothing.
     inner: u64,
-    /// The attacks from the square's place along it.
+    /// The row of [`FIRST_RANK`] for the square's index along the line.
     attacks: &'static [u8; 64],
 }
 
@@ -92,8 +92,8 @@ static PEXT: [[PextEntry; 4]; 64] = {
     }))
 };
 
-/// [`line_attacks`] in 32-bit steps. A product gathers the line's occupants into one byte, and another
-/// spreads the answer back over the board.
+/// Kindergarten bitboards in 32-bit halves: one multiplication gathers the line's occupancy into a
+/// byte, and another spreads the attacks back.
 #[inline(always)]
 fn line_attacks_32(line: usize, square: Square, occupied: u64) -> u64 {
     const EACH_RANK: u32 = 0x0101_0101;
@@ -114,6 +114,7 @@ fn line_attacks_32(line: usize, square: Square, occupied: u64) -> u64 {
     whole(spread, spread) & mask
 }
 
+/// Sliding attacks along one of the four lines through `square`.
 #[inline(always)]
 fn line_attacks(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet) -> SquareSet {
     let (index, occupied) = (square.index(), occupied.bits());
@@ -126,7 +127,7 @@ fn line_attacks(cpu: impl Cpu, line: usize, square: Square, occupied: SquareSet)
         let shift = index & 56;
         u64::from(FIRST_RANK[index % 8][(occupied >> (shift + 1)) as usize % 64]) << shift
     } else {
-        // A subtraction borrows upwards as far as the first blocker; flipped, it goes downwards.
+        // Hyperbola quintessence: `(o - s) ^ reverse(reverse(o) - reverse(s))`.
         let (mask, slider) = (ATTACKS[index].lines[line], 1u64 << index);
         let upwards = (occupied & mask).wrapping_sub(slider);
         let downwards = (occupied & mask).swap_bytes().wrapping_sub(slider.swap_bytes());
@@ -165,7 +166,7 @@ pub fn rook(cpu: impl Cpu, square: Square, occupied: SquareSet) -> SquareSet {
     line_attacks(cpu, RANK, square, occupied) | line_attacks(cpu, FILE, square, occupied)
 }
 
-/// All that is attacked from `straight` as by rooks, and from `diagonal` as by bishops.
+/// The union of rook attacks from `straight` and bishop attacks from `diagonal`.
 #[inline(always)]
 pub fn sliders(
     cpu: impl Cpu,
@@ -194,7 +195,7 @@ pub fn bishop_hits(
     occupied: SquareSet,
     targets: SquareSet,
 ) -> SquareSet {
-    // Mostly none is even in line. On a desktop, asking would cost more than it saves.
+    // Usually no target is on a ray. The branch pays only on an MCU.
     if ON_MCU && !bishop_rays(square).intersects(targets) {
         return SquareSet::EMPTY;
     }
@@ -215,7 +216,7 @@ pub fn rook_hits(
     rook(cpu, square, occupied) & targets
 }
 
-/// The attacks of any piece but a pawn, which has none here because they depend on its side.
+/// The attacks of `piece`; empty for a pawn, whose attacks depend on its side.
 #[inline(always)]
 pub fn of(cpu: impl Cpu, piece: Piece, square: Square, occupied: SquareSet) -> SquareSet {
     match piece {
@@ -242,7 +243,7 @@ pub fn rook_rays(square: Square) -> SquareSet {
     SquareSet::from_bits(lines[RANK] | lines[FILE])
 }
 
-/// The squares strictly between two that share a line; none for a knight's move.
+/// The squares strictly between two on a line; empty for a knight's move.
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline(always))]
 pub fn between(a: Square, b: Square) -> SquareSet {

@@ -1,4 +1,4 @@
-//! Castling, by the rules of Chess960, of which the usual ones are a special case.
+//! Castling by the rules of Chess960, of which standard castling is a special case.
 
 use super::piece::tag;
 use super::{Chess, Piece, attacks};
@@ -46,13 +46,13 @@ impl Chess {
         self.castling_rooks & home_rank(side)
     }
 
-    /// The wing on which `side` has castled, as far as the known game tells.
+    /// The wing on which `side` has castled, if the moves since the FEN show that.
     pub fn castled(&self, side: Side) -> Option<Wing> {
         self.castled[side.index()]
     }
 
-    /// The move that castles with one of the [`castling_rooks`](Self::castling_rooks), if the way
-    /// is clear and safe. The king must not be in check.
+    /// The castling move with one of the [`castling_rooks`](Self::castling_rooks), if the path is
+    /// empty and not attacked. The king must not be in check.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn castle_with(&self, cpu: impl Cpu, side: Side, rook: Square) -> Option<Move> {
@@ -72,7 +72,7 @@ impl Chess {
         ))
     }
 
-    /// Whether every castling right is one that the usual starting position could leave.
+    /// Whether every castling right is one of standard chess.
     pub(super) fn castles_as_usual(&self) -> bool {
         Side::BOTH.into_iter().all(|side| {
             let mut rooks = self.castling_rooks(side).into_iter();
@@ -80,7 +80,8 @@ impl Chess {
         })
     }
 
-    /// The rooks on the home rank of `side` on one wing of its king, if the king is there too.
+    /// The rooks of `side` on its back rank on one wing of the king; empty if the king has left
+    /// that rank.
     pub(super) fn rooks_at_home(&self, side: Side, wing: Wing) -> SquareSet {
         let king = self.king(side);
         let rooks = self.pieces(side, Piece::Rook) & home_rank(side);

@@ -1,4 +1,4 @@
-//! The draws that a position declares by itself, and who could still mate.
+//! Draws by the fifty-move rule and by insufficient material.
 
 use super::{Chess, Piece};
 use crate::game::{Game, MOVE_LIMIT, MoveCount, Reason, Selection, Verdict};
@@ -21,7 +21,7 @@ impl Chess {
     #[cold]
     #[inline(never)]
     pub(crate) fn is_checkmate(&self) -> bool {
-        // Counted, because a list at the end of the longest line takes a twentieth of a small stack.
+        // Counts the moves, because a move list at the deepest ply would take 5% of an MCU's stack.
         let mut moves = MoveCount::default();
         self.in_check() && {
             self.generate(Portable, Selection::All, &mut moves);
@@ -29,15 +29,14 @@ impl Chess {
         }
     }
 
-    /// Whether any series of moves, however foolish the defence, lets `side` mate, as far as
-    /// material alone decides that.
+    /// Whether `side` has the material to mate by any series of legal moves.
     pub(super) fn could_mate(&self, side: Side) -> bool {
         let ours = self.by_side(side) - self.by_piece(Piece::King);
         let (knights, bishops) = (self.by_piece(Piece::Knight), self.by_piece(Piece::Bishop));
         if ours.is_empty() {
             false
         } else if (ours - bishops).is_empty() {
-            // The king must be walled in by something that cannot block or take the bishop.
+            // Bishops alone need a piece that hems the king in, but cannot block or capture.
             let both_colours =
                 bishops.intersects(SquareSet::DARK) && bishops.intersects(!SquareSet::DARK);
             both_colours || !(knights | self.by_piece(Piece::Pawn)).is_empty()

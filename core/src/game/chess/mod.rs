@@ -75,7 +75,7 @@ impl Game for Chess {
     #[inline(always)]
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
         if cfg!(feature = "small-code") {
-            // One copy of the generator then serves every kind of sink.
+            // Dynamic dispatch, so that all sinks share one copy of the generator.
             let mut take: &mut dyn FnMut(Move) = &mut |mv| sink.push(mv);
             self.moves(cpu, selection, &mut take);
         } else {
@@ -134,7 +134,8 @@ impl Game for Chess {
         ))
     }
 
-    /// Each side sees the board from its own end, with its king on the right.
+    /// Each perspective is flipped to its own back rank, and mirrored to put its king on files e to
+    /// h. The bucket goes by piece count.
     #[inline(always)]
     fn input_features(&self) -> InputFeatures {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -166,7 +167,7 @@ impl Game for Chess {
         !self.checkers.is_empty()
     }
 
-    /// The dearest victim first, and then the cheapest attacker.
+    /// MVV-LVA: most valuable victim, then least valuable attacker.
     #[inline(always)]
     fn capture_order(&self, mv: Move) -> Option<u8> {
         let victim = self.victim(mv).map_or(0, |piece| piece as u8 + 1);
@@ -182,7 +183,7 @@ impl Game for Chess {
         self.see_at_least(cpu, mv, threshold)
     }
 
-    /// With only a king and pawns, having to move is too often what loses.
+    /// Not with only king and pawns, where zugzwang is common.
     #[inline(always)]
     fn null_move(&self) -> Option<Self> {
         let pieces =

@@ -1,4 +1,4 @@
-//! Legal move generation. Checks and pins become masks, so no move is tried and taken back.
+//! Legal move generation, with check and pin masks.
 
 use super::castling::home_rank;
 use super::piece::{moved_piece, tag};
@@ -7,25 +7,25 @@ use crate::game::{Move, MoveSink, Selection};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 use crate::primitives::{Side, Square, SquareSet};
 
-/// The rays from a king to the sliders that pin its pieces, those sliders included.
+/// Pin masks: the rays from the king to each pinning slider, that slider included.
 #[derive(Clone, Copy)]
 struct Pins {
     diagonal: SquareSet,
     straight: SquareSet,
 }
 
-/// The squares that a side's pawns reach by one step from their start.
+/// The rank that a side's pawns reach by a single push from their start.
 #[inline(always)]
 fn third_rank(side: Side) -> SquareSet {
     home_rank(side).forward(side).forward(side)
 }
 
 impl Chess {
-    /// Noisy moves are captures and queenings; an underpromotion is quiet even when it captures.
+    /// Noisy moves are captures and queen promotions. Underpromotions are quiet, even as captures.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn moves(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
-        // A copy for each side makes every pawn shift a constant, where there is room for two.
+        // One copy for each side makes the pawn shifts constant. An MCU has no flash for two.
         match self.turn {
             side if ON_MCU => self.moves_of(side, cpu, selection, sink),
             WHITE => self.moves_of(WHITE, cpu, selection, sink),
@@ -42,12 +42,14 @@ impl Chess {
             Selection::Quiet => !occupied,
         };
 
+        // King moves. The king is no blocker, so it cannot retreat along a checking ray.
         let steps = attacks::king(king) & selected;
         if !steps.is_empty() {
             let safe = steps - self.attacked(cpu, !us, steps, occupied - king);
             sink.push_from(king, safe, tag::plain(Piece::King));
         }
 
+        // Other pieces must capture or block a single checker, and stay on their pin rays.
         let check_mask = match self.checkers.first() {
             None => SquareSet::ALL,
             Some(_) if self.checkers.more_than_one() => return,
@@ -74,7 +76,7 @@ impl Chess {
         }
     }
 
-    /// The rays to those enemy `snipers` that a single piece keeps from our king.
+    /// The rays to the enemy `snipers` that pin one of our pieces.
     #[inline(always)]
     fn pin_rays(&self, us: Side, snipers: SquareSet) -> SquareSet {
         let mut rays = SquareSet::EMPTY;
@@ -175,7 +177,7 @@ impl Chess {
         }
     }
 
-    /// Whether [`moves`](Self::moves) would produce `mv`, without generating any.
+    /// Whether [`moves`](Self::moves) would generate `mv`, for moves from the tables of the search.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn is_legal_move(&self, cpu: impl Cpu, mv: Move) -> bool {
@@ -201,7 +203,7 @@ impl Chess {
         reach.contains(to) && (self.attackers(cpu, !us, king, occupied) - to).is_empty()
     }
 
-    /// Where a pawn could go by a move tagged `tag`, if its king did not matter.
+    /// The pseudo-legal targets of a pawn move with this `tag`.
     #[inline(always)]
     fn pawn_targets(&self, from: Square, tag: u8) -> SquareSet {
         let (us, ahead) = (self.turn, SquareSet::of(from).forward(self.turn));

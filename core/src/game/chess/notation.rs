@@ -8,9 +8,9 @@ use super::{Chess, Piece};
 use crate::game::{Game, Move, MoveError};
 use crate::primitives::{File, Rank, Square, SquareSet};
 
-/// What a text says about the move it means.
+/// A parsed move text, to be matched against the legal moves.
 struct MovePattern {
-    /// Absent in coordinates, which give the whole starting square instead.
+    /// `None` in coordinate notation, which gives the origin square instead.
     piece: Option<Piece>,
     from: SquareSet,
     to: Square,
@@ -41,7 +41,7 @@ impl MovePattern {
 
         let coordinates = file.is_some() && rank.is_some();
         let piece = if coordinates { named } else { named.or(Some(Piece::Pawn)) };
-        // A pawn leaves its file only when the text says which file that is.
+        // With no file given, a pawn move is a push.
         let file = file.or((piece == Some(Piece::Pawn)).then_some(to.file()));
         let from = file.map_or(SquareSet::ALL, SquareSet::file)
             & rank.map_or(SquareSet::ALL, SquareSet::rank);
@@ -65,8 +65,8 @@ fn castling_wing(mv: Move) -> Option<Wing> {
     (mv.tag() == tag::CASTLING).then(|| Wing::of(mv.from(), mv.to()))
 }
 
-/// The destination in ordinary coordinates. Castling shows the king's two steps where it starts as
-/// in ordinary chess; elsewhere that could be mistaken for a king move, so it shows the rook.
+/// The destination in coordinate notation. Standard castling shows the king's target. Other
+/// castling shows the rook's square, as it could be mistaken for a king move.
 fn usual_destination(mv: Move) -> Square {
     match castling_wing(mv) {
         Some(wing) if is_usual(mv.from(), mv.to()) => wing.destinations(mv.from().rank()).0,
@@ -95,15 +95,15 @@ impl Chess {
         }
     }
 
-    /// The usual case of coordinates, read without generating moves: a Cortex-M0 must keep up with
-    /// the game that pours in through its serial port.
+    /// Fast path for coordinates, with no move generation: a Cortex-M0 must parse `position` as
+    /// fast as its serial port delivers it.
     fn plain_move(&self, pattern: &MovePattern) -> Option<Move> {
         let from = pattern.from.first().filter(|_| !pattern.from.more_than_one())?;
         let mv = Move::new(from, pattern.to, tag::plain(self.piece_type_on(from)));
         (pattern.fits(mv) && self.is_legal(mv)).then_some(mv)
     }
 
-    // Inlined, its list would be on a chip's stack twice.
+    // Not inlined, or its move list would be on an MCU's stack twice.
     #[inline(never)]
     fn only_move(&self, fits: &dyn Fn(Move) -> bool) -> Result<Move, MoveError> {
         let moves = self.legal_moves();

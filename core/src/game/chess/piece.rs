@@ -1,8 +1,8 @@
-//! The six kinds of piece, and what a move's tag says about it.
+//! Piece types, and the move tags of chess.
 
 use crate::game::Move;
 
-/// A kind of piece, of either side.
+/// A piece type, without a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -16,7 +16,7 @@ pub enum Piece {
 }
 
 impl Piece {
-    /// Every kind, cheapest first.
+    /// Every type, least valuable first.
     pub const ALL: [Self; 6] =
         [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
@@ -36,8 +36,7 @@ impl Piece {
         Self::ALL.into_iter().find(|piece| piece.letter() == letter.to_ascii_uppercase())
     }
 
-    /// The textbook value. It orders and prunes moves, and is all that `greedy` knows; no genome
-    /// scores a position with it.
+    /// The textbook value, for SEE and the `greedy` player. No genome evaluates with it.
     #[inline(always)]
     pub(super) const fn see_value(self) -> i32 {
         const VALUES: &[i32; 6] = &[100, 300, 300, 500, 900, 0];
@@ -45,14 +44,14 @@ impl Piece {
     }
 }
 
-/// The tags of chess moves. Tags 0 to 5 are an ordinary move by that [`Piece`], which spares
-/// looking it up on the board. Stored runs hold these numbers.
+/// Move tags. 0 to 5 are ordinary moves by that [`Piece`], which saves a board lookup. These
+/// numbers are part of the run format.
 pub(crate) mod tag {
     use super::Piece;
 
     pub const DOUBLE_PUSH: u8 = 6;
     pub const EN_PASSANT: u8 = 7;
-    /// The move leads from the king to its rook, which is unambiguous in Chess960 too.
+    /// Encoded as king takes rook, which is unambiguous in Chess960.
     pub const CASTLING: u8 = 8;
     pub const UNDERPROMOTIONS: [u8; 3] =
         [promotion(Piece::Knight), promotion(Piece::Bishop), promotion(Piece::Rook)];
@@ -76,7 +75,7 @@ pub(crate) fn moved_piece(mv: Move) -> Piece {
     BY_TAG[usize::from(mv.tag())]
 }
 
-/// The piece that `mv` puts down: the mover, unless it promotes.
+/// The piece on the destination afterwards: the moved piece, or its promotion.
 #[inline(always)]
 pub(crate) fn placed_piece(mv: Move) -> Piece {
     use Piece::{Bishop as B, King as K, Knight as N, Pawn as P, Queen as Q, Rook as R};

@@ -1,4 +1,4 @@
-//! The board, and making moves on it.
+//! The bitboard position, Zobrist hashing and copy-make.
 
 use super::attacks;
 use super::castling::{Wing, home_rank};
@@ -28,7 +28,7 @@ pub struct Chess {
     pub(super) checkers: SquareSet,
     pub(super) castling_rooks: SquareSet,
     pub(super) castled: [Option<Wing>; 2],
-    /// Set only when the capture is legal, so that positions with the same moves hash alike.
+    /// Set only if the capture is legal, so that equal positions hash alike.
     pub(super) en_passant: Option<Square>,
     pub(super) turn: Side,
     pub(super) halfmove_clock: u8,
@@ -41,13 +41,13 @@ static ZOBRIST: [[[u64; 64]; 6]; 2] = table!(2, [[0; 64]; 6], |side| {
     })
 });
 
-/// One piece arriving on a square or leaving it.
+/// A piece added to or removed from a square, for incremental updates.
 #[derive(Clone, Copy)]
 pub(crate) struct Change {
     pub side: Side,
     pub piece: Piece,
     pub square: Square,
-    /// 1 for arriving, -1 for leaving.
+    /// 1 if added, -1 if removed.
     pub count: i32,
 }
 
@@ -92,7 +92,7 @@ impl Chess {
     /// The squares of each piece of `side`, in the order of [`Piece::ALL`].
     #[inline(always)]
     pub(crate) fn each_piece(&self, side: Side) -> [SquareSet; 6] {
-        // Not `map`, which without link-time optimisation stays a call.
+        // `array::map` is not inlined without link-time optimisation.
         table!(6, SquareSet::EMPTY, |piece| self.by_piece[piece] & self.by_side(side))
     }
 
@@ -102,7 +102,8 @@ impl Chess {
         self.pieces(side, Piece::King).first_or_a1()
     }
 
-    /// The corner that `side` takes for a1, so that it sees its king at its own end and on the right.
+    /// The square to XOR with for the perspective of `side`: its back rank first, and its king on
+    /// files e to h.
     #[inline(always)]
     pub(crate) fn corner(&self, side: Side) -> Square {
         let corner = Square::from_index(0).relative_to(side);
@@ -115,13 +116,13 @@ impl Chess {
         Some((side, self.piece_type_on(square)))
     }
 
-    /// The kind of piece on `square`; a pawn if it is empty, as suits en passant.
+    /// The piece type on `square`; a pawn if it is empty, which suits en passant.
     #[inline(always)]
     pub(crate) fn piece_type_on(&self, square: Square) -> Piece {
         if ON_MCU && self.by_piece(Piece::Pawn).contains(square) {
             return Piece::Pawn;
         }
-        // Spelling out the index bit by bit avoids a chain of unpredictable branches.
+        // Branchless: builds the type's index bit by bit.
         let [_, knights, bishops, rooks, queens, kings] = self.by_piece;
         let bit = |set: SquareSet| usize::from(set.contains(square));
         let index =
@@ -142,7 +143,7 @@ impl Chess {
         self.by_piece(Piece::Rook) | self.by_piece(Piece::Queen)
     }
 
-    /// The pieces of `side` that attack `square`, were only `occupied` in the way.
+    /// The pieces of `side` that attack `square`, with `occupied` as blockers.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn attackers(
@@ -161,7 +162,7 @@ impl Chess {
         attackers | attacks::rook_hits(cpu, square, occupied, ours & self.straight_sliders())
     }
 
-    /// The squares of `zone` that `side` attacks, were only `occupied` in the way.
+    /// The squares of `zone` that `side` attacks, with `occupied` as blockers.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn attacked(
@@ -183,7 +184,7 @@ impl Chess {
 
     #[inline(always)]
     pub(super) fn full_hash(&self) -> PositionHash {
-        // The rest of the state fits one word, and an odd multiplier keeps different words apart.
+        // The rest of the state is packed into a word and hashed by an odd multiplier, a bijection.
         let wing = |side: usize| self.castled[side].map_or(2, |wing| wing as u64);
         let state = self.castling_rooks.bits().rotate_left(8)
             | self.en_passant.map_or(0, |square| square.index() as u64) << 16
@@ -202,7 +203,7 @@ impl Chess {
         self.piece_hash ^= ZOBRIST[side.index()][piece.index()][square.index()];
     }
 
-    /// Reports each piece that a legal move lifts or puts down.
+    /// Reports each piece that a legal move removes or adds.
     #[inline(always)]
     pub(crate) fn changes(&self, mv: Move, mut report: impl FnMut(Change)) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
@@ -223,7 +224,7 @@ impl Chess {
         report(Change { side: us, piece: placed_piece(mv), square: to, count: 1 });
     }
 
-    /// Writes the position after a legal move over `next`.
+    /// Copy-make: writes the position after a legal move to `next`.
     #[cfg_attr(not(feature = "small-code"), inline(always))]
     pub(super) fn make_move(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
@@ -252,7 +253,8 @@ impl Chess {
         }
     }
 
-    /// Whether a legal move might give check to the enemy `king`, by the lines of an empty board.
+    /// A cheap filter by empty-board attacks: false only if `mv` gives no check, direct or
+    /// discovered.
     #[inline(always)]
     fn could_check(&self, mv: Move, king: Square) -> bool {
         let (bishop_rays, rook_rays) = (attacks::bishop_rays(king), attacks::rook_rays(king));
@@ -277,8 +279,8 @@ impl Chess {
         Self { turn: !self.turn, ply, en_passant: None, halfmove_clock: 0, ..*self }
     }
 
-    /// The position with `side` to move, for asking what it could do. If it is not really its
-    /// turn, it may be able to take the other king, and no move may be played.
+    /// The position with `side` to move, for generating its moves only. Out of turn they may
+    /// capture the king, so they must not be played.
     #[inline(always)]
     pub(crate) fn with_side_to_move(&self, side: Side) -> Self {
         if side == self.turn {
@@ -310,7 +312,7 @@ impl Chess {
         let victim = SquareSet::of(target).forward(!us);
         let mut capturers = victim.beside() & self.pieces(us, Piece::Pawn);
         for pawn in capturers {
-            // Two pawns leave one rank at once, which no pin mask describes: play it out.
+            // Two pawns leave one rank at once, which pin masks miss, so test the king directly.
             let occupied = (self.occupied() - pawn - victim) | target;
             if self.attackers(cpu, !us, self.king(us), occupied).intersects(!victim) {
                 capturers -= pawn;

@@ -1,4 +1,4 @@
-//! Static exchange evaluation: the outcome of trading on one square, cheapest piece first.
+//! Static exchange evaluation (SEE).
 
 use super::piece::{moved_piece, placed_piece, tag};
 use super::{Chess, Piece, attacks};
@@ -13,11 +13,11 @@ impl Chess {
         self.captures(mv).then(|| self.piece_type_on(mv.to()))
     }
 
-    /// Whether `mv` nets at least `threshold`, when either side may stop trading. Pins are ignored.
+    /// Whether SEE is at least `threshold`. Pins are ignored.
     #[inline(always)]
     pub(super) fn see_at_least(&self, cpu: impl Cpu, mv: Move, threshold: i32) -> bool {
         let gain = self.victim(mv).map_or(0, Piece::see_value) - moved_piece(mv).see_value();
-        // `balance` is what the side that captured last has to spare if it then loses that piece.
+        // The margin over the threshold if the capturing piece is then lost.
         let balance = gain - threshold;
         if balance >= 0 {
             return true;
@@ -26,7 +26,7 @@ impl Chess {
             return false;
         }
 
-        // Most calls have ended by now. The rest is kept out of line, to keep the search's code small.
+        // Most calls have returned by now. The swap loop is out of line to keep the search small.
         cpu.enable(
             #[inline(always)]
             move || self.see_swap_loop(cpu, mv, balance),
@@ -58,7 +58,7 @@ impl Chess {
         }
     }
 
-    /// The piece that `side` would capture with on `square`, were only `occupied` on the board.
+    /// The least valuable attacker of `square` among `occupied`. Removing a piece uncovers x-rays.
     #[inline(always)]
     fn least_valuable_attacker(
         &self,

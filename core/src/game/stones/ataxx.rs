@@ -6,7 +6,7 @@ use crate::primitives::{Square, SquareSet};
 /// A position of Ataxx.
 pub type Ataxx = Stones<AtaxxRules>;
 
-/// Virus on seven squares by seven, some of which may be blocked, and a jump clears anything.
+/// Virus on 7×7 squares, some of which may be blocked. A jump may pass over anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AtaxxRules;
 

@@ -1,4 +1,4 @@
-//! Positions as text, in the manner of Ataxx engines: `x5o/7/7/3-3/7/7/o5x x 0 1`.
+//! The FEN of Ataxx engines: `x5o/7/7/3-3/7/7/o5x x 0 1`.
 
 use core::fmt;
 use core::str::FromStr;

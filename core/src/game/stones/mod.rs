@@ -1,8 +1,7 @@
-//! Games of black and white stones, in which a move adds or moves one stone and turns others over.
+//! The rules of Virus, Ataxx and Othello, in which a move adds or moves a stone and flips others.
 //!
-//! A game is its [`Rules`], which say in [square sets](crate::primitives::SquareSet) where a stone may land and
-//! what it turns. [`Stones`] makes a whole [`Game`](crate::game::Game) of them, with passes, endings
-//! and notation. A species is a list of [`Measure`]s, of which [`StoneSpecies`] makes the rest.
+//! A game is its [`Rules`]: where a stone may land and what it flips. [`Stones`] turns them into a
+//! [`Game`](super::Game), with passes, endings and notation.
 //!
 //! ```
 //! use broodmate_core::game::Game;
@@ -30,16 +29,16 @@ pub use virus::{Virus, VirusRules};
 
 use crate::primitives::{Square, SquareSet};
 
-/// What sets one game of stones apart. The methods are hot, and should be `#[inline(always)]`.
+/// The rules of one stone game. The methods are hot, and should be `#[inline(always)]`.
 ///
 /// Black, `x`, starts. A side with no move passes. The game ends when neither side can move or one
-/// has no stones, and more stones win; a hundred plies that place no stone draw it. No position may
-/// have more than [`MAX_MOVES`](crate::game::MAX_MOVES) moves.
+/// has no stones, and more stones win; 100 plies without a new stone draw. No position may have
+/// more than [`MAX_MOVES`](crate::game::MAX_MOVES) moves.
 pub trait Rules: Copy + Send + Sync + 'static {
     /// The game's name on the command line.
     const NAME: &'static str;
 
-    /// The squares along each edge of the board, up to 8.
+    /// The board's width and height, up to 8.
     const SIZE: usize = 8;
 
     /// Black's stones at the start, and White's.
@@ -48,13 +47,13 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Whether a position may block squares.
     const BLOCKS: bool = false;
 
-    /// Whether the moves that gain most stones are worth searching first.
+    /// Whether to order moves by the stones that they gain.
     const ORDER_BY_GAIN: bool = true;
 
-    /// Where a new stone may go, in words, for a player who puts one elsewhere.
+    /// The placement rule in words, for the error on an illegal move.
     const PLACING: &'static str;
 
-    /// Likewise how a stone jumps, if it does.
+    /// The jump rule in words; `None` if the game has no jumps.
     const JUMPING: Option<&'static str> = None;
 
     /// The empty squares on which the side may put a new stone.
@@ -66,19 +65,19 @@ pub trait Rules: Copy + Send + Sync + 'static {
         SquareSet::EMPTY
     }
 
-    /// Its stones, less any that plainly cannot jump.
+    /// A cheap superset of the stones that can jump.
     #[inline(always)]
     fn jumpers(view: View<Self>) -> SquareSet {
         view.own
     }
 
-    /// The empty squares that it can take in either way.
+    /// The empty squares that it can reach by placing or jumping.
     #[inline(always)]
     fn targets(view: View<Self>) -> SquareSet {
         let jumps = view.own.into_iter().map(|from| Self::jumps(view, from));
         jumps.fold(Self::placements(view), |all, more| all | more)
     }
 
-    /// The enemy stones that it turns by landing on `to`.
+    /// The enemy stones that it flips by landing on `to`.
     fn flips(view: View<Self>, to: Square) -> SquareSet;
 }

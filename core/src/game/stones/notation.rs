@@ -15,7 +15,7 @@ pub fn write(mv: Move, out: &mut dyn fmt::Write) -> fmt::Result {
     }
 }
 
-/// The move that `text` spells, on any board.
+/// Parses a move, without checking its legality.
 fn read(text: &str) -> Option<Move> {
     if matches!(text, "0000" | "pass" | "null" | "a1a1") {
         return Some(PASS);

@@ -6,22 +6,22 @@ use crate::primitives::{Square, SquareSet};
 /// A position of Othello.
 pub type Othello = Stones<OthelloRules>;
 
-/// A new stone must close a straight line of enemy stones, and turns every line that it closes.
+/// A new stone must close a straight line of enemy stones, and flips every line that it closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OthelloRules;
 
-/// Files b to g. A line that is not upright can be closed only around these, and so never wraps.
+/// Files b to g. Only these can be passed over sideways, so shifts never wrap.
 const INNER_FILES: u64 = 0x7E7E_7E7E_7E7E_7E7E;
-/// The four lines through a square: a step along each in the numbering, and what it may pass over.
+/// The four lines through a square: the shift for one step, and the squares it may pass over.
 const LINES: [(u32, u64); 4] = [(1, INNER_FILES), (7, INNER_FILES), (8, !0), (9, INNER_FILES)];
 
-/// The unbroken runs of `over` that start next to `from`, up the numbering and down it.
+/// The unbroken runs of `over` that start next to `from`, by left shifts and by right shifts.
 #[inline(always)]
 fn runs(from: u64, over: u64, step: u32) -> [u64; 2] {
     let (mut up, mut down) = (over & from << step, over & from >> step);
     up |= over & up << step;
     down |= over & down >> step;
-    // A run is at most six long, and the rest of it is taken two at a time.
+    // Parallel prefix: a run is at most six long, so two double steps complete it.
     let (pairs_up, pairs_down) = (over & over << step, over & over >> step);
     for _ in 0..2 {
         up |= pairs_up & up << (2 * step);

@@ -10,7 +10,7 @@ use crate::game::{
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, Square, SquareSet};
 
-/// The tag of a new stone, whose move starts where it ends.
+/// The tag of a placement, whose origin equals its destination.
 pub(super) const PLACE: u8 = 1;
 pub(super) const JUMP: u8 = 2;
 pub(super) const PASS: Move = Move::new(Square::from_index(0), Square::from_index(0), 3);
@@ -43,7 +43,7 @@ impl<R: Rules> Stones<R> {
         self.mover.own.is_empty() || self.mover.enemy.is_empty()
     }
 
-    /// Whether the game is over for a reason that takes no search for moves.
+    /// The endings that need no move generation.
     #[inline(always)]
     fn is_over_by_rule(&self) -> bool {
         self.is_wiped_out() || self.mover.empty.is_empty() || self.halfmove_clock() >= MOVE_LIMIT
@@ -71,7 +71,7 @@ impl<R: Rules> Game for Stones<R> {
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const REPETITION_DRAWS: bool = false;
     const PIECE_TYPES: usize = 1;
-    // Nearly every move turns stones, so there would be no end to playing them out.
+    // Nearly every move captures, so a quiescence search would never end.
     const HAS_NOISY_MOVES: bool = false;
     const MOVE_EXAMPLES: &'static str =
         if R::JUMPING.is_some() { "b6 or a7c5, or 0000 to pass" } else { "c4, or 0000 to pass" };
@@ -87,7 +87,7 @@ impl<R: Rules> Game for Stones<R> {
         self.turn
     }
 
-    /// Opening books hold this, so it must never change.
+    /// Part of the opening book format: it must never change.
     #[inline(always)]
     fn hash(&self) -> PositionHash {
         let View { own, enemy, empty, .. } = self.mover;

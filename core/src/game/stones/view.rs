@@ -12,7 +12,7 @@ pub struct View<R> {
     pub own: SquareSet,
     /// The other side's.
     pub enemy: SquareSet,
-    /// The squares with room for a stone.
+    /// The empty squares.
     pub empty: SquareSet,
     rules: PhantomData<R>,
 }

@@ -6,9 +6,9 @@ use crate::primitives::{Square, SquareSet};
 /// A position of Virus.
 pub type Virus = Stones<VirusRules>;
 
-/// A stone grows onto an adjacent square, or jumps two steps by way of an empty square, and turns
+/// A stone grows onto an adjacent square, or jumps two steps by way of an empty square, and flips
 /// the enemy stones adjacent to where it lands.
-// Maximising over all boards, rank by rank, bounds its moves at 240, and those of Ataxx at 203.
+// The most moves over all boards, maximised rank by rank, is at most 240; 203 in Ataxx.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VirusRules;
 

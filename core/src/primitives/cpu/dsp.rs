@@ -1,10 +1,10 @@
-//! The instructions of a Cortex-M4 that work on two 16-bit numbers in one word.
+//! The Cortex-M4 SIMD instructions, on two 16-bit numbers in a word.
 
 use core::arch::asm;
 
 use bytemuck::cast;
 
-/// Defines a function for each instruction, with the instruction's own operands.
+/// Defines a function for each instruction.
 macro_rules! instructions {
     ($($(#[doc = $doc:literal])+ $name:ident($($input:ident),+) = $text:literal;)+) => {$(
         $(#[doc = $doc])+
@@ -26,7 +26,7 @@ instructions! {
     ssub16(a, b) = "ssub16 {}, {}, {}";
     /// Each signed half, or zero if it is negative.
     usat16(a) = "usat16 {}, #15, {}";
-    /// How far each half of `a` lies above that of `b`, if it does.
+    /// Each half's difference, saturating at zero.
     uqsub16(a, b) = "uqsub16 {}, {}, {}";
     /// The product of the low halves.
     smulbb(a, b) = "smulbb {}, {}, {}";
@@ -44,7 +44,7 @@ pub fn sub_add(sums: [i16; 2], sub: [i16; 2], add: [i16; 2]) -> [i16; 2] {
     cast(ssub16(sadd16(cast(sums), cast(add)), cast(sub)))
 }
 
-/// `total`, plus each weight times the square of its sum, which is first clamped from 0 to `most`.
+/// `total + Σ weight * clamp(sum, 0, most)²`.
 #[inline(always)]
 pub fn screlu_dot(total: i32, sums: [i16; 2], weights: [i16; 2], most: i16) -> i32 {
     let (sums, weights) = (usat16(cast(sums)), cast(weights));

@@ -1,7 +1,7 @@
-//! Choosing processor instructions at run time.
+//! Run-time CPU dispatch.
 //!
-//! Hot code is generic over a [`Cpu`] token and is compiled once for each. A [`CpuPath`] holds the
-//! choice as a value, and turns it into a token once a search. Every path gives the same results.
+//! Hot code is generic over a [`Cpu`] token and is compiled once for each. A [`CpuPath`] is the
+//! choice as a value, and becomes a token once per search. Every path gives the same results.
 
 #[cfg(all(target_arch = "arm", feature = "dsp"))]
 #[expect(unsafe_code, reason = "these instructions have no stable intrinsics")]
@@ -12,38 +12,36 @@ mod x86;
 
 use core::fmt;
 
-/// Whether this build is for a microcontroller, where the trade-offs differ: a square set takes two
-/// registers, no instruction counts bits, and a branch costs next to nothing. Results do not.
+/// Whether this build is for a microcontroller, where a bitboard takes two registers, there is no
+/// popcount, and branches are cheap. It selects between forms with equal results.
 pub(crate) const ON_MCU: bool = cfg!(target_os = "none");
 
 /// Proof that the processor has a set of instructions.
 pub trait Cpu: Copy + sealed::Instructions {
-    /// Runs `work` as a function of its own, compiled with these instructions.
+    /// Runs `work` in a function compiled with these instructions.
     ///
-    /// Only code inlined into `work` gains them, which is why the hot paths of this crate are
-    /// marked `#[inline(always)]`. On a microcontroller there is nothing to gain, and the larger of
-    /// them are kept out of line to save flash and stack.
+    /// Only code inlined into `work` gains them, which is why this crate's hot paths are
+    /// `#[inline(always)]`. On an MCU the larger ones stay out of line, to save flash and stack.
     fn enable<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
 pub(crate) mod sealed {
     pub trait Instructions: Sized {
-        /// Packs the `bits` under `from` into an index, and spreads that entry of `table` over
-        /// `onto`, if there are fast instructions for both.
+        /// `pdep(table[pext(bits, from)], onto)`, if both instructions are fast.
         #[inline(always)]
         fn pext_lookup(self, _table: &[u8; 64], _bits: u64, _from: u64, _onto: u64) -> Option<u64> {
             None
         }
 
-        /// All that is reached by sliding over `empty` squares, from `straight` along ranks and files
-        /// and from `diagonal` along diagonals, if vectors can follow the eight ways at once.
+        /// Set-wise rook attacks from `straight` and bishop attacks from `diagonal`, if SIMD can do
+        /// it.
         #[inline(always)]
         fn kogge_stone(self, _straight: u64, _diagonal: u64, _empty: u64) -> Option<u64> {
             None
         }
 
-        /// The place of the last of the greatest among the first `count` of `keys`, their low bytes
-        /// apart, if vectors can look at `LANES` keys at once and those are enough.
+        /// The index of the last maximum of the first `count` keys, ignoring their low bytes, if
+        /// SIMD can do it and `count <= LANES`.
         #[inline(always)]
         fn argmax<const LANES: usize>(self, _keys: &[u32], _count: usize) -> Option<usize> {
             None
@@ -62,18 +60,18 @@ pub struct Portable;
 impl sealed::Instructions for Portable {}
 
 impl Cpu for Portable {
-    // Inlining would merge callees' frames into the recursive search, and small chips lack stack.
+    // Inlining would add callees' frames to the recursive search, and an MCU has little stack.
     #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 }
 
-/// Work that can run on any [`Cpu`]: a closure that is generic over its argument.
+/// A closure that is generic over its [`Cpu`].
 pub(crate) trait Task {
     type Output;
 
-    /// If not, it runs on plain AVX2 in place of PEXT, and is compiled one time fewer.
+    /// If false, the PEXT path runs the AVX2 code, which saves compiling a copy.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86-64 has paths"))]
     const USES_PEXT: bool = true;
 

@@ -1,4 +1,4 @@
-//! AVX2 and the bit instructions that come with it.
+//! The AVX2 and BMI paths.
 
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -19,7 +19,7 @@ enum Level {
 
 impl<const FAST_PEXT: bool> Avx2<FAST_PEXT> {
     pub fn detect() -> Option<Self> {
-        // Asking the processor traps under a hypervisor, so it is asked once.
+        // Cached, because CPUID traps under a hypervisor.
         static LEVEL: AtomicU8 = AtomicU8::new(Level::Unknown as u8);
         if LEVEL.load(Relaxed) == Level::Unknown as u8 {
             LEVEL.store(detect_level() as u8, Relaxed);
@@ -76,7 +76,7 @@ impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
         // SAFETY: the token proves AVX2.
         unsafe {
             let starts = _mm256_setr_epi64x(straight, straight, diagonal, diagonal);
-            // Kogge and Stone's fill: strides of 1, 2 and 4 squares, none of which wraps round.
+            // Kogge-Stone occluded fill, in four directions at once.
             macro_rules! fill {
                 ($shift:ident, $landings:expr) => {{
                     let (step, landings) = (_mm256_setr_epi64x(1, 8, 7, 9), $landings);

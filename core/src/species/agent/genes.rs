@@ -1,15 +1,15 @@
-//! The parameters of a profile, as data. The defaults are the paper's; the bounds are ours.
+//! The genes of `agent`. The defaults are the paper's; the bounds are ours.
 
 use crate::genome::{Blueprint, Gene, Mutation, Parameter};
 
-/// A number whose bounds are ten steps apart.
+/// A bounded real whose mutation step is a tenth of its range.
 const fn number(name: &'static str, default: i16, min: i16, max: i16) -> Parameter {
     Parameter::real(name, default as f32, (max - min) as f32 / 10.0)
         .within(min as f32, max as f32)
         .mutating(Mutation::Pick)
 }
 
-/// What multiplies a table.
+/// A multiplier for a table.
 const fn factor(name: &'static str, default: i16) -> Parameter {
     number(name, default, -10, 30)
 }
@@ -96,7 +96,7 @@ pub const BLUEPRINT: &Blueprint = &Blueprint::new(
     ],
 );
 
-/// A profile's value for `key`, within its bounds. No two of its parameters share a name.
+/// The value of the parameter named `key`, clamped to its bounds. Names are unique in this species.
 pub fn value(values: &[f32], key: &str) -> f32 {
     let found = BLUEPRINT.loci().zip(values).find(|(parameter, _)| parameter.name == key);
     found.map(|(parameter, &value)| parameter.settle(value)).expect("the key is in the blueprint")

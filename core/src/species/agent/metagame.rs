@@ -1,14 +1,14 @@
-//! What kind of position it is: the phase of the game, and how closed the centre is.
+//! The game phase, and how closed the centre is.
 
 use crate::game::chess::{BLACK, Chess, Piece, WHITE};
 use crate::primitives::SquareSet;
 
-/// The closedness of a centre that could not be more so.
+/// The highest closedness.
 pub const CLOSED: i32 = 24;
 
 /// Files b to g of ranks 3 to 6.
 const CENTER: SquareSet = SquareSet::from_bits(0x0000_7E7E_7E7E_0000);
-/// The officers of both sides at the start, in pawns by the book.
+/// Both sides' non-pawn material at the start, at 3, 3, 5 and 9 pawns a piece.
 const START_MATERIAL: i32 = 62;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Phase {
 
 pub struct Metagame {
     pub phase: Phase,
-    /// The officers that have left the board, in pawns by the book.
+    /// The non-pawn material that has left the board, in pawns.
     pub traded: i32,
     /// From 0 to [`CLOSED`].
     pub closedness: i32,
@@ -41,7 +41,7 @@ impl Metagame {
         let locked = position.pieces(WHITE, Piece::Pawn).forward(WHITE)
             & position.pieces(BLACK, Piece::Pawn);
         let crowd = 2 * (position.occupied() & CENTER).len() + 4 * (locked & CENTER).len();
-        // Six men that block nothing leave the centre wide open.
+        // Up to six pieces in the centre, with no blocked pawns, count as fully open.
         let closedness = (crowd as i32 - 12).clamp(0, CLOSED);
         Self { phase, traded: (START_MATERIAL - non_pawn).max(0), closedness }
     }

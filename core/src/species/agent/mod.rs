@@ -1,4 +1,4 @@
-//! The `agent` species: the profile of Schreiber and Bramstång's Agent, over the deepening search.
+//! The `agent` species: the evaluation of Schreiber and Bramstång's Agent, on the shared search.
 
 mod genes;
 mod metagame;
@@ -13,8 +13,8 @@ use crate::genome::Blueprint;
 use crate::species::{AsBytes, GeneScore, Species};
 use genes::Term;
 
-/// Piece values in thousandths of a pawn, a dozen positional factors, and the curves of their
-/// tables. The blank genome is the paper's default profile.
+/// Piece values in millipawns, a dozen positional factors, and the curves of their tables. The
+/// blank genome is the paper's default profile.
 #[derive(Clone, Copy, Debug)]
 pub struct Agent;
 

@@ -1,4 +1,4 @@
-//! A profile made ready to play.
+//! The integer evaluator of an `agent` genome.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -10,13 +10,13 @@ use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 use crate::search::{Cache, Evaluator, Score, SearchOptions, SearchParams, Ticks};
 
-/// Millipawns would overflow a score, so the search counts in so many of them.
+/// Millipawns would overflow a 16-bit score, so one point is this many of them.
 const MILLIPAWNS_PER_UNIT: i32 = 4;
 
 /// The move on which the time curve peaks.
 const PEAK_MOVE: u32 = 15;
 
-/// The integer weights and the habits of one profile.
+/// The integer weights and search options of one genome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Phenotype {

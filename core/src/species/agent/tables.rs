@@ -1,4 +1,4 @@
-//! The tables of a profile: straight slopes, bent by a growth and multiplied by a factor.
+//! The evaluation tables: `factor * peak * curve(linear / peak)`.
 
 use core::array::from_fn;
 
@@ -76,7 +76,7 @@ fn table<const N: usize>(linear: [f32; N], factor: f32, growth: f32) -> [i32; N]
     from_fn(|step| rounded(factor * peak * grown(growth as usize, linear[step] / peak)))
 }
 
-/// Each curve, in the order of the gene's choices, climbs from 0 at 0 to 1 at 1.
+/// The growth curves, in the order of the gene's choices. Each maps 0 to 0 and 1 to 1.
 fn grown(growth: usize, share: f32) -> f32 {
     match growth {
         0 => share,

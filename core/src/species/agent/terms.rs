@@ -1,4 +1,4 @@
-//! A profile's score of a position, piece by piece.
+//! The terms of the evaluation.
 
 use super::genes::Term;
 use super::metagame::{CLOSED, Metagame, Phase};
@@ -6,7 +6,7 @@ use super::tables::{Weights, off_diagonal, ring};
 use crate::game::chess::{Chess, Piece, attacks};
 use crate::primitives::{Side, SquareSet};
 
-/// Reports every amount that either side earns.
+/// Reports each term's score for each side.
 #[inline(always)]
 pub fn tally(weights: &Weights, position: &Chess, mut earn: impl FnMut(Term, Side, i32)) {
     let metagame = Metagame::of(position);
@@ -69,8 +69,8 @@ fn piece_terms(
     }
 }
 
-/// The sum over each two neighbouring ranks, all at once: each rank of `both` stands for itself
-/// and the one above.
+/// The paper's two-rank pawn score, summed over all pairs of adjacent ranks at once: each rank of
+/// `both` is the union of two.
 #[inline(always)]
 fn pawn_structure(weights: &Weights, lower: SquareSet) -> i32 {
     let upper = lower.forward(Side::Second);

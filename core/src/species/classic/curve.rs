@@ -1,7 +1,6 @@
-//! Priority · sgn *r* · |*r*|^Exponent, in integers.
+//! `Priority * sgn(r) * |r|^Exponent` in fixed point.
 //!
-//! In logarithms a power is a product and every factor is a sum, so one logarithm, one
-//! multiplication and one antilogarithm serve any gene, with no division at all.
+//! Computed as `exp2(Exponent * log2|r| + log2 Priority)`, with no division.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -11,10 +10,10 @@ use crate::primitives::table;
 /// The fractional bits of a logarithm and of an exponent.
 const FRACTION_BITS: u32 = 16;
 const ONE: i32 = 1 << FRACTION_BITS;
-/// Each table has two to this power of straight pieces, which err by at most 5 parts in 100,000.
+/// log₂ of the linear segments in each table. The error is at most 5 parts in 100,000.
 const SEGMENT_BITS: u32 = 6;
 const SEGMENTS: usize = 1 << SEGMENT_BITS;
-/// A term is held just below two to this power.
+/// A term saturates at two to this power.
 const MOST_BITS: i64 = 30;
 
 /// log₂ from 1 to 2.
@@ -38,7 +37,7 @@ static ANTILOG: [u32; SEGMENTS + 1] = table!(SEGMENTS + 1, 0, |segment| {
     (sum * ONE as f64 + 0.5) as u32
 });
 
-/// Reads a table at the fraction in the low [`FRACTION_BITS`] bits of `at`.
+/// Linear interpolation at the fraction in the low [`FRACTION_BITS`] bits of `at`.
 #[inline(always)]
 fn interpolate(table: &[u32; SEGMENTS + 1], at: u32) -> u32 {
     const WITHIN: u32 = FRACTION_BITS - SEGMENT_BITS;
@@ -46,7 +45,7 @@ fn interpolate(table: &[u32; SEGMENTS + 1], at: u32) -> u32 {
     table[segment] + (((table[segment + 1] - table[segment]) * (at % (1 << WITHIN))) >> WITHIN)
 }
 
-/// Of 0, that of 1.
+/// Fixed-point log₂, with log₂ 0 = 0.
 #[inline(always)]
 fn log2(number: u32) -> i32 {
     let zeros = (number | 1).leading_zeros();
@@ -54,7 +53,7 @@ fn log2(number: u32) -> i32 {
         as i32
 }
 
-/// One gene's way from its raw score to its term of the total.
+/// Maps one gene's raw score to its term of the total.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Curve {

@@ -1,4 +1,4 @@
-//! The genes of Genetic Chess, as data. Keys are in ASCII order, as that program writes them.
+//! The genes of Genetic Chess. Keys are in ASCII order, as that program writes them.
 
 use crate::game::chess::Piece;
 use crate::genome::{Blueprint, Gene, Mutation, Parameter};
@@ -93,7 +93,7 @@ pub const CASTLING: Gene = Gene::new(
     ],
 );
 
-/// The genes before the first [`Scorer`], which only regulate the others.
+/// The number of genes before the first [`Scorer`], which do not score.
 const REGULATORS: usize = 3;
 
 const fn genes(look_ahead: Gene, confinement: Gene) -> [Gene; REGULATORS + Scorer::COUNT] {
@@ -198,7 +198,7 @@ impl<'a> Values<'a> {
     }
 }
 
-/// Where a degenerate genome makes a formula meaningless, it scores nothing.
+/// Maps NaN and infinity to 0, so that a degenerate formula scores nothing.
 pub fn finite(number: f64) -> f64 {
     if number.is_finite() { number } else { 0.0 }
 }

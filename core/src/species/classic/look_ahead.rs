@@ -1,4 +1,4 @@
-//! The Look Ahead Gene: how much of the clock a move gets, and how much of that each reply.
+//! The Look Ahead Gene: the time for a move, and its division among the replies.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,7 +7,7 @@ use crate::search::moves_left;
 
 /// The fractional bits of an estimate and of a speculation factor.
 pub const FRACTION_BITS: u32 = 10;
-/// Later moves use the estimate for the last of these, as it hardly changes by then.
+/// Later moves use the last entry, as the estimate hardly changes by then.
 const TABLED_MOVES: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -22,7 +22,7 @@ pub struct LookAhead {
 impl LookAhead {
     pub fn express(values: Values<'_>) -> Self {
         let get = |key| values.get(LOOK_AHEAD, key);
-        // The cast turns what is negative into 0, which never descends.
+        // A negative factor saturates to 0, which never searches deeper.
         let fixed = |real: f64| libm::round(real * f64::from(1 << FRACTION_BITS)) as u32;
         let base = get("Speculation Constant");
         let speculation = match values.version {
@@ -43,12 +43,12 @@ impl LookAhead {
         }
     }
 
-    /// The moves that are expected to be left at `ply`.
+    /// The expected moves left at `ply`, in fixed point.
     pub fn moves_left(&self, ply: usize) -> u64 {
         self.moves_left[(ply / 2).min(TABLED_MOVES - 1)].max(1 << FRACTION_BITS).into()
     }
 
-    /// The factor on a move's even share of the time.
+    /// The multiplier on a move's equal share of the time.
     #[inline(always)]
     pub fn speculation(&self, captures: bool, can_capture: bool) -> u64 {
         self.speculation[usize::from(captures)][usize::from(can_capture)].into()

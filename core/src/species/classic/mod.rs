@@ -25,8 +25,8 @@ use genes::{Values, Version};
 #[derive(Clone, Copy, Debug)]
 pub struct Classic;
 
-/// Genetic Chess as of 29 October 2018. It has one speculation constant for each kind of move, a
-/// king's confinement with no limit of distance, and a taste for reaching a good score early.
+/// Genetic Chess as of 29 October 2018. It has one speculation constant for each kind of move, no
+/// distance limit on king confinement, and prefers the shorter of two lines with equal scores.
 #[derive(Clone, Copy, Debug)]
 pub struct ClassicOct29;
 
@@ -57,7 +57,7 @@ macro_rules! species {
 species!(Classic, Version::October31);
 species!(ClassicOct29, Version::October29);
 
-/// Each piece's value, in thousandths of a whole army.
+/// Each piece's value, in thousandths of a side's starting material.
 fn summarise(values: Values<'_>, report: &mut dyn FnMut(&'static str, f32)) {
     let worth = weights::piece_values(values);
     for piece in Piece::ALL {

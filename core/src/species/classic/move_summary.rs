@@ -1,23 +1,23 @@
-//! What a side could do, were it to move.
+//! A summary of one side's legal moves.
 
 use crate::game::chess::{Chess, tag};
 use crate::game::{Game, Move, MoveSink, Selection};
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, Square, SquareSet};
 
-/// A summary of one side's legal moves, gathered a set at a time with no list of them.
+/// Gathered from bitboards, with no move list.
 #[derive(Clone, Copy, Default)]
 pub struct MoveSummary {
     /// How many there are.
     pub moves: usize,
-    /// Where they lead, pawn pushes and castling apart. En passant leads to its victim.
+    /// Their targets, without pawn pushes and castling. En passant counts its victim's square.
     pub reach: SquareSet,
     /// The rooks that it can castle with.
     pub castling: SquareSet,
 }
 
 impl MoveSummary {
-    /// The view of the side to move.
+    /// For the side to move.
     #[inline(always)]
     pub fn of_mover(cpu: impl Cpu, position: &Chess) -> Self {
         let mut summary = Self::default();
@@ -25,7 +25,7 @@ impl MoveSummary {
         summary
     }
 
-    /// The view of the other side, in which a king in check can be captured.
+    /// For the other side, which may capture a king in check.
     #[inline(always)]
     pub fn of_waiter(cpu: impl Cpu, position: &Chess) -> Self {
         Self::of_mover(cpu, &position.with_side_to_move(!position.side_to_move()))
@@ -39,7 +39,7 @@ impl MoveSummary {
 }
 
 impl MoveSink for MoveSummary {
-    /// Only castling and en passant come singly.
+    /// Only castling and en passant are pushed singly.
     #[inline(always)]
     fn push(&mut self, mv: Move) {
         self.moves += 1;

@@ -1,15 +1,15 @@
-//! The terms of the genes that look at pawns alone, kept for the structures met lately.
+//! A pawn hash table for the genes that depend only on pawns.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::genes::Scorer;
 use crate::game::chess::{BLACK, Chess, Piece, WHITE};
 
-/// The genes whose terms are kept.
+/// The genes that are cached.
 pub const PAWN_GENES: [Scorer; 4] =
     [Scorer::Advancement, Scorer::PassedPawns, Scorer::StackedPawns, Scorer::Islands];
 
-/// A zeroed entry is the true one for a board with no pawns.
+/// A zeroed entry is correct for a board with no pawns.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
@@ -18,7 +18,7 @@ pub struct Entry {
     terms: [i32; PAWN_GENES.len()],
 }
 
-/// Its entries number a power of two.
+/// The length must be a power of two.
 pub struct PawnCache<'a>(pub &'a mut [Entry]);
 
 impl PawnCache<'_> {

@@ -1,4 +1,4 @@
-//! A classic genome made ready to play.
+//! The integer evaluator of a `classic` genome.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,17 +14,17 @@ use crate::game::chess::Chess;
 use crate::primitives::cpu::Cpu;
 use crate::search::Ticks;
 
-/// What the largest priority becomes in integers. A term may be 4,096 times as large.
+/// The largest priority in integers. A term may be 4,096 times as large.
 const TOP_PRIORITY: f64 = (1 << 18) as f64;
 
-/// The cut-off of an evaluation is drawn from this many equal parts of the Threshold.
+/// Each evaluation draws a random cut-off below this, as a fraction of the Threshold.
 pub(super) const CUT_OFFS: u32 = 1 << 16;
 
-/// The price of the waiting side's legal moves.
+/// The cost of summarising the waiting side's legal moves.
 const SUMMARY_TICKS: u64 = 70;
 
 impl Scorer {
-    /// Its price for both sides.
+    /// Its cost for both sides.
     const fn ticks(self) -> u64 {
         match self {
             Self::Sphere => 45,
@@ -38,25 +38,26 @@ impl Scorer {
 
 /// The integer tables and constants of one classic genome.
 ///
-/// For any exponents that evolution comes near, its score errs by less than one part in 2,000 of
-/// the genes' combined size, where a gene's size is its priority, or its term if that is larger.
+/// For the exponents that evolution reaches, the error is under 1/2,000 of the sum over genes of
+/// max(|priority|, |term|).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Phenotype {
     weights: Weights<i32>,
     curves: [Curve; Scorer::COUNT],
-    /// How many of the [`CUT_OFFS`] lie below each gene's priority, so that the gene is heard.
+    /// A gene is evaluated when the cut-off is below its entry: `CUT_OFFS * |Priority| /
+    /// Threshold`.
     thresholds: [u32; Scorer::COUNT],
-    /// The greatest of those among the genes that need both views.
+    /// The largest of those among the genes that need both sides' move summaries.
     summary_threshold: u32,
     pub(super) look_ahead: LookAhead,
     /// The score of a pawn, for display.
     pub(super) pawn: u32,
-    /// 1 if, of two equal scores, that with the shorter line is the further from zero; else 0.
+    /// 1 if equal scores are ranked by the length of their line; else 0.
     pub(super) prefers_short_lines: u32,
 }
 
-/// The integer score that stands for 1 in reals.
+/// The integer score that stands for 1.0.
 pub(super) fn scale(values: Values<'_>) -> f64 {
     let priorities = Scorer::ALL.map(|scorer| libm::fabs(values.get(scorer.gene(), "Priority")));
     genes::finite(TOP_PRIORITY / priorities.into_iter().fold(0.0, f64::max))
@@ -87,7 +88,7 @@ impl Phenotype {
         }
     }
 
-    /// What an evaluation costs on average, and at most.
+    /// The mean and the maximum cost of an evaluation.
     pub(super) fn eval_costs(&self) -> (Ticks, Ticks) {
         let (mut usual, mut most) =
             (SUMMARY_TICKS * u64::from(self.summary_threshold), SUMMARY_TICKS);
@@ -98,8 +99,7 @@ impl Phenotype {
         (Ticks(usual / u64::from(CUT_OFFS)), Ticks(most))
     }
 
-    /// The score for the side to move, whose view is `mover`, by the genes above `cut_off`; and
-    /// the price of those genes.
+    /// The score for the side to move, by the genes above `cut_off`, and the cost of those genes.
     #[inline(always)]
     pub(super) fn evaluate(
         &self,
@@ -117,7 +117,7 @@ impl Phenotype {
         let us = SideToScore { position, side, own: mover, enemy: &waiter };
         let them = SideToScore { position, side: !side, own: &waiter, enemy: mover };
 
-        // A macro, where a closure would leave a call and a jump table in the way of each gene.
+        // A macro, as a closure would cost a call and a jump table for each gene.
         macro_rules! term {
             ($scorer:expr) => {{
                 let curve = &self.curves[$scorer as usize];
@@ -162,7 +162,7 @@ impl Phenotype {
     }
 }
 
-/// An eighth of what White loses with its pawns, when there is nothing else on the board.
+/// An eighth of the score for eight extra pawns, with only kings and pawns on the board.
 fn pawn_value(reals: &RealEval<'_>) -> f64 {
     let [with, without] =
         ["4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -", "4k3/pppppppp/8/8/8/8/8/4K3 w - -"]

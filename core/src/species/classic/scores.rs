@@ -1,4 +1,4 @@
-//! Each gene's raw score. One text serves both the reals of `eval` and the integers of the search.
+//! Each gene's raw score, generic over the `f64` of `eval` and the `i32` of the search.
 
 use core::ops::{Add, Mul};
 
@@ -15,10 +15,10 @@ pub trait Number: Copy + From<i32> + PartialOrd + Add<Output = Self> + Mul<Outpu
 impl Number for f64 {}
 impl Number for i32 {}
 
-/// The most empty squares that can lead to a king: a queen's 27 and a knight's 8.
+/// The most squares from which a king can be attacked: a queen's 27 and a knight's 8.
 pub const MOST_EXPOSURE: i32 = 35;
 
-/// A raw score, short of its gene's constant factor. Only two genes need the divisor.
+/// A raw score before its gene's constant factor. Only two genes have a divisor.
 #[derive(Clone, Copy)]
 pub struct Ratio<N> {
     pub sum: N,
@@ -92,7 +92,7 @@ impl SideToScore<'_> {
         self.pawns().front_span(Side::Second) & SquareSet::rank(Rank::from_index(0))
     }
 
-    /// The value of whatever stands on `squares`.
+    /// The summed piece values on `squares`.
     #[inline(always)]
     fn worth<N: Number>(self, squares: SquareSet, weights: &Weights<N>) -> N {
         let mut sum = N::from(0);
@@ -113,7 +113,8 @@ impl SideToScore<'_> {
         sum
     }
 
-    /// A pawn loses an equal share for each of its two or three files that an enemy pawn guards.
+    /// Passed pawns, in sixths. A pawn loses an equal share for each of its two or three files with
+    /// an enemy pawn ahead.
     #[inline(always)]
     fn sixths_of_passers(self) -> i32 {
         let edges = SquareSet::file(File::from_index(0)) | SquareSet::file(File::from_index(7));
@@ -149,7 +150,7 @@ impl SideToScore<'_> {
         sum
     }
 
-    /// A flood from the king, a whole wave of squares at a time.
+    /// Flood fill from the king, one distance at a time.
     #[inline(always)]
     fn confinement<N: Number>(self, weights: &Weights<N>) -> Ratio<N> {
         let king = SquareSet::of(self.position.king(self.side));
@@ -170,7 +171,7 @@ impl SideToScore<'_> {
                 break;
             }
         }
-        // A king with no free square at all is confined no worse than one with its own.
+        // The divisor is at least the weight of the king's own square.
         let least = weights.room[0];
         Ratio { sum, divisor: Some(if room < least { least } else { room }) }
     }

@@ -1,4 +1,4 @@
-//! The tables that raw scores are summed from, and the whole evaluation in reals.
+//! The weight tables, and the reference evaluation in floating point.
 
 use core::array::from_fn;
 
@@ -14,10 +14,10 @@ use crate::primitives::Side;
 use crate::primitives::cpu::Portable;
 use crate::species::GeneScore;
 
-/// The place in a wing's castling weights for having castled; no gap is that wide.
+/// The index in a wing's castling weights for having castled; no gap is that wide.
 pub const CASTLED: usize = 7;
 
-/// The largest integer weight of each table, which leaves room for a sum over 64 squares.
+/// The largest integer weight of each table, so that a sum over 64 squares cannot overflow.
 const QUANTA: f64 = (1 << 24) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
@@ -26,7 +26,8 @@ pub struct Weights<N> {
     pub pieces: [N; 6],
     /// By the ranks that a pawn has gained.
     pub advancement: [N; 6],
-    /// By distance from the enemy king: a square that is reached, and one that is only in range.
+    /// By distance from the enemy king: a legal target, and a square attacked only on an empty
+    /// board.
     pub sphere: [[N; 2]; 8],
     /// By steps from the king: a square that a friend blocks, and one that the enemy does.
     pub blocks: [[N; 2]; 64],
@@ -48,7 +49,7 @@ pub struct RealEval<'a> {
     weights: Weights<f64>,
 }
 
-/// Each piece's share of a whole army.
+/// Each piece's share of a side's starting material.
 pub fn piece_values(values: Values<'_>) -> [f64; 6] {
     const IN_AN_ARMY: [f64; 6] = [8.0, 2.0, 2.0, 2.0, 1.0, 1.0];
     let strengths =
@@ -137,7 +138,7 @@ impl<'a> RealEval<'a> {
         }
     }
 
-    /// The tables in integers, and for each gene the raw score that one unit of its sum stands for.
+    /// The quantised tables, and for each gene the raw score that one integer unit stands for.
     pub fn rounded(&self) -> (Weights<i32>, [f64; Scorer::COUNT]) {
         let Weights { pieces, advancement, sphere, blocks, room, waves, castling } = &self.weights;
         let [per_piece, per_rank, per_square, per_block, per_room, per_wing] = [

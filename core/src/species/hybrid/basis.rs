@@ -1,4 +1,4 @@
-//! How a genome's values become weights: most directly, and the smooth ones spread over a table.
+//! The linear map from genome values to weights. Table weights are sums of basis functions.
 
 use super::genes::{self, MOBILITY, MOVE_COUNTS, SLOTS, TABLE_STRIDE};
 use crate::game::chess::Piece;
@@ -31,7 +31,8 @@ pub fn basis_terms(mut report: impl FnMut(BasisTerm)) {
 
     for (piece_index, (table, counts)) in MOBILITY.into_iter().zip(MOVE_COUNTS).enumerate() {
         for moves in 0..counts {
-            // Both curves are zero near a typical count, so they leave the piece's value alone.
+            // Both basis functions are zero near a typical count, so they do not shift the piece's
+            // value.
             let ratio = (moves + 1) as f32 / (counts / 2) as f32;
             term(table.at(moves), table.at(moves), 1.0);
             term(genes::SLOPE.at(piece_index), table.at(moves), ratio - 1.0);
@@ -56,8 +57,8 @@ pub fn weights(values: &[f32]) -> [[f32; 2]; SLOTS] {
     weights
 }
 
-/// What a pawn, a knight, a bishop, a rook and a queen are worth: the mean of each table over both
-/// stages and the second to the fifth rank, where pieces mostly stand.
+/// The values of pawn to queen: the mean of each piece-square table over both phases and ranks 2 to
+/// 5, where pieces mostly stand.
 pub fn piece_values(weights: &[[f32; 2]; SLOTS]) -> [f32; 5] {
     core::array::from_fn(|piece| {
         let table = &weights[genes::SQUARE.at(piece * TABLE_STRIDE).index()..][8..40];

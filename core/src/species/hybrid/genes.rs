@@ -1,4 +1,4 @@
-//! The genes of the hybrid species, as data.
+//! The genes of `hybrid`, and the slot of each weight.
 
 use crate::genome::{Axis, Blueprint, Gene, Parameter};
 use crate::search::SearchParams;
@@ -11,15 +11,15 @@ const MINORS_AND_MAJORS: Axis = Axis::Names(&["Knight", "Bishop", "Rook", "Queen
 const TURNS: Axis = Axis::Names(&["Moving", "Waiting"]);
 const KING_FILES: Axis = Axis::Names(&["Inner", "Own", "Outer"]);
 
-/// A weight, or a table of them, with a value for each stage of the game. It starts at zero.
+/// A tapered weight, or a table of them. It starts at zero.
 macro_rules! weight {
     ($name:literal, step $step:literal $(, $axis:expr)*) => {
         Parameter::real($name, 0.0, $step as f32).within(-2500.0, 2500.0).over(&[$($axis,)* STAGES])
     };
 }
 
-/// A value for each square, over a smooth basis. Squares are seen from the owner's end of the
-/// board, and mirrored so that the owner's king is on files e to h.
+/// A piece-square table, with rank, file and centre terms as a smooth basis. Squares are from the
+/// owner's side, mirrored so that its king is on files e to h.
 const TABLE: &[Parameter] = &[
     weight!("Square", step 1.5, Axis::Squares),
     weight!("Rank", step 4, Axis::Ranks),
@@ -37,7 +37,7 @@ const TABLE_GENES: [Gene; 6] = [
     Gene::new("King Table Gene", TABLE),
 ];
 
-/// How many different numbers of moves a knight, a bishop, a rook and a queen can have.
+/// The size of the mobility table of a knight, a bishop, a rook and a queen.
 pub const MOVE_COUNTS: [usize; 4] = [9, 14, 15, 28];
 
 const MATERIAL_GENE: Gene = Gene::new("Material Gene", &[weight!("Value", step 30, PIECES)]);
@@ -174,7 +174,7 @@ macro_rules! slots {
     };
 }
 
-/// The slots from one piece's table gene to the next.
+/// The slots in one piece's table gene.
 pub const TABLE_STRIDE: usize = TABLE_GENES[0].size() / 2;
 
 slots! {

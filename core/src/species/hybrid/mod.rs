@@ -1,4 +1,4 @@
-//! The `hybrid` species: a tapered linear evaluation over the deepening search.
+//! The `hybrid` species: a tapered linear evaluation, on the shared search.
 
 mod basis;
 mod genes;

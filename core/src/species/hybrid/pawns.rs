@@ -1,11 +1,11 @@
-//! The features of pawns and kings alone, which change rarely and so are cached.
+//! The features of pawns and kings alone, which the pawn hash table caches.
 
 use super::genes as slots;
 use super::sink::FeatureSink;
 use crate::game::chess::{BLACK, Chess, Piece, WHITE, attacks};
 use crate::primitives::{File, Side, SquareSet};
 
-/// Hashes all that [`sink`] looks at.
+/// The pawn hash key: pawns and kings.
 #[inline(always)]
 pub fn key(position: &Chess) -> u64 {
     // Pawns never stand on the first rank, which leaves a byte for the king's square.
@@ -17,7 +17,7 @@ pub fn key(position: &Chess) -> u64 {
     mixed(WHITE, 0xBF58_476D_1CE4_E5B9).wrapping_add(mixed(BLACK, 0x94D0_49BB_1331_11EB))
 }
 
-/// The pawns of `us` that no pawn can stop.
+/// The passed pawns of `us`.
 #[inline(always)]
 pub fn passed(position: &Chess, us: Side) -> SquareSet {
     let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));

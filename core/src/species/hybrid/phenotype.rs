@@ -1,4 +1,4 @@
-//! A hybrid genome made ready to play.
+//! The integer evaluator of a `hybrid` genome.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -22,7 +22,8 @@ pub struct Phenotype {
 impl Phenotype {
     pub(super) fn express(values: &[f32]) -> Self {
         let weights = basis::weights(values);
-        // An army is 40 pawns by the book. The pawn alone is too small and noisy to scale by.
+        // The score of a pawn is taken as 1/40 of a side's material, as its own weight is too
+        // noisy.
         let [pawn, knight, bishop, rook, queen] = basis::piece_values(&weights);
         let army = 8.0 * pawn + 2.0 * (knight + bishop + rook) + queen;
         let params = SearchParams::express_all(values, &values[2 * SLOTS..], army / 40.0);
@@ -35,7 +36,7 @@ impl Phenotype {
     }
 }
 
-/// The part of the score that is updated move by move.
+/// The incrementally updated part of the evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
     psqt: PackedScore,
@@ -44,7 +45,7 @@ pub struct State {
 }
 
 impl State {
-    /// White's total as a score for the side to move.
+    /// Tapers White's total by phase, and returns it for the side to move.
     #[inline(always)]
     fn blend(&self, total: PackedScore, position: &Chess) -> Score {
         let ([middlegame, endgame], phase) =

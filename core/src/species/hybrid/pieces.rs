@@ -1,4 +1,4 @@
-//! The features that depend on what the pieces attack: mobility, threats and the king's safety.
+//! The features that depend on attacks: mobility, threats and king safety.
 
 use super::basis::centrality;
 use super::genes::{self as slots, MOBILITY};
@@ -39,7 +39,7 @@ pub fn tally(cpu: impl Cpu, position: &Chess, sink: &mut impl FeatureSink) {
     attack_terms(cpu, position, BLACK, &black, &white, sink);
 }
 
-/// Tallies mobility and the pressure on the enemy king, and returns the squares attacked.
+/// Adds mobility and attacks on the enemy king's ring, and returns the attack map.
 #[cfg_attr(not(feature = "small-code"), inline(always))]
 fn mobility(cpu: impl Cpu, position: &Chess, us: Side, sink: &mut impl FeatureSink) -> AttackMap {
     let (our_pawns, occupied) = (position.pieces(us, Piece::Pawn), position.occupied());
@@ -58,7 +58,7 @@ fn mobility(cpu: impl Cpu, position: &Chess, us: Side, sink: &mut impl FeatureSi
 
     let mut scan = MobilityScan { us, mobility_area, ring, attacked, ring_attackers: 0 };
 
-    // Sliders see through the friends that move as they do.
+    // Sliders x-ray through friendly sliders on the same line.
     let (rooks, queens) = (position.pieces(us, Piece::Rook), position.pieces(us, Piece::Queen));
     scan.pieces(cpu, position, Piece::Knight, occupied, sink);
     scan.pieces(cpu, position, Piece::Bishop, occupied - queens, sink);
@@ -69,7 +69,7 @@ fn mobility(cpu: impl Cpu, position: &Chess, us: Side, sink: &mut impl FeatureSi
     scan.attacked
 }
 
-/// One side's pass over its officers.
+/// One side's pass over its knights, bishops, rooks and queens.
 struct MobilityScan {
     us: Side,
     /// The squares that count towards mobility.
@@ -146,7 +146,7 @@ fn placement(position: &Chess, us: Side, ours: &AttackMap, sink: &mut impl Featu
     sink.add_each(us, slots::HALF_OPEN_FILE, unblocked & their_pawns.front_span(!us));
 }
 
-/// The place in a table of the side to move, or of the side that waits.
+/// The table index: 0 if `us` is to move, else 1.
 #[inline(always)]
 fn turn(position: &Chess, us: Side) -> usize {
     usize::from(position.side_to_move() != us)

@@ -1,4 +1,4 @@
-//! Material and square tables: the part of the score that is updated move by move.
+//! Material and piece-square tables (PSQT), which are updated incrementally.
 
 use super::genes::{SQUARE, TABLE_STRIDE};
 use super::sink::FeatureSink;
@@ -23,7 +23,7 @@ pub fn phase(position: &Chess) -> i32 {
         .sum()
 }
 
-/// How a side sees the board: from its own end, with its king on the right.
+/// An XOR mask for squares that puts a side's back rank first and its king on files e to h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orientation(u8);
 

@@ -1,5 +1,5 @@
-//! Where features go. The evaluation is written once against [`FeatureSink`]: the search's tally
-//! multiplies by integer weights as it goes, and the learner's writes the features down.
+//! The evaluation is written once against [`FeatureSink`]. The search's sink sums integer weights,
+//! and the learner's lists the features.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,7 +12,7 @@ pub trait FeatureSink {
     /// `side` has the feature of `slot`, `count` times.
     fn add(&mut self, side: Side, slot: Slot, count: usize);
 
-    /// `side` has the feature of `slot` on each of `squares`, which are mostly none.
+    /// Adds the feature once for each of `squares`, which is usually empty.
     #[inline(always)]
     fn add_each(&mut self, side: Side, slot: Slot, squares: SquareSet) {
         self.add_each_times(side, slot, squares, 1);
@@ -32,7 +32,7 @@ pub trait FeatureSink {
 }
 
 /// A middlegame weight in the low half and an endgame weight in the high, so that one addition or
-/// multiplication serves both. Only absurd genomes overflow a half; they wrap, and play badly.
+/// multiplication serves both. Extreme genomes wrap, and only play badly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct PackedScore(pub i32);
@@ -50,7 +50,7 @@ impl PackedScore {
 
     #[inline(always)]
     pub fn halves(self) -> [i32; 2] {
-        // Rounding the high half returns what a negative low half borrowed from it.
+        // Rounding returns the borrow of a negative low half.
         [i32::from(self.0 as i16), self.0.wrapping_add(0x8000) >> 16]
     }
 }

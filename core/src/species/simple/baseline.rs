@@ -1,4 +1,4 @@
-//! The yardstick of Cowling's paper on Virus.
+//! The baseline player of Cowling's paper on Virus.
 
 use crate::game::{Game, MAX_MOVES, Move};
 use crate::search::{Choice, Memory, Meter, Monitor, Player, Request, Score, Ticks, TimeBudget};
@@ -7,8 +7,8 @@ const PLIES: usize = 3;
 /// Beyond any lead in material.
 const INFINITE: i32 = 1 << 20;
 
-/// `baseline`: three plies of plain alpha-beta on [material](Game::material_lead), with moves
-/// ordered by the same. It takes no notice of limits, so that it is always the same opponent.
+/// `baseline`: three plies of plain alpha-beta on [material](Game::material_lead), which also
+/// orders the moves. It ignores limits, so that it is always the same opponent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Baseline;
 
@@ -44,7 +44,7 @@ fn best_of<G: Game>(
 
     let mut best = None;
     for mv in ranked.into_iter().map(|(_, place)| moves[place]) {
-        // So short a search is finished even if it is interrupted.
+        // Counts the node, but ignores an interruption: the search is short.
         meter.count_node();
         let next = position.play(mv);
         let verdict = if ply + 1 == PLIES { next.verdict_by_rule() } else { next.verdict() };

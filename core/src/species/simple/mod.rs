@@ -26,7 +26,7 @@ impl<G: Game> Player<G> for RandomMover {
     }
 }
 
-/// `greedy`: the full search, with nothing to guide it but [material](Game::material_lead).
+/// `greedy`: the full search, with [material](Game::material_lead) as its evaluation.
 #[derive(Clone, Copy, Debug)]
 pub struct Greedy<G>(PhantomData<G>);
 

@@ -1,4 +1,4 @@
-//! A player that knows only the rules, and judges a move by the random games that follow it.
+//! Flat Monte Carlo: scores each move by random playouts.
 
 use crate::game::{Game, MAX_MOVES, Move, Record};
 use crate::primitives::{Random, Side};
@@ -6,17 +6,17 @@ use crate::search::{
     Choice, Memory, Meter, Monitor, Player, Request, Score, Ticks, TimeBudget, moves_left,
 };
 
-/// The games for each move when nothing limits the time but a depth, which means nothing here.
+/// The playouts for each move when the only limit is a depth.
 const UNTIMED_PLAYOUTS: u32 = 20;
 /// The median length of a game in moves, and the spread of its logarithm.
 const GAME_LENGTH: (f64, f64) = (50.0, 0.5);
 
-/// `montecarlo`: gives each move an equal time for random games, and plays the one that won most.
-/// Its score is the wins less the losses in 100 games.
+/// `montecarlo`: gives each move equal time for playouts, and plays the best. Its score is wins
+/// less losses per 100 playouts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MonteCarlo;
 
-/// One move's random games so far.
+/// One move's playouts so far.
 struct Trial {
     mv: Move,
     games: u32,
@@ -26,7 +26,7 @@ struct Trial {
 }
 
 impl Trial {
-    /// The lead in a million games.
+    /// Wins less losses per million playouts.
     fn rate(&self) -> i64 {
         1_000_000 * i64::from(self.lead) / i64::from(self.games.max(1))
     }
@@ -87,8 +87,7 @@ fn time_for<G: Game>(request: &Request<'_, G>) -> u64 {
     time.map_or(u64::MAX, |time| request.timer.ticks(time))
 }
 
-/// Gives each next game to the move that has had the least work, so that the shares are equal
-/// whenever the time runs out.
+/// Gives each playout to the move with the fewest nodes, so that shares are equal at any stop.
 fn sample<G: Game>(
     request: &Request<'_, G>,
     trials: &mut [Trial],

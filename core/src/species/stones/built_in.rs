@@ -27,7 +27,7 @@ impl StoneSpecies for VirusSpecies {
     const TICKS: Ticks = Ticks(150);
 }
 
-/// Those of Virus, but no wall makes a square safe from a jump, so reserves count instead.
+/// Those of Virus, with reserves in place of safe squares, as no wall stops a jump.
 pub type AtaxxMeasures =
     (Material, Mobility, Captures, Vulnerability, Reserves, Territory, Shape, SquareValues);
 
@@ -44,7 +44,7 @@ impl StoneSpecies for AtaxxSpecies {
     const TICKS: Ticks = Ticks(120);
 }
 
-/// Moves now and later, corners, stones that can never turn, and who will move last.
+/// Mobility, potential mobility, corners, stability and parity.
 pub type OthelloMeasures = (Material, Reserves, Frontier, Corners, Stability, Parity, SquareValues);
 
 /// The species `othello`.

@@ -3,8 +3,8 @@
 use crate::game::stones::{Rules, View};
 use crate::genome::{Axis, Gene, Parameter};
 
-/// The weights of one feature: for the side to move and the other, on an empty board and a full one.
-/// `step` is the size of a mutation, and about a tenth of what one count may turn out to be worth.
+/// One feature's four weights: for the side to move and the other, on an empty board and a full
+/// one. `step` is the mutation size, about a tenth of what one count may be worth.
 pub const fn weight(name: &'static str, step: f32) -> Parameter {
     const AXES: &[Axis] = &[Axis::Names(&["Moving", "Waiting"]), Axis::Names(&["Early", "Late"])];
     Parameter::real(name, 0.0, step).within(-2000.0, 2000.0).over(AXES)
@@ -16,7 +16,7 @@ pub trait Tally {
     fn count(&mut self, count: usize);
 }
 
-/// Some features of a position. [`measure!`](crate::measure) writes one, and a tuple joins several.
+/// Some features of a position. The `measure!` macro writes one, and a tuple joins several.
 pub trait Measure: 'static {
     /// Its genes, whose parameters are all made by [`weight`].
     const GENES: Genes;
@@ -26,8 +26,8 @@ pub trait Measure: 'static {
     fn tally<R: Rules>(view: View<R>, tally: &mut impl Tally);
 }
 
-/// Declares a [`Measure`](crate::species::stones::Measure): a gene, and for each of its features a name, a
-/// [`step`](crate::species::stones::weight) and a count, given one side's [`View`](crate::game::stones::View).
+/// Declares a [`Measure`]: a gene, and for each of its features a name, a [`step`](weight) and a
+/// count, given one side's [`View`].
 ///
 /// ```
 /// broodmate_core::measure!(Groups = "Group Gene", |view| {

@@ -1,4 +1,5 @@
-//! From a list of measures to a species: its genes, its player and its gradient.
+//! Species for the stone games. A [`StoneSpecies`] lists [`Measure`]s, from which its genes,
+//! evaluator and gradient follow.
 
 mod built_in;
 #[macro_use]
@@ -21,21 +22,21 @@ use crate::primitives::Side;
 use crate::search::{SearchParams, Ticks};
 use crate::species::{AsBytes, BasisTerm, Feature, GeneScore, Learning, Linear, Slot, Species};
 
-/// A [`Species`] whose score is a weighted sum of measures, with genes for search and time.
+/// A [`Species`] whose score is a weighted sum of up to 64 features, with genes for search and
+/// time.
 ///
-/// Each weight slides from its early value to its late one as the board fills. There is room for
-/// 64 features.
+/// Each weight is tapered from its early value to its late one as the board fills.
 pub trait StoneSpecies: 'static {
     /// The rules of its game.
     type Rules: Rules;
 
-    /// What it sees.
+    /// Its features.
     type Measures: Measure;
 
     /// Its name on the command line and in files.
     const NAME: &'static str;
 
-    /// The price of an evaluation on the work clock: about its nanoseconds on a desktop.
+    /// The cost of an evaluation on the work clock: about its nanoseconds on a desktop.
     const TICKS: Ticks = Ticks(150);
 }
 
@@ -56,7 +57,7 @@ fn plies_to_draw(position: &impl Game) -> i32 {
     MOVE_LIMIT.saturating_sub(position.halfmove_clock()) as i32
 }
 
-/// What follows from the measures of `S`.
+/// The [`Linear`] form of `S`.
 struct LinearForm<S>(PhantomData<fn() -> S>);
 
 impl<S: StoneSpecies> LinearForm<S> {
@@ -110,8 +111,8 @@ impl<S: StoneSpecies> Linear<Stones<S::Rules>> for LinearForm<S> {
         }
     }
 
-    /// A short search sees little of these games, so targets look far ahead. That makes them noisy,
-    /// and so the strides are short.
+    /// A shallow search sees little in these games, so λ is high. That makes targets noisy, so the
+    /// rate is low.
     fn learning(&self) -> Learning {
         Learning { lambda: 0.9, rate: 0.06, ..Learning::DEFAULT }
     }

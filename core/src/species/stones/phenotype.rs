@@ -1,4 +1,4 @@
-//! A genome for a game of stones, made ready to play.
+//! The integer evaluator of a stone species.
 
 use core::marker::PhantomData;
 
@@ -11,7 +11,7 @@ use crate::primitives::cpu::Cpu;
 use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
 
 const MAX_FEATURES: usize = 64;
-/// Weights are held in these fractions of a point, as some multiply counts near a hundred.
+/// Weights are stored in 1/16 of a point, as some multiply counts near 100.
 const WEIGHT_SCALE: i32 = 16;
 
 /// The integer weights and search constants of one genome of `S`.
@@ -29,7 +29,7 @@ struct Weights {
 
 impl Weights {
     fn express(values: &[f32]) -> Self {
-        // The learner's scale is that of winning chances, so margins need not follow any weight.
+        // Learning fixes the scale by win probability, so margins need no rescaling.
         let mut numbers = Self { params: SearchParams::express(values, 100.0), ..Self::zeroed() };
         for (place, &value) in values[SEARCH_VALUES..].iter().enumerate() {
             let fine = libm::roundf(weight("", 0.0).settle(value) * WEIGHT_SCALE as f32);
@@ -50,7 +50,7 @@ impl<S: StoneSpecies> Phenotype<S> {
     }
 
     /// A side's early and late score.
-    // Inlined twice, the two sides share most of their work; a chip has no flash for that.
+    // Inlined twice, the two sides share most of their work; an MCU has no flash for that.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn sum(view: View<S::Rules>, weights: &[[i32; 2]; MAX_FEATURES]) -> [i32; 2] {
@@ -60,7 +60,7 @@ impl<S: StoneSpecies> Phenotype<S> {
     }
 }
 
-/// Multiplies counts by weights. Only absurd counts overflow; they wrap, and play badly.
+/// The dot product of counts and weights. Extreme counts wrap, and only play badly.
 struct Sum<'a> {
     weights: &'a [[i32; 2]; MAX_FEATURES],
     next: usize,
@@ -105,7 +105,7 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
         Score::from_eval(blended / squares)
     }
 
-    /// A lead fades as the draw draws near. Otherwise a winner may shuffle its stones until it does.
+    /// Scales towards zero as the move limit nears, so that the winning side makes progress.
     #[inline(always)]
     fn damp_score(&self, position: &Self::Game, score: Score) -> Score {
         Score::from_eval(i32::from(score.to_bits()) * plies_to_draw(position) / MOVE_LIMIT as i32)

@@ -1,6 +1,6 @@
-//! The time-slicing search: fail-soft alpha-beta in which time takes the place of depth.
+//! The search of Genetic Chess: fail-soft alpha-beta limited by time slices instead of depth.
 //!
-//! This file is the root: the budget, the recall of the last line, and the reports.
+//! This file has the root, reuse of the last principal variation (PV), and reports.
 
 mod node;
 mod time;
@@ -18,7 +18,7 @@ use time::TimeSlicer;
 use value::{FULL_WINDOW, Value};
 use workspace::{Line, Workspace};
 
-/// A better move is reported at once, unless one was in the last tenth of a second.
+/// The least nanoseconds between two reports of a new best move.
 const REPORT_INTERVAL: u64 = 100_000_000;
 
 /// The branch of the request's seed from which cut-offs are drawn.
@@ -33,9 +33,9 @@ struct Search<'a, C> {
     random: Random,
     /// The game's positions before the root.
     past: &'a [PositionHash],
-    /// No node lies this many plies from the root, or more.
+    /// The ply limit, exclusive.
     horizon: usize,
-    /// The longest line so far.
+    /// The highest ply reached.
     seldepth: usize,
     next_report: u64,
 }
@@ -110,8 +110,8 @@ impl<C: Cpu> Search<'_, C> {
         moves.len()
     }
 
-    /// Searches once or, with no limit at all, a ply deeper each time until it is interrupted.
-    /// The best line ends up as the one to recall.
+    /// Searches once or, with no limits, by iterative deepening until interrupted. Keeps the PV for
+    /// the next search.
     fn search_root(&mut self, request: &Request<'_, Chess>, moves: usize) -> Choice {
         let most = self.memory.plies.len() - 1;
         let asked = request.limits.plies().map(|plies| usize::from(plies).clamp(1, most));
@@ -130,7 +130,7 @@ impl<C: Cpu> Search<'_, C> {
             };
             let value = self.visit(root, FULL_WINDOW);
             let line = self.memory.plies[0].line;
-            // An unfinished pass is better than nothing, but not than a finished one.
+            // An interrupted iteration counts only if it is the first.
             if line.moves().is_empty() || self.time.meter.stopped && horizon > first {
                 break;
             }
@@ -146,7 +146,7 @@ impl<C: Cpu> Search<'_, C> {
         Choice { best: choice.best.or(Some(self.memory.moves[0])), ..choice }
     }
 
-    /// Keeps the line for the position that it foretells two plies on.
+    /// Keeps the rest of the PV for the position expected two plies on.
     fn keep_pv(&mut self, position: &Chess, choice: &Choice) {
         let previous_pv = &mut *self.memory.previous_pv;
         previous_pv.line = match *previous_pv.line.moves() {
@@ -160,7 +160,7 @@ impl<C: Cpu> Search<'_, C> {
         };
     }
 
-    /// Hears that the root has a new best move.
+    /// Reports a new best move, at most once in [`REPORT_INTERVAL`].
     #[cold]
     fn root_improved(&mut self, value: Value) {
         let now = self.time.now();

@@ -1,4 +1,4 @@
-//! One node: its moves in order, each either scored as it stands or given a slice of the time.
+//! The move loop: each move is either evaluated statically or searched with a slice of the time.
 
 use core::ops::Range;
 
@@ -19,7 +19,7 @@ pub(super) struct Node<'p> {
     /// Where its moves lie on the move stack, captures first.
     pub moves: Range<usize>,
     pub allowance: Allowance,
-    /// Whether the way here was the line that the last search expected.
+    /// Whether this node is on the previous search's PV.
     pub on_previous_pv: bool,
 }
 
@@ -38,7 +38,7 @@ impl<'a> CapturesFirst<'a> {
 
     #[inline(always)]
     pub fn add(&mut self, mv: Move) {
-        // Writing to both ends spares a branch that cannot be predicted.
+        // Branchless: write to both ends, and keep one.
         let captures = self.position.captures(mv);
         self.list[self.unfilled.start] = mv;
         self.list[self.unfilled.end - 1] = mv;
@@ -48,7 +48,7 @@ impl<'a> CapturesFirst<'a> {
 }
 
 impl<C: Cpu> Search<'_, C> {
-    /// The value of a node that has moves, whose best line it leaves at its ply.
+    /// Searches a node that has moves, and stores its PV at its ply.
     pub(super) fn visit(&mut self, node: Node<'_>, window: Window) -> Value {
         self.cpu.enable(
             #[inline(always)]
@@ -76,7 +76,7 @@ impl<C: Cpu> Search<'_, C> {
                 self.memory.plies[ply].line = Line::of(&[mv]);
                 return Value::win_in(ply + 1);
             } else if window.alpha >= Value::win_in(ply + 3) {
-                // Only a mate on the spot could be quicker than the one in hand.
+                // Mate distance pruning: only an immediate mate would be faster.
                 best = best.max(window.alpha);
                 continue;
             }
@@ -124,7 +124,7 @@ impl<C: Cpu> Search<'_, C> {
         best
     }
 
-    /// Puts the move that was expected here first, and says whether there is one.
+    /// Moves the previous PV's move to the front, and returns whether there is one.
     #[inline(always)]
     fn order_pv_move_first(&mut self, node: &Node<'_>) -> bool {
         let moves = &mut self.memory.moves[node.moves.clone()];
@@ -178,7 +178,7 @@ impl<C: Cpu> Search<'_, C> {
 
     #[inline(always)]
     fn is_drawn(&self, position: &Chess, replies: &MoveSummary, ply: usize) -> bool {
-        // No position can arise a third time in fewer plies.
+        // A threefold repetition takes at least this many plies.
         const TWO_ROUND_TRIPS: usize = 8;
         replies.moves == 0
             || position.verdict_by_rule().is_some()

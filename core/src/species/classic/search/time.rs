@@ -1,4 +1,4 @@
-//! The time for a move, and its division among the nodes.
+//! Time management: the time for a move, and its division among the nodes.
 
 use crate::game::Game;
 use crate::game::chess::Chess;
@@ -6,36 +6,36 @@ use crate::search::{Meter, Monitor, NODE_TICKS, Request, Ticks, TimeBudget, Time
 use crate::species::classic::Phenotype;
 use crate::species::classic::look_ahead::FRACTION_BITS;
 
-/// The price of counting the replies to a move.
+/// The cost of counting the replies to a move.
 pub(super) const REPLIES: Ticks = Ticks(40);
-/// The price of listing and ordering them.
+/// The cost of listing and ordering them.
 pub(super) const MOVEGEN_COST: Ticks = Ticks(150);
 
 /// The fractional bits of the time that a tick takes.
 const TIME_FRACTION_BITS: u32 = 8;
-/// A real clock is first read after this much work, and then ever less often, up to the second.
+/// The least and the most ticks between readings of a real clock. The interval doubles.
 const SAMPLE_TICKS: [u64; 2] = [2_000, 100_000];
 
-/// The time that a node has, as two moments.
+/// A node's deadlines.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
-    /// The end of its budget. Speculation overspends this freely.
+    /// The soft deadline, which speculation may overrun.
     due: u64,
-    /// The latest that leaves every node above it time to score the rest of its moves.
+    /// The hard deadline, which leaves every ancestor time to evaluate its remaining moves.
     latest: u64,
 }
 
-/// The search's sense of time, in the ticks of its timer.
+/// Divides time among nodes, in the ticks of the timer.
 ///
-/// Every move asks the time, which is too often for a real clock. So that is read now and then,
-/// and between readings the time is reckoned from the work done.
+/// A real clock is too slow to read at every move, so it is sampled, and extrapolated from the work
+/// done since.
 pub(super) struct TimeSlicer<'a> {
     pub meter: Meter<'a>,
     /// The root's; none if only a depth or an interruption ends the search.
     allowance: Option<Allowance>,
-    /// The usual price of a move that is scored.
+    /// The mean cost of a leaf.
     leaf_ticks: u64,
-    /// The time that a tick takes.
+    /// In fixed point.
     time_per_tick: u64,
     sample: ClockSample,
     next_sample: u64,
@@ -46,7 +46,7 @@ struct ClockSample {
     ticks: u64,
     /// What the clock said.
     elapsed: u64,
-    /// That, and the time spent pondering before the clock began to run.
+    /// `elapsed`, plus the time spent pondering.
     time: u64,
 }
 
@@ -68,7 +68,7 @@ impl<'a> TimeSlicer<'a> {
             let moves =
                 genes.look_ahead.moves_left(request.record.position().ply()).min(to_control);
             let remaining = timer.ticks(clock.remaining);
-            // The stop comes between moves, so it must leave room for the dearest.
+            // The search stops only between moves, so reserve the cost of the most expensive one.
             let last_move = NODE_TICKS + REPLIES.0 + MOVEGEN_COST.0 + most.0;
             (
                 Some((remaining << FRACTION_BITS) / moves),
@@ -78,7 +78,7 @@ impl<'a> TimeSlicer<'a> {
         let least = |limits: [Option<u64>; 2]| limits.into_iter().flatten().min();
         let hard = least([fixed, hard]);
         let by_nodes = limits.nodes.map(|nodes| nodes.min(1 << 40) * leaf_ticks);
-        // Prices are averages, so the plan ends a little before the stop.
+        // Costs are averages, so plan to end 1/32 early.
         let latest = least([hard, by_nodes]).map(|stop| stop - stop / 32);
         let allowance =
             latest.map(|latest| Allowance { due: share.unwrap_or(latest).min(latest), latest });
@@ -105,8 +105,8 @@ impl<'a> TimeSlicer<'a> {
         self.allowance.unwrap_or(Allowance { due: u64::MAX, latest: u64::MAX })
     }
 
-    /// The allowance for the next of a node's `left` moves, if it is worth searching: if `factor`
-    /// times its even share would pay for scoring its `replies`, or the move is `pv_move`.
+    /// The allowance for the next of a node's `left` moves, or `None` to evaluate it statically. It
+    /// is searched if `factor` times its equal share covers its `replies`, or if it is `on_pv`.
     #[inline(always)]
     pub fn slice(
         &mut self,
@@ -122,7 +122,7 @@ impl<'a> TimeSlicer<'a> {
         let (now, left) = (self.now(), left as u64);
         let leaf = (self.leaf_ticks * self.time_per_tick) >> TIME_FRACTION_BITS;
         let needed = replies as u64 * leaf;
-        // Multiplied out, so that only a move that descends pays for a division.
+        // Compared by multiplying, so that only a searched move needs a division.
         let stake = node.due.saturating_sub(now).saturating_mul(factor) >> FRACTION_BITS;
         let latest = node.latest.saturating_sub(left * leaf);
         let worthwhile = (stake > needed * left || on_pv) && latest > now + needed;

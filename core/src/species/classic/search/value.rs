@@ -1,11 +1,11 @@
-//! What a line is worth to the side to move.
+//! Scores of the classic search.
 
 use core::ops::Neg;
 
 use crate::search::{MAX_PLIES, Score};
 use crate::species::classic::Phenotype;
 
-/// A total or a forced result, with the length of its line in the low bits.
+/// An evaluation or a mate score, with a tie-break by ply in the low bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Value(i64);
 
@@ -20,7 +20,7 @@ impl Value {
         Self(Self::WIN - plies as i64)
     }
 
-    /// A total, drawn towards zero by `delay`, though never as far as the next total.
+    /// An evaluation, moved towards zero by the tie-break `delay`.
     #[inline(always)]
     pub const fn of_total(total: i64, delay: usize) -> Self {
         Self(total * LENGTHS - total.signum() * delay as i64)

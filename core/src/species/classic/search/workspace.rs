@@ -1,4 +1,4 @@
-//! How the time-slicing search divides its caller's memory.
+//! The classic search's division of its memory.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -6,12 +6,12 @@ use crate::game::{Move, PositionHash};
 use crate::search::Memory;
 use crate::species::classic::pawn_cache::PawnCache;
 
-/// Longer lines are searched, but only this much of them is reported and recalled.
+/// The longest PV that is stored. Longer lines are still searched.
 const LINE_PLIES: usize = 31;
-/// The move stack's room for each ply. A node that finds it full is scored as it stands.
+/// The move stack's size for each ply. A node that finds it full is evaluated statically.
 const MOVES_PER_PLY: usize = 40;
 
-/// Some moves in a row.
+/// A principal variation.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Line {
@@ -31,7 +31,7 @@ impl Line {
         &self.moves[..LINE_PLIES.min(self.length.into())]
     }
 
-    /// The line of `first` and then this one.
+    /// `first`, followed by this line.
     #[inline(always)]
     pub fn after(&self, first: Move) -> Self {
         let mut moves = [first; LINE_PLIES];
@@ -49,9 +49,9 @@ pub(super) struct PvEntry {
 }
 
 pub(super) struct Workspace<'a> {
-    /// What the last search expected.
+    /// The rest of the last search's PV.
     pub previous_pv: &'a mut PvEntry,
-    /// Each node on the current line, with its best line so far. Their number bounds the stack.
+    /// The search stack. Its length bounds the recursion.
     pub plies: &'a mut [PvEntry],
     /// One stack for the moves of all those nodes.
     pub moves: &'a mut [Move],

@@ -12,22 +12,22 @@ use crate::search::{Choice, Memory, Monitor, Player, Request, Score, Ticks};
 use position_play::position_play;
 
 const PLIES: u8 = 3;
-/// The price of a move, with its share of the evaluations.
+/// The cost of a node, with its share of the evaluations.
 const NODE_TICKS: u64 = 250;
 
-/// `turing`: looks three plies ahead, and then at the replies that are worth considering. It
-/// ignores every limit, and takes a few milliseconds.
+/// `turing`: searches three plies, and then Turing's "considerable" replies. It ignores every
+/// limit, and takes a few milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turing;
 
-/// A position's worth to the machine. The derived order is its preference.
+/// A position's value, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Value {
-    /// So many plies from the root.
+    /// Mated this many plies from the root.
     Lost(u8),
-    /// Its material over the enemy's, and then its position-play. A draw has neither.
+    /// The material ratio, then position-play as a tie-break. Both are 0 in a draw.
     Open { ratio: u64, position: i32 },
-    /// With so many of its plies to spare.
+    /// Mates with this many plies to spare.
     Won(u8),
 }
 
@@ -73,8 +73,7 @@ struct Machine {
 }
 
 impl Machine {
-    /// The worth of `mv`, the `ply`th of its line. It is exact between the `bounds`; leaving out
-    /// what lies beyond them changes no choice.
+    /// Minimax with alpha-beta `bounds`, for `mv` as the `ply`th move of its line.
     fn minimax(
         &mut self,
         record: &Record<Chess>,
@@ -146,7 +145,7 @@ impl Machine {
     }
 }
 
-/// A recapture, the capture of something undefended or dearer than its taker, or a mate.
+/// A recapture, the capture of an undefended or more valuable piece, or a mate.
 fn is_considerable(position: &Chess, mv: Move, last_capture: Option<Square>) -> bool {
     let next = position.play(mv);
     let undefended =

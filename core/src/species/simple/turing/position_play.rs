@@ -70,7 +70,8 @@ mod tests {
         let start = Chess::start();
         assert_eq!(position_play(&start, WHITE), 2 * 1414 + 4 * 1000 + 8 * 300 + 2 * 1000);
 
-        // Queen √4, bishop √5, knights √2 and √3; the king gains a step and two squares of exposure.
+        // Queen √4, bishop √5, knights √2 and √3; the king gains a step and two squares of
+        // exposure.
         let after = start.play(start.parse_move("e4").unwrap());
         let mobility = 2000 + 2236 + 1414 + 1732;
         let king = 1000 - 1414 + 2 * 1000;

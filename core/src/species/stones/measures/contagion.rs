@@ -1,4 +1,4 @@
-//! For games in which a stone turns its neighbours: Virus and Ataxx.
+//! Measures for Virus and Ataxx, in which a stone flips its neighbours.
 
 use super::neighbour_counts::NeighbourCounts;
 use crate::game::stones::{Rules, View};
@@ -11,7 +11,7 @@ fn far<R: Rules>(view: View<R>) -> SquareSet {
 }
 
 measure!(
-    /// The squares to grow onto and those to jump to: all, and those where something is captured.
+    /// The targets of growing and of jumping: all, and those that capture.
     pub Mobility = "Mobility Gene", |view| {
         "Grows", step 2.0 => view.ring(1).len(),
         "Jumps", step 2.0 => far(view).len(),
@@ -21,7 +21,8 @@ measure!(
 );
 
 measure!(
-    /// The most stones that one grow captures and one jump; and the most that either gains.
+    /// The most stones captured by one grow and by one jump, and the largest material gain of any
+    /// move.
     pub Captures = "Capture Gene", |view| {
         let counts = NeighbourCounts::of(view.enemy);
         let (grow, jump) = (counts.most(view.ring(1)), counts.most(far(view)));
@@ -39,7 +40,7 @@ measure!(
     }
 );
 
-/// The empty squares that the enemy can neither reach, nor open a way to by taking their wall.
+/// The empty squares that the enemy cannot reach, even by capturing the wall around them.
 #[inline(always)]
 fn safe_squares<R: Rules>(view: View<R>) -> SquareSet {
     let open = view.opposite().targets().flood(view.empty);
@@ -62,8 +63,8 @@ measure!(
 /// The empty squares that are more than `lead` steps nearer to this side than to the enemy.
 #[inline(always)]
 fn territory<R: Rules>(view: View<R>, lead: usize) -> SquareSet {
-    // A race in which the enemy has a head start, and wins ties. Neither need pass through the
-    // other's squares, as it would come too late to all that lies behind them.
+    // Two flood fills race; the enemy's has a head start and wins ties. Neither needs to cross the
+    // other's squares, as it would be later to everything behind them.
     let (mut ours, mut theirs) = (view.own, view.enemy.within(lead, view.empty));
     loop {
         theirs = theirs.within(1, view.empty - ours);
@@ -82,7 +83,7 @@ measure!(
     }
 );
 
-/// The blocks of two squares by two that hold three own stones and a hole.
+/// The 2×2 blocks with three own stones and an empty square.
 #[inline(always)]
 fn holed_blocks<R: Rules>(view: View<R>) -> usize {
     let full = view.own & view.own.west();
@@ -91,8 +92,8 @@ fn holed_blocks<R: Rules>(view: View<R>) -> usize {
 }
 
 measure!(
-    /// Blocks of four squares with three own stones and a hole; the boundary, as the pairs of an own
-    /// stone and an adjacent empty square; and that boundary against the area, for every 4 stones.
+    /// Holed 2×2 blocks; the boundary, as adjacent pairs of an own stone and an empty square; and
+    /// `4 * boundary / stones`.
     pub Shape = "Shape Gene", |view| {
         let boundary = NeighbourCounts::of(view.own).total(view.empty);
         "Holed Blocks", step 2.0 => holed_blocks(view),

@@ -1,4 +1,4 @@
-//! For games in which stones turn along lines, on the full board: Othello.
+//! Measures for Othello, in which stones flip along lines on the full board.
 
 use crate::primitives::{Side, SquareSet};
 
@@ -17,8 +17,7 @@ measure!(
     }
 );
 
-/// Those of `stones` that have the edge, or another such stone, next to them on each of the four
-/// lines. They grow from the corners, and can never turn.
+/// Stable stones: on each of the four lines, they touch the edge or another stable stone.
 #[inline(always)]
 fn anchored(stones: SquareSet) -> SquareSet {
     let mut fixed = stones & CORNERS;
@@ -35,7 +34,7 @@ fn anchored(stones: SquareSet) -> SquareSet {
 }
 
 measure!(
-    /// Stones that are anchored to a corner, and can never turn.
+    /// Stable stones, anchored to a corner, which can never flip.
     pub Stability = "Stability Gene", |view| {
         "Anchored Stones", step 5.0 => anchored(view.own).len(),
     }

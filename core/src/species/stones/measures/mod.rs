@@ -12,7 +12,7 @@ pub use lines::{Corners, Parity, Stability};
 pub use squares::SquareValues;
 
 measure!(
-    /// Stones, and a constant: the difference of its two sides' weights is the worth of the move.
+    /// The stone count, and a constant whose two weights give the tempo bonus.
     pub Material = "Material Gene", |view| {
         "Stones", step 4.0 => view.own.len(),
         "Tempo", step 10.0 => 1,

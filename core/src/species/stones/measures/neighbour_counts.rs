@@ -2,12 +2,12 @@
 
 use crate::primitives::{Side, SquareSet};
 
-/// For each square outside a set, how many of the set are adjacent to it. Each plane holds one
-/// binary digit of all the counts, the lowest first.
+/// For each square outside a set, its number of neighbours in the set, as bit planes from the
+/// lowest.
 #[derive(Clone, Copy)]
 pub struct NeighbourCounts([SquareSet; 4]);
 
-/// The two binary digits of a sum of three.
+/// A full adder: sum and carry.
 #[inline(always)]
 fn add(a: SquareSet, b: SquareSet, c: SquareSet) -> (SquareSet, SquareSet) {
     (a ^ b ^ c, (a & b) | (c & (a ^ b)))

@@ -27,7 +27,7 @@ fn stones_in_class<R: Rules>(view: View<R>, class: usize) -> usize {
 }
 
 measure!(
-    /// A value for each square. Those that differ only by a turn or a reflection share one.
+    /// Piece-square values, shared between squares that differ by a rotation or a reflection.
     pub SquareValues = "Square Gene", |view| {
         "Square a1", step 6.0 => stones_in_class(view, 0),
         "Square b1", step 2.0 => stones_in_class(view, 1),
