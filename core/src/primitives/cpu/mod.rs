@@ -57,7 +57,21 @@ pub(crate) mod sealed {
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
 
-impl sealed::Instructions for Portable {}
+impl sealed::Instructions for Portable {
+    #[cfg(target_arch = "aarch64")]
+    #[expect(unsafe_code, reason = "the prefetch intrinsic is not stable")]
+    #[inline(always)]
+    fn prefetch<T>(self, place: &T) {
+        // SAFETY: PRFM is in every AArch64. It is a hint, which neither faults nor writes.
+        unsafe {
+            core::arch::asm!(
+                "prfm pldl1keep, [{}]",
+                in(reg) core::ptr::from_ref(place),
+                options(readonly, nostack, preserves_flags),
+            );
+        }
+    }
+}
 
 impl Cpu for Portable {
     // Inlining would add callees' frames to the recursive search, and an MCU has little stack.
