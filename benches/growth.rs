@@ -10,8 +10,8 @@ use broodmate::AnySpecies;
 use broodmate::scheme::Recipe;
 use broodmate_benches::{conclude, median, output, peak_megabytes, processor_seconds, program};
 use broodmate_core::Seed;
-use broodmate_core::classic::Classic;
 use broodmate_core::genome::GenomeId;
+use broodmate_core::species::classic::Classic;
 use tempfile::TempDir;
 
 const ROUNDS: usize = 3;

@@ -5,8 +5,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use broodmate_benches::{conclude, median};
-use broodmate_core::chess::Chess;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::perft;
 
 const ROUNDS: usize = 5;

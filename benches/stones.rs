@@ -7,7 +7,7 @@ use std::process::{ExitCode, Stdio};
 
 use broodmate_benches::{conclude, linear_genes, median, middlegame, output, program};
 use broodmate_core::game::Game;
-use broodmate_core::stones::{Ataxx, Othello, Virus};
+use broodmate_core::game::stones::{Ataxx, Othello, Virus};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 

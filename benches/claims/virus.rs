@@ -2,8 +2,8 @@
 
 use broodmate_benches::middlegame;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::stones::Virus;
 use broodmate_core::game::{Game, perft};
-use broodmate_core::stones::Virus;
 
 use crate::eigenrank::{Agreement, PLAYERS};
 use crate::finding::{Estimate, Findings};

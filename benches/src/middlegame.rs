@@ -1,8 +1,8 @@
 //! Positions of the games of stones, which have no published suites.
 
 use broodmate_core::game::{Game, Record};
-use broodmate_core::player::{Baseline, Player, Request};
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Player, Request};
+use broodmate_core::species::simple::Baseline;
 use broodmate_core::{Random, Seed};
 
 /// Where a game stands after four random plies, and the baseline's moves up to `plies`.
@@ -17,7 +17,7 @@ fn unless_over<G: Game>(seed: u64, plies: usize) -> Option<G> {
             (Request::new(&record, Limits::default()), [0; Memory::MIN_WORDS]);
         let mv = match ply {
             ..4 => random.pick(&record.position().legal_moves()).copied(),
-            _ => Baseline.choose(&request, Memory::new(&mut words), &mut Unwatched).best,
+            _ => Baseline.choose(&request, Memory::new(&mut words), &mut NoMonitor).best,
         };
         record.play(mv?);
     }

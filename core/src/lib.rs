@@ -28,6 +28,7 @@ pub mod search;
 pub mod species;
 pub mod uci;
 
+pub use game::chess;
 pub use primitives::{File, Random, Rank, Seed, Side, Square, SquareSet, Squares, cpu};
 
 /// What it takes to add a stone game or a feature, from [`game::stones`] and [`species::stones`].

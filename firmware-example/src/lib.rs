@@ -11,12 +11,10 @@ mod layout;
 mod received;
 mod repertoire;
 
-use broodmate_core::Board;
+use broodmate_core::embed::image::{Fault, Stored};
 use broodmate_core::game::Game;
-use broodmate_core::image::{Fault, Stored};
-use broodmate_core::network::Shape;
-use broodmate_core::player::Player;
-use broodmate_core::search::Memory;
+use broodmate_core::nnue::Shape;
+use broodmate_core::search::{Board, Memory, Player};
 use broodmate_core::uci::{Action, Console, GREETING, Link, Port, Session};
 use defmt_rtt as _;
 

@@ -1,8 +1,7 @@
 //! The species that this firmware can play.
 
-use broodmate_core::image::{Edition, Fault, Manifest, Stored};
-use broodmate_core::network::Wired;
-use broodmate_core::player::Player;
+use broodmate_core::embed::image::{Edition, Fault, Manifest, Stored};
+use broodmate_core::search::{Player, WithNetwork};
 use broodmate_core::species::Species;
 use broodmate_core::uci::Console;
 use bytemuck::Pod;
@@ -11,26 +10,26 @@ use crate::{BOARD, Words, converse};
 
 /// The game of every species here.
 pub type OwnGame = cfg_select! {
-    feature = "virus" => broodmate_core::stones::Virus,
-    feature = "ataxx" => broodmate_core::stones::Ataxx,
-    feature = "othello" => broodmate_core::stones::Othello,
-    _ => broodmate_core::chess::Chess,
+    feature = "virus" => broodmate_core::game::stones::Virus,
+    feature = "ataxx" => broodmate_core::game::stones::Ataxx,
+    feature = "othello" => broodmate_core::game::stones::Othello,
+    _ => broodmate_core::game::chess::Chess,
 };
 
 const REPERTOIRE: &[Entry] = cfg_select! {
-    feature = "virus" => &[Entry::of::<broodmate_core::stones::VirusSpecies>()],
-    feature = "ataxx" => &[Entry::of::<broodmate_core::stones::AtaxxSpecies>()],
-    feature = "othello" => &[Entry::of::<broodmate_core::stones::OthelloSpecies>()],
+    feature = "virus" => &[Entry::of::<broodmate_core::species::stones::VirusSpecies>()],
+    feature = "ataxx" => &[Entry::of::<broodmate_core::species::stones::AtaxxSpecies>()],
+    feature = "othello" => &[Entry::of::<broodmate_core::species::stones::OthelloSpecies>()],
     _ => &[
-        Entry::of::<broodmate_core::hybrid::Hybrid>(),
+        Entry::of::<broodmate_core::species::hybrid::Hybrid>(),
         #[cfg(feature = "all-species")]
-        Entry::of::<broodmate_core::classic::Classic>(),
+        Entry::of::<broodmate_core::species::classic::Classic>(),
         #[cfg(feature = "all-species")]
-        Entry::of::<broodmate_core::classic::ClassicOct29>(),
+        Entry::of::<broodmate_core::species::classic::ClassicOct29>(),
         #[cfg(feature = "all-species")]
-        Entry::of::<broodmate_core::agent::Agent>(),
+        Entry::of::<broodmate_core::species::agent::Agent>(),
         #[cfg(feature = "all-species")]
-        Entry::of::<broodmate_core::phoenix::Phoenix>(),
+        Entry::of::<broodmate_core::species::phoenix::Phoenix>(),
     ],
 };
 
@@ -45,7 +44,7 @@ impl Entry {
             edition: Edition::of::<S>(),
             play: |stored, console, memory| {
                 let (linear, network) = (stored.player::<S>()?, stored.network::<S>());
-                let wired = network.map(|network| Wired::new(linear, network));
+                let wired = network.map(|network| WithNetwork::new(linear, network));
                 let player = wired.as_ref().map_or(linear as &dyn Player<S::Game>, |wired| wired);
                 converse(Ok(player), console, memory);
                 Ok(())

@@ -4,10 +4,8 @@ use std::ops::Deref;
 use std::thread;
 use std::time::Duration;
 
-use broodmate_core::Board;
 use broodmate_core::game::Game;
-use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Memory, Monitor, Timer};
+use broodmate_core::search::{Board, Choice, Memory, Monitor, Player, Request, Timer};
 
 use crate::{Error, Result};
 

@@ -1,11 +1,11 @@
 //! The species and schemes that settings and files can name.
 
-use broodmate_core::agent::Agent;
-use broodmate_core::classic::{Classic, ClassicOct29};
-use broodmate_core::hybrid::Hybrid;
-use broodmate_core::phoenix::Phoenix;
 use broodmate_core::species::Species;
-use broodmate_core::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
+use broodmate_core::species::agent::Agent;
+use broodmate_core::species::classic::{Classic, ClassicOct29};
+use broodmate_core::species::hybrid::Hybrid;
+use broodmate_core::species::phoenix::Phoenix;
+use broodmate_core::species::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
 
 use crate::files::single_spaced;
 use crate::scheme::{Crowding, Eigenrank, Elitist, Ffa, Mirrored, Pool, Scheme, Setup};

@@ -2,8 +2,8 @@
 
 use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::genome::GenomeId;
-use broodmate_core::search::Score;
-use broodmate_core::{Board, Seed, Side};
+use broodmate_core::search::{Board, Score};
+use broodmate_core::{Seed, Side};
 
 use crate::files::openings::Opening;
 use crate::players::AnyPlayer;

@@ -43,6 +43,7 @@ mod stats;
 mod stop;
 mod store;
 mod team;
+mod timestamp;
 mod trial;
 
 pub use catalogue::Catalogue;

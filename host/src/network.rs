@@ -4,9 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use broodmate_core::game::Game;
-use broodmate_core::network::{Lanes, Network, Wired};
-use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Memory, Monitor};
+use broodmate_core::nnue::{Lanes, Network};
+use broodmate_core::search::{Choice, Memory, Monitor, Player, Request, WithNetwork};
 use bytemuck::{Pod, Zeroable};
 
 use crate::files::Digest;
@@ -70,7 +69,7 @@ impl fmt::Debug for Weights {
     }
 }
 
-/// A [`Wired`] player that owns its parts.
+/// A [`WithNetwork`] player that owns its parts.
 pub struct Networked<P>(pub P, pub Weights);
 
 impl<G: Game, P: Player<G>> Player<G> for Networked<P> {
@@ -80,6 +79,6 @@ impl<G: Game, P: Player<G>> Player<G> for Networked<P> {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        Wired::new(&self.0, self.1.network()).choose(request, memory, monitor)
+        WithNetwork::new(&self.0, self.1.network()).choose(request, memory, monitor)
     }
 }

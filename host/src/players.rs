@@ -5,13 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use broodmate_core::chess::Chess;
-use broodmate_core::game::Game;
+use broodmate_core::Seed;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::game::{Dialect, Game};
 use broodmate_core::genome::GenomeId;
-use broodmate_core::player::{Baseline, Greedy, MonteCarlo, RandomMover};
-use broodmate_core::turing::Turing;
-use broodmate_core::uci::Dialect;
-use broodmate_core::{Board, Seed};
+use broodmate_core::search::Board;
+use broodmate_core::species::simple::{Baseline, Greedy, MonteCarlo, RandomMover, Turing};
 
 use crate::board::{Kit, Paced, Twin};
 use crate::files::genomes::{self, SHIPPED};

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use broodmate_core::game::{Move, Reason, Verdict};
-use broodmate_core::search::{Clock, Iteration, Monitor, Score, Timer};
+use broodmate_core::search::{Board, Clock, Iteration, Monitor, Score, Timer};
 use broodmate_core::uci::DEFAULT_OVERHEAD;
-use broodmate_core::{Board, Random, Seed, Side};
+use broodmate_core::{Random, Seed, Side};
 
 use crate::game::{AnyRecord, Question, Thinker};
 use crate::{AnyGame, Control, Outcome, Position, Stop};
@@ -201,7 +201,7 @@ impl Contestant for Local<'_> {
             // The operating system may stall any move. A tiny clock cannot spare as much for that.
             let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
             if control.timer == Timer::Real {
-                clock.sparing(DEFAULT_OVERHEAD.min(affordable))
+                clock.minus_overhead(DEFAULT_OVERHEAD.min(affordable))
             } else {
                 clock
             }
@@ -242,6 +242,6 @@ impl Monitor for Stopwatch<'_> {
     }
 
     fn report(&mut self, iteration: &Iteration<'_>) {
-        iteration.line.clone_into(&mut self.line);
+        iteration.pv.clone_into(&mut self.line);
     }
 }

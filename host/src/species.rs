@@ -5,13 +5,13 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
-use broodmate_core::game::Game;
-use broodmate_core::genome::GenomeId;
-use broodmate_core::image::Edition;
-use broodmate_core::network::{Network, Scene, Shape};
-use broodmate_core::player::Player;
-use broodmate_core::species::{Blueprint, Feature, Learning, Link, Reading, Species};
-use broodmate_core::{Board, Seed};
+use broodmate_core::Seed;
+use broodmate_core::embed::image::Edition;
+use broodmate_core::game::{Game, InputFeatures};
+use broodmate_core::genome::{Blueprint, GenomeId};
+use broodmate_core::nnue::{Network, Shape};
+use broodmate_core::search::{Board, Player};
+use broodmate_core::species::{BasisTerm, Feature, Learning, Reading, Species};
 
 use crate::files::{Digest, genomes};
 use crate::flash::Packed;
@@ -53,7 +53,7 @@ impl AnySpecies {
     }
 
     /// The links of its [linear](broodmate_core::species::Linear) score; none if it has no gradient.
-    pub fn links(self) -> Vec<Link> {
+    pub fn links(self) -> Vec<BasisTerm> {
         self.0.links()
     }
 
@@ -73,7 +73,7 @@ impl AnySpecies {
     }
 
     pub(crate) fn can_have(self, weights: &Weights) -> bool {
-        self.0.kinds() == weights.network().shape().kinds()
+        self.0.kinds() == weights.network().shape().piece_types()
     }
 
     pub(crate) fn quiet_scenes(self, game: &Outcome, visit: Visit<'_>) {
@@ -259,7 +259,7 @@ fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
     values[..end].iter().fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()))
 }
 
-type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], Scene);
+type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], InputFeatures);
 
 /// [`Species`] without its types.
 trait Erased: Sync {
@@ -278,7 +278,7 @@ trait Erased: Sync {
     ) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
-    fn links(&self) -> Vec<Link>;
+    fn links(&self) -> Vec<BasisTerm>;
     fn learning(&self) -> Learning;
     fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>);
 }
@@ -306,7 +306,7 @@ impl<S: Species> Erased for Typed<S> {
     }
 
     fn kinds(&self) -> usize {
-        S::LINEAR.map_or(0, |_| S::Game::KINDS)
+        S::LINEAR.map_or(0, |_| S::Game::PIECE_TYPES)
     }
 
     fn pack(&self, values: &[f32]) -> Option<Packed> {
@@ -323,7 +323,7 @@ impl<S: Species> Erased for Typed<S> {
         let (position, mut readings) = (position.downcast::<S::Game>()?, Vec::new());
         S::explain(values, &position, &mut |reading| readings.push(reading));
         readings.extend(network.map(|network| {
-            let lead = network.score(&position.scene()) * position.side_to_move().sign();
+            let lead = network.score(&position.input_features()) * position.side_to_move().sign();
             Reading::new(GENE, [lead, -lead].map(|own| own.max(0) as f32), lead as f32)
         }));
         Some(readings)
@@ -347,16 +347,16 @@ impl<S: Species> Erased for Typed<S> {
         (1..=32).map(|count| score(4 * count)).collect()
     }
 
-    fn links(&self) -> Vec<Link> {
+    fn links(&self) -> Vec<BasisTerm> {
         let mut links = Vec::new();
         if let Some(linear) = S::LINEAR {
-            linear.links(&mut |link| links.push(link));
+            linear.basis_terms(&mut |link| links.push(link));
         }
         links
     }
 
     fn learning(&self) -> Learning {
-        S::LINEAR.map_or(Learning::USUAL, |linear| linear.learning())
+        S::LINEAR.map_or(Learning::DEFAULT, |linear| linear.learning())
     }
 
     fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>) {
@@ -364,10 +364,10 @@ impl<S: Species> Erased for Typed<S> {
         let Some(mut position) = game.start_in(self.game()).downcast::<S::Game>() else { return };
         let mut features = Vec::new();
         for (ply, &mv) in game.moves.iter().enumerate() {
-            if !position.in_check() && position.noise(mv).is_none() {
+            if !position.in_check() && position.capture_order(mv).is_none() {
                 features.clear();
                 let blend = linear.features(&position, &mut |feature| features.push(feature));
-                visit(ply, &features, blend, position.scene());
+                visit(ply, &features, blend, position.input_features());
             }
             position = position.play(mv);
         }
@@ -376,7 +376,7 @@ impl<S: Species> Erased for Typed<S> {
 
 #[cfg(test)]
 mod tests {
-    use broodmate_core::species::{Gene, Parameter};
+    use broodmate_core::genome::{Gene, Parameter};
 
     use super::*;
     use crate::Catalogue;

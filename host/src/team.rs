@@ -6,8 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use broodmate_core::game::Game;
-use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Iteration, Limits, Memory, Monitor};
+use broodmate_core::search::{Choice, Iteration, Limits, Memory, Monitor, Player, Request};
 
 use crate::{SharedPlayer, Stop};
 

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use broodmate::{Catalogue, Individual};
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
-use broodmate_core::player::Choice;
-use broodmate_core::search::{Clock, Limits};
+use broodmate_core::game::chess::Chess;
+use broodmate_core::search::{Choice, Clock, Limits};
 
 use crate::support::{Sandbox, position, search};
 

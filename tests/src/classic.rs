@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use broodmate::{AnySpecies, Individual, SharedPlayer};
-use broodmate_core::chess::Chess;
-use broodmate_core::classic::Classic;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Move, Notation, Record};
-use broodmate_core::genome::GenomeId;
-use broodmate_core::player::{Choice, MonteCarlo, Request};
-use broodmate_core::search::{Clock, Iteration, Limits, Memory, Monitor, Timer};
-use broodmate_core::species::{Kind, Mutation, Species};
-use broodmate_core::turing::Turing;
+use broodmate_core::genome::{GenomeId, Kind, Mutation};
+use broodmate_core::search::{Choice, Clock, Iteration, Limits, Memory, Monitor, Request, Timer};
+use broodmate_core::species::Species;
+use broodmate_core::species::classic::Classic;
+use broodmate_core::species::simple::{MonteCarlo, Turing};
 use broodmate_core::{Random, Seed};
 
 use crate::support::{Sandbox, position, random_game, reference, search};
@@ -64,7 +63,7 @@ impl Monitor for Watcher {
     }
 
     fn report(&mut self, iteration: &Iteration<'_>) {
-        (self.line, self.deepest) = (iteration.line.into(), iteration.deepest);
+        (self.line, self.deepest) = (iteration.pv.into(), iteration.seldepth);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The UCI engine, spoken to as a GUI would.
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Notation};
 
 use crate::support::{Running, Sandbox, position};

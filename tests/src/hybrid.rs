@@ -1,12 +1,11 @@
 //! The hybrid's three views of one score: the search's integers, the explanation and the gradient.
 
 use broodmate::AnySpecies;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Record};
-use broodmate_core::hybrid::Hybrid;
-use broodmate_core::player::{Player, Request};
-use broodmate_core::search::{Evaluator, Limits, Memory, Unwatched};
+use broodmate_core::search::{Evaluator, Limits, Memory, NoMonitor, Player, Request};
 use broodmate_core::species::Species;
+use broodmate_core::species::hybrid::Hybrid;
 use broodmate_core::{Random, Seed};
 
 use crate::support::{champion, position, random_game};
@@ -44,8 +43,9 @@ fn the_search_scores_a_position_as_the_genes_explain_it() {
     let (phenotype, mut compared) = (Hybrid::express(champion().genome().values()), 0);
     for before in (0..10).flat_map(random_game) {
         // A search of one quiet move to one ply, with no capture in reply, is a bare evaluation.
-        let is_quiet =
-            |after: &Chess| after.legal_moves().iter().all(|&reply| after.noise(reply).is_none());
+        let is_quiet = |after: &Chess| {
+            after.legal_moves().iter().all(|&reply| after.capture_order(reply).is_none())
+        };
         let is_still =
             |after: Chess| !after.in_check() && after.verdict().is_none() && is_quiet(&after);
         let Some(mv) = before.legal_moves().into_iter().find(|&mv| is_still(before.play(mv)))
@@ -55,7 +55,7 @@ fn the_search_scores_a_position_as_the_genes_explain_it() {
         let (record, candidates) = (Record::new(before), [mv]);
         let mut request = Request::new(&record, Limits::depth(1));
         request.candidates = &candidates;
-        let choice = phenotype.choose(&request, Memory::new(&mut [0; 4096]), &mut Unwatched);
+        let choice = phenotype.choose(&request, Memory::new(&mut [0; 4096]), &mut NoMonitor);
         let searched = i32::from(choice.score.unwrap().to_bits()) * before.side_to_move().sign();
         // Each weight is rounded, and some count a dozen times.
         assert!((searched as f32 - explained(&before.play(mv))).abs() < 20.0, "{before} {mv:?}");
@@ -93,7 +93,7 @@ fn features_and_links_give_the_explained_score() {
         let blend = linear.features(&position, &mut |feature| {
             counts[feature.slot.index()] += f32::from(feature.count) * feature.side.sign() as f32;
         });
-        let term = |link: &broodmate_core::species::Link| {
+        let term = |link: &broodmate_core::species::BasisTerm| {
             let pair = &values[2 * link.from.index()..];
             counts[link.to.index()] * link.factor * (blend[0] * pair[0] + blend[1] * pair[1])
         };
@@ -125,7 +125,7 @@ fn absurd_genomes_play_legal_moves() {
         let record = Record::new(position);
         let request = Request::new(&record, Limits::nodes(5000));
         let choice =
-            Hybrid::express(&values).choose(&request, Memory::new(&mut [0; 4096]), &mut Unwatched);
+            Hybrid::express(&values).choose(&request, Memory::new(&mut [0; 4096]), &mut NoMonitor);
         assert!(position.is_legal(choice.best.unwrap()));
     }
 }
@@ -142,7 +142,7 @@ fn huge_weights_never_pass_for_a_mate() {
         let choice = Hybrid::express(genome.values()).choose(
             &request,
             Memory::new(&mut [0; 4096]),
-            &mut Unwatched,
+            &mut NoMonitor,
         );
         assert_eq!(choice.score.unwrap().mate_in(), None, "seed {seed}");
     }

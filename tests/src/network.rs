@@ -3,8 +3,7 @@
 use broodmate::{Catalogue, Individual};
 use broodmate_core::cpu::CpuPath;
 use broodmate_core::game::{Game, Record};
-use broodmate_core::player::Request;
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
 
 use crate::support::{Sandbox, champion, random_game};
 
@@ -79,7 +78,7 @@ fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
         let choose = |cpu, limits| {
             let mut request = Request::new(&record, limits);
             request.cpu = cpu;
-            player.choose(&request, Memory::new(&mut vec![0; 1 << 12]), &mut Unwatched)
+            player.choose(&request, Memory::new(&mut vec![0; 1 << 12]), &mut NoMonitor)
         };
         let usual = choose(CpuPath::PORTABLE, Limits::nodes(500));
         assert!(CpuPath::available().all(|cpu| choose(cpu, Limits::nodes(500)) == usual));
@@ -87,13 +86,13 @@ fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
         // After one ply, a position that leaves nothing to capture is scored as it stands.
         let choice = choose(CpuPath::best(), Limits::depth(1));
         let next = position.play(choice.best.unwrap());
-        let is_calm = next.legal_moves().iter().all(|&mv| next.noise(mv).is_none());
+        let is_calm = next.legal_moves().iter().all(|&mv| next.capture_order(mv).is_none());
         if is_calm && !next.in_check() && next.verdict().is_none() {
             let readings = champion.explain(&next.into()).unwrap();
             let total: f32 = readings.iter().map(|reading| reading.contribution).sum();
             let score = i32::from(choice.score.unwrap().to_bits()) * position.side_to_move().sign();
             assert!((total - score as f32).abs() < 15.0, "{next}: {total} and {score}");
-            compared += usize::from(network.score(&next.scene()).abs() > 30);
+            compared += usize::from(network.score(&next.input_features()).abs() > 30);
         }
     }
     assert!(compared >= 10, "{compared}");

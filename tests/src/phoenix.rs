@@ -1,12 +1,12 @@
 //! The `phoenix` species.
 
 use broodmate::{AnySpecies, Individual};
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
-use broodmate_core::genome::GenomeId;
-use broodmate_core::phoenix::Phoenix;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::genome::{Gene, GenomeId};
 use broodmate_core::search::Evaluator;
-use broodmate_core::species::{Gene, Species};
+use broodmate_core::species::Species;
+use broodmate_core::species::phoenix::Phoenix;
 use broodmate_core::{Random, Seed};
 
 use crate::support::{Sandbox, random_game, reference};

@@ -1,7 +1,7 @@
 //! Public test suites, which are not part of this repository.
 
-use broodmate_core::chess::{Chess, FenError};
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::chess::{Chess, FenError};
 use broodmate_core::game::{Game, Notation, perft};
 use broodmate_core::search::Limits;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use broodmate_core::chess::{BLACK, Chess, WHITE, Wing};
 use broodmate_core::cpu::{CpuPath, Portable};
+use broodmate_core::game::chess::{BLACK, Chess, WHITE, Wing};
 use broodmate_core::game::{Game, Move, Notation, Reason, Record, Selection, Verdict, perft};
 use broodmate_core::{Random, Seed};
 use shakmaty::fen::Fen;
@@ -150,8 +150,10 @@ fn noisy_and_quiet_moves_divide_the_legal_ones() {
             position.generate(Portable, selection, &mut |mv: Move| generated.push(mv.bits()));
             generated.sort_unstable();
             let legal = position.legal_moves().into_iter();
-            let mut expected: Vec<u16> =
-                legal.filter(|&mv| position.noise(mv).is_some() == noisy).map(Move::bits).collect();
+            let mut expected: Vec<u16> = legal
+                .filter(|&mv| position.capture_order(mv).is_some() == noisy)
+                .map(Move::bits)
+                .collect();
             expected.sort_unstable();
             assert_eq!(generated, expected, "{position}");
         }

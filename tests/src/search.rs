@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use broodmate_core::chess::Chess;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Notation, Record};
-use broodmate_core::player::Request;
-use broodmate_core::search::{Clock, Limits, Memory, Score, TickRate, Unwatched};
+use broodmate_core::search::{Clock, Limits, Memory, NoMonitor, Request, Score, TickRate};
 
 use crate::support::{champion, position, random_game, search};
 
@@ -46,7 +45,7 @@ fn every_cpu_path_searches_the_same_tree_in_any_size_of_memory() {
         let think = |cpu| {
             let mut request = Request::new(&record, Limits::nodes(5000));
             request.cpu = cpu;
-            player.choose(&request, Memory::new(&mut vec![0; words]), &mut Unwatched)
+            player.choose(&request, Memory::new(&mut vec![0; words]), &mut NoMonitor)
         };
         let portable = think(CpuPath::PORTABLE);
         assert!(position.is_legal(portable.best.unwrap()));
@@ -60,7 +59,7 @@ fn long_searches_fill_the_smallest_memory_safely() {
     for position in (0..4).flat_map(|seed| random_game(seed).step_by(10).take(5)) {
         let (record, mut words) = (Record::new(position), [0; Memory::MIN_WORDS]);
         let request = Request::new(&record, Limits::nodes(150_000));
-        let choice = player.choose(&request, Memory::new(&mut words), &mut Unwatched);
+        let choice = player.choose(&request, Memory::new(&mut words), &mut NoMonitor);
         assert!(position.is_legal(choice.best.unwrap()));
     }
 }
@@ -95,7 +94,7 @@ fn the_deepest_search_fits_a_small_stack_and_the_widest_a_small_memory() {
         let record = Record::new(position("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -"));
         let (request, mut words) =
             (Request::new(&record, Limits::depth(4)), [0; Memory::MIN_WORDS]);
-        let choice = player.choose(&request, Memory::new(&mut words), &mut Unwatched);
+        let choice = player.choose(&request, Memory::new(&mut words), &mut NoMonitor);
         assert_eq!(choice.score.unwrap().mate_in(), Some(1));
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();

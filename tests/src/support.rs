@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use broodmate::{Catalogue, Individual, SharedPlayer};
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Record};
-use broodmate_core::player::{Choice, Request};
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::{Choice, Limits, Memory, NoMonitor, Request};
 use broodmate_core::{Random, Seed};
 use tempfile::TempDir;
 
@@ -184,7 +183,7 @@ pub fn search(player: &SharedPlayer<Chess>, position: Chess, limits: Limits) -> 
     player.choose(
         &Request::new(&record, limits),
         Memory::new(&mut vec![0; 1 << 17]),
-        &mut Unwatched,
+        &mut NoMonitor,
     )
 }
 

@@ -25,7 +25,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::primitives::cpu::{Cpu, Portable};
 use crate::primitives::{File, Rank, Side, Square, SquareSet};
 
-/// The fifty-move rule: a [halfmove clock](Game::halfmove_clock) of this many plies is a draw.
+/// The fifty-move rule: a [halfmove clock](Game::reversible_plies) of this many plies is a draw.
 pub const MOVE_LIMIT: usize = 100;
 
 /// A 64-bit hash of a position.
@@ -149,7 +149,7 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     fn ply(&self) -> usize;
 
     /// Plies since the last irreversible move.
-    fn halfmove_clock(&self) -> usize;
+    fn reversible_plies(&self) -> usize;
 
     /// Pushes the selected legal moves to `sink`. A forced pass is a move.
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink);

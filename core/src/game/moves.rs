@@ -85,28 +85,28 @@ pub enum Selection {
 /// Any `FnMut(Move)` is a sink.
 pub trait MoveSink {
     /// Takes one move.
-    fn push(&mut self, mv: Move);
+    fn one(&mut self, mv: Move);
 
     /// Takes a move from one square to each of `targets`.
     #[inline(always)]
-    fn push_from(&mut self, from: Square, targets: SquareSet, tag: u8) {
+    fn fan(&mut self, from: Square, targets: SquareSet, tag: u8) {
         for to in targets {
-            self.push(Move::new(from, to, tag));
+            self.one(Move::new(from, to, tag));
         }
     }
 
     /// Takes a move to each of `targets`, from the square `target - step`.
     #[inline(always)]
-    fn push_shifted(&mut self, step: i8, targets: SquareSet, tag: u8) {
+    fn parallel(&mut self, step: i8, targets: SquareSet, tag: u8) {
         for to in targets {
-            self.push(Move::new(to.offset(-step), to, tag));
+            self.one(Move::new(to.offset(-step), to, tag));
         }
     }
 }
 
 impl<F: FnMut(Move)> MoveSink for F {
     #[inline(always)]
-    fn push(&mut self, mv: Move) {
+    fn one(&mut self, mv: Move) {
         self(mv);
     }
 }
@@ -117,17 +117,17 @@ pub(crate) struct MoveCount(pub usize);
 
 impl MoveSink for MoveCount {
     #[inline(always)]
-    fn push(&mut self, _: Move) {
+    fn one(&mut self, _: Move) {
         self.0 += 1;
     }
 
     #[inline(always)]
-    fn push_from(&mut self, _: Square, targets: SquareSet, _: u8) {
+    fn fan(&mut self, _: Square, targets: SquareSet, _: u8) {
         self.0 += targets.len();
     }
 
     #[inline(always)]
-    fn push_shifted(&mut self, _: i8, targets: SquareSet, _: u8) {
+    fn parallel(&mut self, _: i8, targets: SquareSet, _: u8) {
         self.0 += targets.len();
     }
 }

@@ -38,7 +38,7 @@ impl<G: Game> Record<G> {
         }
         self.past.extend([self.position.hash()]);
         self.position = self.position.play(mv);
-        if self.position.halfmove_clock() == 0 {
+        if self.position.reversible_plies() == 0 {
             self.past.clear();
         }
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{MAX_PLIES, Memory, SearchParams};
+use super::{MAX_PLIES, Memory, Tuning};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, SquareSet};
@@ -118,7 +118,7 @@ impl ContinuationHistory<'_> {
 
     /// The weighted sum of a move's plain `history` and its two continuation histories.
     #[inline(always)]
-    pub fn combine(&self, Rows(rows): Rows, mv: Move, history: i32, params: &SearchParams) -> i32 {
+    pub fn combine(&self, Rows(rows): Rows, mv: Move, history: i32, params: &Tuning) -> i32 {
         let after = |back: usize| i32::from(self.0[rows[back]][move_key(mv)]);
         let sum = 128 * history
             + params.counter_move_percent * after(0)
@@ -146,7 +146,7 @@ impl CorrectionHistory<'_> {
 
     /// What to add to the static evaluation.
     #[inline(always)]
-    pub fn get(&self, side: Side, keys: [SquareSet; 3], params: &SearchParams) -> i32 {
+    pub fn get(&self, side: Side, keys: [SquareSet; 3], params: &Tuning) -> i32 {
         let tables = &self.0[side.index()];
         let error = |kind: usize| i32::from(tables[kind][Self::index(keys[kind])]);
         (error(0) + error(1) + error(2)) * params.correction_percent / (4 * 100 * CORRECTION_SCALE)

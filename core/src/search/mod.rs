@@ -26,7 +26,6 @@ mod move_loop;
 mod move_picker;
 mod node;
 mod options;
-mod params;
 mod player;
 mod pvs;
 mod qsearch;
@@ -35,6 +34,7 @@ mod score;
 mod singular;
 mod time;
 mod tt;
+mod tuning;
 
 use core::time::Duration;
 
@@ -44,11 +44,11 @@ pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
 pub(crate) use meter::{Meter, NODE_TICKS};
 pub use options::SearchOptions;
-pub use params::SearchParams;
 pub use player::{Choice, Player, Request, WithNetwork};
 pub use score::Score;
 pub(crate) use score::Window;
 pub(crate) use time::{TimeBudget, moves_left};
+pub use tuning::Tuning;
 
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
@@ -68,13 +68,13 @@ pub trait Evaluator {
     const TICKS: Ticks;
 
     /// The search parameters.
-    fn params(&self) -> &SearchParams;
+    fn tuning(&self) -> &Tuning;
 
     /// The state for `position`, from scratch.
     fn state(&self, position: &Self::Game) -> Self::State;
 
     /// The incremental update: the state for `after`, which `mv` led to from `before`.
-    fn update_state(
+    fn advance(
         &self,
         state: &Self::State,
         before: &Self::Game,

@@ -130,7 +130,7 @@ fn push_quiet<E: Evaluator>(
                         rows,
                         entry.mv(),
                         history_score,
-                        evaluator.params(),
+                        evaluator.tuning(),
                     );
                 }
                 let bonus = i32::from(evaluator.promise(position, state, entry.mv()));
@@ -161,7 +161,7 @@ struct StackSink<'a> {
 
 impl MoveSink for StackSink<'_> {
     #[inline(always)]
-    fn push(&mut self, mv: Move) {
+    fn one(&mut self, mv: Move) {
         self.free[self.count] = ScoredMove::new(mv, 0);
         self.count += 1;
     }

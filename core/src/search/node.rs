@@ -3,7 +3,7 @@
 use super::history::LargeStackEntry;
 use super::memory::Tables;
 use super::meter::Meter;
-use super::{Evaluator, Score, SearchOptions, SearchParams, Ticks};
+use super::{Evaluator, Score, SearchOptions, Ticks, Tuning};
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
 use crate::nnue::{self, Accumulator};
 use crate::primitives::cpu::Cpu;
@@ -12,7 +12,7 @@ use crate::primitives::cpu::Cpu;
 pub(super) struct Search<'a, E, C> {
     pub cpu: C,
     pub evaluator: &'a E,
-    pub params: SearchParams,
+    pub params: Tuning,
     pub selectivity: Selectivity,
     /// The depth of the current iteration.
     pub iteration: usize,
@@ -71,7 +71,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
         node.position.play_into(self.cpu, mv, &mut child.position);
         child.hash = child.position.hash();
-        child.state = self.evaluator.update_state(&node.state, &node.position, mv, &child.position);
+        child.state = self.evaluator.advance(&node.state, &node.position, mv, &child.position);
         (child.ply, child.moves_start) = (node.ply + 1, moves_start);
         true
     }
@@ -104,7 +104,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         };
         let mut score = self.evaluator.damp_score(&node.position, score);
         if let Some(correction) = correction {
-            score = Score::from_eval(score.above(Score::DRAW) + correction);
+            score = Score::of_position(score.above(Score::DRAW) + correction);
         }
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let ply = &mut self.memory.stack[node.ply];
@@ -135,7 +135,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                 if nnue::ENABLED
                     && let Some(network) = &mut self.network
                 {
-                    score = Score::from_eval(
+                    score = Score::of_position(
                         score.above(Score::DRAW) + network.score(&position.input_features()),
                     );
                 }
@@ -152,7 +152,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let estimate = self.evaluator.estimate(&node.position, &node.state)?;
         let guess = estimate - self.memory.stack[node.ply - 1].eval_offset.into();
         // Clamped, or huge weights could give a mate score.
-        Some(Score::from_eval(guess.above(Score::DRAW)))
+        Some(Score::of_position(guess.above(Score::DRAW)))
     }
 
     /// The score of a node that ends by rule, by repetition or at the limit of the stacks.
@@ -172,7 +172,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
         memory.stack[node.ply].hash = node.hash;
         memory.stack[node.ply + 1].killers = [Move::NONE; 2];
-        self.is_repetition(node.hash, node.ply, position.halfmove_clock()).then_some(Score::DRAW)
+        self.is_repetition(node.hash, node.ply, position.reversible_plies()).then_some(Score::DRAW)
     }
 
     /// Whether the position has occurred before. In the search, one repetition counts as a draw.

@@ -69,15 +69,15 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
             true => TimeBudget::new(
                 &request.limits,
                 request.timer,
-                &evaluator.params().with_reserve(),
+                &evaluator.tuning().with_reserve(),
                 parts,
             ),
-            false => TimeBudget::new(&request.limits, request.timer, evaluator.params(), parts),
+            false => TimeBudget::new(&request.limits, request.timer, evaluator.tuning(), parts),
         };
         let mut search = Search {
             cpu,
             evaluator,
-            params: *evaluator.params(),
+            params: *evaluator.tuning(),
             selectivity: Selectivity::NONE,
             iteration: 0,
             network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
@@ -317,7 +317,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             let hash = position.hash();
             self.memory.stack[pv.len()].hash = hash;
             let drawn = position.verdict_by_rule().is_some()
-                || self.is_repetition(hash, pv.len(), position.halfmove_clock());
+                || self.is_repetition(hash, pv.len(), position.reversible_plies());
             next = self.memory.tt.probe(hash).map(|entry| entry.best()).filter(|_| !drawn);
         }
         let centipawns = score.above(Score::DRAW) * 100 / self.params.pawn;

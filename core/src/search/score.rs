@@ -22,7 +22,7 @@ impl Score {
 
     /// An evaluation, clamped short of the mate scores.
     #[inline(always)]
-    pub fn from_eval(value: i32) -> Self {
+    pub fn of_position(value: i32) -> Self {
         Self(value.clamp(-Self::MAX_EVAL, Self::MAX_EVAL))
     }
 

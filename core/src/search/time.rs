@@ -4,7 +4,7 @@ use core::f64::consts::SQRT_2;
 
 use libm::{erfc, exp, log};
 
-use super::{Limits, SearchParams, Timer};
+use super::{Limits, Timer, Tuning};
 
 /// The time limits for one move, in the ticks of its timer.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub(super) const WHOLE_CLOCK: u32 = 100_000;
 impl TimeBudget {
     /// `soft = remaining / moves + a share of the increment`, and `hard` is a multiple of that, up
     /// to half the time left. `parts` overrides `1 / moves`.
-    pub fn new(limits: &Limits, timer: Timer, params: &SearchParams, parts: Option<u32>) -> Self {
+    pub fn new(limits: &Limits, timer: Timer, params: &Tuning, parts: Option<u32>) -> Self {
         let ticks = |time| timer.ticks(time);
         let fixed = limits.move_time.map_or(u64::MAX, ticks);
         let Some(clock) = limits.clock else { return Self { soft: u64::MAX, hard: fixed } };

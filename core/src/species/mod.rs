@@ -11,7 +11,7 @@ pub mod stones;
 pub use linear::{BasisTerm, Feature, Learning, Linear, Slot};
 
 use crate::game::Game;
-use crate::genome::Blueprint;
+pub use crate::genome::{Axis, Blueprint, Gene, Parameter};
 use crate::search::Player;
 
 /// A view of a value as bytes.
@@ -40,7 +40,7 @@ pub trait Species: 'static {
     fn express(values: &[f32]) -> Self::Phenotype;
 
     /// Reports each gene's contribution to the score of `position`, in floating point.
-    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(GeneScore));
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading));
 
     /// Reports a few labelled numbers, such as piece values, for progress output.
     fn summarise(_values: &[f32], _report: &mut dyn FnMut(&'static str, f32)) {}
@@ -49,7 +49,7 @@ pub trait Species: 'static {
 /// One gene's contribution to the score of a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct GeneScore {
+pub struct Reading {
     /// The gene's name.
     pub gene: &'static str,
     /// Its score for each side.
@@ -58,7 +58,7 @@ pub struct GeneScore {
     pub contribution: f32,
 }
 
-impl GeneScore {
+impl Reading {
     /// Creates a gene score.
     pub const fn new(gene: &'static str, raw: [f32; 2], contribution: f32) -> Self {
         Self { gene, raw, contribution }

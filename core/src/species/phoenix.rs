@@ -7,8 +7,8 @@ use crate::game::{Game, Move};
 use crate::genome::{Axis, Blueprint, Gene, Parameter};
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, Square};
-use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
-use crate::species::{AsBytes, GeneScore, Species};
+use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
+use crate::species::{AsBytes, Reading, Species};
 
 /// Fixed material, and 640 bred piece-square values.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ impl Species for Phoenix {
         Phenotype { tables: GENES.map(table) }
     }
 
-    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(GeneScore)) {
+    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(Reading)) {
         let phase: i32 = pieces(position).map(|(_, piece, _)| PHASE[piece.index()]).sum();
         let middle = phase.min(FULL_PHASE) as f32 / FULL_PHASE as f32;
         let (mut material, mut tables) = ([0.0; 2], [[0.0; 2]; BLUEPRINT.genes.len()]);
@@ -79,7 +79,7 @@ impl Species for Phoenix {
         }
         let genes = BLUEPRINT.genes.iter().map(|gene| gene.name).zip(tables);
         for (name, raw) in [("Material", material)].into_iter().chain(genes) {
-            report(GeneScore::new(name, raw, raw[0] - raw[1]));
+            report(Reading::new(name, raw, raw[0] - raw[1]));
         }
     }
 }
@@ -132,8 +132,8 @@ impl Evaluator for Phenotype {
     const TICKS: Ticks = Ticks(10);
 
     #[inline(always)]
-    fn params(&self) -> &SearchParams {
-        &SearchParams::DEFAULT
+    fn tuning(&self) -> &Tuning {
+        &Tuning::DEFAULT
     }
 
     fn state(&self, position: &Chess) -> State {
@@ -143,7 +143,7 @@ impl Evaluator for Phenotype {
     }
 
     #[inline(always)]
-    fn update_state(&self, state: &State, before: &Chess, mv: Move, _: &Chess) -> State {
+    fn advance(&self, state: &State, before: &Chess, mv: Move, _: &Chess) -> State {
         let mut next = *state;
         before.changes(
             mv,
@@ -155,7 +155,7 @@ impl Evaluator for Phenotype {
 
     #[inline(always)]
     fn evaluate(&self, _: impl Cpu, position: &Chess, state: &State, _: &mut Cache<'_>) -> Score {
-        Score::from_eval(state.blend(state.lead) * position.side_to_move().sign())
+        Score::of_position(state.blend(state.lead) * position.side_to_move().sign())
     }
 
     #[inline(always)]

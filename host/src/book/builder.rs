@@ -159,7 +159,7 @@ fn write_position(counts: &mut Vec<Count>, out: &mut dyn Write) -> io::Result<()
 #[cfg(test)]
 mod tests {
     use broodmate_core::Seed;
-    use broodmate_core::chess::Chess;
+    use broodmate_core::game::chess::Chess;
 
     use super::*;
     use crate::AnyGame;

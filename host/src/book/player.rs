@@ -2,8 +2,7 @@
 
 use broodmate_core::Random;
 use broodmate_core::game::Game;
-use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Limits, Memory, Monitor};
+use broodmate_core::search::{Choice, Limits, Memory, Monitor, Player, Request};
 
 use super::{Book, draw};
 use crate::players::fresh_seed;

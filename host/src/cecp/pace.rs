@@ -77,7 +77,7 @@ impl Pace {
                 limits.nodes = Some(nodes as u64);
             }
             (None, Some(time)) => limits.move_time = Some(time - self.overhead.min(time / 2)),
-            (None, None) => limits.clock = Some(clock.sparing(self.overhead)),
+            (None, None) => limits.clock = Some(clock.minus_overhead(self.overhead)),
         }
         limits
     }

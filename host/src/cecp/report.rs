@@ -47,7 +47,7 @@ impl Reporter {
     }
 
     pub fn note(&mut self, position: &impl Game, iteration: &Iteration<'_>, port: &mut impl Port) {
-        let Iteration { depth, deepest, nodes, line, .. } = *iteration;
+        let Iteration { depth, seldepth: deepest, nodes, pv: line, .. } = *iteration;
         let centipawns = match iteration.score.mate_in() {
             Some(moves @ 1..) => MATE + moves,
             Some(moves) => moves - MATE,

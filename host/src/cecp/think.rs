@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use broodmate_core::game::{Game, Move, Reason, Record};
-use broodmate_core::player::{Choice, Player, Request};
-use broodmate_core::search::{Limits, Memory, Timer};
+use broodmate_core::search::{Choice, Limits, Memory, Player, Request, Timer};
 
 use super::session::{Mode, Session};
 use super::watch::{Purpose, Watch};

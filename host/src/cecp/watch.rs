@@ -136,7 +136,7 @@ impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
 
     fn report(&mut self, iteration: &Iteration<'_>) {
         if self.purpose.is_shown() && !self.called_off {
-            iteration.line.clone_into(&mut self.line);
+            iteration.pv.clone_into(&mut self.line);
             self.reporter.note(&self.position, iteration, self.port);
         }
     }

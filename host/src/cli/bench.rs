@@ -3,11 +3,10 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use broodmate_core::chess::Chess;
 use broodmate_core::cpu::CpuPath;
 use broodmate_core::game::Record;
-use broodmate_core::player::Request;
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::game::chess::Chess;
+use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
 use clap::{Args, value_parser};
 
 use crate::arena::Arena;
@@ -50,7 +49,7 @@ impl Arguments {
             request.cpu = cpu;
             memory.clear();
             let started = Instant::now();
-            nodes += player.choose(&request, Memory::new(memory.words()), &mut Unwatched).nodes;
+            nodes += player.choose(&request, Memory::new(memory.words()), &mut NoMonitor).nodes;
             time += started.elapsed();
         }
         writeln!(out, "{cpu} path, depth {}, {:.3} s", self.depth, time.as_secs_f64())?;

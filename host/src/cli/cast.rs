@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use broodmate_core::chess::Chess;
-use broodmate_core::stones::Ataxx;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::game::stones::Ataxx;
 use clap::Args;
 
 use crate::files::pgn;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::timestamp::Timestamp;
 use broodmate_core::Seed;
 use broodmate_core::game::Move;
 use clap::Args;
-use jiff::Timestamp;
 
 use super::common::Setup;
 use super::terms::{Terms, leisurely};

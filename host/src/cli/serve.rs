@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use clap::{Args, value_parser};
 
 use super::common::Threads;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use broodmate_core::Seed;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 
 use broodmate_core::search::Limits;
 use clap::{Args, value_parser};

@@ -4,8 +4,8 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use broodmate_core::Board;
-use broodmate_core::image::{self, Edition, Manifest};
+use broodmate_core::embed::image::{self, Edition, Manifest};
+use broodmate_core::search::Board;
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection};

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use serde_json::Value;
 
 use super::Firmware;

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use broodmate_core::Seed;
+use broodmate_core::embed::image::{Manifest, Stored};
 use broodmate_core::game::Notation;
-use broodmate_core::hybrid::Hybrid;
-use broodmate_core::image::{Manifest, Stored};
-use broodmate_core::search::{Limits, Memory, Timer, Unwatched};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Timer};
+use broodmate_core::species::hybrid::Hybrid;
 use tempfile::TempDir;
 
 pub use sessions::{cecp, uci};
@@ -50,7 +50,7 @@ fn moves_legally(player: &AnyPlayer, position: &Position) {
         &thinker,
         &question,
         &mut [0; Memory::MIN_WORDS],
-        &mut Unwatched,
+        &mut NoMonitor,
     );
     assert_eq!(choice.best.is_none(), position.legal_moves().is_empty());
     assert!(choice.best.is_none_or(|mv| position.is_legal(mv)));

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
-use broodmate_core::chess::Chess;
-use broodmate_core::player::Greedy;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::search::Memory;
+use broodmate_core::species::simple::Greedy;
 use broodmate_core::uci::{self, Console, HANG_UP, Interrupt, Link};
 
 use crate::cecp;

@@ -10,9 +10,9 @@ mod thinker;
 use std::fmt;
 use std::marker::PhantomData;
 
-use broodmate_core::Board;
-use broodmate_core::game::Game;
-use broodmate_core::uci::{Dialect, Session};
+use broodmate_core::game::{Dialect, Game};
+use broodmate_core::search::Board;
+use broodmate_core::uci::Session;
 
 pub use position::Position;
 pub(crate) use session::AnySession;

@@ -3,10 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use broodmate_core::Seed;
 use broodmate_core::game::{Game, Move, Record, Verdict};
-use broodmate_core::player::{Choice, Request};
-use broodmate_core::search::{Limits, Memory, Monitor, Timer};
-use broodmate_core::{Board, Seed};
+use broodmate_core::search::{Board, Choice, Limits, Memory, Monitor, Request, Timer};
 
 use super::Position;
 use crate::SharedPlayer;

@@ -1,6 +1,6 @@
 //! A board as text.
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Move, Occupant};
 use broodmate_core::{File, Rank, Side, Square, SquareSet};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use broodmate_core::game::Move;
-use broodmate_core::search::{Limits, Memory, Score, Unwatched};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Score};
 use broodmate_core::{Random, Seed};
 
 use crate::book::Book;
@@ -102,6 +102,6 @@ impl Openings {
 fn is_level(game: AnyGame, moves: &[Move]) -> bool {
     let (record, mut words) = (AnyRecord::new(&game.start(), moves), [0; Memory::MIN_WORDS]);
     let question = Question { limits: Limits::nodes(VETTING_NODES), ..Question::default() };
-    let score = |greedy| record.ask(&greedy, &question, &mut words, &mut Unwatched).score;
+    let score = |greedy| record.ask(&greedy, &question, &mut words, &mut NoMonitor).score;
     game.thinker(&AnyPlayer::Greedy).ok().and_then(score) == Some(Score::DRAW)
 }

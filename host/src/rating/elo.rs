@@ -2,10 +2,8 @@
 
 use std::f64::consts::LN_10;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-
 use super::fit::{self, Link, expected};
+use super::partition::Partition;
 use super::{Results, Tally};
 use crate::Elo;
 use crate::stats::Z;
@@ -15,31 +13,6 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 const CONCESSION: f64 = 0.25;
 /// An end that is more than this many log-odds away, about 3500 Elo, is open.
 const FARTHEST: f64 = 20.0;
-
-/// A division of the players into sets.
-pub struct Partition {
-    pub sets: Vec<Vec<usize>>,
-    /// For each player, the number of its set.
-    pub set_of: Vec<usize>,
-}
-
-impl Partition {
-    /// The sets in which a path of such `ties` leads from every player to every other.
-    fn by(results: &Results, ties: fn(Tally) -> bool) -> Self {
-        let mut graph = DiGraph::<(), ()>::new();
-        let nodes: Vec<NodeIndex> = (0..results.players()).map(|_| graph.add_node(())).collect();
-        let edges = results.views().filter(|&(_, tally)| ties(tally));
-        graph.extend_with_edges(edges.map(|([from, to], _)| (nodes[from], nodes[to])));
-
-        let numbers = |set: Vec<NodeIndex>| set.into_iter().map(NodeIndex::index).collect();
-        let sets: Vec<Vec<usize>> = kosaraju_scc(&graph).into_iter().map(numbers).collect();
-        let mut set_of = vec![0; nodes.len()];
-        for (number, set) in sets.iter().enumerate() {
-            set.iter().for_each(|&player| set_of[player] = number);
-        }
-        Self { sets, set_of }
-    }
-}
 
 pub struct Ratings {
     /// Each player's rating. Those of a group have a mean of 0. Only the ends can be infinite.

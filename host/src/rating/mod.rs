@@ -5,6 +5,7 @@
 mod eigenrank;
 mod elo;
 mod fit;
+mod partition;
 mod pgn;
 mod results;
 mod springs;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use broodmate_core::chess::{self, Chess, Piece};
+use broodmate_core::game::chess::{self, Chess, Piece};
 use broodmate_core::game::{Move, Notation};
 
 use crate::AnyGame;

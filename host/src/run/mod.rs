@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use broodmate_core::Board;
+use broodmate_core::search::Board;
 
-use jiff::Timestamp;
+use crate::timestamp::Timestamp;
 
 use crate::cluster::Coordinator;
 use crate::executor::{Executor, Threads};

@@ -1,6 +1,6 @@
 //! The breeder's end of the table of commands.
 
-use jiff::Timestamp;
+use crate::timestamp::Timestamp;
 
 use super::{Effort, Run};
 use crate::Result;
@@ -15,7 +15,7 @@ impl Run {
             first_step: self.standing.next_step,
             threads: self.threads(effort).get(),
             games: effort.games,
-            deadline: seconds.map(|seconds| seconds.saturating_add(Timestamp::now().as_second())),
+            deadline: seconds.map(|seconds| seconds.saturating_add(Timestamp::now().seconds())),
             paused: false,
         };
         self.store.set_call(&call)?;

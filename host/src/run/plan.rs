@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use broodmate_core::chess::Chess;
+use broodmate_core::Seed;
 use broodmate_core::game::Game;
-use broodmate_core::search::Timer;
-use broodmate_core::{Board, Seed};
+use broodmate_core::game::chess::Chess;
+use broodmate_core::search::{Board, Timer};
 
 use super::changes::Changes;
 use super::openings::{DIGEST, NamedFile};

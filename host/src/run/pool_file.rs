@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use broodmate_core::chess::Chess;
-use broodmate_core::classic::Classic;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::species::classic::Classic;
 use tempfile::TempDir;
 
 use super::text_files::TextFiles;

@@ -1,7 +1,6 @@
 //! The typical member of a generation.
 
-use broodmate_core::genome::GenomeId;
-use broodmate_core::species::Kind;
+use broodmate_core::genome::{GenomeId, Kind};
 
 use crate::Individual;
 

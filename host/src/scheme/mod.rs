@@ -11,8 +11,8 @@ mod recipe;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use broodmate_core::search::Timer;
-use broodmate_core::{Board, Seed};
+use broodmate_core::Seed;
+use broodmate_core::search::{Board, Timer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,7 +1,6 @@
 //! Genomes as a few numbers that say how to make them again.
 
-use broodmate_core::genome::GenomeId;
-use broodmate_core::species::{Blueprint, Mutation, Parameter};
+use broodmate_core::genome::{Blueprint, GenomeId, Mutation, Parameter};
 use broodmate_core::{Random, Seed};
 
 use crate::{AnySpecies, Genome};
@@ -155,7 +154,7 @@ impl Variation {
 
 #[cfg(test)]
 mod tests {
-    use broodmate_core::hybrid::Hybrid;
+    use broodmate_core::species::hybrid::Hybrid;
 
     use super::*;
 
@@ -163,7 +162,7 @@ mod tests {
     #[test]
     fn recipes_make_the_genomes_they_always_have() {
         let (species, id, seed) = (AnySpecies::of::<Hybrid>(), GenomeId(0), Seed(2));
-        let first_form = crate::store::lasting(species.blueprint().elder(17).unwrap());
+        let first_form = crate::store::lasting(species.blueprint().first_genes(17).unwrap());
         let make =
             |recipe: Recipe, parents: &[&Genome]| recipe.make_as(first_form, species, parents);
         let founder = make(Recipe::Scrambled(Seed(1)), &[]);

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use jiff::Timestamp;
+use crate::timestamp::Timestamp;
 use maud::{Markup, html};
 
 use super::http::{Answer, Refusal, Reply, Request};
@@ -126,7 +126,7 @@ fn speed(store: &Store, call: Call) -> Result<Option<f64>> {
 
 fn seconds_left(call: Call, games: u64, speed: Option<f64>) -> Option<f64> {
     let by_time =
-        call.deadline.map(|end| end.saturating_sub(Timestamp::now().as_second()).max(0) as f64);
+        call.deadline.map(|end| end.saturating_sub(Timestamp::now().seconds()).max(0) as f64);
     let by_games =
         call.games.zip(speed).map(|(end, speed)| end.saturating_sub(games) as f64 / speed);
     by_time.into_iter().chain(by_games).reduce(f64::min)

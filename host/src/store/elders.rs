@@ -6,8 +6,7 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
-use broodmate_core::genome::GenomeId;
-use broodmate_core::species::Blueprint;
+use broodmate_core::genome::{Blueprint, GenomeId};
 use rusqlite::Connection;
 
 use super::{Archive, damaged};
@@ -26,7 +25,8 @@ pub(super) fn read(connection: &Connection, species: AnySpecies, genes: usize) -
     let latest = (genes < species.blueprint().genes.len()).then_some(Ok((ALL, genes)));
     let elder = |row: rusqlite::Result<_>| {
         let (last, genes) = row?;
-        let blueprint = species.blueprint().elder(genes).ok_or_else(|| damaged("its species"))?;
+        let blueprint =
+            species.blueprint().first_genes(genes).ok_or_else(|| damaged("its species"))?;
         Ok((last, lasting(blueprint)))
     };
     rows.chain(latest).map(elder).collect()

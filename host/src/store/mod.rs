@@ -19,8 +19,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::timestamp::Timestamp;
 use broodmate_core::genome::GenomeId;
-use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
 
 pub use archive::Archive;
@@ -233,14 +233,14 @@ impl Store {
 
     pub fn step(&self, step: Step) -> Result<StepRecord> {
         self.archive.step_row(step, |row| {
-            let unreadable = |_| damaged(format_args!("step {step}"));
+            let unreadable = || damaged(format_args!("step {step}"));
             let seconds = row.get("thread_seconds")?;
             Ok(StepRecord {
                 step,
                 champion: GenomeId(row.get("champion")?),
                 summary: blobs::to_reals(&row.get::<_, Vec<u8>>("summary")?),
                 gauge: row.get("gauge")?,
-                finished: Timestamp::from_second(row.get("finished")?).map_err(unreadable)?,
+                finished: Timestamp::from_seconds(row.get("finished")?).ok_or_else(unreadable)?,
                 thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
             })
         })
@@ -261,7 +261,7 @@ impl Store {
             record.champion.0,
             blobs::from_reals(&record.summary),
             record.gauge,
-            record.finished.as_second(),
+            record.finished.seconds(),
             record.thread_time.as_secs_f64(),
         ];
         checksum::insert(self.database(), "INSERT INTO pending_steps", row)?;

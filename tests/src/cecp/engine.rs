@@ -1,7 +1,7 @@
 //! The CECP engine, spoken to as a GUI would.
 
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
+use broodmate_core::game::chess::Chess;
 use shakmaty::Position;
 use shakmaty::uci::UciMove;
 

@@ -1,8 +1,8 @@
 //! The firmware at play: two boards in QEMU, and the Pico in rp2040js.
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::game::stones::Virus;
 use broodmate_core::game::{Game, Notation};
-use broodmate_core::stones::Virus;
 
 use super::{EMULATED, assert_alike, emulate, number_after, pico_script, repertoire, workshop};
 use crate::pgn::{games, replay};

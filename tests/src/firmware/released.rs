@@ -6,16 +6,14 @@
 use std::fs;
 use std::time::Duration;
 
-use broodmate_core::Board;
-use broodmate_core::agent::Agent;
-use broodmate_core::chess::Chess;
-use broodmate_core::classic::{Classic, ClassicOct29};
-use broodmate_core::hybrid::Hybrid;
-use broodmate_core::image::Stored;
-use broodmate_core::network::Wired;
-use broodmate_core::phoenix::Phoenix;
-use broodmate_core::player::Player;
-use broodmate_core::search::Memory;
+use broodmate_core::embed::image::Stored;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::search::Board;
+use broodmate_core::search::{Memory, Player, WithNetwork};
+use broodmate_core::species::agent::Agent;
+use broodmate_core::species::classic::{Classic, ClassicOct29};
+use broodmate_core::species::hybrid::Hybrid;
+use broodmate_core::species::phoenix::Phoenix;
 use broodmate_core::uci::{Action, Console, Link, Session};
 
 use super::{SPECIES, assert_alike};
@@ -41,7 +39,7 @@ pub fn with_player<T>(section: &[u8], play: impl FnOnce(&dyn Player<Chess>) -> T
         _ => (stored.player::<Phoenix>().unwrap(), None),
     };
     match network {
-        Some(network) => play(&Wired::new(linear, network)),
+        Some(network) => play(&WithNetwork::new(linear, network)),
         None => play(linear),
     }
 }

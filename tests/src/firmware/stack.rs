@@ -2,10 +2,9 @@
 
 use std::fs;
 
-use broodmate_core::Board;
 use broodmate_core::game::Record;
-use broodmate_core::player::Request;
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::Board;
+use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
 
 use super::emulated::searches;
 use super::released::with_player;
@@ -44,7 +43,7 @@ fn reaches_longest_line(sandbox: &Sandbox, board: &'static Board, fen: &str, nod
     let mut request = Request::new(&record, Limits::nodes(nodes));
     request.board = Some(board);
     with_player(&image[start..], |player| {
-        player.choose(&request, Memory::new(&mut words), &mut Unwatched)
+        player.choose(&request, Memory::new(&mut words), &mut NoMonitor)
     });
     words[2 * (board.plies - 2)] != 0
 }

@@ -2,11 +2,12 @@
 
 use broodmate::{AnySpecies, Individual};
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::stones::Virus;
 use broodmate_core::game::{Game, Record};
-use broodmate_core::player::{Baseline, Choice, Player, Request};
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::{Choice, Limits, Memory, NoMonitor, Player, Request};
 use broodmate_core::species::Species;
-use broodmate_core::stones::{AtaxxSpecies, OthelloSpecies, Virus, VirusSpecies};
+use broodmate_core::species::simple::Baseline;
+use broodmate_core::species::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
 use broodmate_core::{Random, Seed};
 
 use super::random_game;
@@ -15,7 +16,7 @@ fn search<G: Game>(player: &dyn Player<G>, position: G, limits: Limits, cpu: Cpu
     let record = Record::new(position);
     let mut request = Request::new(&record, limits);
     request.cpu = cpu;
-    player.choose(&request, Memory::new(&mut [0; 4096]), &mut Unwatched)
+    player.choose(&request, Memory::new(&mut [0; 4096]), &mut NoMonitor)
 }
 
 /// A genome whose every weight is random.

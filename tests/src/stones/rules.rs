@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use broodmate_core::Side;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::stones::{Ataxx, Othello, Virus};
 use broodmate_core::game::{Game, Move, Notation, Reason, Record, Verdict, perft};
-use broodmate_core::stones::{Ataxx, Othello, Virus};
 
 use super::{position, random_game};
 use crate::support::reference;

@@ -11,7 +11,7 @@ impl Chess {
         let majors_and_pawns = self.by_piece(Piece::Pawn) | self.straight_sliders();
         if majors_and_pawns.is_empty() && !Side::BOTH.iter().any(|&side| self.could_mate(side)) {
             Some(Verdict::draw(Reason::InsufficientMaterial))
-        } else if self.halfmove_clock() >= MOVE_LIMIT && !self.is_checkmate() {
+        } else if self.reversible_plies() >= MOVE_LIMIT && !self.is_checkmate() {
             Some(Verdict::draw(Reason::MoveLimit))
         } else {
             None

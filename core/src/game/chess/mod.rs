@@ -68,7 +68,7 @@ impl Game for Chess {
     }
 
     #[inline(always)]
-    fn halfmove_clock(&self) -> usize {
+    fn reversible_plies(&self) -> usize {
         self.halfmove_clock.into()
     }
 
@@ -76,7 +76,7 @@ impl Game for Chess {
     fn generate(&self, cpu: impl Cpu, selection: Selection, sink: &mut impl MoveSink) {
         if cfg!(feature = "small-code") {
             // Dynamic dispatch, so that all sinks share one copy of the generator.
-            let mut take: &mut dyn FnMut(Move) = &mut |mv| sink.push(mv);
+            let mut take: &mut dyn FnMut(Move) = &mut |mv| sink.one(mv);
             self.moves(cpu, selection, &mut take);
         } else {
             self.moves(cpu, selection, sink);

@@ -46,7 +46,7 @@ impl Chess {
         let steps = attacks::king(king) & selected;
         if !steps.is_empty() {
             let safe = steps - self.attacked(cpu, !us, steps, occupied - king);
-            sink.push_from(king, safe, tag::plain(Piece::King));
+            sink.fan(king, safe, tag::plain(Piece::King));
         }
 
         // Other pieces must capture or block a single checker, and stay on their pin rays.
@@ -64,13 +64,13 @@ impl Chess {
 
         if let Some(target) = self.en_passant.filter(|_| selection != Selection::Quiet) {
             for pawn in self.en_passant_capturers(cpu, target) {
-                sink.push(Move::new(pawn, target, tag::EN_PASSANT));
+                sink.one(Move::new(pawn, target, tag::EN_PASSANT));
             }
         }
         if selection != Selection::Noisy && self.checkers.is_empty() {
             for rook in self.castling_rooks(us) {
                 if let Some(castling) = self.castle_with(cpu, us, rook) {
-                    sink.push(castling);
+                    sink.one(castling);
                 }
             }
         }
@@ -109,26 +109,18 @@ impl Chess {
             })
         };
         for from in self.pieces(us, Piece::Knight) - pins.diagonal - pins.straight {
-            sink.push_from(from, attacks::knight(from) & targets, tag::plain(Piece::Knight));
+            sink.fan(from, attacks::knight(from) & targets, tag::plain(Piece::Knight));
         }
         for from in (self.by_side(us) & self.diagonal_sliders()) - pins.straight {
             let reach = attacks::bishop_hits(cpu, from, occupied, targets);
             if !ON_MCU || !reach.is_empty() {
-                sink.push_from(
-                    from,
-                    reach & within(pins.diagonal, from),
-                    tag_of(from, Piece::Bishop),
-                );
+                sink.fan(from, reach & within(pins.diagonal, from), tag_of(from, Piece::Bishop));
             }
         }
         for from in (self.by_side(us) & self.straight_sliders()) - pins.diagonal {
             let reach = attacks::rook_hits(cpu, from, occupied, targets);
             if !ON_MCU || !reach.is_empty() {
-                sink.push_from(
-                    from,
-                    reach & within(pins.straight, from),
-                    tag_of(from, Piece::Rook),
-                );
+                sink.fan(from, reach & within(pins.straight, from), tag_of(from, Piece::Rook));
             }
         }
     }
@@ -155,22 +147,22 @@ impl Chess {
         let pushes = stepped & check_mask;
 
         if noisy {
-            sink.push_shifted(up + 1, east - last_rank, tag::plain(Piece::Pawn));
-            sink.push_shifted(up - 1, west - last_rank, tag::plain(Piece::Pawn));
+            sink.parallel(up + 1, east - last_rank, tag::plain(Piece::Pawn));
+            sink.parallel(up - 1, west - last_rank, tag::plain(Piece::Pawn));
         }
         if quiet {
             let doubles = (stepped & third_rank(us)).forward(us) & empty & check_mask;
-            sink.push_shifted(up, pushes - last_rank, tag::plain(Piece::Pawn));
-            sink.push_shifted(2 * up, doubles, tag::DOUBLE_PUSH);
+            sink.parallel(up, pushes - last_rank, tag::plain(Piece::Pawn));
+            sink.parallel(2 * up, doubles, tag::DOUBLE_PUSH);
         }
         if last_rank.intersects(east | west | pushes) {
             for (step, targets) in [(up + 1, east), (up - 1, west), (up, pushes)] {
                 if noisy {
-                    sink.push_shifted(step, targets & last_rank, tag::QUEEN_PROMOTION);
+                    sink.parallel(step, targets & last_rank, tag::QUEEN_PROMOTION);
                 }
                 if quiet {
                     for tag in tag::UNDERPROMOTIONS {
-                        sink.push_shifted(step, targets & last_rank, tag);
+                        sink.parallel(step, targets & last_rank, tag);
                     }
                 }
             }

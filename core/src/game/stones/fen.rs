@@ -103,6 +103,6 @@ impl<R: Rules> fmt::Display for Stones<R> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_fen_board(self, out)?;
         let number = (self.ply / 2 + 1).min(MAX_COUNTER);
-        write!(out, "{} {} {number}", ['x', 'o'][self.turn.index()], self.halfmove_clock())
+        write!(out, "{} {} {number}", ['x', 'o'][self.turn.index()], self.reversible_plies())
     }
 }

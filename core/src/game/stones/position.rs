@@ -46,7 +46,7 @@ impl<R: Rules> Stones<R> {
     /// The endings that need no move generation.
     #[inline(always)]
     fn is_over_by_rule(&self) -> bool {
-        self.is_wiped_out() || self.mover.empty.is_empty() || self.halfmove_clock() >= MOVE_LIMIT
+        self.is_wiped_out() || self.mover.empty.is_empty() || self.reversible_plies() >= MOVE_LIMIT
     }
 
     fn is_stuck(view: View<R>) -> bool {
@@ -105,7 +105,7 @@ impl<R: Rules> Game for Stones<R> {
     }
 
     #[inline(always)]
-    fn halfmove_clock(&self) -> usize {
+    fn reversible_plies(&self) -> usize {
         if R::JUMPING.is_some() { self.halfmove_clock.into() } else { 0 }
     }
 
@@ -115,14 +115,14 @@ impl<R: Rules> Game for Stones<R> {
             return;
         }
         let placements = R::placements(self.mover);
-        sink.push_shifted(0, placements, PLACE);
+        sink.parallel(0, placements, PLACE);
         if R::JUMPING.is_some() {
             for from in R::jumpers(self.mover) {
-                sink.push_from(from, R::jumps(self.mover, from), JUMP);
+                sink.fan(from, R::jumps(self.mover, from), JUMP);
             }
         }
         if placements.is_empty() && self.must_pass() {
-            sink.push(PASS);
+            sink.one(PASS);
         }
     }
 

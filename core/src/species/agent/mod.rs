@@ -10,7 +10,7 @@ pub use phenotype::Phenotype;
 
 use crate::game::chess::Chess;
 use crate::genome::Blueprint;
-use crate::species::{AsBytes, GeneScore, Species};
+use crate::species::{AsBytes, Reading, Species};
 use genes::Term;
 
 /// Piece values in millipawns, a dozen positional factors, and the curves of their tables. The
@@ -29,14 +29,14 @@ impl Species for Agent {
         Phenotype::express(values)
     }
 
-    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(GeneScore)) {
+    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(Reading)) {
         let mut scores = [[0; 2]; Term::COUNT];
         terms::tally(&Phenotype::express(values).weights, position, |term, side, amount| {
             scores[term as usize][side.index()] += amount;
         });
         for (gene, raw) in Self::BLUEPRINT.genes.iter().zip(scores) {
             let [white, black] = raw.map(|score| score as f32);
-            report(GeneScore::new(gene.name, [white, black], white - black));
+            report(Reading::new(gene.name, [white, black], white - black));
         }
     }
 

@@ -8,7 +8,7 @@ use super::terms;
 use crate::game::chess::Chess;
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
-use crate::search::{Cache, Evaluator, Score, SearchOptions, SearchParams, Ticks};
+use crate::search::{Cache, Evaluator, Score, SearchOptions, Ticks, Tuning};
 
 /// Millipawns would overflow a 16-bit score, so one point is this many of them.
 const MILLIPAWNS_PER_UNIT: i32 = 4;
@@ -21,7 +21,7 @@ const PEAK_MOVE: u32 = 15;
 #[repr(C)]
 pub struct Phenotype {
     pub(super) weights: Weights,
-    params: SearchParams,
+    params: Tuning,
     /// In centipawns.
     capture_threshold: i32,
     time_factor: u32,
@@ -37,7 +37,7 @@ impl Phenotype {
         let real = |key| value(values, key);
         Self {
             weights: Weights::express(values),
-            params: SearchParams::express(&[], (1000 / MILLIPAWNS_PER_UNIT) as f32),
+            params: Tuning::express(&[], (1000 / MILLIPAWNS_PER_UNIT) as f32),
             capture_threshold: rounded(real("Capture Threshold") / 10.0),
             time_factor: rounded(real("Time Factor")).cast_unsigned(),
             min_depth: real("Minimum Depth") as u8,
@@ -64,7 +64,7 @@ impl Evaluator for Phenotype {
     const TICKS: Ticks = Ticks(60);
 
     #[inline(always)]
-    fn params(&self) -> &SearchParams {
+    fn tuning(&self) -> &Tuning {
         &self.params
     }
 
@@ -85,7 +85,7 @@ impl Evaluator for Phenotype {
     fn state(&self, _: &Chess) {}
 
     #[inline(always)]
-    fn update_state(&self, _: &(), _: &Chess, _: Move, _: &Chess) {}
+    fn advance(&self, _: &(), _: &Chess, _: Move, _: &Chess) {}
 
     #[inline(always)]
     fn evaluate(&self, _: impl Cpu, position: &Chess, _: &(), _: &mut Cache<'_>) -> Score {
@@ -96,6 +96,6 @@ impl Evaluator for Phenotype {
             #[inline(always)]
             |_, side, amount| total += side.sign() * amount,
         );
-        Score::from_eval(total * position.side_to_move().sign() / MILLIPAWNS_PER_UNIT)
+        Score::of_position(total * position.side_to_move().sign() / MILLIPAWNS_PER_UNIT)
     }
 }

@@ -18,7 +18,7 @@ pub use phenotype::Phenotype;
 
 use crate::game::chess::{Chess, Piece};
 use crate::genome::Blueprint;
-use crate::species::{AsBytes, GeneScore, Species};
+use crate::species::{AsBytes, Reading, Species};
 use genes::{Values, Version};
 
 /// Genetic Chess as of 31 October 2018.
@@ -43,7 +43,7 @@ macro_rules! species {
                 Phenotype::express(Values::new($version, values))
             }
 
-            fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(GeneScore)) {
+            fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(Reading)) {
                 weights::RealEval::of(Values::new($version, values)).explain(position, report);
             }
 

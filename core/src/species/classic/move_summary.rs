@@ -41,7 +41,7 @@ impl MoveSummary {
 impl MoveSink for MoveSummary {
     /// Only castling and en passant are pushed singly.
     #[inline(always)]
-    fn push(&mut self, mv: Move) {
+    fn one(&mut self, mv: Move) {
         self.moves += 1;
         if mv.tag() == tag::CASTLING {
             self.castling |= mv.to();
@@ -51,13 +51,13 @@ impl MoveSink for MoveSummary {
     }
 
     #[inline(always)]
-    fn push_from(&mut self, _: Square, targets: SquareSet, _: u8) {
+    fn fan(&mut self, _: Square, targets: SquareSet, _: u8) {
         self.moves += targets.len();
         self.reach |= targets;
     }
 
     #[inline(always)]
-    fn push_shifted(&mut self, step: i8, targets: SquareSet, _: u8) {
+    fn parallel(&mut self, step: i8, targets: SquareSet, _: u8) {
         self.moves += targets.len();
         if step % 8 != 0 {
             self.reach |= targets;

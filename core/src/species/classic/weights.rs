@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::game::chess::{Chess, Piece};
 use crate::primitives::Side;
 use crate::primitives::cpu::Portable;
-use crate::species::GeneScore;
+use crate::species::Reading;
 
 /// The index in a wing's castling weights for having castled; no gap is that wide.
 pub const CASTLED: usize = 7;
@@ -130,11 +130,11 @@ impl<'a> RealEval<'a> {
         self.readings(position).iter().map(|(_, contribution)| contribution).sum()
     }
 
-    pub fn explain(&self, position: &Chess, report: &mut dyn FnMut(GeneScore)) {
+    pub fn explain(&self, position: &Chess, report: &mut dyn FnMut(Reading)) {
         // Far enough below the largest `f32` that the sum of all genes is finite too.
         let narrow = |number: f64| number.clamp(-1e36, 1e36) as f32;
         for (scorer, (raw, contribution)) in Scorer::ALL.into_iter().zip(self.readings(position)) {
-            report(GeneScore::new(scorer.gene().name, raw.map(narrow), narrow(contribution)));
+            report(Reading::new(scorer.gene().name, raw.map(narrow), narrow(contribution)));
         }
     }
 

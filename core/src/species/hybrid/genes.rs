@@ -1,7 +1,7 @@
 //! The genes of `hybrid`, and the slot of each weight.
 
 use crate::genome::{Axis, Blueprint, Gene, Parameter};
-use crate::search::SearchParams;
+use crate::search::Tuning;
 use crate::species::Slot;
 
 /// The last axis of every weight.
@@ -137,8 +137,8 @@ const ENDING_GENE: Gene = Gene::new(
 pub const BLUEPRINT: &Blueprint = &Blueprint::new(
     "hybrid",
     &[
-        SearchParams::SEARCH_GENE,
-        SearchParams::TIME_GENE,
+        Tuning::SEARCH_GENE,
+        Tuning::TIME_GENE,
         MATERIAL_GENE,
         TABLE_GENES[0],
         TABLE_GENES[1],
@@ -154,12 +154,12 @@ pub const BLUEPRINT: &Blueprint = &Blueprint::new(
         PLACEMENT_GENE,
         THREAT_GENE,
         ENDING_GENE,
-        SearchParams::FORESIGHT_GENE,
+        Tuning::FORESIGHT_GENE,
     ],
 );
 
 /// One slot for each pair of values, as far as the last weight.
-pub const SLOTS: usize = (BLUEPRINT.size() - SearchParams::FORESIGHT_GENE.size()) / 2;
+pub const SLOTS: usize = (BLUEPRINT.size() - Tuning::FORESIGHT_GENE.size()) / 2;
 
 const fn slot(gene: Gene, parameter: &str) -> Slot {
     let place = BLUEPRINT.place(gene.name, parameter);

@@ -13,7 +13,7 @@ pub use phenotype::Phenotype;
 use crate::game::chess::Chess;
 use crate::genome::Blueprint;
 use crate::primitives::cpu::Portable;
-use crate::species::{AsBytes, BasisTerm, Feature, GeneScore, Learning, Linear, Species};
+use crate::species::{AsBytes, BasisTerm, Feature, Learning, Linear, Reading, Species};
 use psqt::OPENING_PHASE;
 use sink::FeatureList;
 
@@ -34,7 +34,7 @@ impl Species for Hybrid {
         Phenotype::express(values)
     }
 
-    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(GeneScore)) {
+    fn explain(values: &[f32], position: &Chess, report: &mut dyn FnMut(Reading)) {
         let mut counts = [[0.0; 2]; genes::SLOTS];
         let blend = Self.features(position, &mut |feature| {
             counts[feature.slot.index()][feature.side.index()] += f32::from(feature.count);
@@ -51,7 +51,7 @@ impl Species for Hybrid {
                 }
             });
             if let Some(raw) = raw {
-                report(GeneScore::new(gene.name, raw, raw[0] - raw[1]));
+                report(Reading::new(gene.name, raw, raw[0] - raw[1]));
             }
         }
     }

@@ -9,13 +9,13 @@ use super::{basis, pawns, pieces};
 use crate::game::chess::{BLACK, Chess, WHITE};
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
-use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
+use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 
 /// The integer weights and search constants of one hybrid genome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Phenotype {
-    params: SearchParams,
+    params: Tuning,
     weights: [PackedScore; SLOTS],
 }
 
@@ -26,7 +26,7 @@ impl Phenotype {
         // noisy.
         let [pawn, knight, bishop, rook, queen] = basis::piece_values(&weights);
         let army = 8.0 * pawn + 2.0 * (knight + bishop + rook) + queen;
-        let params = SearchParams::express_all(values, &values[2 * SLOTS..], army / 40.0);
+        let params = Tuning::express_all(values, &values[2 * SLOTS..], army / 40.0);
         Self { params, weights: weights.map(PackedScore::rounded) }
     }
 
@@ -51,7 +51,7 @@ impl State {
         let ([middlegame, endgame], phase) =
             (total.halves(), i32::from(self.phase).min(OPENING_PHASE));
         let blended = (middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE;
-        Score::from_eval(blended * position.side_to_move().sign())
+        Score::of_position(blended * position.side_to_move().sign())
     }
 }
 
@@ -67,7 +67,7 @@ impl Evaluator for Phenotype {
     const TICKS: Ticks = Ticks(250);
 
     #[inline(always)]
-    fn params(&self) -> &SearchParams {
+    fn tuning(&self) -> &Tuning {
         &self.params
     }
 
@@ -82,7 +82,7 @@ impl Evaluator for Phenotype {
     }
 
     #[inline(always)]
-    fn update_state(&self, state: &State, before: &Chess, mv: Move, after: &Chess) -> State {
+    fn advance(&self, state: &State, before: &Chess, mv: Move, after: &Chess) -> State {
         let us = before.side_to_move();
         if Orientation::of(after, us) != state.orientations[us.index()] {
             return self.state(after);

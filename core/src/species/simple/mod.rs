@@ -13,7 +13,7 @@ pub use turing::Turing;
 use crate::game::{Game, Move};
 use crate::primitives::cpu::Cpu;
 use crate::search::{
-    Cache, Choice, Evaluator, Memory, Monitor, Player, Request, Score, SearchParams, Ticks,
+    Cache, Choice, Evaluator, Memory, Monitor, Player, Request, Score, Ticks, Tuning,
 };
 
 /// `random`: plays any legal move.
@@ -43,17 +43,17 @@ impl<G: Game> Evaluator for Greedy<G> {
     const TICKS: Ticks = Ticks(10);
 
     #[inline(always)]
-    fn params(&self) -> &SearchParams {
-        &SearchParams::DEFAULT
+    fn tuning(&self) -> &Tuning {
+        &Tuning::DEFAULT
     }
 
     fn state(&self, _: &G) {}
 
     #[inline(always)]
-    fn update_state(&self, _: &(), _: &G, _: Move, _: &G) {}
+    fn advance(&self, _: &(), _: &G, _: Move, _: &G) {}
 
     #[inline(always)]
     fn evaluate(&self, _: impl Cpu, position: &G, _: &(), _: &mut Cache<'_>) -> Score {
-        Score::from_eval(position.material_lead() * position.side_to_move().sign())
+        Score::of_position(position.material_lead() * position.side_to_move().sign())
     }
 }

@@ -62,7 +62,7 @@ impl<G: Game> Player<G> for MonteCarlo {
             }
             let best = trials.iter().min_by_key(|trial| -trial.rate());
             let percent = best.map_or(0, |trial| trial.rate() / 10_000);
-            (best.map(|trial| trial.mv), Score::from_eval(percent as i32))
+            (best.map(|trial| trial.mv), Score::of_position(percent as i32))
         };
         let choice = Choice {
             best,

@@ -19,8 +19,8 @@ use crate::game::stones::{Rules, Stones};
 use crate::game::{Game, MOVE_LIMIT};
 use crate::genome::Blueprint;
 use crate::primitives::Side;
-use crate::search::{SearchParams, Ticks};
-use crate::species::{AsBytes, BasisTerm, Feature, GeneScore, Learning, Linear, Slot, Species};
+use crate::search::{Ticks, Tuning};
+use crate::species::{AsBytes, BasisTerm, Feature, Learning, Linear, Reading, Slot, Species};
 
 /// A [`Species`] whose score is a weighted sum of up to 64 features, with genes for search and
 /// time.
@@ -40,11 +40,10 @@ pub trait StoneSpecies: 'static {
     const TICKS: Ticks = Ticks(150);
 }
 
-const SEARCH_GENES: Genes =
-    Genes::of(SearchParams::SEARCH_GENE).then(Genes::of(SearchParams::TIME_GENE));
+const SEARCH_GENES: Genes = Genes::of(Tuning::SEARCH_GENE).then(Genes::of(Tuning::TIME_GENE));
 
 /// A genome's values before its first weight.
-const SEARCH_VALUES: usize = SearchParams::SEARCH_GENE.size() + SearchParams::TIME_GENE.size();
+const SEARCH_VALUES: usize = Tuning::SEARCH_GENE.size() + Tuning::TIME_GENE.size();
 
 /// The weights of the `feature`th feature, for the side to move or the other.
 const fn slot(feature: usize, waiting: bool) -> Slot {
@@ -54,7 +53,7 @@ const fn slot(feature: usize, waiting: bool) -> Slot {
 
 #[inline(always)]
 fn plies_to_draw(position: &impl Game) -> i32 {
-    MOVE_LIMIT.saturating_sub(position.halfmove_clock()) as i32
+    MOVE_LIMIT.saturating_sub(position.reversible_plies()) as i32
 }
 
 /// The [`Linear`] form of `S`.
@@ -78,7 +77,7 @@ impl<S: StoneSpecies> Species for S {
         Phenotype::express(values)
     }
 
-    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(GeneScore)) {
+    fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading)) {
         let form = LinearForm::<S>(PhantomData);
         let blend = form.features(position, &mut |_| {});
         for (gene, place) in Self::BLUEPRINT.layout().skip(SEARCH_GENES.as_slice().len()) {
@@ -90,7 +89,7 @@ impl<S: StoneSpecies> Species for S {
                     raw[side.index()] += weight * f32::from(count);
                 }
             });
-            report(GeneScore::new(gene.name, raw, raw[0] - raw[1]));
+            report(Reading::new(gene.name, raw, raw[0] - raw[1]));
         }
     }
 

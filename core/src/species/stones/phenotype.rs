@@ -8,7 +8,7 @@ use super::{LinearForm, Measure, SEARCH_VALUES, StoneSpecies, Tally, plies_to_dr
 use crate::game::stones::{Rules, Stones, View};
 use crate::game::{MOVE_LIMIT, Move};
 use crate::primitives::cpu::Cpu;
-use crate::search::{Cache, Evaluator, Score, SearchParams, Ticks};
+use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 
 const MAX_FEATURES: usize = 64;
 /// Weights are stored in 1/16 of a point, as some multiply counts near 100.
@@ -22,7 +22,7 @@ pub struct Phenotype<S>(Weights, PhantomData<fn() -> S>);
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Weights {
-    params: SearchParams,
+    params: Tuning,
     /// For the side to move and the other, by feature, early and late.
     weights: [[[i32; 2]; MAX_FEATURES]; 2],
 }
@@ -30,7 +30,7 @@ struct Weights {
 impl Weights {
     fn express(values: &[f32]) -> Self {
         // Learning fixes the scale by win probability, so margins need no rescaling.
-        let mut numbers = Self { params: SearchParams::express(values, 100.0), ..Self::zeroed() };
+        let mut numbers = Self { params: Tuning::express(values, 100.0), ..Self::zeroed() };
         for (place, &value) in values[SEARCH_VALUES..].iter().enumerate() {
             let fine = libm::roundf(weight("", 0.0).settle(value) * WEIGHT_SCALE as f32);
             numbers.weights[place / 2 % 2][place / 4][place % 2] = fine as i32;
@@ -85,14 +85,14 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
     const TICKS: Ticks = S::TICKS;
 
     #[inline(always)]
-    fn params(&self) -> &SearchParams {
+    fn tuning(&self) -> &Tuning {
         &self.0.params
     }
 
     fn state(&self, _: &Self::Game) {}
 
     #[inline(always)]
-    fn update_state(&self, _: &(), _: &Self::Game, _: Move, _: &Self::Game) {}
+    fn advance(&self, _: &(), _: &Self::Game, _: Move, _: &Self::Game) {}
 
     #[inline(always)]
     fn evaluate(&self, _: impl Cpu, position: &Self::Game, _: &(), _: &mut Cache<'_>) -> Score {
@@ -102,12 +102,12 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
         let (squares, empty) = (S::Rules::SIZE.pow(2) as i32, view.empty.len() as i32);
         let blended =
             lead(0).wrapping_mul(empty).wrapping_add(lead(1).wrapping_mul(squares - empty));
-        Score::from_eval(blended / squares)
+        Score::of_position(blended / squares)
     }
 
     /// Scales towards zero as the move limit nears, so that the winning side makes progress.
     #[inline(always)]
     fn damp_score(&self, position: &Self::Game, score: Score) -> Score {
-        Score::from_eval(i32::from(score.to_bits()) * plies_to_draw(position) / MOVE_LIMIT as i32)
+        Score::of_position(i32::from(score.to_bits()) * plies_to_draw(position) / MOVE_LIMIT as i32)
     }
 }

@@ -2,7 +2,7 @@
 
 mod random;
 
-use broodmate_core::chess::{Chess, Piece, WHITE};
+use broodmate_core::game::chess::{Chess, Piece, WHITE};
 use broodmate_core::game::{Game, Move};
 use broodmate_core::{File, Rank, Side, Square, SquareSet};
 
@@ -68,13 +68,13 @@ fn key_with(position: &Chess, en_passant: Option<File>) -> u64 {
 /// The enemy pawns that stand where two steps would have put them, beside a pawn of the mover.
 fn exposed_pawns(position: &Chess) -> SquareSet {
     let us = position.side_to_move();
-    let fifth_rank = SquareSet::rank(Rank::from_index(4)).seen_by(us);
+    let fifth_rank = SquareSet::rank(Rank::from_index(4)).relative_to(us);
     position.pieces(!us, Piece::Pawn) & position.pieces(us, Piece::Pawn).beside() & fifth_rank
 }
 
 fn legal_en_passant(position: &Chess) -> Option<File> {
     let is_en_passant = |mv: &Move| {
-        position.all(Piece::Pawn).contains(mv.from())
+        position.by_piece(Piece::Pawn).contains(mv.from())
             && mv.from().file() != mv.to().file()
             && !position.occupied().contains(mv.to())
     };
@@ -83,7 +83,7 @@ fn legal_en_passant(position: &Chess) -> Option<File> {
 
 /// Whether the position would be the same if the last move had been two steps on `file`.
 fn would_forget(position: &Chess, file: File) -> bool {
-    let target = Square::new(file, Rank::from_index(5)).seen_by(position.side_to_move());
+    let target = Square::new(file, Rank::from_index(5)).relative_to(position.side_to_move());
     let fen = position.to_string();
     let fields: Vec<&str> = fen.split(' ').take(3).collect();
     let offered = format!("{} {target}", fields.join(" ")).parse::<Chess>();
@@ -92,8 +92,8 @@ fn would_forget(position: &Chess, file: File) -> bool {
 
 /// Castling leads from the king to its rook, as it does in our own moves.
 pub fn encode(position: &Chess, mv: Move) -> u16 {
-    let promotes =
-        position.all(Piece::Pawn).contains(mv.from()) && matches!(mv.to().rank().index(), 0 | 7);
+    let promotes = position.by_piece(Piece::Pawn).contains(mv.from())
+        && matches!(mv.to().rank().index(), 0 | 7);
     let arrival = promotes.then(|| position.play(mv).piece_on(mv.to())).flatten();
     let promotion = arrival.map_or(0, |(_, piece)| piece.index());
     (promotion << 12 | mv.from().index() << 6 | mv.to().index()) as u16

@@ -5,8 +5,8 @@ mod stdio;
 
 use std::path::{Path, PathBuf};
 
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Notation;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::uci;
 use clap::Args;
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use broodmate_core::Board;
-use broodmate_core::search::Memory;
+use broodmate_core::search::{Board, Memory};
 
 use crate::arena::Arena;
 use crate::book::Book;
@@ -93,7 +92,7 @@ impl<'a> Engine<'a> {
     /// Each of several threads gets memory of its own, on top of the table.
     fn provide(&mut self, mebibytes: u32, threads: usize) -> Result<()> {
         let own_bytes =
-            if threads > 1 { threads * Memory::WORDS_A_THREAD * size_of::<u64>() } else { 0 };
+            if threads > 1 { threads * Memory::WORDS_PER_THREAD * size_of::<u64>() } else { 0 };
         self.memory = Arena::new(mebibytes + (own_bytes >> 20) as u32)?;
         (self.mebibytes, self.threads) = (mebibytes, threads);
         Ok(())

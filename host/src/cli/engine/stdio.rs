@@ -74,7 +74,7 @@ impl uci::Port for Stdio {
             match self.waiting_line(self.examined).map(Interrupt::parse) {
                 Ok(None) => self.examined += 1,
                 Ok(Some(interrupt)) => {
-                    if interrupt.is_spent() {
+                    if interrupt.is_consumed() {
                         self.waiting.remove(self.examined);
                     }
                     return Some(interrupt);

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Notation, Reason, Record, Verdict};
 
 use super::records::sheets;

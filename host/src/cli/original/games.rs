@@ -1,8 +1,8 @@
 //! One player in a GUI, or two against each other.
 
 use broodmate_core::Random;
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::{Limits, Timer};
 

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use broodmate_core::Side;
-use broodmate_core::chess::Chess;
 use broodmate_core::game::Game;
+use broodmate_core::game::chess::Chess;
 
 use crate::cli::play::Exhibition;
 use crate::cli::progress::say;

@@ -4,14 +4,14 @@ use std::fmt::Debug;
 use std::io::Write;
 use std::sync::Arc;
 
-use broodmate_core::chess::{Chess, WHITE};
+use crate::timestamp::Timestamp;
 use broodmate_core::cpu::CpuPath;
+use broodmate_core::game::chess::{Chess, WHITE};
 use broodmate_core::game::{Game, Notation, Reason, Record, perft};
 use broodmate_core::genome::GenomeId;
-use broodmate_core::player::{RandomMover, Request};
-use broodmate_core::search::{Limits, Memory, Unwatched};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
+use broodmate_core::species::simple::RandomMover;
 use broodmate_core::{Random, Seed};
-use jiff::Timestamp;
 
 use crate::files::pgn::{self, Reader, Reading};
 use crate::files::{Lines, genomes};
@@ -128,7 +128,7 @@ fn notation(_: &Catalogue) -> Result<()> {
 }
 
 fn game_files(_: &Catalogue) -> Result<()> {
-    let finished = Timestamp::UNIX_EPOCH;
+    let finished = Timestamp::default();
     let tags = pgn::Tags { event: "Test", round: 1, players: ["a", "b"], finished, clock: None };
     for game in random_games() {
         let mut text = Vec::new();
@@ -189,7 +189,7 @@ fn mates(catalogue: &Catalogue) -> Result<()> {
         ("turing", AnyPlayer::Turing),
     ] {
         let (request, mut words) = (Request::new(&record, Limits::depth(3)), vec![0; 1 << 13]);
-        let choice = player.local()?.choose(&request, Memory::new(&mut words), &mut Unwatched);
+        let choice = player.local()?.choose(&request, Memory::new(&mut words), &mut NoMonitor);
         expect(name, choice.best, record.position().parse_move("Ra6").ok())?;
     }
     Ok(())

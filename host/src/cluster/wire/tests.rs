@@ -1,6 +1,6 @@
 use broodmate_core::genome::GenomeId;
-use broodmate_core::search::{Clock, Limits, Timer};
-use broodmate_core::{Board, Random, Seed};
+use broodmate_core::search::{Board, Clock, Limits, Timer};
+use broodmate_core::{Random, Seed};
 
 use super::*;
 

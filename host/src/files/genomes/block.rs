@@ -1,6 +1,6 @@
 //! From the text of one genome to its species and its values.
 
-use broodmate_core::genome::{Fault, GenomeId, Line, Reader};
+use broodmate_core::genome::{GenomeId, Line, ParseError, Reader};
 
 use super::network;
 use crate::files::{plain_number, single_spaced};
@@ -96,19 +96,19 @@ impl Block {
     }
 }
 
-pub fn describe(fault: Fault<'_>) -> Error {
+pub fn describe(fault: ParseError<'_>) -> Error {
     let error = Error::new(fault);
     match fault {
-        Fault::UnknownKey(key, gene) => {
+        ParseError::UnknownKey(key, gene) => {
             let keys =
                 gene.parameters.iter().flat_map(|each| (0..each.size()).map(|n| each.key(n)));
             error.suggest(key, keys)
         }
-        Fault::Syntax => error.mend("correct it, or put `#` before it to make it a comment"),
-        Fault::Format(_) => error.mend("install a newer Broodmate"),
-        Fault::NoGene(_) => error.mend("put the `Name:` line of its gene above it"),
-        Fault::Repeated(_) => error.mend("remove one of the two lines"),
-        Fault::Value(..) => {
+        ParseError::Syntax => error.mend("correct it, or put `#` before it to make it a comment"),
+        ParseError::Format(_) => error.mend("install a newer Broodmate"),
+        ParseError::NoGene(_) => error.mend("put the `Name:` line of its gene above it"),
+        ParseError::Repeated(_) => error.mend("remove one of the two lines"),
+        ParseError::Value(..) => {
             error.mend("write it like -12.5, or remove the line to take the default")
         }
         _ => error.mend("correct this line"),

@@ -1,8 +1,8 @@
 //! A Phoenix chromosome as its thesis prints one: ten titled tables of eight rows.
 
-use broodmate_core::genome::GenomeId;
-use broodmate_core::phoenix::Phoenix;
-use broodmate_core::species::{Gene, Species};
+use broodmate_core::genome::{Gene, GenomeId};
+use broodmate_core::species::Species;
+use broodmate_core::species::phoenix::Phoenix;
 
 use crate::files::single_spaced;
 use crate::files::{Lines, plain_number};

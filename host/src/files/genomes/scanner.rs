@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use broodmate_core::genome::{Fault, GenomeId, Line};
+use broodmate_core::genome::{GenomeId, Line, ParseError};
 
 use super::block::{Block, describe};
 use super::{ALIVE, SEAM, chromosome};
@@ -57,7 +57,7 @@ pub struct Scanner {
 pub fn skip_title(lines: &mut Lines) -> Result<()> {
     let is_data = |line: &str| match Line::parse(line) {
         Ok(Line::Value(key, _)) => is_alive_key(key),
-        Err(Fault::Syntax) => chromosome::is_title(line),
+        Err(ParseError::Syntax) => chromosome::is_title(line),
         _ => true,
     };
     lines.skip_title(is_data).map(drop)

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use broodmate_core::Side;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Notation};
 
 use super::{End, GameResult, Reader, Reading, Sheet};

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::timestamp::Timestamp;
 use broodmate_core::Side;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Move, Notation, Reason};
-use jiff::Timestamp;
 
 use super::GameResult;
 use crate::{Outcome, Position, TimeControl};
@@ -66,14 +66,15 @@ fn write_game(
     let mut tag = |name: &str, value: &str| writeln!(out, "[{name} \"{}\"]", escaped(value));
     tag("Event", tags.event)?;
     tag("Site", "?")?;
-    tag("Date", &tags.finished.strftime("%Y.%m.%d").to_string())?;
+    let [date, time] = tags.finished.date_and_time();
+    tag("Date", &date.replace('-', "."))?;
     tag("Round", &tags.round.to_string())?;
     // Where Black starts, 1-0 still means that the first side won, as Ataxx's tools have it.
     let (game, white) = (start.game(), start.game().dialect().white());
     tag("White", tags.players[white.index()])?;
     tag("Black", tags.players[(!white).index()])?;
     tag("Result", result)?;
-    tag("Time", &tags.finished.strftime("%H:%M:%S").to_string())?;
+    tag("Time", &time)?;
     tag("TimeControl", &tags.clock.map_or("-".into(), |clock| clock.to_string()))?;
     tag("Termination", ending.termination)?;
     if start.engine_notation() == Notation::Chess960 {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::timestamp::Timestamp;
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason, Verdict};
-use jiff::Timestamp;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 
@@ -139,7 +139,7 @@ impl Store {
                     outcome.flagged.map(Side::index),
                     outcome.remark,
                     outcome.nodes,
-                    Timestamp::now().as_second(),
+                    Timestamp::now().seconds(),
                 ])?;
             }
             transaction.commit()
@@ -179,7 +179,7 @@ fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
         round: row.get("round")?,
         start: row.get("start")?,
         outcome,
-        finished: Timestamp::from_second(row.get("finished")?)
-            .map_err(|_| senseless("finished"))?,
+        finished: Timestamp::from_seconds(row.get("finished")?)
+            .ok_or_else(|| senseless("finished"))?,
     })
 }

@@ -6,7 +6,7 @@
 use std::iter::once;
 use std::time::Duration;
 
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Move, Notation, Verdict};
 use broodmate_core::{Side, Square};
 

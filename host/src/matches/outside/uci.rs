@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use broodmate_core::Side;
+use broodmate_core::game::Dialect;
 use broodmate_core::game::Notation;
-use broodmate_core::uci::Dialect;
 
 use super::options::{CHESS960, Declared, Kind, Setting};
 use super::process::{Process, Silence};

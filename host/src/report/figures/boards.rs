@@ -1,6 +1,7 @@
 //! A genome's square tables, as heat maps on a board.
 
-use broodmate_core::species::{Axis, Gene, Link};
+use broodmate_core::genome::{Axis, Gene};
+use broodmate_core::species::BasisTerm;
 use broodmate_core::{File, Rank, Square};
 use maud::{Markup, html};
 
@@ -38,7 +39,7 @@ fn weights(champion: &Individual) -> Vec<f32> {
     for link in &links {
         weights[2 * link.to.index()..][..2].fill(0.0);
     }
-    for Link { from, to, factor } in links {
+    for BasisTerm { from, to, factor } in links {
         for stage in 0..2 {
             weights[2 * to.index() + stage] += factor * values[2 * from.index() + stage];
         }

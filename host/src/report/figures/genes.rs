@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use broodmate_core::chess::Chess;
-use broodmate_core::species::{Kind, Parameter};
+use broodmate_core::game::chess::Chess;
+use broodmate_core::genome::{Kind, Parameter};
 use maud::{Markup, html};
 
 use super::timeline;

@@ -1,7 +1,7 @@
 //! Crossover and mutation of single values, whatever gene they belong to.
 
 use broodmate_core::Random;
-use broodmate_core::species::Kind;
+use broodmate_core::genome::Kind;
 
 use super::spans::{Span, Spans};
 use crate::Genome;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use broodmate_core::species::{Gene, Kind, Parameter};
+use broodmate_core::genome::{Gene, Kind, Parameter};
 
 use crate::files::plain_number;
 use crate::{AnySpecies, Error, Result, Settings};

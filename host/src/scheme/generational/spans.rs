@@ -1,7 +1,7 @@
 //! The interval in which each value of a genome is first drawn, and by which it later mutates.
 
 use broodmate_core::Random;
-use broodmate_core::species::{Kind, Mutation, Parameter};
+use broodmate_core::genome::{Kind, Mutation, Parameter};
 
 use super::overrides::Overrides;
 use crate::{AnySpecies, Error, Genome, Result, Settings};

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use broodmate_core::agent::Agent;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Move, Reason, Verdict};
-use broodmate_core::phoenix::Phoenix;
-use broodmate_core::player::RandomMover;
+use broodmate_core::genome::{Blueprint, Gene, Parameter};
 use broodmate_core::search::Timer;
-use broodmate_core::species::{Blueprint, Gene, Parameter, Reading, Species};
+use broodmate_core::species::agent::Agent;
+use broodmate_core::species::phoenix::Phoenix;
+use broodmate_core::species::simple::RandomMover;
+use broodmate_core::species::{Reading, Species};
 use tempfile::TempDir;
 
 use super::ffa::Scoring;
@@ -50,9 +51,9 @@ impl Trial {
         let (species, folder, mut settings) =
             (AnySpecies::of::<S>(), TempDir::new().unwrap(), Settings::default());
         given.iter().for_each(|(name, value)| settings.set(name, value));
-        let (seed, timer, inheritance) = (Seed(seed), Timer::default(), Default::default());
+        let (seed, timer, founders) = (Seed(seed), Timer::default(), Default::default());
         let setup =
-            Setup { species, seed, timer, board: None, settings: &mut settings, inheritance };
+            Setup { species, seed, timer, board: None, settings: &mut settings, founders };
         let mut scheme = Catalogue::default().scheme(scheme).unwrap()(setup).unwrap();
         settings.finish().unwrap();
         let store = Store::create(folder.path(), species, &[]).unwrap();

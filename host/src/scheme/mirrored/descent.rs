@@ -2,7 +2,8 @@
 //!
 //! Every sum is taken in one fixed order, so the result is the same on any machine.
 
-use broodmate_core::species::{Link, Parameter};
+use broodmate_core::genome::Parameter;
+use broodmate_core::species::BasisTerm;
 
 use super::buffer::{Sample, Term, expectation};
 use crate::AnySpecies;
@@ -13,7 +14,7 @@ const FORGETTING: f32 = 0.002;
 const SOFTENING: f32 = 1e-4;
 
 pub struct Descent {
-    links: Vec<Link>,
+    links: Vec<BasisTerm>,
     /// For each pair of values that starts a link, its place and its parameter.
     sources: Vec<(usize, &'static Parameter)>,
     /// The pull towards zero, in gradient for each mutation step of distance.

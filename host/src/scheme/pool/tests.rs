@@ -1,6 +1,6 @@
 use broodmate_core::Side;
 use broodmate_core::game::Reason;
-use broodmate_core::hybrid::Hybrid;
+use broodmate_core::species::hybrid::Hybrid;
 use tempfile::TempDir;
 
 use super::*;

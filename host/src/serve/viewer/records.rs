@@ -1,9 +1,9 @@
 //! Games that come from a run, a league or a file, or go to one.
 
+use crate::timestamp::Timestamp;
 use broodmate_core::Side;
-use broodmate_core::chess::Chess;
+use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Reason, Verdict};
-use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use broodmate_core::game::Notation;
-use broodmate_core::search::Unwatched;
+use broodmate_core::search::NoMonitor;
 use hyper::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
@@ -73,7 +73,7 @@ pub fn think(site: &Site, Query { score, player, milliseconds }: Query) -> Answe
     let best = record
         .verdict()
         .is_none()
-        .then(|| record.ask(&thinker, &question, &mut memory, &mut Unwatched).best);
+        .then(|| record.ask(&thinker, &question, &mut memory, &mut NoMonitor).best);
     let mv = best.flatten().ok_or_else(|| Error::new("the game is over"))?;
     Ok(Reply::json(&code(record.position(), mv)))
 }

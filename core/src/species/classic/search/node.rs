@@ -182,13 +182,14 @@ impl<C: Cpu> Search<'_, C> {
         const TWO_ROUND_TRIPS: usize = 8;
         replies.moves == 0
             || position.verdict_by_rule().is_some()
-            || position.halfmove_clock() >= TWO_ROUND_TRIPS && self.occurrences(position, ply) >= 2
+            || position.reversible_plies() >= TWO_ROUND_TRIPS
+                && self.occurrences(position, ply) >= 2
     }
 
     /// How often the position has arisen before, in the game and on the line to it.
     fn occurrences(&self, position: &Chess, ply: usize) -> usize {
         let line = self.memory.plies[..ply].iter().map(|earlier| earlier.position);
-        let earlier = self.past.iter().copied().chain(line).rev().take(position.halfmove_clock());
+        let earlier = self.past.iter().copied().chain(line).rev().take(position.reversible_plies());
         let hash = position.hash();
         earlier.filter(|&other| other == hash).count()
     }

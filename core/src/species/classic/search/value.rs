@@ -37,7 +37,7 @@ impl Value {
             return if self.0 > 0 { win } else { -win };
         }
         let centipawns = 100 * self.0 / (LENGTHS * i64::from(genes.pawn.max(1)));
-        Score::from_eval(centipawns.clamp(i16::MIN.into(), i16::MAX.into()) as i32)
+        Score::of_position(centipawns.clamp(i16::MIN.into(), i16::MAX.into()) as i32)
     }
 }
 

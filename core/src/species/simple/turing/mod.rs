@@ -59,7 +59,7 @@ impl Player<Chess> for Turing {
             Value::Open { ratio: 0, position: 0 } => Score::DRAW,
             // Percent more material than the enemy.
             Value::Open { ratio, .. } => {
-                Score::from_eval((100 * ratio.min(1 << 30) / LEVEL_RATIO) as i32 - 100)
+                Score::of_position((100 * ratio.min(1 << 30) / LEVEL_RATIO) as i32 - 100)
             }
         };
         let (nodes, ticks) = (machine.nodes, Ticks(machine.nodes * NODE_TICKS));

@@ -1,7 +1,7 @@
 //! Positions as a network learns from them.
 
 use broodmate_core::Side;
-use broodmate_core::network::Scene;
+use broodmate_core::game::InputFeatures;
 
 use crate::scheme::mirrored::buffer::{Hindsight, targets};
 use crate::{Individual, Outcome};
@@ -9,7 +9,7 @@ use crate::{Individual, Outcome};
 /// A quiet position. Both numbers are the mover's.
 #[derive(Clone, Copy)]
 pub struct Example {
-    pub scene: Scene,
+    pub scene: InputFeatures,
     /// The score of the linear genes, which the network adds to.
     pub linear: f32,
     /// The share of the points that it turned out to be worth.

@@ -6,7 +6,7 @@
 //! Loops here take their lanes by value and by index: that is what vectorises in every build profile.
 
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::network::{Lanes, Network, ONE, Shape};
+use broodmate_core::nnue::{Lanes, Network, ONE, Shape};
 use bytemuck::{Pod, Zeroable};
 
 use super::examples::Example;
@@ -90,7 +90,7 @@ impl Pass<'_> {
             }
             (self.sums[0][place], self.sums[1][place]) = (ours, theirs);
         }
-        self.network.output([&self.sums[0], &self.sums[1]], scene.stage())
+        self.network.output([&self.sums[0], &self.sums[1]], scene.bucket())
     }
 
     #[inline(always)]
@@ -98,7 +98,7 @@ impl Pass<'_> {
         let shape = self.network.shape();
         let rounded = |product: i32| (product + i32::from(ONE) / 2) >> ONE.ilog2();
         for half in 0..2 {
-            let outputs = shape.outputs(scene.stage()).start + half * shape.lanes();
+            let outputs = shape.outputs(scene.bucket()).start + half * shape.lanes();
             for place in 0..shape.lanes() {
                 let (sums, weights) = (self.sums[half][place], self.block[outputs + place]);
                 let (mut of_outputs, mut of_sums) = (gradient[outputs + place].0, [0; 32]);

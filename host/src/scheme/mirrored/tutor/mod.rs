@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::thread;
 
 use broodmate_core::genome::GenomeId;
-use broodmate_core::network::Shape;
+use broodmate_core::nnue::Shape;
 use broodmate_core::{Random, Seed};
 use serde::{Deserialize, Serialize};
 

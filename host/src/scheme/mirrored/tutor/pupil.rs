@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use broodmate_core::Random;
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::network::{Lanes, MAX_OUTPUT, ONE, Shape};
+use broodmate_core::nnue::{Lanes, MAX_OUTPUT, ONE, Shape};
 use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
 

@@ -11,7 +11,7 @@ enum Unit {
     Plain,
 }
 
-/// Declares each parameter once, as a field of [`SearchParams`] and in its gene.
+/// Declares each parameter once, as a field of [`Tuning`] and in its gene.
 macro_rules! tunables {
     ($($(#[doc = $gene_doc:literal])+ $gene:ident $gene_name:literal {
         $($(#[doc = $doc:literal])+
@@ -20,13 +20,13 @@ macro_rules! tunables {
         /// The parameters of search and time management.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
         #[repr(C)]
-        pub struct SearchParams {
+        pub struct Tuning {
             /// The evaluator's units in 100 centipawns.
             pub(super) pawn: i32,
             $($($(#[doc = $doc])+ pub(super) $field: i32,)+)+
         }
 
-        impl SearchParams {
+        impl Tuning {
             $($(#[doc = $gene_doc])+
             pub const $gene: Gene = Gene::new($gene_name, &[$(
                 Parameter::real($name, $default as f32, $step as f32)
@@ -60,7 +60,7 @@ macro_rules! tunables {
     };
 }
 
-impl SearchParams {
+impl Tuning {
     /// With the time reserve that a search with the large tables keeps.
     pub(super) fn with_reserve(self) -> Self {
         Self {
