@@ -38,3 +38,4 @@ mod search;
 mod serve;
 mod stones;
 mod support;
+mod tutorial;
