@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use broodmate_benches::{conclude, output, program};
 use tempfile::TempDir;
 
-const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
+const POSITIONS: &str = include_str!("../host/cli/src/bench.epd");
 /// About what the STM32F405 searches for a move early in a game of 10 s.
 const NODES: u64 = 10_000;
 const KIB: f64 = 1024.0;

@@ -10,7 +10,7 @@ use std::process::{Command, ExitCode, Stdio};
 use broodmate_benches::{conclude, data, engine, linear_genes, median, program};
 use tempfile::NamedTempFile;
 
-const POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
+const POSITIONS: &str = include_str!("../host/cli/src/bench.epd");
 const ROUNDS: usize = 7;
 const MOVE_MILLIS: u32 = 250;
 

@@ -11,7 +11,7 @@ use broodmate_core::game::stones::{Ataxx, Othello, Virus};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
-const CHESS_POSITIONS: &str = include_str!("../host/src/cli/bench.epd");
+const CHESS_POSITIONS: &str = include_str!("../host/cli/src/bench.epd");
 const ROUNDS: usize = 5;
 const NODES: u64 = 200_000;
 

@@ -102,7 +102,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     table.judge(
         [
             "Most of the gain comes in 15 to 20 generations",
-            "The % of the fall in `default`'s curve that they bring",
+            "% of the fall in `default`'s score by then",
         ],
         50.0..,
         ours(Run::early_gain),
@@ -125,18 +125,21 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         table.judge([claim, measure], 45.0..55.0, against_default(player));
     }
     table.judge(
-        ["Piece values land within 19% of the customary", "The worst of the four, %"],
+        ["Piece values land within 19% of the customary", "Largest deviation of the four, %"],
         ..20.0,
         ours(Run::worst_piece_error),
     );
-    table.leave("FFA 2's queen is worth twice the customary", "Nothing: it describes one run");
+    table.leave("FFA 2's queen is worth twice the customary", "Not measured: it describes one run");
     table.judge(
-        ["The capture threshold goes strongly negative", "It, in thousandths of a pawn"],
+        ["The capture threshold goes strongly negative", "Its value, in thousandths of a pawn"],
         ..-1000.0,
         ours(|run| run.archetype.value("Capture", "Capture Threshold")),
     );
     table.judge(
-        ["No triangle forms: 54%, 47% and 43%", "Each population's mean score against its prey"],
+        [
+            "No rock-paper-scissors cycle forms: 54%, 47% and 43%",
+            "Each population's mean score against its target population",
+        ],
         ..55.0,
         Estimate::of(labs, triangle),
     );

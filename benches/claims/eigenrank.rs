@@ -24,7 +24,7 @@ fn write_players(lab: &Lab) -> Vec<String> {
         let (mut genome, noise) =
             (champion.genome().clone(), MOST_NOISE * number as f32 / PLAYERS as f32);
         for place in species
-            .links()
+            .basis_terms()
             .iter()
             .flat_map(|link| [0, 1].map(|stage| 2 * link.from.index() + stage))
         {

@@ -39,7 +39,10 @@ pub struct Findings(String);
 
 impl Findings {
     pub fn new() -> Self {
-        Self("| Published | What we measure | Taken to mean | Ours | Verdict |\n|---|---|---|---|---|\n".into())
+        Self(
+            "| Published | Measure | Criterion | Result | Verdict |\n|---|---|---|---|---|\n"
+                .into(),
+        )
     }
 
     /// A finding that holds if the true value of `measure` is within `meaning`.

@@ -118,24 +118,24 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         ours(Run::pairs_in_order),
     );
     table.judge(
-        ["The king's strength goes negative", "It, in % of the other five together"],
+        ["The king's strength goes negative", "King's value, in % of the other five's sum"],
         ..0.0,
         ours(|run| {
             100.0 * run.piece('K') / "PNBRQ".chars().map(|own| run.piece(own).abs()).sum::<f64>()
         }),
     );
     table.judge(
-        ["So does the King Target Factor", "Its value"],
+        ["The King Target Factor goes negative", "Its value"],
         ..0.0,
         ours(|run| run.last.value("Sphere of Influence", "King Target Factor")),
     );
     table.judge(
-        ["White mates about 10% more often than Black", "That excess, %"],
+        ["White mates about 10% more often than Black", "White's excess of mates, %"],
         5.0..15.0,
         ours(|run| 100.0 * (run.mates(0) / run.mates(1) - 1.0)),
     );
     table.judge(
-        ["Draws grow rarer", "Their % of the last tenth of the games, less that of the first"],
+        ["Draws grow rarer", "Draw % in the last tenth of the games, minus the first tenth"],
         ..0.0,
         ours(|run| run.draws(9) - run.draws(0)),
     );
@@ -154,17 +154,14 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         ours(|run| major_share(&run.last)),
     );
     table.judge(
-        [
-            "Pawn Advancement does so first",
-            "Its priority less Total Force's, a tenth of the way in",
-        ],
+        ["Pawn Advancement dominates first", "Its priority minus Total Force's, at 10% of the run"],
         0.0..,
         ours(|run| priority(&run.early, "Pawn Advancement") - priority(&run.early, "Total Force")),
     );
     table.judge(
         [
             "Minor genes grow only after those two",
-            "The two's % of all priorities then, less that at the end",
+            "Those two's % of all priorities at 10% of the run, minus at the end",
         ],
         0.0..,
         ours(|run| major_share(&run.early) - major_share(&run.last)),
@@ -181,7 +178,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     );
     table.leave(
         "Time forfeits rise after about 30,000 games",
-        "Nothing: our search stops before the flag",
+        "Not measured: the search stops before the flag",
     );
     table.judge(
         ["Speculation on captures is near 2", "The constant plus its addition for a capture"],
@@ -192,14 +189,14 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         }),
     );
     table.judge(
-        ["Elsewhere it is mostly under 1", "The constant"],
+        ["Other speculation is mostly under 1", "The constant"],
         ..1.0,
         ours(|run| run.last.value("Look Ahead", "Speculation Constant")),
     );
     table.judge(
         [
             "Sphere of Influence values legal squares below illegal ones",
-            "The first score less the second",
+            "Legal minus illegal square score",
         ],
         ..0.0,
         ours(|run| {
@@ -208,7 +205,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         }),
     );
     table.judge(
-        ["Game length is log-normal, not Poisson", "The lead in log-likelihood, for each game"],
+        ["Game length is log-normal, not Poisson", "Log-likelihood difference per game"],
         0.0..,
         ours(Run::log_normal_lead),
     );

@@ -27,8 +27,8 @@ fn main() -> ExitCode {
 
 `cargo bench --bench claims` writes this page, in about a quarter of an hour on two cores. It needs `BROODMATE_DATA`.
 
-Each figure of ours is the mean over {SEEDS} seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
-interval lies within the range that we take the finding to mean, and *not confirmed* if it lies outside. Otherwise it is
+Each measurement is the mean over {SEEDS} seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
+interval lies within the criterion, and *not confirmed* if it lies outside. Otherwise it is
 *not decidable* at this scale. Our games are thousands of times faster than the papers', so a finding that is not confirmed
 here may still hold at theirs. Some rows test what a finding implies, and not its words.
 "

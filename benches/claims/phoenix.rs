@@ -51,14 +51,11 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     }
     let score = |players: [&str; 2]| Estimate::of(labs, |lab| lab.score(players, MATCH));
     let mut table = Findings::new();
-    table.leave(
-        "The evolved tables beat CuckooChess's evaluation, by 54.7%",
-        "Nothing: we have no CuckooChess",
-    );
+    table.leave("The evolved tables beat CuckooChess's evaluation, by 54.7%", "Not measured");
     for (claim, measure, players) in [
         (
-            "So they are good tables",
-            "The printed ones' score against empty ones",
+            "The printed tables are useful",
+            "Their score against empty tables",
             ["printed.txt", "greedy"],
         ),
         ("The same, if their first row is rank 1", "The same", ["flipped.txt", "greedy"]),
@@ -67,7 +64,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             "Its champion's score against empty ones",
             ["elitist", "greedy"],
         ),
-        ("So does crowding", "The same", ["crowding", "greedy"]),
+        ("Crowding breeds useful tables", "The same", ["crowding", "greedy"]),
         (
             "Crowding breeds the stronger player",
             "Its champion's score against elitism's",
@@ -79,7 +76,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     table.judge(
         [
             "Crowding keeps different players, where elitism collapses",
-            "The distance between two members' tables under crowding, over that under elitism",
+            "Distance between members' tables, crowding / elitism",
         ],
         1.0..,
         Estimate::of(labs, |lab| spread(lab, "crowding") / spread(lab, "elitist")),
@@ -87,7 +84,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     table.judge(
         [
             "Networks on raw positions fail",
-            "The shipped champion's score against itself without [its network](network.md), which learns only what the linear genes miss",
+            "The shipped champion's score against itself without [its network](network.md)",
         ],
         ..50.0,
         score([&champion("chess"), "linear.txt"]),
@@ -95,7 +92,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     format!(
         "## Phoenix
 
-The thesis bred 20 players for up to 1,000 generations, and played its match at 3 s a move. Each of our runs has [the scheme's defaults](phoenix.md), and {GAMES} games at
+The thesis bred 20 players for up to 1,000 generations, and played its match at 3 s a move. Each of our runs has [the scheme's defaults](settings.md), and {GAMES} games at
 about 200 nodes a move. A match is `{MATCH}`.
 
 {table}"

@@ -65,17 +65,17 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     let power = |place: usize| Estimate::of(&factors, |own| own[place].ln() / own[0].ln());
     let mut table = Findings::new();
     table.judge(
-        ["A middlegame position has a branching factor of 86.6", "That of minimax"],
+        ["A middlegame position has a branching factor of 86.6", "Branching factor of minimax"],
         70.0..100.0,
         Estimate::of(&factors, |own| own[0]),
     );
     table.judge(
-        ["Alpha-beta cuts it to 14.3, which is its power 0.60", "That power"],
+        ["Alpha-beta cuts it to 14.3, an exponent of 0.60", "The exponent"],
         0.55..0.65,
         power(1),
     );
     table.judge(
-        ["Ordering by stones cuts it to 8.5, its power 0.48", "That power"],
+        ["Ordering by stones cuts it to 8.5, an exponent of 0.48", "The exponent"],
         0.43..0.53,
         power(2),
     );
@@ -84,13 +84,13 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     table.judge(
         [
             "Eigenrank ranks from a small share of the pairings",
-            "Twos of players that a tenth puts in the whole league's order, %; chance is 50",
+            "Player pairs that 10% of the games order as the full league does, %",
         ],
         70.0..,
         Estimate::of(&leagues, |own| own.eigenrank),
     );
     table.judge(
-        ["So it suits that job", "That figure less the same for Elo"],
+        ["Eigenrank suits a partial league", "That figure minus Elo's"],
         0.0..,
         Estimate::of(&leagues, |own| own.eigenrank - own.elo),
     );

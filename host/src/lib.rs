@@ -3,57 +3,48 @@
 //! Work flows one way. [`Settings`] name a species and a [`Scheme`](scheme::Scheme) from a
 //! [`Catalogue`]. The scheme proposes [`Job`]s, threads play them, their [`Outcome`]s come back in
 //! order, the scheme breeds, and the [`Run`] commits it all to its folder. Games, genomes and the
-//! search are in [`broodmate_core`].
+//! search are in `broodmate_core`.
+//!
+//! This crate only gathers the public interface. The code is in one crate for each layer.
+//!
+//! ```
+//! use broodmate::{Catalogue, Effort, Individual, Run, Settings};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//! let (catalogue, mut settings, mut effort) =
+//!     (Catalogue::default(), Settings::default(), Effort::default());
+//! settings.set("seed", 7);
+//! effort.games = Some(64);
+//!
+//! let run = Run::open(folder, settings, &catalogue)?;
+//! let run = run.evolve(&effort, |run| println!("{} games", run.games()))?;
+//! assert_eq!(run.games(), 64);
+//!
+//! let champion = Individual::load(&folder.to_string_lossy(), &catalogue)?;
+//! assert_eq!(champion.genome(), run.champion().genome());
+//! # Ok::<(), broodmate::Error>(())
+//! ```
 
-mod arena;
-mod board;
-mod book;
-mod catalogue;
-mod cecp;
-mod child;
-pub mod cli;
-mod cluster;
-mod control;
-mod error;
-mod executor;
-mod files;
-mod flash;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
-mod game;
-mod human;
-mod job;
-mod league;
-mod matches;
-mod network;
-mod output;
-mod players;
-mod rating;
-mod referee;
-mod report;
-mod run;
-pub mod scheme;
-mod serial;
-mod serve;
-mod settings;
-mod signals;
-mod species;
-mod stats;
-mod stop;
-mod store;
-mod team;
-mod timestamp;
-mod trial;
+pub use broodmate_base::{Error, Result, Stop};
+pub use broodmate_cli::Catalogue;
+pub use broodmate_cluster::{Cluster, Worker};
+pub use broodmate_model::{
+    AnyGame, AnySpecies, BuiltIn, Control, Genome, Individual, Outcome, Position, Settings,
+    SharedPlayer, TimeControl,
+};
+pub use broodmate_play::{Credit, Job, PlayerSpec};
+pub use broodmate_rating::Elo;
+pub use broodmate_run::{Effort, Run};
 
-pub use catalogue::Catalogue;
-pub use cluster::{Cluster, Credit, Worker};
-pub use control::{Control, TimeControl};
-pub use error::{Error, Result};
-pub use game::{AnyGame, Position};
-pub use job::{Entrant, Job, Outcome};
-pub use run::{Effort, Run};
-pub use settings::Settings;
-pub use species::{AnySpecies, Genome, Individual, SharedPlayer};
-pub use stats::Elo;
-pub use stop::Stop;
+/// The command line.
+pub mod cli {
+    pub use broodmate_cli::main;
+}
+
+/// What it takes to write a breeding scheme.
+pub mod scheme {
+    pub use broodmate_model::{Recipe, Step};
+    pub use broodmate_scheme::{Scheme, Setup};
+    pub use broodmate_store::Archive;
+}

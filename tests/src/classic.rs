@@ -115,9 +115,11 @@ fn both_published_genomes_are_written_back_unchanged_and_beat_random() {
         let (sandbox, text) =
             (Sandbox::new(), reference(&format!("genetic-chess/genome-2018-10-{day}.txt")));
         sandbox.write("genome.txt", &text);
-        let genome =
-            Individual::load(sandbox.path("genome.txt").to_str().unwrap(), &Default::default())
-                .unwrap();
+        let genome = Individual::load(
+            sandbox.path("genome.txt").to_str().unwrap(),
+            &broodmate::Catalogue::default(),
+        )
+        .unwrap();
         assert_eq!(genome.species().blueprint().name, species);
         assert_eq!(genome.text().to_string().trim(), text.trim());
         let result = sandbox.json("match genome.txt random --tc 0.2 --work-clock --games 10");
@@ -306,8 +308,11 @@ fn degenerate_genomes_play_legal_chess_and_have_finite_scores() {
         let uniform = EXTREMES.get(seed as usize).copied();
         genome.values_mut().fill_with(|| uniform.unwrap_or(*random.pick(&EXTREMES).unwrap()));
         sandbox.write("g.txt", genome.text(GenomeId(0)).to_string());
-        let genome =
-            Individual::load(sandbox.path("g.txt").to_str().unwrap(), &Default::default()).unwrap();
+        let genome = Individual::load(
+            sandbox.path("g.txt").to_str().unwrap(),
+            &broodmate::Catalogue::default(),
+        )
+        .unwrap();
         let player = genome.player().unwrap();
         for position in random_game(seed).step_by(23) {
             let total: f32 = genome

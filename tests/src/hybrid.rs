@@ -87,7 +87,7 @@ fn exchanging_the_colours_negates_the_score() {
 #[test]
 fn features_and_links_give_the_explained_score() {
     let (champion, linear) = (champion(), Hybrid::LINEAR.unwrap());
-    let (values, links) = (champion.genome().values(), champion.species().links());
+    let (values, links) = (champion.genome().values(), champion.species().basis_terms());
     for position in random_game(1).step_by(7) {
         let mut counts = vec![0.0; values.len()];
         let blend = linear.features(&position, &mut |feature| {

@@ -102,7 +102,8 @@ fn fixed_and_bounds_name_one_entry_or_one_table_or_all() {
     let fixed = "fixed = Pawn End Game Square 7; Knight Middle Game Square e4 33; Square A1 -5";
     let bounds = "bounds = Square 0 1; Rook Middle Game: Square h8 100 101";
     sandbox.run(&format!("{evolve} --set '{fixed}' --set '{bounds}'"));
-    let champion = Individual::load(sandbox.path("run").to_str().unwrap(), &Default::default());
+    let champion =
+        Individual::load(sandbox.path("run").to_str().unwrap(), &broodmate::Catalogue::default());
     let champion = champion.unwrap();
     let value = |gene, square: usize| {
         champion.genome().values()[Phoenix::BLUEPRINT.place(gene, "Square") + square]

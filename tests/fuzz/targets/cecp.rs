@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::cecp(bytes));
+libfuzzer_sys::fuzz_target!(|bytes| broodmate_fuzz::cecp(bytes));

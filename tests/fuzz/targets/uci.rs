@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes| broodmate::fuzzing::uci(bytes));
+libfuzzer_sys::fuzz_target!(|bytes| broodmate_fuzz::uci(bytes));

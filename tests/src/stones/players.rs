@@ -23,7 +23,7 @@ fn search<G: Game>(player: &dyn Player<G>, position: G, limits: Limits, cpu: Cpu
 fn scrambled<S: Species>() -> Individual {
     let (species, mut random) = (AnySpecies::of::<S>(), Random::new(Seed(1)));
     let mut genome = species.blank();
-    for link in species.links() {
+    for link in species.basis_terms() {
         let pair = &mut genome.values_mut()[2 * link.from.index()..][..2];
         pair.fill_with(|| random.below(4000) as f32 / 100.0 - 20.0);
     }

@@ -1,0 +1,10 @@
+//! Seeds that are not meant to repeat.
+
+use std::hash::{BuildHasher, RandomState};
+
+use broodmate_core::Seed;
+
+/// A seed that differs from call to call.
+pub fn fresh_seed() -> Seed {
+    Seed(RandomState::new().hash_one(()))
+}

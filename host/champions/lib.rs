@@ -1,0 +1,16 @@
+//! The genomes that come with the program.
+
+/// Each one's name as a player, and its text.
+pub const SHIPPED: [(&str, &str); 11] = [
+    ("champion", include_str!("chess.txt")),
+    ("virus-champion", include_str!("virus.txt")),
+    ("ataxx-champion", include_str!("ataxx.txt")),
+    ("othello-champion", include_str!("othello.txt")),
+    ("stm32f405-champion", include_str!("stm32f405.txt")),
+    ("pico-champion", include_str!("pico.txt")),
+    ("microbit-champion", include_str!("microbit.txt")),
+    ("default", "ID: 0\nSpecies: agent\nEND"),
+    ("agent-greedy", include_str!("agent-greedy.txt")),
+    ("agent-ffa1", include_str!("agent-ffa1.txt")),
+    ("agent-ffa2", include_str!("agent-ffa2.txt")),
+];

@@ -1,0 +1,77 @@
+//! Arguments that several subcommands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::game::Move;
+use broodmate_model::{AnyGame, Position};
+use broodmate_run::Effort;
+use clap::Args;
+
+use crate::cast::GameChoice;
+
+#[derive(Args)]
+pub struct Setup {
+    #[command(flatten)]
+    pub game: GameChoice,
+    /// The position to start from [default: the usual one]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves to play from there, like "e2e4 e7e5" or "e4 e5"
+    #[arg(long)]
+    moves: Option<String>,
+}
+
+impl Setup {
+    /// The position after the moves.
+    pub fn position(&self, game: AnyGame) -> Result<Position> {
+        self.read(game).map(|(start, moves)| start.after(&moves))
+    }
+
+    /// The start, and the moves from there.
+    pub fn read(&self, game: AnyGame) -> Result<(Position, Vec<Move>)> {
+        let start = self.fen.as_deref().map_or(Ok(game.start()), |fen| game.parse(fen));
+        let start = start.map_err(|error| {
+            error
+                .at("--fen")
+                .help(format!("a FEN of {game} is quoted whole, like \"{}\"", game.start()))
+        })?;
+        let (mut position, mut played) = (start.clone(), Vec::new());
+        for (number, text) in
+            (1..).zip(self.moves.iter().flat_map(|moves| moves.split_whitespace()))
+        {
+            let mv = position.parse_move(text).map_err(|error| {
+                let error = error.with_examples(game.move_examples());
+                let error = Error::new(format!("move {number}, `{text}`, {error}")).at("--moves");
+                error.help(format!("give a legal move for the position before it, {position}"))
+            })?;
+            position = position.play(mv);
+            played.push(mv);
+        }
+        Ok((start, played))
+    }
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many games to play at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> NonZeroUsize {
+        let given = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        given.unwrap_or_else(|| Effort::default().threads)
+    }
+}
+
+/// Reads `90`, `1.5`, `60s`, `10m` or `1h30m`.
+pub fn duration(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let year = Duration::from_secs(366 * 24 * 60 * 60);
+    let time =
+        seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= year);
+    time.ok_or_else(|| Error::new("write a time of up to a year, like 500ms, 60s, 10m or 2h"))
+}

@@ -1,0 +1,139 @@
+//! `broodmate engine`: UCI, UAI or CECP on standard input and output.
+
+mod options;
+mod stdio;
+
+use std::path::{Path, PathBuf};
+
+use broodmate_base::{Error, Result};
+use broodmate_core::game::Notation;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::uci;
+use broodmate_formats::Book;
+use broodmate_model::{AnyGame, BoardTools, Position, SearchMemory};
+use broodmate_play::PlayerSpec;
+use broodmate_protocol::cecp;
+use broodmate_store::{CHAMPION, find_player_on};
+use clap::Args;
+
+use crate::cast::GameChoice;
+use crate::catalogue::Catalogue;
+use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, MAX_THREADS, OWN_BOOK, THREADS, UCI_OPTIONS};
+use stdio::Stdio;
+
+const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
+
+/// Be a UCI, UAI or CECP (XBoard) engine, for a GUI or a tournament tool
+#[derive(Args, Default)]
+pub struct Arguments {
+    /// Who plays [default: champion]
+    player: Option<String>,
+    #[command(flatten)]
+    game: GameChoice,
+    /// Play as this board would, with its memory and at its speed: stm32f405, microbit or pico
+    #[arg(long, value_name = "NAME", value_parser = BoardTools::named)]
+    board: Option<BoardTools>,
+    /// A Polyglot book to play from
+    #[arg(long, value_name = "FILE", conflicts_with = "board")]
+    book: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue) -> Result<()> {
+        let (game, name) = self.game.with(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
+        let player = find_player_on(self.board.map(|kit| kit.board), &name, catalogue)?;
+        serve(game, &player, self.book.as_deref(), NAME, catalogue)
+    }
+}
+
+/// Plays for a GUI, in the protocol of its first command. `name` is what CECP shows.
+pub fn serve(
+    game: AnyGame,
+    player: &PlayerSpec,
+    book: Option<&Path>,
+    name: &str,
+    catalogue: &Catalogue,
+) -> Result<()> {
+    let mut engine = Engine::new(game, player, catalogue)?;
+    engine.usual_book = book.map(Book::read).transpose()?.map(Into::into);
+    let mut port = Stdio::open()?;
+    match port.first_command().map(cecp::opens_session) {
+        Some(true) if game.is::<Chess>() => speak_cecp(engine, name, port),
+        Some(_) => speak_uci(engine, port),
+        None => {}
+    }
+    Ok(())
+}
+
+fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
+    // A board's memory is fixed, and it has one core and no book, so its twin offers none of those.
+    let options = if engine.board.is_some() { &UCI_OPTIONS[4..] } else { &*UCI_OPTIONS };
+    let mut session = engine.game.session(engine.board, options);
+    while let Some(line) = port.next_line() {
+        let mut outcome = Ok(());
+        match session.handle(&line, &mut port) {
+            Some(uci::Action::Go(_)) if let Some(reason) = engine.refusal() => {
+                port.write(format_args!("info string error: {reason}\n{}", uci::NO_MOVE));
+            }
+            Some(uci::Action::Go(go)) => {
+                session.think(&go, &engine.searcher(), engine.memory.words(), &mut port);
+            }
+            Some(uci::Action::NewGame) => engine.memory.clear(),
+            Some(uci::Action::SetOption(setting)) => {
+                let known = [HASH, THREADS, GENOME_FILE, OWN_BOOK, BOOK_FILE];
+                let name = known.into_iter().find(|name| setting.is(name));
+                outcome = engine.set(name.unwrap_or(setting.name), setting.value);
+            }
+            Some(uci::Action::Quit) => break,
+            _ => {}
+        }
+        if let Err(error) = outcome {
+            port.write(format_args!("info string error: {}", on_one_line(&error)));
+        }
+    }
+}
+
+fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
+    let mut options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file ")).to_vec();
+    options.extend(engine.board.is_none().then(|| format!("{THREADS} -spin 1 1 {MAX_THREADS}")));
+    let mut session = cecp::Session::new(name, options);
+    while let Some(line) = port.next_line() {
+        let mut outcome = Ok(());
+        match session.handle(&line, &mut port) {
+            Some(cecp::Action::NewGame) => engine.memory.clear(),
+            // The GUI states a ceiling, not a wish, so one out of range is no mistake.
+            Some(cecp::Action::Memory(size)) => {
+                outcome = engine.resize(size.clamp(1, SearchMemory::MAX_MEBIBYTES));
+            }
+            Some(cecp::Action::SetOption { name, value }) => outcome = engine.set(name, value),
+            Some(cecp::Action::ShowBook(position)) => {
+                show_book(engine.book().as_deref(), &Position::from_chess(position), &mut port)
+            }
+            Some(cecp::Action::Quit) => break,
+            None => {}
+        }
+        if let Err(error) = outcome {
+            port.write(format_args!("tellusererror {}", on_one_line(&error)));
+        }
+        if let Some(reason) = engine.refusal() {
+            session.decline(&reason, &mut port);
+            continue;
+        }
+        session.think(&**engine.searcher().of::<Chess>(), engine.memory.words(), &mut port);
+    }
+}
+
+fn show_book(book: Option<&Book>, position: &Position, port: &mut Stdio) {
+    let moves = book.map(|book| book.moves(position)).unwrap_or_default();
+    if moves.is_empty() {
+        port.write(format_args!(" No book moves"));
+    }
+    for (mv, weight) in moves {
+        port.write(format_args!(" {} {weight}", position.show_move(mv, Notation::Standard)));
+    }
+    port.write(format_args!(""));
+}
+
+fn on_one_line(error: &Error) -> String {
+    error.to_string().replace("\n ", ";").replace(char::is_control, " ")
+}

@@ -1,0 +1,234 @@
+//! `broodmate evolve`.
+
+mod keys;
+mod settings;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use broodmate_base::{Result, Stop, signals};
+use broodmate_run::{Effort, Run};
+use broodmate_store::{champion_in, player_name_of};
+use clap::Args;
+
+use crate::catalogue::Catalogue;
+use crate::common::{Threads, duration};
+use crate::genetic_chess::default_folder;
+use crate::nats::{Workers, credit_lines};
+use crate::presets::{Preset, in_one_unit};
+use crate::progress::{Progress, say, warn};
+use keys::Quitting;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// The least time that the last step is given beyond `--time`, before it is dropped.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Breed a player, or go on breeding one
+#[derive(Args, Default)]
+pub struct Arguments {
+    /// A file of `name = value` settings
+    config: Option<PathBuf>,
+    /// The settings of a published run, which the file and the flags override
+    #[arg(long, value_enum, value_name = "NAME")]
+    preset: Option<Preset>,
+    /// The run's folder; an existing run is resumed [default: run, or the gene pool file and .run]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The game [default: chess]
+    #[arg(long)]
+    game: Option<String>,
+    /// The species: for chess, hybrid, classic, agent or phoenix [default: hybrid]
+    #[arg(long)]
+    species: Option<String>,
+    /// The scheme: lamarck, es, pool, ffa, rps, elitist, crowding or eigenrank [default: lamarck]
+    #[arg(long)]
+    scheme: Option<String>,
+    /// The seed, which with the settings fixes the whole run [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Breed with the memory and the relative costs of stm32f405, microbit or pico
+    #[arg(long, value_name = "NAME")]
+    board: Option<String>,
+    /// Start the games from a Polyglot book (.bin), or from an EPD or PGN file
+    #[arg(long, visible_alias = "book", value_name = "FILE")]
+    openings: Option<String>,
+    /// Any other setting, like --set "opening plies = 6"; it overrides the file
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Stop when the whole run has this many games
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Stop after this long, like 60s or 2h [default: 60s, unless --games or --preset is given]
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// Print each round of `pool` as a table, as a run with a gene pool file always does
+    #[arg(long)]
+    table: bool,
+    #[command(flatten)]
+    threads: Option<Threads>,
+    #[command(flatten)]
+    workers: Workers,
+    #[arg(skip)]
+    quitting: Quitting,
+}
+
+/// The `-genepool` of Genetic Chess, which breeds until it is stopped.
+pub fn genepool(config: &Path, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    let (config, quitting) = (Some(config.into()), Quitting::AfterTheRound);
+    Arguments { config, quitting, ..Arguments::default() }.run(catalogue, out)
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let settings = self.settings(catalogue)?;
+        let folder = self.out.clone().or(default_folder(&settings)).unwrap_or("run".into());
+        let cluster = self.workers.cluster()?;
+        let stop = signals::stop_on_interrupt();
+        let run = Run::open(&folder, settings, catalogue)?;
+        run.warnings().iter().cloned().for_each(warn);
+
+        let tabled = self.table || self.preset.is_some() || run.has_mirror();
+        let tabled = tabled && run.bulletin().is_some();
+        if self.table && !tabled {
+            say("This scheme has no table; --table is for --scheme pool.");
+        }
+        let effort = Effort { cluster, ..self.effort(tabled, stop)? };
+        announce(&run, &folder, &effort);
+        if let Some(preset) = self.preset.filter(|_| effort.cluster.is_none()) {
+            forecast(&run, preset, &effort);
+        }
+
+        let (before, started) = (run.games(), Instant::now());
+        let run =
+            if tabled { with_tables(run, &effort, out) } else { with_progress(run, &effort) }?;
+        if run.games() == before && effort.time.is_some_and(|time| started.elapsed() > time + GRACE)
+        {
+            say("No step was finished in that time, so nothing was bred. Give it a longer --time.");
+        }
+        let (elapsed, pairs) = (started.elapsed(), run.measure_champion(&effort)?);
+        let strength = pairs.elo().map(|elo| {
+            format!("{elo} against greedy, in {} games of the champion", 2 * pairs.count())
+        });
+        let mut facts = facts(&run, run.games() - before, elapsed, strength);
+        facts.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
+        writeln!(out, "{}{}\n", if tabled { "\n" } else { "" }, facts.join("\n"))?;
+        say_what_next(&run, &folder, out)
+    }
+
+    fn effort(&self, tabled: bool, stop: Stop) -> Result<Effort> {
+        let mut effort = Effort { games: self.games, time: self.time, ..Effort::default() };
+        effort.stop = stop;
+        if let Some(threads) = &self.threads {
+            effort.threads = threads.count();
+        }
+        match self.preset {
+            _ if self.games.is_some()
+                || self.time.is_some()
+                || self.quitting == Quitting::AfterTheRound => {}
+            Some(preset) => effort.games = Some(preset.games()),
+            None => effort.time = Some(DEFAULT_TIME),
+        }
+        if tabled {
+            keys::listen(&mut effort, self.quitting)?;
+        }
+        if let (Some(time), stop) = (effort.time, effort.stop.clone()) {
+            // A step of slow games could outlast the time many times over.
+            thread::Builder::new().spawn(move || {
+                thread::sleep(time + GRACE.max(time / 10));
+                stop.raise();
+            })?;
+        }
+        Ok(effort)
+    }
+}
+
+fn announce(run: &Run, folder: &Path, effort: &Effort) {
+    let verb = match run.games() {
+        0 => "Starting a run".into(),
+        games => format!("Resuming at game {games}"),
+    };
+    let threads = run.threads(effort).get();
+    let plural = if threads == 1 { "" } else { "s" };
+    let players = match effort.cluster {
+        Some(_) => "a cluster".into(),
+        None => format!("{threads} thread{plural}"),
+    };
+    let until = effort.games.map_or(String::new(), |games| format!(", up to game {games}"));
+    let folder = folder.display();
+    say(format_args!("{verb} in {folder}, on {players}{until}. Ctrl-C stops and saves."));
+}
+
+fn forecast(run: &Run, preset: Preset, effort: &Effort) {
+    let games = preset.games().saturating_sub(run.games());
+    if let Some(time) = run.game_time() {
+        let time = in_one_unit(time.mul_f64(games as f64 / run.threads(effort).get() as f64));
+        say(format_args!(
+            "The preset has up to {games} games to go, which at this clock will take about {time}."
+        ));
+    }
+}
+
+fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
+    let (before, mut progress) = (run.games(), Progress::start());
+    run.evolve(effort, |run| {
+        let (played, elapsed) = (run.games() - before, progress.elapsed());
+        let by_games = effort.games.map_or(0.0, |games| played as f64 / (games - before) as f64);
+        let by_time = effort.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
+        let strength =
+            || run.strength().map(|elo| format!("recent champions {elo} against greedy"));
+        progress.update(by_games.max(by_time), || facts(run, played, elapsed, strength()));
+    })
+}
+
+/// If nobody reads the tables any more, the run stops and saves.
+fn with_tables(run: Run, effort: &Effort, out: &mut dyn Write) -> Result<Run> {
+    let mut printed = Ok(());
+    let run = run.evolve(effort, |run| {
+        let tables = run.bulletin().unwrap_or_default();
+        if let Err(error) = out.write_all(tables.as_bytes()).and_then(|()| out.flush()) {
+            printed = Err(error);
+            effort.stop.raise();
+        }
+    })?;
+    printed?;
+    Ok(run)
+}
+
+fn say_what_next(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
+    // The name we were called by works as typed, installed or not.
+    let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
+    let (called, name) = (called.to_string_lossy(), player_name_of(folder));
+    let (program, run) = (shell_words::quote(&called), shell_words::quote(&name));
+    let champion = champion_in(folder);
+    writeln!(out, "The champion is in {}", champion.display())?;
+    writeln!(out, "  Play it:        {program} play human {run}")?;
+    writeln!(out, "  Test it:        {program} match {run} greedy")?;
+    writeln!(out, "  Breed on:       {program} evolve --out {run} --time 10m")?;
+    if bred.has_collection() {
+        let any = shell_words::quote(&format!("{name}#any")).into_owned();
+        writeln!(out, "  Or any niche:   {program} play human {any}")?;
+    }
+    writeln!(out, "To play it in a chess GUI, add this UCI engine and set its option:")?;
+    writeln!(out, "  Engine:         {}", std::env::current_exe()?.display())?;
+    Ok(writeln!(out, "  Genome File:    {}", std::path::absolute(champion)?.display())?)
+}
+
+fn facts(run: &Run, played: u64, elapsed: Duration, strength: Option<String>) -> Vec<String> {
+    let speed = played as f64 / elapsed.as_secs_f64().max(1e-6);
+    let digits = if speed < 10.0 { 2 } else { 0 };
+    let values = run
+        .champion()
+        .summary()
+        .into_iter()
+        .map(|(label, value)| format!("{label} {}", value.round() as i64));
+    let mut facts = vec![
+        format!("{} games, {speed:.digits$} games/s", run.games()),
+        values.collect::<Vec<_>>().join("  "),
+        strength.unwrap_or("strength not yet measured".into()),
+    ];
+    facts.extend(credit_lines(run.credits()));
+    facts.retain(|fact| !fact.is_empty());
+    facts
+}

@@ -1,0 +1,51 @@
+//! From a preset, a config file and flags to the settings of a run.
+
+use broodmate_base::{Error, Result};
+use broodmate_model::{BoardTools, Settings};
+
+use super::Arguments;
+use super::keys::Quitting;
+use crate::catalogue::Catalogue;
+use crate::genetic_chess;
+use crate::presets::Preset;
+
+impl Arguments {
+    /// Each source overrides those before it.
+    pub(super) fn settings(&self, catalogue: &Catalogue) -> Result<Settings> {
+        let mut settings = self.preset.map_or_else(|| Ok(Settings::default()), Preset::settings)?;
+        if let Some(config) = &self.config {
+            settings.overlay(Settings::read(config)?);
+        }
+        let is_foreign =
+            self.quitting == Quitting::AfterTheRound || genetic_chess::is_config(&settings);
+        self.apply_flags(&mut settings, catalogue)?;
+        genetic_chess::complete_config(
+            &mut settings,
+            self.config.as_deref().filter(|_| is_foreign),
+        )?;
+        Ok(settings)
+    }
+
+    fn apply_flags(&self, settings: &mut Settings, catalogue: &Catalogue) -> Result<()> {
+        for assignment in &self.set {
+            settings.assign(assignment, "--set".into()).map_err(Error::usage)?;
+        }
+        // A name that is wrong on the command line is wrong usage, unlike one in a file.
+        let seed = self.seed.map(|seed| seed.to_string());
+        let flags = [
+            ("game", self.game.as_ref().map(|game| catalogue.default_species(game).map(|_| game))),
+            ("species", self.species.as_ref().map(|name| catalogue.species(name).map(|_| name))),
+            ("scheme", self.scheme.as_ref().map(|name| catalogue.scheme(name).map(|_| name))),
+            ("board", self.board.as_ref().map(|name| BoardTools::named(name).map(|_| name))),
+            ("seed", seed.as_ref().map(Ok)),
+            ("openings", self.openings.as_ref().map(Ok)),
+        ];
+        for (name, value) in flags {
+            let flag = format!("--{name}");
+            if let Some(value) = value.transpose().map_err(|error| error.at(&flag).usage())? {
+                settings.assign(&format!("{name} = {value}"), flag)?;
+            }
+        }
+        Ok(())
+    }
+}

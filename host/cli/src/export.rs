@@ -1,0 +1,169 @@
+//! `broodmate export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Side;
+use broodmate_formats::{genomes, pgn};
+use broodmate_model::{Individual, Step};
+use broodmate_run::config_text;
+use broodmate_scheme::archetype;
+use broodmate_store::{RunStore, damaged, run_store_path};
+use clap::Args;
+
+use crate::catalogue::Catalogue;
+
+/// Write part of a run to standard output
+#[derive(Args)]
+pub struct Arguments {
+    /// The run's folder
+    run: PathBuf,
+    #[command(flatten)]
+    part: Part,
+    /// Take the archetype of those who played in this step, from 0 [default: of the living]
+    #[arg(long, value_name = "N", requires = "archetype")]
+    of_step: Option<u64>,
+    /// Take the archetype of one pool of the living, from 0
+    #[arg(long, value_name = "N", requires = "archetype", conflicts_with = "of_step")]
+    of_pool: Option<usize>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct Part {
+    /// Every game
+    #[arg(long)]
+    pgn: bool,
+    /// The living genomes, as a pool file
+    #[arg(long)]
+    pool: bool,
+    /// A row of statistics for each step
+    #[arg(long)]
+    csv: bool,
+    /// The champion's genome
+    #[arg(long)]
+    champion: bool,
+    /// The genome of a generation's medians, and for a choice its mode
+    #[arg(long)]
+    archetype: bool,
+    /// Every setting, as a config file that breeds the run again
+    #[arg(long)]
+    settings: bool,
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let written =
+            RunStore::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
+                true => self.write_archetype(&store, out),
+                false if self.part.settings => {
+                    Ok(out.write_all(config_text(&self.run, &store, catalogue)?.as_bytes())?)
+                }
+                false => self.part.write(&store, out),
+            });
+        written.map_err(|error| error.at(run_store_path(&self.run).display()))
+    }
+
+    fn write_archetype(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {
+        let absent = |what: &str, count: u64| {
+            let error =
+                Error::new(format!("this run has no such {what}")).at(format!("--of-{what}"));
+            error.help(match count {
+                0 => "leave this flag out, or breed the run first".into(),
+                _ => format!("it has {what}s 0 to {}", count - 1),
+            })
+        };
+        let (pools, steps) = (store.population()?, store.standing()?.next_step.0);
+        let members = match (self.of_step, self.of_pool) {
+            (Some(step), _) if step >= steps => return Err(absent("step", steps)),
+            (Some(step), _) => store.archive().individuals(store.generation(Step(step))?)?,
+            (_, Some(pool)) => {
+                pools.get(pool).ok_or_else(|| absent("pool", pools.len() as u64))?.clone()
+            }
+            _ => pools.concat(),
+        };
+        let typical = archetype(&members).ok_or_else(|| damaged("its population"))?;
+        Ok(write!(out, "{}", typical.text())?)
+    }
+}
+
+impl Part {
+    fn write(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {
+        if self.pgn {
+            write_games(store, out)?;
+        } else if self.pool {
+            for (pool, members) in store.population()?.iter().enumerate() {
+                genomes::write_generation(
+                    pool,
+                    members,
+                    members.iter().map(|member| member.id),
+                    out,
+                )?;
+            }
+        } else if self.csv {
+            write_statistics(store, out)?;
+        } else if self.champion {
+            out.write_all(store.champion_text()?.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn steps(store: &RunStore) -> Result<impl Iterator<Item = Step>> {
+    Ok((0..store.standing()?.next_step.0).map(Step))
+}
+
+fn write_games(store: &RunStore, out: &mut dyn Write) -> Result<()> {
+    let species = store.species().blueprint().name;
+    for step in steps(store)? {
+        let (event, finished) = (format!("Broodmate run, step {step}"), store.step(step)?.finished);
+        for game in store.archive().games(step)? {
+            let names =
+                game.players.map(|id| id.map_or("greedy".into(), |id| format!("{species} {id}")));
+            let players = names.each_ref().map(String::as_str);
+            let tags = pgn::Tags {
+                event: &event,
+                round: game.number + 1,
+                players,
+                finished,
+                clock: game.clock,
+            };
+            pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_statistics(store: &RunStore, out: &mut dyn Write) -> Result<()> {
+    let blank = Individual::new(Default::default(), store.species(), store.species().blank());
+    let labels: String = blank.summary().iter().map(|(label, _)| format!(",{label}")).collect();
+    writeln!(
+        out,
+        "step,games,first_wins,draws,second_wins,plies,nodes,champion,points_against_greedy{labels}"
+    )?;
+    let mut total = 0;
+    for step in steps(store)? {
+        let (record, outcomes) = (store.step(step)?, store.archive().outcomes(step)?);
+        total += outcomes.len();
+        write!(out, "{step},{total}")?;
+        for winner in [Some(Side::First), None, Some(Side::Second)] {
+            write!(
+                out,
+                ",{}",
+                outcomes.iter().filter(|game| game.verdict.winner == winner).count()
+            )?;
+        }
+        let plies: usize = outcomes.iter().map(|game| game.moves.len()).sum();
+        let nodes: u64 = outcomes.iter().map(|game| game.nodes).sum();
+        let points = record.gauge.map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
+        let summary: String = record.summary.iter().map(|value| format!(",{value:.1}")).collect();
+        let champion = if store.archive().has(record.champion)? {
+            record.champion.to_string()
+        } else {
+            String::new()
+        };
+        writeln!(out, ",{plies},{nodes},{champion},{points}{summary}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The adapter for Mark Harrison's Genetic Chess: its single-dash flags, its config files and its
+//! text files. No lower layer knows of them.
+
+mod arguments;
+mod config;
+mod confirm;
+mod games;
+pub mod history;
+mod inheritance;
+mod pool_file;
+mod records;
+mod self_test;
+mod text_files;
+
+use std::env;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use broodmate_base::{Error, ErrorKind, Result};
+
+pub use config::complete_config;
+pub use config::default_folder;
+pub use config::is_config;
+pub use pool_file::GeneticChess;
+
+use crate::catalogue::Catalogue;
+use crate::progress::say;
+use arguments::Action;
+
+/// What `-confirm` exits with when a game is wrong.
+const UNCONFIRMED: u8 = 2;
+
+/// Runs the program as Genetic Chess, if its first argument is in that style.
+pub fn main(catalogue: &Catalogue) -> Option<ExitCode> {
+    let first = env::args_os().nth(1)?;
+    let [b'-', b'a'..=b'z', _, ..] = first.as_encoded_bytes() else { return None };
+    Some(run(catalogue).unwrap_or_else(|error| {
+        if error.kind() != ErrorKind::ClosedPipe {
+            say(format_args!("ERROR: {error}"));
+        }
+        ExitCode::FAILURE
+    }))
+}
+
+fn run(catalogue: &Catalogue) -> Result<ExitCode> {
+    let words = env::args_os().skip(1).map(|word| {
+        word.into_string().map_err(|word| {
+            Error::new("this argument is not Unicode").at(word.display()).help("rename the file")
+        })
+    });
+    let words = words.collect::<Result<Vec<_>>>()?;
+    let (out, mut status) = (&mut BufWriter::new(io::stdout()), ExitCode::SUCCESS);
+    match Action::parse(&words)? {
+        Action::GenePool(config) => super::evolve::genepool(config, catalogue, out)?,
+        Action::Test => self_test::run(catalogue, out)?,
+        Action::Confirm(path) if confirm::run(path, out)? => {}
+        Action::Confirm(_) => status = UNCONFIRMED.into(),
+        Action::Replay { path, round } => records::replay(path, round)?,
+        Action::Progress { path, table } => records::progress(path, table, out)?,
+        Action::Engine(player) => games::serve(player, catalogue)?,
+        Action::Game { players, clock } => games::play(players, clock, catalogue)?,
+    }
+    out.flush()?;
+    Ok(status)
+}

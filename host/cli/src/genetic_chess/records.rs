@@ -1,0 +1,119 @@
+//! `-replay` and `-progress`: two ways to look through a file of games.
+
+use std::io::Write;
+use std::path::Path;
+
+use broodmate_base::output::{self, FileKind, OutputFile};
+use broodmate_base::{Error, Result, Stop};
+use broodmate_core::Side;
+use broodmate_formats::pgn::{Mainline, RawGame, Reader, Replayed};
+use broodmate_model::{AnyGame, Control};
+use broodmate_play::PlayerSpec;
+use broodmate_protocol::{Console, Stream, numbered};
+use broodmate_tournament::Participant;
+
+use crate::play::Exhibition;
+use crate::progress::say;
+use crate::terms::plain_lineup;
+
+/// The games of a file that has some.
+pub fn sheets(path: &Path) -> Result<impl Iterator<Item = Result<RawGame>>> {
+    let mut sheets = Reader::open(path)?.peekable();
+    if sheets.peek().is_none() {
+        let error = Error::new("there is no game in this file").at(path.display());
+        return Err(error.help("name a file of games in PGN"));
+    }
+    Ok(sheets)
+}
+
+/// Shows a game move by move, and lets two humans take it over at any point.
+pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
+    let sheet = find_round(path, round)?;
+    let replay = match sheet.replay(AnyGame::chess())? {
+        Replayed::Game(replay) => replay,
+        Replayed::Skipped(warning) => return Err(Error::new(warning).help("name another round")),
+    };
+    let (console, mut asks) = (Console::new(Stream::Stdout), true);
+    let [white, black] = ["White", "Black"].map(|tag| sheet.tag(tag).unwrap_or("?"));
+    console.say(format_args!("{white} (White) against {black} (Black)"));
+    let positions = replay.positions();
+    for (ply, position) in positions.iter().enumerate() {
+        let last = ply.checked_sub(1).map(|last| (&positions[last], replay.moves[last]));
+        if let Some((before, mv)) = last {
+            console.say(numbered(before, mv));
+        }
+        console.draw(
+            position,
+            last.and_then(|(before, mv)| Some((before.clone(), mv?))),
+            Side::First,
+        );
+        if asks && position.verdict().is_none() {
+            let prompt = "Enter for the next move, y to play on from here, q to quit:";
+            match console.ask(prompt, &Stop::default()).map(|key| key.to_lowercase()).as_deref() {
+                Some("y" | "yes") => return play_on(&replay, ply, path, console),
+                Some("q" | "quit") => return Ok(()),
+                Some(_) => {}
+                None => asks = false,
+            }
+        }
+    }
+    console.say(sheet.result());
+    Ok(())
+}
+
+fn find_round(path: &Path, round: Option<&str>) -> Result<RawGame> {
+    let is_wanted = |sheet: &RawGame| round.is_none_or(|round| sheet.tag("Round") == Some(round));
+    let found = sheets(path)?.find(|sheet| sheet.as_ref().map_or(true, is_wanted));
+    found.unwrap_or_else(|| {
+        let error = Error::new(format!("there is no round {}", round.unwrap_or_default()));
+        Err(error.at(path.display()).help("give the number in a game's `Round` tag"))
+    })
+}
+
+fn play_on(replay: &Mainline, ply: usize, path: &Path, console: Console) -> Result<()> {
+    // A refereed game has no null moves, so it starts after the last one.
+    let first = replay.moves[..ply].iter().rposition(Option::is_none).map_or(0, |null| null + 1);
+    let (start, opening) =
+        (replay.positions().swap_remove(first), replay.moves[first..ply].iter().flatten());
+    let mut record = path.as_os_str().to_owned();
+    record.push("_continued.pgn");
+    console.say(format_args!("The game will be added to {}", record.display()));
+
+    let human = || Participant::new(AnyGame::chess(), "Human", PlayerSpec::Human);
+    let lineup = plain_lineup([human()?, human()?], console)?;
+    let (opening, control) = (opening.copied().collect(), Control::default());
+    Exhibition { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))
+}
+
+/// Writes a row for each ply: its number, the plies of its game, and the moves it was chosen from.
+pub fn progress(path: &Path, table: Option<&Path>, out: &mut dyn Write) -> Result<()> {
+    let sheets = sheets(path)?;
+    let Some(table) = table else { return write_rows(sheets, out) };
+    OutputFile::new(table, PLY_TABLE, &[path])?.write(|file| write_rows(sheets, file))
+}
+
+const PLY_TABLE: FileKind = FileKind {
+    name: "a table of -progress",
+    matches: |path| {
+        let head = output::head(path);
+        let first_row = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        first_row.starts_with(b"1\t")
+            && first_row.split(|&byte| byte == b'\t').count() == 3
+            && head.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    },
+};
+
+fn write_rows(sheets: impl Iterator<Item = Result<RawGame>>, out: &mut dyn Write) -> Result<()> {
+    for sheet in sheets {
+        match sheet?.replay(AnyGame::chess())? {
+            Replayed::Skipped(warning) => say(warning),
+            Replayed::Game(line) => {
+                let (positions, moves) = (line.positions(), line.moves);
+                for (ply, position) in (1..=moves.len()).zip(positions) {
+                    writeln!(out, "{ply}\t{}\t{}", moves.len(), position.legal_moves().len())?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,249 @@
+//! The pool file and the games file of Genetic Chess, kept in step with the store.
+//!
+//! They are only ever appended to, and only with what the store has committed. The store records
+//! where each addition ends, so the next start can write again whatever a kill left out.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use broodmate_base::{Error, Lines, Result};
+use broodmate_core::genome::GenomeId;
+use broodmate_formats::genomes::{self, PLAYER, games_file};
+use broodmate_formats::pgn;
+use broodmate_model::{Individual, Step};
+use broodmate_run::Mirror;
+use broodmate_store::{MirrorState, RunStore};
+
+use super::inheritance::{Inheritance, best_genome_file};
+
+#[derive(Clone, Copy)]
+enum Volume {
+    Pool,
+    Games,
+}
+
+pub struct TextFiles {
+    pool_file: PathBuf,
+    /// The last page that the store has.
+    last: MirrorState,
+    /// For each volume, the text that waits for a commit.
+    unwritten: [Vec<u8>; 2],
+}
+
+impl Volume {
+    const BOTH: [Self; 2] = [Self::Pool, Self::Games];
+
+    fn path(self, pool_file: &Path) -> PathBuf {
+        match self {
+            Self::Pool => pool_file.into(),
+            Self::Games => games_file(pool_file),
+        }
+    }
+
+    /// The text that `page` adds to this volume.
+    fn text(self, previous: &MirrorState, page: &MirrorState, store: &RunStore) -> Result<Vec<u8>> {
+        // The inherited text may end in the middle of a line.
+        let follows_inherited = previous.number == 0 && previous.ends[self as usize] > 0;
+        let mut text = match self {
+            Self::Pool if follows_inherited => format!(" {}\n", genomes::SEAM).into(),
+            Self::Games if follows_inherited => b"\n\n".into(),
+            _ => Vec::new(),
+        };
+        match self {
+            Self::Pool => write_generations(previous, page, store, &mut text)?,
+            Self::Games => write_games(previous, page, store, &mut text)?,
+        }
+        Ok(text)
+    }
+}
+
+fn write_generations(
+    previous: &MirrorState,
+    page: &MirrorState,
+    store: &RunStore,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let mut written = BTreeSet::new();
+    for (pool, members) in page.living.iter().enumerate() {
+        let members = members.iter().copied().map(GenomeId);
+        let new = members.clone().filter(|&id| id >= previous.next_id && written.insert(id));
+        genomes::write_generation(pool, &store.archive().individuals(new)?, members, out)?;
+    }
+    Ok(())
+}
+
+fn write_games(
+    previous: &MirrorState,
+    page: &MirrorState,
+    store: &RunStore,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let Some(step) = page.step() else { return Ok(()) };
+    let finished = store.step(step)?.finished;
+    for (round, game) in (previous.games + 1..).zip(store.archive().games(step)?) {
+        let names = game.players.map(|id| format!("{PLAYER} {}", id.unwrap_or_default()));
+        let players = names.each_ref().map(String::as_str);
+        let tags = pgn::Tags { event: "Gene pool", round, players, finished, clock: game.clock };
+        pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
+    }
+    Ok(())
+}
+
+impl TextFiles {
+    /// The page for the text that a new run finds, which must be fit to add to.
+    pub fn inherit(pool_file: &Path, inheritance: &Inheritance) -> Result<MirrorState> {
+        let (next_id, games) = (inheritance.founders.next_id(), inheritance.games);
+        let mut page = MirrorState { next_id, games, ..MirrorState::default() };
+        for volume in Volume::BOTH {
+            let path = volume.path(pool_file);
+            if path.exists() && Lines::open(&path)?.is_wide() {
+                let error = Error::new("this file is in UTF-16, so it cannot be added to");
+                return Err(error.at(path.display()).help("save it as UTF-8"));
+            }
+            page.ends[volume as usize] = length_of(&path)?;
+        }
+        Ok(page)
+    }
+
+    /// Goes on from the `inherited` page with a new run's `founders`.
+    pub fn start(
+        pool_file: PathBuf,
+        inherited: MirrorState,
+        founders: &[Vec<Individual>],
+        store: &RunStore,
+    ) -> Result<Self> {
+        store.add_page(&inherited)?;
+        let mut files = Self { pool_file, last: inherited, unwritten: Default::default() };
+        files.add_step(founders, 0, store)?;
+        Ok(files)
+    }
+
+    /// Brings the files of the run in `folder` up to its last commit.
+    pub fn resume(pool_file: PathBuf, folder: &Path, store: &RunStore) -> Result<Self> {
+        let last = store.page(store.standing()?.next_step.0 + 1)?;
+        let files = Self { pool_file, last, unwritten: Default::default() };
+        for volume in Volume::BOTH {
+            if !files.complete(volume, store)? {
+                let error = Error::new("this file is not as its run left it");
+                return Err(error.at(volume.path(&files.pool_file).display()).help(format!(
+                    "put back the file as it was; or move {} away, and a new run goes on from the text files as they are",
+                    folder.display()
+                )));
+            }
+        }
+        Ok(files)
+    }
+
+    /// Adds what a volume lacks. Returns false, having added nothing, if it holds something else.
+    fn complete(&self, volume: Volume, store: &RunStore) -> Result<bool> {
+        let (path, end) =
+            (volume.path(&self.pool_file), |page: &MirrorState| page.ends[volume as usize]);
+        let mut length = length_of(&path)?;
+        let mut previous = self.last.clone();
+        while end(&previous) > length && previous.number > 0 {
+            previous = store.page(previous.number - 1)?;
+        }
+        if length < end(&previous) || length > end(&self.last) {
+            return Ok(false);
+        }
+        while previous.number < self.last.number {
+            let page = store.page(previous.number + 1)?;
+            let text = volume.text(&previous, &page, store)?;
+            let present =
+                tail_of(&path, end(&previous)).map_err(|error| Error::file(&path, error))?;
+            let Some(lacking) = text.strip_prefix(&present[..]) else { return Ok(false) };
+            append(&path, length, lacking)?;
+            length += lacking.len() as u64;
+            previous = page;
+        }
+        Ok(true)
+    }
+}
+
+impl Mirror for TextFiles {
+    fn add_step(
+        &mut self,
+        living: &[Vec<Individual>],
+        games: usize,
+        store: &RunStore,
+    ) -> Result<()> {
+        let mut page = MirrorState {
+            number: self.last.number + 1,
+            living: living
+                .iter()
+                .map(|pool| pool.iter().map(|member| member.id.0).collect())
+                .collect(),
+            games: self.last.games + games as u64,
+            ..self.last
+        };
+        // A copy is small beside its text, and spares rebuilding the genome to write that.
+        for newborn in living.iter().flatten().filter(|member| member.id >= self.last.next_id) {
+            store.archive().keep(newborn)?;
+            page.next_id = page.next_id.max(GenomeId(newborn.id.0 + 1));
+        }
+        for volume in Volume::BOTH {
+            let text = volume.text(&self.last, &page, store)?;
+            page.ends[volume as usize] += text.len() as u64;
+            self.unwritten[volume as usize].extend(text);
+        }
+        store.add_page(&page)?;
+        self.last = page;
+        Ok(())
+    }
+
+    fn publish(&mut self) -> Result<()> {
+        for volume in Volume::BOTH {
+            let text = std::mem::take(&mut self.unwritten[volume as usize]);
+            let start = self.last.ends[volume as usize] - text.len() as u64;
+            append(&volume.path(&self.pool_file), start, &text)?;
+        }
+        Ok(())
+    }
+
+    fn rewind(&self, step: Step, store: &RunStore) -> Result<()> {
+        let ends = store.page(step.0 + 1)?.ends;
+        Volume::BOTH
+            .into_iter()
+            .try_for_each(|own| truncate(&own.path(&self.pool_file), ends[own as usize]))
+    }
+
+    fn champion_copy(&self) -> PathBuf {
+        best_genome_file(&self.pool_file)
+    }
+}
+
+fn length_of(path: &Path) -> Result<u64> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
+        found => found.map(|file| file.len()).map_err(|error| Error::file(path, error)),
+    }
+}
+
+fn tail_of(path: &Path, start: u64) -> io::Result<Vec<u8>> {
+    let mut tail = Vec::new();
+    if path.exists() {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(start))?;
+        file.read_to_end(&mut tail)?;
+    }
+    Ok(tail)
+}
+
+/// Adds `text` to a file that should have `length` bytes so far.
+fn append(path: &Path, length: u64, text: &[u8]) -> Result<()> {
+    if length_of(path)? != length {
+        let error = Error::new("another program has changed this file while the run was breeding");
+        return Err(error
+            .at(path.display())
+            .help("stop that program, and run the same command again"));
+    }
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(text)).map_err(|error| Error::file(path, error))
+}
+
+fn truncate(path: &Path, length: u64) -> Result<()> {
+    let file = File::options().write(true).open(path);
+    file.and_then(|file| file.set_len(length)).map_err(|error| Error::file(path, error))
+}

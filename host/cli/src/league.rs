@@ -1,0 +1,123 @@
+//! `broodmate league`.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use broodmate_base::{Error, Result};
+use broodmate_store::LeagueStore;
+use broodmate_tournament::{Format, Schedule, Tables};
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use crate::catalogue::Catalogue;
+use crate::contest::{Conditions, MORE_OPENINGS, note_forfeits};
+use crate::nats::credit_lines;
+use crate::progress::{Progress, say};
+use crate::rate::Scale;
+
+/// Play many players against each other, and rate them
+///
+/// The same --out goes on where it stopped, and takes more games or more players. With no players,
+/// it shows the league as it stands. With no limit given, the clock is 0.5+0.005, or 10+0.5 with
+/// a serial: player.
+#[derive(Args)]
+pub struct Arguments {
+    /// Who plays
+    #[arg(value_name = "PLAYER")]
+    players: Vec<String>,
+    /// How many games each two players have, rounded up to whole pairs
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// Play only the first player, or the first N, against the rest
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = value_parser!(u16).range(1..))]
+    gauntlet: Option<u16>,
+    /// Play only this share of the pairings, like 0.1 or 10%
+    #[arg(long, value_name = "SHARE", conflicts_with = "gauntlet", value_parser = share)]
+    share: Option<f64>,
+    /// The folder that keeps the league
+    #[arg(long, value_name = "DIR", default_value = "league")]
+    out: PathBuf,
+    #[command(flatten)]
+    scale: Scale,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+fn share(text: &str) -> Result<f64> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.trim().parse().ok().map(|number: f64| number / whole);
+    let share = share.filter(|&share| share > 0.0 && share <= 1.0);
+    share.ok_or_else(|| Error::new("write a share above 0 and up to 1, like 0.1 or 10%"))
+}
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let tables = if self.players.is_empty() && self.conditions.pgn.is_none() {
+            Tables::read(&LeagueStore::read(&self.out)?, None, self.scale.mean)?
+        } else {
+            self.play(catalogue)?
+        };
+        Ok(if self.conditions.json {
+            writeln!(out, "{}", json!(tables))
+        } else {
+            write!(out, "{tables}")
+        }?)
+    }
+
+    fn format(&self) -> Result<Format> {
+        let challengers = self.gauntlet.map_or(1, usize::from);
+        if self.players.len() <= challengers {
+            let error = Error::new("there is nobody to play against").usage();
+            return Err(error.help(format!("name at least {} players", challengers + 1)));
+        }
+        Ok(match (self.gauntlet, self.share) {
+            (Some(_), _) => Format::Gauntlet(challengers),
+            (_, Some(share)) => Format::Sparse(share),
+            _ => Format::RoundRobin,
+        })
+    }
+
+    fn play(&self, catalogue: &Catalogue) -> Result<Tables> {
+        let (format, players) = (self.format()?, self.players.iter().map(String::as_str));
+        let contest = self.conditions.contest(&players.collect::<Vec<_>>(), catalogue)?;
+        // A live display would draw over a human's board.
+        let (names, shows_progress) = (contest.lineup.names(), !contest.lineup.has_human());
+        let credits = contest.credits();
+        let mut league = self.conditions.league(contest, Some(&self.out), "Broodmate league")?;
+        let schedule =
+            Schedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
+
+        let (all, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0);
+        league.recall(&schedule, |_| {
+            earlier += 2;
+            ControlFlow::Continue(())
+        })?;
+        if earlier > 0 {
+            say(format_args!("{}: {earlier} of the {all} games are played", self.out.display()));
+        }
+        let (mut played, mut progress) = (earlier, Progress::start());
+        let skipped = 2 * league.play(&schedule, |pair| {
+            note_forfeits(pair, &names, &progress);
+            played += 2;
+            if shows_progress {
+                let done = (played - earlier) as f64 / (all - earlier) as f64;
+                progress.update(done, || {
+                    [vec![format!("{played} of {all} games")], credit_lines(&credits.get())]
+                        .concat()
+                });
+            }
+            ControlFlow::Continue(())
+        })?;
+        if skipped > 0 {
+            let cause = "their players only repeat earlier games";
+            progress
+                .note(format_args!("{skipped} games are not played, as {cause}; {MORE_OPENINGS}"));
+        }
+        if played + skipped < all {
+            progress
+                .note(format_args!("stopped at {played} of {all} games; the same command goes on"));
+        }
+        league.tables(self.scale.mean)
+    }
+}

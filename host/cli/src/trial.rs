@@ -1,0 +1,167 @@
+//! `broodmate trial`.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Seed;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::search::Limits;
+use broodmate_model::{Control, Step};
+use broodmate_play::{Openings, PlayerSpec};
+use broodmate_protocol::Stream;
+use broodmate_rating::Tally;
+use broodmate_store::{RunStore, find_player, run_store_path};
+use broodmate_tournament::{
+    ARCHETYPE, Contest, Generation, Participant, SCRAMBLED, generations, own_player, pairings,
+};
+use clap::{Args, value_parser};
+
+use crate::catalogue::Catalogue;
+use crate::common::Threads;
+use crate::contest::note_forfeits;
+use crate::progress::Progress;
+use crate::terms::LimitArgs;
+
+const DEFAULT_NODES: u64 = 200;
+
+/// Play fixed players against each generation of a run, and keep their scores in it for `report`
+///
+/// With no limit given, a move takes 200 nodes.
+#[derive(Args)]
+pub struct Arguments {
+    /// The run's folder
+    run: PathBuf,
+    /// Any players, or archetype (of the living) or scrambled (a random genome) [default: those two,
+    /// greedy and, in chess, default]
+    players: Vec<String>,
+    /// The most generations to try, spread evenly from the first to the last
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u64).range(1..=1000))]
+    generations: u64,
+    /// How many games against each, rounded up to whole pairs
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u16).range(1..))]
+    games: u16,
+    /// Fixes the openings, and the members that are drawn
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    terms: LimitArgs,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+/// One player's score against each generation that it has finished with.
+type Scores = Vec<(Step, Tally)>;
+
+impl Arguments {
+    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let in_store = |error: Error| error.at(run_store_path(&self.run).display());
+        let store = RunStore::read(&self.run, catalogue).map_err(in_store)?;
+        let generations = generations(&store, self.generations, self.pairs(), Seed(self.seed))
+            .map_err(in_store)?;
+        let names = self.names(&store);
+        let contest = self.contest(&names, &generations, &store, catalogue)?;
+        let keep = |name: &str, scores: &Scores| store.keep_trial(name, scores).map_err(in_store);
+        let scores = self.play(&contest.into(), &names, &generations, keep)?;
+        write_table(&names, &generations, &scores, out)
+    }
+
+    fn pairs(&self) -> usize {
+        self.games.div_ceil(2).into()
+    }
+
+    fn names(&self, store: &RunStore) -> Vec<&str> {
+        match self.players.is_empty() {
+            true if store.species().game().is::<Chess>() => {
+                vec![ARCHETYPE, "default", "greedy", SCRAMBLED]
+            }
+            true => vec![ARCHETYPE, "greedy", SCRAMBLED],
+            false => self.players.iter().map(String::as_str).collect(),
+        }
+    }
+
+    fn contest(
+        &self,
+        names: &[&str],
+        generations: &[Generation],
+        store: &RunStore,
+        catalogue: &Catalogue,
+    ) -> Result<Contest> {
+        let (game, seed) = (store.species().game(), Seed(self.seed));
+        let mut lineup = self.terms.lineup(game, &[], Stream::Stderr, catalogue)?;
+        for &name in names {
+            let own = own_player(name, store, seed)?.map(PlayerSpec::Genome);
+            let player = own.map_or_else(|| find_player(name, catalogue), Ok)?;
+            lineup.players.push(Participant::new(game, name, player)?);
+        }
+        for member in generations.iter().flat_map(|generation| &generation.members) {
+            let name = format!("{}#{}", self.run.display(), member.id);
+            lineup.players.push(Participant::new(game, &name, PlayerSpec::Genome(member.clone()))?);
+        }
+        let control = self.terms.control(Control::each_move(Limits::nodes(DEFAULT_NODES)));
+        lineup.check(game, &control, &[])?;
+        let (openings, threads) = (Openings::random(None), self.threads.count());
+        Ok(Contest { game, lineup, control, openings, seed, threads, remote: None })
+    }
+
+    /// A player's scores are kept once it has met every generation.
+    fn play(
+        &self,
+        contest: &Arc<Contest>,
+        names: &[&str],
+        generations: &[Generation],
+        keep: impl Fn(&str, &Scores) -> Result<()>,
+    ) -> Result<Vec<Scores>> {
+        let (everyone, pairs) = (contest.lineup.names(), self.pairs());
+        let (mut scores, mut tally, mut done) =
+            (vec![Scores::new(); names.len()], Tally::default(), 0);
+        let mut progress = Progress::start();
+        contest.play(&mut pairings(names.len(), generations, pairs), &mut |pair| {
+            note_forfeits(&pair, &everyone, &progress);
+            let (guest, step) = (pair[0].players[0], generations[pair[0].round as usize].step);
+            for game in &pair {
+                match game.outcome.verdict.winner.map(|side| game.player(side)) {
+                    None => tally.draws += 1,
+                    Some(winner) if winner == guest => tally.wins += 1,
+                    Some(_) => tally.losses += 1,
+                }
+            }
+            done += 1;
+            if done % pairs == 0 {
+                scores[guest].push((step, std::mem::take(&mut tally)));
+                if scores[guest].len() == generations.len() {
+                    keep(names[guest], &scores[guest])?;
+                }
+            }
+            let share = done as f64 / (names.len() * generations.len() * pairs) as f64;
+            progress.update(share, || vec![format!("{} against step {step}", names[guest])]);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(scores)
+    }
+}
+
+/// Each player's share of the points, in a row for each generation.
+fn write_table(
+    names: &[&str],
+    generations: &[Generation],
+    scores: &[Scores],
+    out: &mut dyn Write,
+) -> Result<()> {
+    let width = |name: &str| name.chars().count().max(6) + 2;
+    let heads: String = names.iter().map(|name| format!("{name:>0$}", width(name))).collect();
+    writeln!(out, "  step{heads}")?;
+    for (row, Generation { step, .. }) in generations.iter().enumerate() {
+        write!(out, "{step:>6}")?;
+        for (name, scores) in names.iter().zip(scores) {
+            let percent = |(_, tally): &(Step, Tally)| {
+                format!("{:.1}%", 100.0 * tally.points() / tally.games() as f64)
+            };
+            write!(out, "{:>1$}", scores.get(row).map_or("-".into(), percent), width(name))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Whether an outcome could have come from its job, as far as the rules alone can tell.
+
+use broodmate_core::game::{Reason, Verdict};
+use broodmate_model::{AnyGame, Outcome};
+use broodmate_play::{Job, Opening};
+
+/// Days of search, and few enough to add up over any run.
+const MOST_NODES: u64 = 1 << 40;
+
+/// What is wrong with `outcome`, in words that follow "it sent".
+pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
+    let require = |holds: bool, or_else| if holds { Ok(()) } else { Err(or_else) };
+    let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
+    let Opening { start, moves: opening } = job.whole_opening(game);
+    require(moves.starts_with(&opening), "a game with the wrong opening")?;
+    let scored = if job.wants_scores { moves.len() } else { 0 };
+    require(scores.len() == scored, "a game with the wrong number of scores")?;
+    let lined = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
+    require(lines.len() == lined, "a game with the wrong number of lines")?;
+    require(*nodes <= MOST_NODES, "an absurd count of nodes")?;
+
+    let (end, by_the_rules) = start.follow(moves, opening.len()).ok_or("an illegal move")?;
+    let mut position = start;
+    for (&mv, line) in moves.iter().zip(lines) {
+        position = position.play(mv);
+        require(position.is_legal_line(line), "an illegal line")?;
+    }
+
+    let mover = end.side_to_move();
+    let ending = match by_the_rules {
+        Some(verdict) => (verdict, None),
+        None if job.control.clock.is_none() => return Err("an unfinished game"),
+        None if end.can_win(!mover) => (Verdict::win(!mover, Reason::Time), Some(mover)),
+        None => (Verdict::draw(Reason::Time), Some(mover)),
+    };
+    require((*verdict, *flagged) == ending, "a result that its moves do not bear out")
+}
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::search::Limits;
+    use broodmate_core::{Seed, Side};
+    use broodmate_store::find_genome;
+
+    use super::*;
+    use broodmate_base::Stop;
+    use broodmate_model::{Control, SpeciesCatalogue};
+    use broodmate_play::JobRunner;
+
+    #[test]
+    fn a_true_game_passes_and_each_kind_of_forgery_is_named() {
+        let champion = find_genome("champion", &SpeciesCatalogue::default()).unwrap();
+        let (game, control) = (champion.species().game(), Control::each_move(Limits::nodes(300)));
+        let mut job = Job::new([champion.clone(), champion], control, Seed(1));
+        (job.opening_plies, job.wants_lines) = (4, true);
+        let truth = JobRunner::new(Stop::default()).play(game, &job).unwrap();
+        assert_eq!(audit(game, &job, &truth), Ok(()));
+
+        let names = |flaw: &str, forge: fn(&mut Outcome)| {
+            let mut forged = truth.clone();
+            forge(&mut forged);
+            let found = audit(game, &job, &forged).unwrap_err();
+            assert!(found.contains(flaw), "{found}");
+        };
+        names("wrong opening", |game| game.moves.swap(0, 2));
+        names("illegal move", |game| game.moves[9] = game.moves[8]);
+        names("illegal line", |game| game.lines[9] = vec![game.moves[9]]);
+        names("number of scores", |game| game.scores.push(None));
+        names("number of lines", |game| game.lines.clear());
+        names("nodes", |game| game.nodes = u64::MAX);
+        names("bear out", |game| game.verdict = Verdict::win(Side::First, Reason::Resignation));
+        names("bear out", |game| game.flagged = Some(Side::First));
+        names("unfinished", |game| {
+            game.moves.truncate(10);
+            game.lines.truncate(10);
+        });
+    }
+
+    #[test]
+    fn a_game_cannot_go_on_after_a_draw_by_rule() {
+        let (start, mut moves) =
+            (SpeciesCatalogue::default().game("chess").unwrap().start(), Vec::new());
+        for text in ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().take(9) {
+            moves.push(start.after(&moves).parse_move(text).unwrap());
+        }
+        assert_eq!(
+            start.follow(&moves[..8], 0).unwrap().1,
+            Some(Verdict::draw(Reason::Repetition))
+        );
+        assert!(start.follow(&moves, 0).is_none() && start.follow(&moves, 9).is_some());
+    }
+}

@@ -1,0 +1,28 @@
+//! The thread pool as both ends of a cluster use it: for single games, within a memory limit.
+
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use broodmate_base::{Result, Stop, ThreadPool};
+use broodmate_model::{AnyGame, Outcome};
+use broodmate_play::{Job, JobRunner};
+
+use crate::connection::Waker;
+
+/// Returns each game's outcome, unless it was stopped, and how long it took.
+pub type GamePool = ThreadPool<(AnyGame, Job, Stop), (Option<Outcome>, Duration)>;
+
+/// Starts a pool that wakes the message loop after each game.
+pub fn start(threads: NonZeroUsize, bytes: usize, bell: Waker) -> Result<GamePool> {
+    let play = |(game, job, stop)| {
+        // Each game frees its memory, so idle threads hold none of the limit.
+        let started = Instant::now();
+        (JobRunner::new(stop).play(game, &job), started.elapsed())
+    };
+    let pool = ThreadPool::start(threads.get(), move |queue| {
+        while queue.run_next(play) {
+            bell.ring();
+        }
+    });
+    Ok(pool?.with_memory_limit(bytes))
+}

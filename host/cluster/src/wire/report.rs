@@ -1,0 +1,86 @@
+//! Outcomes as they travel.
+
+use std::time::Duration;
+
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Reason, Verdict};
+use broodmate_core::search::Score;
+use broodmate_model::Outcome;
+use broodmate_play::Job;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+
+/// A worker's results, from one batch.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub worker: Id,
+    /// What the coordinator acknowledges to JetStream, if the batch is now complete.
+    pub receipt: Option<String>,
+    pub games: Vec<Played>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Played {
+    pub number: u64,
+    pub took: Duration,
+    /// With none, the worker asks the coordinator to play the game itself.
+    pub outcome: Option<PackedOutcome>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PackedOutcome {
+    moves: Vec<u16>,
+    scores: Vec<Option<i16>>,
+    lines: Vec<Vec<u16>>,
+    /// Whether the second side won, if either did.
+    winner: Option<bool>,
+    margin: u8,
+    /// A place in [`Reason::ALL`].
+    reason: u8,
+    nodes: u64,
+    /// Whether the second side ran out of time, if either did.
+    flagged: Option<bool>,
+}
+
+impl Played {
+    /// A forfeit cannot be checked from its moves, so it is left to the coordinator.
+    pub fn new(number: u64, took: Duration, outcome: Option<Outcome>) -> Self {
+        let pack = |Outcome { start: _, moves, scores, lines, verdict, nodes, flagged, remark }| {
+            let bits = |moves: Vec<Move>| moves.into_iter().map(Move::bits).collect();
+            let reason = Reason::ALL.iter().position(|&own| own == verdict.reason)? as u8;
+            remark.is_none().then(|| PackedOutcome {
+                moves: bits(moves),
+                scores: scores.into_iter().map(|score| score.map(Score::to_bits)).collect(),
+                lines: lines.into_iter().map(bits).collect(),
+                winner: verdict.winner.map(|side| side == Side::Second),
+                margin: verdict.margin,
+                reason,
+                nodes,
+                flagged: flagged.map(|side| side == Side::Second),
+            })
+        };
+        Self { number, took, outcome: outcome.and_then(pack) }
+    }
+}
+
+impl PackedOutcome {
+    /// What the worker claims, unless no game ends so. Its moves may be any bits.
+    pub fn unpack(self, job: &Job) -> Option<Outcome> {
+        let Self { moves, scores, lines, winner, margin, reason, nodes, flagged } = self;
+        let from_bits = |moves: Vec<u16>| moves.into_iter().map(Move::from_bits).collect();
+        let side = |is_second: bool| Side::BOTH[usize::from(is_second)];
+        let mut verdict = Verdict::draw(*Reason::ALL.get(usize::from(reason))?).by(margin);
+        verdict.winner = winner.map(side);
+        Some(Outcome {
+            start: job.start.clone(),
+            moves: from_bits(moves),
+            scores: scores.into_iter().map(|score| score.map(Score::from_bits)).collect(),
+            lines: lines.into_iter().map(from_bits).collect(),
+            verdict,
+            nodes,
+            flagged: flagged.map(side),
+            remark: None,
+        })
+    }
+}

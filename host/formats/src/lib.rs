@@ -1,0 +1,8 @@
+//! File formats: PGN, EPD, genome text and Polyglot books.
+
+mod book;
+pub mod epd;
+pub mod genomes;
+pub mod pgn;
+
+pub use book::{Book, Builder};

@@ -1,0 +1,79 @@
+//! The species and games that settings and files can name.
+
+use broodmate_base::{Result, find_named, single_spaced};
+use broodmate_core::species::Species;
+use broodmate_core::species::agent::Agent;
+use broodmate_core::species::classic::{Classic, ClassicOct29};
+use broodmate_core::species::hybrid::Hybrid;
+use broodmate_core::species::phoenix::Phoenix;
+use broodmate_core::species::stones::{AtaxxSpecies, OthelloSpecies, VirusSpecies};
+
+use crate::game::AnyGame;
+use crate::species::AnySpecies;
+
+/// The known species. The default holds those built in; add your own to breed them.
+#[derive(Clone)]
+pub struct SpeciesCatalogue {
+    species: Vec<AnySpecies>,
+}
+
+impl Default for SpeciesCatalogue {
+    /// The first species of each game is its default.
+    fn default() -> Self {
+        let empty = Self { species: Vec::new() };
+        empty
+            .with_species::<Hybrid>()
+            .with_species::<Classic>()
+            .with_species::<ClassicOct29>()
+            .with_species::<Agent>()
+            .with_species::<Phoenix>()
+            .with_species::<VirusSpecies>()
+            .with_species::<AtaxxSpecies>()
+            .with_species::<OthelloSpecies>()
+    }
+}
+
+impl SpeciesCatalogue {
+    /// Adds a species, and with it its game.
+    #[must_use]
+    pub fn with_species<S: Species>(mut self) -> Self {
+        self.species.push(AnySpecies::of::<S>());
+        self
+    }
+
+    /// The species called `name`.
+    pub fn species(&self, name: &str) -> Result<AnySpecies> {
+        find_named("species", name, self.species.iter().map(|&each| (each.blueprint().name, each)))
+    }
+
+    /// The game called `name`.
+    pub fn game(&self, name: &str) -> Result<AnyGame> {
+        self.default_species(name).map(AnySpecies::game)
+    }
+
+    pub fn every_species(&self) -> &[AnySpecies] {
+        &self.species
+    }
+
+    /// Each game once, in the order of their first species.
+    pub fn games(&self) -> Vec<AnyGame> {
+        let mut games = Vec::new();
+        for game in self.species.iter().map(|species| species.game()) {
+            games.extend(Some(game).filter(|game| !games.contains(game)));
+        }
+        games
+    }
+
+    /// Every species that has the gene called `name`; there is at least one.
+    pub fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
+        let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);
+        let spaced = single_spaced(name);
+        let name =
+            find_named("gene", &spaced, self.species.iter().flat_map(genes).map(|own| (own, own)))?;
+        Ok(self.species.iter().filter(|each| genes(each).any(|own| own == name)).copied().collect())
+    }
+
+    pub fn default_species(&self, game: &str) -> Result<AnySpecies> {
+        find_named("game", game, self.species.iter().map(|&each| (each.game().name(), each)))
+    }
+}

@@ -1,0 +1,244 @@
+//! Games whose type is known only at run time.
+//!
+//! Every command goes through these, so it is compiled once, and works for any game in the
+//! catalogue. Only the search is compiled for each.
+
+mod book;
+mod built_in;
+mod lazy_smp;
+mod position;
+mod searcher;
+mod session;
+mod twin;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Seed;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::game::{Dialect, Game, Move, Notation};
+use broodmate_core::search::Board;
+use broodmate_core::uci::Session;
+
+pub use book::OpeningBook;
+pub use built_in::BuiltIn;
+pub use position::Position;
+pub use searcher::{AnyRecord, SearchRequest, Searcher};
+
+use book::WithBook;
+use lazy_smp::LazySmp;
+use session::AnySession;
+use twin::Twin;
+
+/// Any [`Game`].
+///
+/// ```
+/// let game = broodmate_model::SpeciesCatalogue::default().game("othello")?;
+/// let start = game.start();
+/// let next = start.play(start.parse_move("c4")?);
+/// assert_eq!(next.to_string(), "8/8/8/3xo3/2xxx3/8/8/8 o 0 1");
+/// assert_eq!(game.sides()[next.side_to_move().index()], "White");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct AnyGame {
+    facts: &'static Facts,
+    rules: &'static dyn Erased,
+}
+
+/// The constants of a [`Game`].
+struct Facts {
+    name: &'static str,
+    size: usize,
+    sides: [&'static str; 2],
+    move_examples: &'static str,
+    dialect: Dialect,
+}
+
+impl AnyGame {
+    /// The game `G`.
+    pub const fn of<G: Game>() -> Self {
+        let facts = &Facts {
+            name: G::NAME,
+            size: G::SIZE,
+            sides: G::SIDES,
+            move_examples: G::MOVE_EXAMPLES,
+            dialect: G::DIALECT,
+        };
+        Self { facts, rules: &Typed::<G>(PhantomData) }
+    }
+
+    /// Chess. Other crates call this, as [`of`](Self::of) would compile the search again in each.
+    #[inline(never)]
+    pub fn chess() -> Self {
+        Self::of::<Chess>()
+    }
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        self.facts.name
+    }
+
+    /// The squares along each edge of its board.
+    pub fn size(self) -> usize {
+        self.facts.size
+    }
+
+    /// What people call the first side and the second.
+    pub fn sides(self) -> [&'static str; 2] {
+        self.facts.sides
+    }
+
+    /// A move or two as people write them, to follow the word "like".
+    pub fn move_examples(self) -> &'static str {
+        self.facts.move_examples
+    }
+
+    /// What its engines speak.
+    pub fn dialect(self) -> Dialect {
+        self.facts.dialect
+    }
+
+    /// The usual starting position.
+    pub fn start(self) -> Position {
+        self.rules.start()
+    }
+
+    /// Reads a FEN.
+    pub fn parse(self, fen: &str) -> Result<Position> {
+        self.rules.parse(fen)
+    }
+
+    /// Reads a FEN whose castling rights are written in `notation`.
+    pub fn parse_as(self, fen: &str, notation: Notation) -> Result<Position> {
+        self.rules.parse_as(fen, notation)
+    }
+
+    /// Up to `plies` random moves from the start, which do not end the game.
+    pub fn random_opening(self, plies: usize, seed: Seed) -> Vec<Move> {
+        self.start().extend_at_random(&[], plies, seed)
+    }
+
+    pub fn is<G: Game>(self) -> bool {
+        self.name() == G::NAME
+    }
+
+    /// A built-in player of this game.
+    pub fn built_in(self, player: BuiltIn) -> Result<Searcher> {
+        let refusal =
+            || Error::new("this player knows only chess").help("name another, like greedy");
+        self.rules.built_in(player).ok_or_else(refusal)
+    }
+
+    /// A player of this game as it plays on `board`, and at that speed.
+    pub fn twin(self, searcher: &Searcher, board: &'static Board) -> Searcher {
+        self.rules.twin(searcher, board)
+    }
+
+    /// A player of this game with Lazy SMP on `threads`, and an opening book.
+    pub fn engine(
+        self,
+        searcher: &Searcher,
+        threads: usize,
+        book: Option<Arc<dyn OpeningBook>>,
+    ) -> Searcher {
+        self.rules.engine(searcher, threads, book)
+    }
+
+    /// An engine's end of a conversation in its [`dialect`](Self::dialect).
+    pub fn session(
+        self,
+        board: Option<&'static Board>,
+        options: &'static [&'static str],
+    ) -> Box<dyn AnySession> {
+        self.rules.session(board, options)
+    }
+}
+
+impl PartialEq for AnyGame {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Display for AnyGame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}
+
+impl fmt::Debug for AnyGame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+/// The functions of a [`Game`] that start from no position.
+trait Erased: Sync {
+    fn start(&self) -> Position;
+    fn parse(&self, fen: &str) -> Result<Position>;
+    fn parse_as(&self, fen: &str, notation: Notation) -> Result<Position>;
+    fn built_in(&self, player: BuiltIn) -> Option<Searcher>;
+    fn twin(&self, searcher: &Searcher, board: &'static Board) -> Searcher;
+    fn engine(
+        &self,
+        searcher: &Searcher,
+        threads: usize,
+        book: Option<Arc<dyn OpeningBook>>,
+    ) -> Searcher;
+    fn session(
+        &self,
+        board: Option<&'static Board>,
+        options: &'static [&'static str],
+    ) -> Box<dyn AnySession>;
+}
+
+struct Typed<G>(PhantomData<G>);
+
+impl<G: Game> Erased for Typed<G> {
+    fn start(&self) -> Position {
+        G::start().into()
+    }
+
+    fn parse(&self, fen: &str) -> Result<Position> {
+        fen.parse::<G>().map(Position::from).map_err(Error::new)
+    }
+
+    fn parse_as(&self, fen: &str, notation: Notation) -> Result<Position> {
+        G::parse_position(fen, notation).map(Position::from).map_err(Error::new)
+    }
+
+    fn built_in(&self, player: BuiltIn) -> Option<Searcher> {
+        player.searcher::<G>()
+    }
+
+    fn twin(&self, searcher: &Searcher, board: &'static Board) -> Searcher {
+        Searcher::new::<G>(Arc::new(Twin { player: searcher.of().clone(), board }))
+    }
+
+    fn engine(
+        &self,
+        searcher: &Searcher,
+        threads: usize,
+        book: Option<Arc<dyn OpeningBook>>,
+    ) -> Searcher {
+        let player = Arc::new(LazySmp { player: searcher.of().clone(), threads });
+        Searcher::new::<G>(match book {
+            Some(book) => Arc::new(WithBook { book, player }),
+            None => player,
+        })
+    }
+
+    fn session(
+        &self,
+        board: Option<&'static Board>,
+        options: &'static [&'static str],
+    ) -> Box<dyn AnySession> {
+        Box::new(match board {
+            Some(board) => Session::<G>::on_board(board, options),
+            None => Session::new(options),
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! A genome with its ID, its species and any network.
+
+use std::fmt::{self, Display};
+use std::sync::{Arc, OnceLock};
+
+use broodmate_base::{Digest, Error, Result};
+use broodmate_core::game::Game;
+use broodmate_core::genome::{Blueprint, GenomeId};
+use broodmate_core::nnue::Network;
+use broodmate_core::search::Board;
+use broodmate_core::species::Reading;
+
+use crate::game::{AnyGame, Position, Searcher};
+use crate::network::Weights;
+use crate::network_text;
+use crate::recipe::Recipe;
+use crate::species::{AnySpecies, Genome, PlayerImage, SharedPlayer};
+
+/// A genome with its ID and species. Cloning one shares the genome.
+#[derive(Clone, Debug)]
+pub struct Individual {
+    /// Its number within its run or file.
+    pub id: GenomeId,
+    species: AnySpecies,
+    body: Arc<Body>,
+    network: Option<Weights>,
+}
+
+/// Finds genomes by name, for [`Individual::load`]. The `Catalogue` implements it.
+pub trait GenomeLookup {
+    /// The genome that `name` stands for.
+    fn find_genome(&self, name: &str) -> Result<Individual>;
+}
+
+#[derive(Debug)]
+enum Body {
+    Whole(Genome),
+    /// Made only when it is first needed, and so by the thread or the machine that plays it.
+    Varied {
+        base: Individual,
+        recipe: Recipe,
+        genome: OnceLock<Genome>,
+    },
+}
+
+impl Individual {
+    /// An individual of `species`.
+    ///
+    /// # Panics
+    ///
+    /// If the genome is of another species.
+    pub fn new(id: GenomeId, species: AnySpecies, genome: Genome) -> Self {
+        assert_eq!(genome.blueprint().name, species.blueprint().name);
+        Self { id, species, body: Arc::new(Body::Whole(genome)), network: None }
+    }
+
+    /// Loads a shipped genome like `champion`, a genome or pool file, or the champion of a run
+    /// folder. `#ID` after a file or a folder picks that genome. `#any` draws one of a file's, or
+    /// of a run's collection.
+    pub fn load(name: &str, catalogue: &impl GenomeLookup) -> Result<Self> {
+        catalogue.find_genome(name)
+    }
+
+    pub fn with_network(self, network: Option<Weights>) -> Self {
+        Self { network, ..self }
+    }
+
+    pub fn weights(&self) -> Option<&Weights> {
+        self.network.as_ref()
+    }
+
+    /// Its network gene, if it has grown one.
+    pub fn network(&self) -> Option<Network<'_>> {
+        self.weights().map(Weights::network)
+    }
+
+    /// What a `recipe` with one parent makes of this one.
+    pub fn varied(&self, id: GenomeId, recipe: Recipe) -> Self {
+        let body = Body::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
+        Self { id, species: self.species, body: Arc::new(body), network: self.network.clone() }
+    }
+
+    /// What it was [`varied`](Self::varied) from, and how.
+    pub fn origin(&self) -> Option<(&Self, Recipe)> {
+        let Body::Varied { base, recipe, .. } = &*self.body else { return None };
+        Some((base, *recipe))
+    }
+
+    /// Its species.
+    pub fn species(&self) -> AnySpecies {
+        self.species
+    }
+
+    /// Its genome.
+    pub fn genome(&self) -> &Genome {
+        match &*self.body {
+            Body::Whole(genome) => genome,
+            Body::Varied { base, recipe, genome } => {
+                genome.get_or_init(|| recipe.make(self.species, &[base.genome()]))
+            }
+        }
+    }
+
+    /// The text of its genome file.
+    pub fn text(&self) -> impl Display {
+        let network = fmt::from_fn(|out| {
+            self.network.iter().try_for_each(|own| network_text::text(own).fmt(out))
+        });
+        self.genome().text_with(self.id, network)
+    }
+
+    /// The player it expresses, if it plays `G`.
+    pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
+        let player = self.species.0.express(self.genome().values(), self.weights());
+        player.downcast().cloned().ok_or_else(|| self.wrong_game(G::NAME))
+    }
+
+    /// The same, for a game that is known only at run time.
+    pub fn searcher(&self, game: AnyGame) -> Result<Searcher> {
+        self.must_play(game)?;
+        Ok(self.species.0.express(self.genome().values(), self.weights()))
+    }
+
+    /// What each of its genes makes of `position`.
+    pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
+        let readings = self.species.0.explain(self.genome().values(), self.network(), position);
+        readings.ok_or_else(|| self.wrong_game(position.game().name()))
+    }
+
+    /// A few labelled numbers that show what it has learned: piece values, in chess.
+    pub fn summary(&self) -> Vec<(&'static str, f32)> {
+        self.species.0.summarise(self.genome().values())
+    }
+
+    /// Its scores of some positions that are the same for all. Players that are alike score alike.
+    pub fn behaviour(&self) -> Vec<f32> {
+        self.species.0.behaviour(self.genome().values())
+    }
+
+    /// The player it expresses, as it goes into the flash of `board`.
+    pub fn packed(&self, board: &Board) -> Result<PlayerImage> {
+        let mut packed = self.species.0.pack(self.genome().values()).ok_or_else(|| {
+            Error::new(format!("the species {:?} has no form for a board", self.species))
+                .help("give it `Species::BYTES`")
+        })?;
+        if let Some(weights) = self.weights().filter(|own| board.takes(&own.network())) {
+            packed.phenotype.extend(bytemuck::cast_slice(weights.block()));
+        }
+        Ok(packed)
+    }
+
+    /// Tells it from any that could play differently.
+    pub fn digest(&self) -> Digest {
+        let digest = values_digest(self.species.blueprint(), self.genome().values());
+        self.weights().map_or(digest, |weights| digest.with(weights.packed()))
+    }
+
+    pub fn must_play(&self, game: AnyGame) -> Result<()> {
+        if self.species.game() == game { Ok(()) } else { Err(self.wrong_game(game.name())) }
+    }
+
+    fn wrong_game(&self, game: &str) -> Error {
+        let own = self.species.game();
+        Error::new(format!("this genome plays {own}, not {game}"))
+            .help(format!("name a player of {game}, or play {own}"))
+    }
+}
+
+/// How many genes each species had when leagues first stored digests. These never change.
+const FIRST_GENE_COUNTS: [(&str, usize); 8] = [
+    ("hybrid", 17),
+    ("classic", 14),
+    ("classic-oct29", 14),
+    ("agent", 12),
+    ("phoenix", 10),
+    ("virus", 10),
+    ("ataxx", 10),
+    ("othello", 9),
+];
+
+/// The digest of a genome's values. Genes that its species gained later are left out from the end
+/// for as long as they hold their defaults, so that a new gene changes no stored digest.
+fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
+    let first = FIRST_GENE_COUNTS.iter().find(|(name, _)| *name == blueprint.name);
+    let first = first.map_or(blueprint.genes.len(), |&(_, count)| count);
+    let counted = blueprint.layout().enumerate().filter(|(number, (gene, place))| {
+        *number < first || gene.loci().map(|own| &own.default).ne(&values[place.clone()])
+    });
+    let end = counted.last().map_or(0, |(_, (_, place))| place.end);
+    values[..end].iter().fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::genome::{Gene, Parameter};
+
+    use super::*;
+    use crate::catalogue::SpeciesCatalogue;
+
+    #[test]
+    fn a_gene_added_later_changes_a_digest_only_when_it_is_not_at_its_defaults() {
+        const NEW: Gene = Gene::new("New Gene", &[Parameter::real("Bonus", 3.0, 1.0)]);
+        for species in SpeciesCatalogue::default().every_species() {
+            let (blueprint, blank) = (species.blueprint(), species.blank());
+            let grown = Blueprint::new(blueprint.name, [blueprint.genes, &[NEW]].concat().leak());
+            let with = |bonus| values_digest(&grown, &[blank.values(), &[bonus]].concat());
+            let digest = values_digest(blueprint, blank.values());
+            assert!(with(3.0) == digest && with(4.0) != digest, "{species:?}");
+
+            // Version 0.1.0 took every value but those of a blank Foresight Gene.
+            let genes = blueprint.layout().take_while(|(gene, _)| gene.name != "Foresight Gene");
+            let values = genes.flat_map(|(_, place)| &blank.values()[place]);
+            let released = values.fold(Digest::default(), |all, own| all.with(own.to_le_bytes()));
+            assert_eq!(digest, released, "{species:?}");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The record of a finished game.
+
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Reason, Verdict};
+use broodmate_core::search::Score;
+
+use crate::game::{AnyGame, Position};
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// Where it started, unless that is the usual place.
+    pub start: Option<Position>,
+    /// Every move, those of the opening included.
+    pub moves: Vec<Move>,
+    /// For each move, the score of the search that chose it, from the first side's view. Empty
+    /// unless the job asked.
+    pub scores: Vec<Option<Score>>,
+    /// For each move, the moves that its player expected to follow it. Empty unless the job asked.
+    pub lines: Vec<Vec<Move>>,
+    /// How it ended.
+    pub verdict: Verdict,
+    /// The nodes that both players searched.
+    pub nodes: u64,
+    /// Who ran out of time, which a drawn verdict does not tell.
+    pub flagged: Option<Side>,
+    /// What a player did to forfeit.
+    pub remark: Option<String>,
+}
+
+impl Outcome {
+    pub fn new(moves: Vec<Move>, scores: Vec<Option<Score>>, verdict: Verdict, nodes: u64) -> Self {
+        let (start, lines) = (None, Vec::new());
+        Self { start, moves, scores, lines, verdict, nodes, flagged: None, remark: None }
+    }
+
+    /// Where it started, given its `game`.
+    pub fn start_in(&self, game: AnyGame) -> Position {
+        self.start.clone().unwrap_or_else(|| game.start())
+    }
+
+    /// The record of a game so far, whose verdict the referee has yet to fill in.
+    pub fn after_opening(opening: &[Move]) -> Self {
+        Self::new(opening.into(), vec![None; opening.len()], Verdict::draw(Reason::Forfeit), 0)
+    }
+}

@@ -1,0 +1,185 @@
+//! Genomes as a few numbers that say how to make them again.
+
+use broodmate_core::genome::{Blueprint, GenomeId, Mutation, Parameter};
+use broodmate_core::{Random, Seed};
+
+use crate::species::{AnySpecies, Genome};
+
+/// The mutations that make a random genome from a blank one.
+const SCRAMBLING: usize = 100;
+
+/// How a genome is made from earlier ones. A run stores this instead of the genome.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Recipe {
+    /// A blank genome after 100 mutations.
+    Scrambled(Seed),
+    /// The crossover of two parents, mutated once.
+    Child {
+        /// The first parent.
+        mother: GenomeId,
+        /// The second; without one, a scrambled stranger takes its place.
+        father: Option<GenomeId>,
+        /// Fixes the crossover and the mutation.
+        seed: Seed,
+    },
+    /// A genome with each value that has no gradient moved one step, up or down at random.
+    Variant {
+        /// The genome that is varied.
+        base: GenomeId,
+        /// Fixes the directions.
+        seed: Seed,
+        /// Whether each direction is reversed.
+        mirrored: bool,
+    },
+    /// A genome with each of its weights moved up or down at random. In a species with no gradient,
+    /// every value that can mutate counts as a weight.
+    Perturbed {
+        /// The genome that is varied.
+        base: GenomeId,
+        /// Fixes the directions.
+        seed: Seed,
+        /// How far, in mutation steps.
+        steps: f32,
+    },
+}
+
+impl Recipe {
+    /// The genomes it is made from.
+    pub fn parents(self) -> impl Iterator<Item = GenomeId> {
+        let parents = match self {
+            Self::Scrambled(_) => [None, None],
+            Self::Child { mother, father, .. } => [Some(mother), father],
+            Self::Variant { base, .. } | Self::Perturbed { base, .. } => [Some(base), None],
+        };
+        parents.into_iter().flatten()
+    }
+
+    /// Makes the genome, given those of its [`parents`](Self::parents) in order.
+    ///
+    /// # Panics
+    ///
+    /// If a parent is missing.
+    pub fn make(self, species: AnySpecies, parents: &[&Genome]) -> Genome {
+        self.make_as(species.blueprint(), species, parents)
+    }
+
+    /// The same, for the species as it was when it had this `blueprint`, which the parents have too.
+    pub fn make_as(
+        self,
+        blueprint: &'static Blueprint,
+        species: AnySpecies,
+        parents: &[&Genome],
+    ) -> Genome {
+        match self {
+            Self::Scrambled(seed) => {
+                let mut genome = Genome::blank(blueprint, vec![0.0; blueprint.size()]);
+                genome.scramble(SCRAMBLING, &mut Random::new(seed));
+                genome
+            }
+            Self::Child { father, seed, .. } => {
+                let (mut child, mut random) = (parents[0].clone(), Random::new(seed));
+                match father {
+                    Some(_) => child.cross(parents[1], &mut random),
+                    None => child.cross(
+                        &Self::Scrambled(random.seed()).make_as(blueprint, species, &[]),
+                        &mut random,
+                    ),
+                }
+                child.mutate(&mut random);
+                child
+            }
+            Self::Variant { seed, mirrored, .. } => Variation::of_the_rest(species).apply(
+                parents[0],
+                seed,
+                if mirrored { -1.0 } else { 1.0 },
+            ),
+            Self::Perturbed { seed, steps, .. } => {
+                Variation::of_weights(species).apply(parents[0], seed, steps)
+            }
+        }
+    }
+}
+
+/// The values of a species that are left to selection.
+pub struct Variation {
+    /// Each one's place in a genome, and its parameter.
+    loci: Vec<(usize, &'static Parameter)>,
+}
+
+impl Variation {
+    /// Those with no gradient.
+    pub fn of_the_rest(species: AnySpecies) -> Self {
+        Self::of(species, false)
+    }
+
+    /// Those of the score, if a gradient tells them from the constants of the search; or else all.
+    pub fn of_weights(species: AnySpecies) -> Self {
+        Self::of(species, !species.basis_terms().is_empty())
+    }
+
+    fn of(species: AnySpecies, with_gradient: bool) -> Self {
+        let has_gradient = species.has_gradient();
+        let loci = species.blueprint().loci().enumerate().filter(|&(place, parameter)| {
+            has_gradient[place] == with_gradient && parameter.mutation != Mutation::Never
+        });
+        Self { loci: loci.collect() }
+    }
+
+    /// An elder genome lacks the last of them.
+    fn within(&self, size: usize) -> impl Iterator<Item = (usize, &'static Parameter)> {
+        self.loci.iter().copied().take_while(move |&(place, _)| place < size)
+    }
+
+    /// Makes a variant that is `steps` from `base`.
+    pub fn apply(&self, base: &Genome, seed: Seed, steps: f32) -> Genome {
+        let mut variant = base.clone();
+        self.shift(variant.values_mut(), seed, steps);
+        for (place, parameter) in self.within(base.values().len()) {
+            variant.values_mut()[place] = parameter.settle(variant.values()[place]);
+        }
+        variant
+    }
+
+    /// Moves `values` by `steps` in the directions of `seed`. They stay within their bounds but are
+    /// not rounded, so that small moves of an integer add up.
+    pub fn shift(&self, values: &mut [f32], seed: Seed, steps: f32) {
+        let mut random = Random::new(seed);
+        for (place, parameter) in self.within(values.len()) {
+            let step = if random.coin() { parameter.step } else { -parameter.step };
+            values[place] = (values[place] + steps * step).clamp(parameter.min, parameter.max);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    /// Stored runs hold recipes, so a change to these numbers needs a migration of the store.
+    #[test]
+    fn recipes_make_the_genomes_they_always_have() {
+        let (species, id, seed) = (
+            crate::catalogue::SpeciesCatalogue::default().species("hybrid").unwrap(),
+            GenomeId(0),
+            Seed(2),
+        );
+        let first_form = &*Box::leak(species.blueprint().first_genes(17).unwrap().into());
+        let make =
+            |recipe: Recipe, parents: &[&Genome]| recipe.make_as(first_form, species, parents);
+        let founder = make(Recipe::Scrambled(Seed(1)), &[]);
+        let child = make(Recipe::Child { mother: id, father: None, seed }, &[&founder]);
+        let variant = make(Recipe::Variant { base: id, seed, mirrored: true }, &[&child]);
+        let fingerprint = |genome: Genome| {
+            genome
+                .values()
+                .iter()
+                .fold(Seed(0), |hash, value| hash.branch(value.to_bits().into()))
+                .0
+        };
+        assert_eq!(
+            [founder, child, variant].map(fingerprint),
+            [3034635230575183456, 11642693760429690395, 5361148890300437474]
+        );
+    }
+}

@@ -1,0 +1,220 @@
+//! Species and genomes whose type is known only at run time.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use broodmate_core::Seed;
+use broodmate_core::embed::image::Edition;
+use broodmate_core::game::{Game, InputFeatures};
+use broodmate_core::genome::Blueprint;
+use broodmate_core::nnue::{Network, Shape};
+use broodmate_core::search::Player;
+use broodmate_core::species::{BasisTerm, Feature, Learning, Reading, Species};
+
+use crate::game::{AnyGame, Position, Searcher};
+use crate::network::{NETWORK_GENE, OwnedWithNetwork, Weights};
+use crate::outcome::Outcome;
+
+/// A genome of any species.
+pub type Genome = broodmate_core::genome::Genome<Vec<f32>>;
+
+/// A player that threads can share.
+pub type SharedPlayer<G> = Arc<dyn Player<G> + Send + Sync>;
+
+/// Any [`Species`], with its game hidden too. This is all that a scheme sees of either.
+#[derive(Clone, Copy)]
+pub struct AnySpecies(pub(super) &'static dyn Erased);
+
+impl AnySpecies {
+    /// The species `S`.
+    pub const fn of<S: Species>() -> Self {
+        Self(&Typed::<S>(PhantomData))
+    }
+
+    /// Its genes.
+    pub fn blueprint(self) -> &'static Blueprint {
+        self.0.blueprint()
+    }
+
+    /// Its game.
+    pub fn game(self) -> AnyGame {
+        self.0.game()
+    }
+
+    /// Its genome of defaults.
+    pub fn blank(self) -> Genome {
+        Genome::blank(self.blueprint(), vec![0.0; self.blueprint().size()])
+    }
+
+    /// The links of its [linear](broodmate_core::species::Linear) score; none if it has no gradient.
+    pub fn basis_terms(self) -> Vec<BasisTerm> {
+        self.0.basis_terms()
+    }
+
+    /// Visits each quiet position of a game with its ply, its features and its blend; none if the
+    /// species has no gradient.
+    pub fn quiet_positions(
+        self,
+        game: &Outcome,
+        mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
+    ) {
+        self.quiet_inputs(game, &mut |ply, features, blend, _| visit(ply, features, blend));
+    }
+
+    /// The shape of a network of `width` for it, if it can have one: that takes a gradient, and a game with scenes.
+    pub fn network_shape(self, width: usize) -> Option<Shape> {
+        Shape::new(self.0.kinds(), width)
+    }
+
+    pub fn can_have(self, weights: &Weights) -> bool {
+        self.0.kinds() == weights.network().shape().piece_types()
+    }
+
+    pub fn quiet_inputs(self, game: &Outcome, visit: Visit<'_>) {
+        self.0.quiet_positions(game, visit);
+    }
+
+    pub fn learning(self) -> Learning {
+        self.0.learning()
+    }
+
+    /// For each value of a genome, whether the score has a gradient in it.
+    pub fn has_gradient(self) -> Vec<bool> {
+        let mut linked = vec![false; self.blueprint().size()];
+        for link in self.basis_terms() {
+            linked[2 * link.from.index()..][..2].fill(true);
+        }
+        linked
+    }
+
+    pub fn edition(self) -> Edition {
+        self.0.edition()
+    }
+}
+
+impl fmt::Debug for AnySpecies {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.blueprint().name)
+    }
+}
+
+/// A player as it goes into flash.
+pub struct PlayerImage {
+    pub edition: Edition,
+    pub phenotype: Vec<u8>,
+}
+
+type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], InputFeatures);
+
+/// [`Species`] without its types.
+pub(super) trait Erased: Sync {
+    fn blueprint(&self) -> &'static Blueprint;
+    fn game(&self) -> AnyGame;
+    fn edition(&self) -> Edition;
+    fn express(&self, values: &[f32], network: Option<&Weights>) -> Searcher;
+    fn kinds(&self) -> usize;
+    fn pack(&self, values: &[f32]) -> Option<PlayerImage>;
+    fn explain(
+        &self,
+        values: &[f32],
+        network: Option<Network<'_>>,
+        position: &Position,
+    ) -> Option<Vec<Reading>>;
+    fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
+    fn behaviour(&self, values: &[f32]) -> Vec<f32>;
+    fn basis_terms(&self) -> Vec<BasisTerm>;
+    fn learning(&self) -> Learning;
+    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>);
+}
+
+struct Typed<S>(PhantomData<fn() -> S>);
+
+impl<S: Species> Erased for Typed<S> {
+    fn blueprint(&self) -> &'static Blueprint {
+        S::BLUEPRINT
+    }
+
+    fn game(&self) -> AnyGame {
+        AnyGame::of::<S::Game>()
+    }
+
+    fn edition(&self) -> Edition {
+        Edition::of::<S>()
+    }
+
+    fn express(&self, values: &[f32], network: Option<&Weights>) -> Searcher {
+        Searcher::new::<S::Game>(match network {
+            Some(weights) => Arc::new(OwnedWithNetwork(S::express(values), weights.clone())),
+            None => Arc::new(S::express(values)),
+        })
+    }
+
+    fn kinds(&self) -> usize {
+        S::LINEAR.map_or(0, |_| S::Game::PIECE_TYPES)
+    }
+
+    fn pack(&self, values: &[f32]) -> Option<PlayerImage> {
+        let phenotype = S::BYTES?(&S::express(values)).into();
+        Some(PlayerImage { edition: Edition::of::<S>(), phenotype })
+    }
+
+    fn explain(
+        &self,
+        values: &[f32],
+        network: Option<Network<'_>>,
+        position: &Position,
+    ) -> Option<Vec<Reading>> {
+        let (position, mut readings) = (position.downcast::<S::Game>()?, Vec::new());
+        S::explain(values, &position, &mut |reading| readings.push(reading));
+        readings.extend(network.map(|network| {
+            let lead = network.score(&position.input_features()) * position.side_to_move().sign();
+            Reading::new(NETWORK_GENE, [lead, -lead].map(|own| own.max(0) as f32), lead as f32)
+        }));
+        Some(readings)
+    }
+
+    fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)> {
+        let mut summary = Vec::new();
+        S::summarise(values, &mut |label, value| summary.push((label, value)));
+        summary
+    }
+
+    fn behaviour(&self, values: &[f32]) -> Vec<f32> {
+        let score = |plies: usize| {
+            let moves = self.game().random_opening(plies, Seed(plies as u64));
+            let position =
+                moves.into_iter().fold(S::Game::start(), |position, mv| position.play(mv));
+            let mut total = 0.0;
+            S::explain(values, &position, &mut |reading| total += reading.contribution);
+            total
+        };
+        (1..=32).map(|count| score(4 * count)).collect()
+    }
+
+    fn basis_terms(&self) -> Vec<BasisTerm> {
+        let mut links = Vec::new();
+        if let Some(linear) = S::LINEAR {
+            linear.basis_terms(&mut |link| links.push(link));
+        }
+        links
+    }
+
+    fn learning(&self) -> Learning {
+        S::LINEAR.map_or(Learning::DEFAULT, |linear| linear.learning())
+    }
+
+    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>) {
+        let Some(linear) = S::LINEAR else { return };
+        let Some(mut position) = game.start_in(self.game()).downcast::<S::Game>() else { return };
+        let mut features = Vec::new();
+        for (ply, &mv) in game.moves.iter().enumerate() {
+            if !position.in_check() && position.capture_order(mv).is_none() {
+                features.clear();
+                let blend = linear.features(&position, &mut |feature| features.push(feature));
+                visit(ply, &features, blend, position.input_features());
+            }
+            position = position.play(mv);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Playing batches of jobs, and returning their outcomes in order.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+
+use broodmate_base::{Result, Stop, ThreadPool};
+use broodmate_model::{AnyGame, Outcome};
+
+use crate::job::{Job, JobRunner};
+
+/// Plays jobs, wherever and in whatever order it likes.
+pub trait Executor {
+    /// Starts on a batch.
+    fn submit(&mut self, jobs: Vec<Job>);
+
+    /// Waits for the oldest batch, and returns its games in the order submitted. Returns nothing if
+    /// there is none, or if the work was stopped.
+    fn collect(&mut self) -> Option<Vec<(Job, Outcome)>>;
+
+    /// What other machines have done, up to the last batch collected.
+    fn credits(&self) -> &[Credit] {
+        &[]
+    }
+
+    /// For each game of that batch, the worker who played it if nobody replayed it. May be empty.
+    fn unchecked(&self) -> &[Option<String>] {
+        &[]
+    }
+
+    /// Waits until the oldest batch can be collected, or a worker is caught, and says if one was.
+    fn has_caught_worker(&mut self) -> bool {
+        false
+    }
+
+    /// Ends the work, and returns the [`credits`](Self::credits) with every worker caught so far.
+    fn finish(self: Box<Self>) -> Vec<Credit> {
+        Vec::new()
+    }
+}
+
+/// What the workers of one name have done for a run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Credit {
+    /// Their name.
+    pub name: String,
+    /// Their threads; none once they have gone.
+    pub threads: usize,
+    /// Their games that the run has bred from. Once they are caught, only those that were replayed.
+    pub games: u64,
+    /// Such games a second, of late.
+    pub speed: f64,
+    /// What they were caught at, if they are shut out.
+    pub caught: Option<String>,
+}
+
+impl Credit {
+    /// The same, with no worker connected.
+    #[must_use]
+    pub fn absent(self) -> Self {
+        Self { threads: 0, speed: 0.0, ..self }
+    }
+}
+
+/// Plays on this machine. The thread that collects plays too, so that breeding and playing together
+/// use no more threads than were asked for.
+pub struct Threads {
+    game: AnyGame,
+    pool: ThreadPool<Job, Option<Outcome>>,
+    batches: VecDeque<Vec<Job>>,
+    submitted: u64,
+    collected: u64,
+    /// For the collecting thread.
+    runner: JobRunner,
+    stop: Stop,
+    /// Ends the pool's games when the executor is dropped.
+    closed: Stop,
+}
+
+impl Threads {
+    /// Starts an executor for jobs of `game`.
+    pub fn start(game: AnyGame, threads: NonZeroUsize, stop: Stop) -> Result<Self> {
+        let closed = Stop::default();
+        let pool = ThreadPool::start(threads.get() - 1, {
+            let closed = closed.clone();
+            move |queue| {
+                let mut runner = JobRunner::new(closed.clone());
+                while queue.run_next(|job| runner.play(game, &job)) {}
+            }
+        })?;
+        let (batches, runner) = (VecDeque::new(), JobRunner::new(stop.clone()));
+        Ok(Self { game, pool, batches, submitted: 0, collected: 0, runner, stop, closed })
+    }
+}
+
+impl Executor for Threads {
+    fn submit(&mut self, jobs: Vec<Job>) {
+        for job in &jobs {
+            self.pool.submit(self.submitted, job.clone());
+            self.submitted += 1;
+        }
+        self.batches.push_back(jobs);
+    }
+
+    fn collect(&mut self) -> Option<Vec<(Job, Outcome)>> {
+        let jobs = self.batches.pop_front().filter(|_| !self.stop.is_raised())?;
+        let mut play = |job| self.runner.play(self.game, &job);
+        let mut games = Vec::new();
+        for job in jobs {
+            games.push((job, self.pool.wait_for(self.collected, &self.stop, Some(&mut play))??));
+            self.collected += 1;
+        }
+        Some(games)
+    }
+}
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        self.closed.raise();
+    }
+}

@@ -1,0 +1,17 @@
+//! Playing games: the player specification, openings, the referee, jobs and their executor.
+
+mod executor;
+mod job;
+mod openings;
+mod played;
+mod player_spec;
+mod referee;
+mod repeats;
+
+pub use executor::{Credit, Executor, Threads};
+pub use job::{Job, JobRunner};
+pub use openings::{DIGEST, OPENINGS, Opening, OpeningFile, Openings, OpeningsSetting, from_file};
+pub use played::PlayedGame;
+pub use player_spec::{EngineAddress, PlayerSpec, Protocol};
+pub use referee::{Forfeit, GamePlayer, GameSetup, LocalPlayer, Reply, Turn};
+pub use repeats::{Novelty, SeenGames};

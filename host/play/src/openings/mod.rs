@@ -1,0 +1,109 @@
+//! Where each pair of games starts.
+
+mod file;
+mod setting;
+
+use std::path::Path;
+
+use broodmate_base::{Digest, Error, Result};
+use broodmate_core::game::Move;
+use broodmate_core::search::{Limits, Memory, NoMonitor, Score};
+use broodmate_core::{Random, Seed};
+use broodmate_formats::Book;
+use broodmate_model::{AnyGame, AnyRecord, BuiltIn, Position, SearchRequest};
+
+pub use file::{Opening, from_file};
+pub use setting::{DIGEST, OPENINGS, OpeningFile, OpeningsSetting};
+
+const RANDOM_PLIES: usize = 8;
+/// How hard a random opening is searched for hanging material.
+const VETTING_NODES: u64 = 1000;
+const MAX_TRIES: u64 = 100;
+
+/// A source of varied openings.
+pub enum Openings {
+    /// So many random moves, which leave material level.
+    Random(usize),
+    /// These, in turn.
+    Listed(Vec<Opening>),
+    /// Up to so many moves, drawn from a book.
+    Book(Book, usize),
+}
+
+impl Openings {
+    pub fn random(plies: Option<usize>) -> Self {
+        Self::Random(plies.unwrap_or(RANDOM_PLIES))
+    }
+
+    /// Those of a book, if the name ends in `.bin`; or else of an EPD or PGN file, in an order that
+    /// `seed` fixes.
+    pub fn read(
+        game: AnyGame,
+        path: &Path,
+        plies: Option<usize>,
+        seed: Seed,
+        warn: &dyn Fn(String),
+    ) -> Result<Self> {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin")) {
+            return Self::of_book(game, path, plies);
+        }
+        let mut openings = from_file(game, path, plies.unwrap_or(usize::MAX), warn)?;
+        Random::new(seed).shuffle(&mut openings);
+        Ok(Self::Listed(openings))
+    }
+
+    pub fn of_book(game: AnyGame, path: &Path, plies: Option<usize>) -> Result<Self> {
+        let book = Book::read(path)?;
+        if book.moves(&game.start()).is_empty() {
+            let error = Error::new(format!("this book has no first move of {game}"));
+            return Err(error.at(path.display()).help("build it from games with the usual start"));
+        }
+        Ok(Self::Book(book, plies.unwrap_or(usize::MAX)))
+    }
+
+    /// The `number`th opening. `seed` is for the choices that it takes.
+    pub fn get(&self, game: AnyGame, number: u64, seed: Seed) -> Opening {
+        let moves = match *self {
+            Self::Listed(ref all) => return all[(number % all.len() as u64) as usize].clone(),
+            Self::Book(ref book, plies) => book.line(game, plies, &mut Random::new(seed)),
+            Self::Random(plies) => {
+                let attempt = |attempt| game.random_opening(plies, seed.branch(attempt));
+                let level = (0..MAX_TRIES).map(attempt).find(|moves| is_level(game, moves));
+                level.unwrap_or_else(|| attempt(0))
+            }
+        };
+        Opening { start: game.start(), moves }
+    }
+
+    /// The positions that a list starts from. Other openings have only the usual start.
+    pub fn starts(&self) -> Vec<Position> {
+        match self {
+            Self::Listed(all) => all.iter().map(|opening| opening.start.clone()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Words that change if the openings do, wherever their file may be.
+    pub fn description(&self) -> String {
+        match self {
+            Self::Random(plies) => format!("{plies} random plies"),
+            Self::Book(book, usize::MAX) => format!("the book {}", book.digest()),
+            Self::Book(book, plies) => format!("{plies} plies of the book {}", book.digest()),
+            Self::Listed(all) => {
+                let digest = all.iter().fold(Digest::default(), |digest, opening| {
+                    let moves = opening.moves.iter().flat_map(|mv| mv.bits().to_le_bytes());
+                    digest.with(opening.start.to_string()).with(moves.collect::<Vec<u8>>())
+                });
+                format!("the list {digest} of {}", all.len())
+            }
+        }
+    }
+}
+
+fn is_level(game: AnyGame, moves: &[Move]) -> bool {
+    let (record, mut words) = (AnyRecord::new(&game.start(), moves), [0; Memory::MIN_WORDS]);
+    let question =
+        SearchRequest { limits: Limits::nodes(VETTING_NODES), ..SearchRequest::default() };
+    let score = |greedy| record.ask(&greedy, &question, &mut words, &mut NoMonitor).score;
+    game.built_in(BuiltIn::Greedy).ok().and_then(score) == Some(Score::DRAW)
+}

@@ -1,0 +1,123 @@
+//! The one description of a player, wherever it comes from.
+
+use std::path::Path;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::game::Dialect;
+use broodmate_core::genome::GenomeId;
+use broodmate_core::search::Board;
+use broodmate_model::{AnyGame, BuiltIn, Individual, Searcher};
+
+const PREFIXES: [(&str, Protocol); 3] = [
+    ("uci:", Protocol::Universal(Dialect::Uci)),
+    ("uai:", Protocol::Universal(Dialect::Uai)),
+    ("xboard:", Protocol::Cecp),
+];
+
+/// What PLAYER stands for on the command line, and who plays in a job.
+#[derive(Clone, Debug)]
+pub enum PlayerSpec {
+    /// A bred player.
+    Genome(Individual),
+    /// A bred player, as it plays on a board.
+    Twin(Individual, &'static Board),
+    /// A fixed reference player.
+    BuiltIn(BuiltIn),
+    /// A person at the terminal.
+    Human,
+    /// Another program, or a board on a serial port.
+    Engine(Protocol, EngineAddress),
+}
+
+/// The protocol of an outside engine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Protocol {
+    /// UCI or UAI.
+    Universal(Dialect),
+    /// XBoard's.
+    Cecp,
+}
+
+/// Where an outside engine is.
+#[derive(Clone, Debug)]
+pub enum EngineAddress {
+    /// A program and its arguments.
+    Program(Vec<String>),
+    /// The name of a serial port.
+    SerialPort(String),
+}
+
+impl PlayerSpec {
+    /// The reference opponent of every run.
+    pub const GREEDY: Self = Self::BuiltIn(BuiltIn::Greedy);
+
+    /// Reads a name that needs no genome. Any other gives nothing.
+    pub fn without_genome(name: &str) -> Option<Result<Self>> {
+        if let Some(port) = name.strip_prefix("serial:") {
+            let address = EngineAddress::SerialPort(port.into());
+            return Some(Ok(Self::Engine(Protocol::Universal(Dialect::Uci), address)));
+        } else if name == "human" {
+            return Some(Ok(Self::Human));
+        }
+        let engine = PREFIXES.into_iter().find_map(|(prefix, protocol)| {
+            let words = command_line(name.strip_prefix(prefix)?).map_err(|error| error.at(name));
+            Some(words.map(|words| Self::Engine(protocol, EngineAddress::Program(words))))
+        });
+        let built_in = BuiltIn::ALL.into_iter().find(|(own, _)| *own == name);
+        engine.or(built_in.map(|(_, player)| Ok(Self::BuiltIn(player))))
+    }
+
+    /// Its genome, if it has one.
+    pub fn genome(&self) -> Option<&Individual> {
+        match self {
+            Self::Genome(individual) | Self::Twin(individual, _) => Some(individual),
+            _ => None,
+        }
+    }
+
+    /// The ID of its genome.
+    pub fn id(&self) -> Option<GenomeId> {
+        self.genome().map(|individual| individual.id)
+    }
+
+    /// Whether it searches in this process, and so can play in a job.
+    pub fn is_local(&self) -> bool {
+        !matches!(self, Self::Human | Self::Engine(..))
+    }
+
+    /// The player itself, if it is [local](Self::is_local) and plays `game`.
+    pub fn searcher(&self, game: AnyGame) -> Result<Searcher> {
+        let who = match self {
+            Self::Genome(individual) => return individual.searcher(game),
+            Self::Twin(individual, board) => {
+                return Ok(game.twin(&individual.searcher(game)?, board));
+            }
+            Self::BuiltIn(player) => return game.built_in(*player),
+            Self::Human => "a human",
+            Self::Engine(..) => "an outside engine",
+        };
+        Err(Error::new(format!("{who} can play only in `play`, `match` and `league`"))
+            .help("name a genome file, a run folder, or a built-in player like champion"))
+    }
+}
+
+impl Protocol {
+    /// `UCI`, `UAI` or `CECP`.
+    pub fn name(self) -> String {
+        match self {
+            Self::Universal(dialect) => dialect.greeting().to_uppercase(),
+            Self::Cecp => "CECP".into(),
+        }
+    }
+}
+
+/// Splits a command as a shell would, though no shell runs it. A path needs no quotes.
+fn command_line(command: &str) -> Result<Vec<String>> {
+    if Path::new(command).is_file() {
+        return Ok(vec![command.into()]);
+    }
+    shell_words::split(command).ok().filter(|words| !words.is_empty()).ok_or_else(|| {
+        Error::new("this is not a command")
+            .help("write it like \"uci:gnuchess --uci\", with quotes closed")
+    })
+}

@@ -1,0 +1,239 @@
+//! Trying an engine before its first game: its options, and whether it keeps to the limits.
+//!
+//! Neither protocol makes an engine say that it ignores a limit, so each limit is tested by a short
+//! search, in a position that is in no opening book.
+
+use std::time::Duration;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Seed;
+use broodmate_core::search::Limits;
+use broodmate_model::{AnyGame, AnyRecord, Control, Position, TimeControl};
+use broodmate_play::{GameSetup, Opening, Openings, Protocol, Turn};
+
+use super::command::{Findings, Place};
+use super::options::{self, Declared, Kind, OWN_BOOK, Setting};
+use super::process::Silence;
+use super::{Outside, PATIENCE, Report, cecp};
+
+/// A test is run under the match's own limit, or under these if they are less.
+const TEST_DEPTH: u8 = 3;
+const TEST_NODES: u64 = 100_000;
+const TEST_TIME: Duration = Duration::from_secs(1);
+/// Engines look at their limits only now and then, so they may pass them by half, and by this much.
+const SPARE_NODES: u64 = 4096;
+const SPARE_TIME: Duration = Duration::from_millis(250);
+/// A late move is asked for again, since a first search or a busy machine can be slow.
+const TIMED_TRIES: usize = 3;
+/// A time that ends no test.
+const AMPLE: Duration = Duration::from_secs(600);
+/// The search whose result tells one board's player from another.
+const SIGNATURE_NODES: u64 = 300;
+
+/// How a test search went.
+struct Search {
+    /// How long the move took, unless the engine crashed or the search was given up.
+    spent: Option<Duration>,
+    timed_out: bool,
+    /// The last thing that it reported.
+    last: Option<Report>,
+}
+
+impl Outside<'_> {
+    /// Checks that the engine exists, takes its options, can be given `starts` and keeps to
+    /// `control`. Returns the options that it declares. A program that exists but does not answer
+    /// is left to forfeit its games.
+    pub fn audition(
+        mut self,
+        game: AnyGame,
+        control: &Control,
+        starts: &[Position],
+    ) -> Result<Vec<Declared>> {
+        let (name, check) = match &self.command.place {
+            Place::Program(words) => (
+                shell_words::join(words),
+                "the program is installed, on the PATH or named by its path",
+            ),
+            Place::Port(port) => (port.path.clone(), "the board is flashed and wired to this port"),
+        };
+        let help = format!("check that {check}, and speaks {}", self.command.protocol.name());
+        let absent = |fault| Error::new(format!("the engine {fault}")).at(&name).help(&help);
+        let is_board = matches!(self.command.place, Place::Port(_));
+        let mut dialogue = match self.greet(self.process().map_err(absent)?) {
+            Ok(dialogue) => dialogue,
+            Err(fault) if is_board => return Err(absent(fault)),
+            Err(fault) => {
+                absent(fault).warn();
+                return Ok(Vec::new());
+            }
+        };
+
+        let (declared, mut signature) = (dialogue.options(), dialogue.name().to_owned());
+        let placed = |error: Error| error.at(&name);
+        let settings = options::settings(&declared, self.options).map_err(placed)?;
+        dialogue.check(control, starts).map_err(placed)?;
+        settings.iter().for_each(|setting| dialogue.set(setting));
+        self.dialogue = Some(dialogue);
+        if is_board {
+            let control = Control::each_move(Limits::nodes(SIGNATURE_NODES));
+            let search = self.search(game, control, |_| true);
+            signature.extend(search.last.map(|report| report.result));
+        } else {
+            self.test_limits(game, control).map_err(placed)?;
+        }
+        let (depth_command, texts) = (self.depth_command, texts_in_use(&declared, &settings));
+        self.command.findings.get_or_init(|| Findings { depth_command, signature, texts });
+        Ok(declared)
+    }
+
+    fn test_limits(&mut self, game: AnyGame, control: &Control) -> Result<()> {
+        // An engine may keep to a limit alone but not beside a time, so the times stay, made ample.
+        let mut ample = Control::default();
+        ample.clock = control.clock.map(|_| TimeControl::new(10 * AMPLE, Duration::ZERO));
+        ample.each_move.move_time = control.each_move.move_time.map(|_| AMPLE);
+        let refusal = |flag: &str, fault: String| {
+            Error::new(format!("the engine does not keep to {flag}: {fault}"))
+                .help(format!("leave out {flag}, and give another limit, like --tc"))
+        };
+        if let Some(depth) = control.each_move.depth {
+            let tested = self.test_depth(game, ample, depth.min(TEST_DEPTH));
+            tested.map_err(|fault| refusal("--depth", fault))?;
+        }
+        if let Some(nodes) = control.each_move.nodes {
+            let tested = self.test_nodes(game, ample, nodes.min(TEST_NODES));
+            tested.map_err(|fault| refusal("--nodes", fault))?;
+        }
+        if let Some(time) = control.each_move.move_time {
+            let tested = self.test_time(game, ample, time.min(TEST_TIME));
+            tested.map_err(|fault| refusal("--movetime", fault))?;
+        }
+        Ok(())
+    }
+
+    /// Under CECP, finds the command that works.
+    fn test_depth(&mut self, game: AnyGame, mut control: Control, depth: u8) -> Result<(), String> {
+        control.each_move.depth = Some(depth);
+        let first = self.test_depth_command(game, control, depth);
+        if first.is_err() && self.command.protocol == Protocol::Cecp {
+            for &command in &cecp::DEPTH_COMMANDS[1..] {
+                (self.depth_command, self.dialogue) = (command, None);
+                // An engine that misreads one of these may search less deep than it was told.
+                let tested = self.test_depth_command(game, control, depth);
+                if tested.is_ok_and(|reached| reached.is_none_or(|own| own == u64::from(depth))) {
+                    return Ok(());
+                }
+            }
+        }
+        first.map(drop)
+    }
+
+    /// The depth that the engine reached, if it said.
+    fn test_depth_command(
+        &mut self,
+        game: AnyGame,
+        control: Control,
+        depth: u8,
+    ) -> Result<Option<u64>, String> {
+        let holds = |report: &Report| !report.refuses_depth && report.depth <= Some(depth.into());
+        match self.search(game, control, holds) {
+            Search { last: Some(Report { refuses_depth: true, .. }), .. } => {
+                Err("it does not know the command".into())
+            }
+            Search { last: Some(Report { depth: Some(reached), .. }), .. }
+                if reached > depth.into() =>
+            {
+                Err(format!("told to stop at depth {depth}, it reached {reached}"))
+            }
+            Search { timed_out: true, .. } => {
+                Err(format!("told to stop at depth {depth}, it gave no move within {PATIENCE:?}"))
+            }
+            Search { last, .. } => Ok(last.and_then(|report| report.depth)),
+        }
+    }
+
+    fn test_nodes(
+        &mut self,
+        game: AnyGame,
+        mut control: Control,
+        nodes: u64,
+    ) -> Result<(), String> {
+        control.each_move.nodes = Some(nodes);
+        let most = nodes + nodes / 2 + SPARE_NODES;
+        let search = self.search(game, control, |report| report.nodes <= Some(most));
+        match search.last.and_then(|report| report.nodes) {
+            Some(searched) if searched > most => {
+                Err(format!("told to stop at {nodes} nodes, it searched {searched}"))
+            }
+            // One that reports fewer nodes may only be slow.
+            None if search.timed_out => {
+                Err(format!("told to stop at {nodes} nodes, it gave no move within {PATIENCE:?}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn test_time(
+        &mut self,
+        game: AnyGame,
+        mut control: Control,
+        time: Duration,
+    ) -> Result<(), String> {
+        control.each_move.move_time = Some(time);
+        let mut least = PATIENCE;
+        for _ in 0..TIMED_TRIES {
+            match self.search(game, control, |_| true) {
+                Search { spent: Some(spent), .. } if spent > time + time / 2 + SPARE_TIME => {
+                    least = least.min(spent);
+                }
+                Search { timed_out: true, .. } => break,
+                _ => return Ok(()),
+            }
+        }
+        Err(format!("given {time:?} for a move, it took {least:.1?} or more"))
+    }
+
+    /// Asks for one move, and gives up at the first report that is not `acceptable`.
+    fn search(
+        &mut self,
+        game: AnyGame,
+        control: Control,
+        acceptable: impl Fn(&Report) -> bool,
+    ) -> Search {
+        let mut search = Search { spent: None, timed_out: false, last: None };
+        let (seed, stop) = (Seed(1), self.stop);
+        let Opening { start, moves } = Openings::random(None).get(game, 0, seed);
+        let Ok(mut dialogue) = self.dialogue_for(&start) else { return search };
+
+        let (record, clocks) =
+            (AnyRecord::new(&start, &moves), control.clock.map(|own| [own.start(); 2]));
+        let fixture = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let turn = Turn { fixture: &fixture, moves: &moves, record: &record, clocks };
+        let mut goes_on = true;
+        let mut watch = |report: Report| {
+            goes_on = acceptable(&report);
+            search.last = Some(report);
+            goes_on
+        };
+        match dialogue.ask_move(&turn, PATIENCE, Some(&mut watch)) {
+            Ok((spent, _)) if goes_on => {
+                search.spent = Some(spent);
+                self.dialogue = dialogue.is_reusable().then_some(dialogue);
+            }
+            Err(Silence::TimedOut(_)) => search.timed_out = !stop.is_raised(),
+            _ => {}
+        }
+        search
+    }
+}
+
+/// The name and the value of each text option, set or default, as it may name a file.
+fn texts_in_use(declared: &[Declared], settings: &[Setting]) -> Vec<(String, String)> {
+    let has_no_book = options::value_of(settings, OWN_BOOK) == Some("false");
+    let text = |Declared { name, kind }: &Declared| {
+        let Kind::Text { default } = kind else { return None };
+        let is_unused = has_no_book && name.to_lowercase().contains("book");
+        let value = options::value_of(settings, name).unwrap_or(default);
+        (!is_unused).then(|| (name.clone(), value.into()))
+    };
+    declared.iter().filter_map(text).collect()
+}

@@ -1,0 +1,144 @@
+//! An outside program that is spoken to in lines, through pipes or a serial port.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::Stdio;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use broodmate_base::Stop;
+use broodmate_base::child::{self, LineQueue, ProcessGroup};
+
+use crate::serial::Port;
+
+/// A longer line is read in pieces, so that a flood cannot fill our memory.
+const MAX_LINE_BYTES: u64 = 1 << 16;
+const MAX_WAITING_LINES: usize = 256;
+
+/// Why no line came.
+pub enum Silence {
+    TimedOut(Duration),
+    Exited,
+}
+
+impl Silence {
+    /// What the program did, when it should have sent the word `answer`.
+    pub fn instead_of(self, answer: &str) -> String {
+        match self {
+            Self::TimedOut(patience) => format!("sent no `{answer}` within {patience:.1?}"),
+            Self::Exited => format!("exited before sending `{answer}`"),
+        }
+    }
+}
+
+/// What is at the other end, and the means to be rid of it.
+enum Peer {
+    Child { _family: ProcessGroup },
+    Board { hang_up: Stop },
+}
+
+/// A running program. Dropping it ends it, or leaves a board idle.
+pub struct Process {
+    peer: Peer,
+    input: Box<dyn Write + Send>,
+    lines: Receiver<(Instant, String)>,
+    /// Cuts every wait short.
+    stop: Stop,
+}
+
+impl Process {
+    /// Starts `command`, a program and its arguments, without a shell.
+    pub fn start(command: &[String], stop: Stop) -> io::Result<Self> {
+        let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let mut command = child::command(program);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut family = ProcessGroup::spawn(&mut command)?;
+        let (input, output) =
+            family.0.stdin.take().zip(family.0.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Self::new(Peer::Child { _family: family }, Box::new(LineQueue::new(input)?), output, stop)
+    }
+
+    /// Takes up with the UCI engine on `port`, in whatever state its last user left it.
+    pub fn attach(port: &Port, stop: Stop) -> io::Result<Self> {
+        let hang_up = Stop::default();
+        let output = port.listen(hang_up.clone())?;
+        let mut process = Self::new(Peer::Board { hang_up }, Box::new(port.clone()), output, stop)?;
+        process.send("\nstop\nsetoption name UCI_Chess960 value false");
+        Ok(process)
+    }
+
+    fn new(
+        peer: Peer,
+        input: Box<dyn Write + Send>,
+        output: impl Read + Send + 'static,
+        stop: Stop,
+    ) -> io::Result<Self> {
+        let (sender, lines) = sync_channel(MAX_WAITING_LINES);
+        let process = Self { peer, input, lines, stop };
+        thread::Builder::new().spawn(move || {
+            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            while let Ok(1..) = output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
+                && sender
+                    .send((Instant::now(), String::from_utf8_lossy(&line).trim().into()))
+                    .is_ok()
+            {
+                line.clear();
+            }
+        })?;
+        Ok(process)
+    }
+
+    /// Sends one line or several. A program that has exited shows it by its silence.
+    pub fn send(&mut self, lines: &str) {
+        let _ = self.input.write_all(format!("{lines}\n").as_bytes());
+    }
+
+    /// Sends `question`, and waits for the first line in which `read` finds an answer. Returns how
+    /// long that took, and the answer.
+    pub fn ask<T>(
+        &mut self,
+        question: &str,
+        patience: Duration,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<(Duration, T), Silence> {
+        let asked = Instant::now();
+        self.send(question);
+        loop {
+            let (arrived, line) = self.receive(asked, patience)?;
+            if let Some(answer) = read(&line) {
+                return Ok((arrived.saturating_duration_since(asked), answer));
+            }
+        }
+    }
+
+    /// The next line and when it arrived, unless the `patience` that began `since` runs out.
+    pub fn receive(
+        &mut self,
+        since: Instant,
+        patience: Duration,
+    ) -> Result<(Instant, String), Silence> {
+        while !self.stop.is_raised()
+            && let Some(left) = patience.checked_sub(since.elapsed())
+        {
+            match self.lines.recv_timeout(left.min(Duration::from_millis(100))) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
+            }
+        }
+        Err(Silence::TimedOut(patience))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Peer::Board { hang_up } = &self.peer {
+            hang_up.raise();
+            self.send("stop");
+            // Until the reader is gone, it would take lines that are meant for the next one.
+            return self.lines.iter().for_each(drop);
+        }
+        self.stop = Stop::default();
+        let _ = self.ask("quit", Duration::from_millis(200), |_| None::<()>);
+    }
+}

@@ -1,0 +1,114 @@
+//! Lines to and from a person.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+use std::{env, thread};
+
+use broodmate_base::{MAX_LINE_BYTES, Stop};
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Notation};
+use broodmate_model::Position;
+
+use super::drawing::{Style, drawing};
+
+/// How soon a prompt notices Ctrl-C.
+const POLL: Duration = Duration::from_millis(50);
+
+/// Standard input, read ahead by a thread of its own so that nobody has to block on it.
+pub fn input_lines() -> io::Result<Receiver<String>> {
+    let (sender, receiver) = channel();
+    thread::Builder::new().spawn(move || {
+        let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+        while let Ok(1..) = input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)
+        {
+            if line.pop_if(|last| *last == b'\n').is_none() && line.len() == MAX_LINE_BYTES {
+                // No part of it may be obeyed, but an engine must know that it has lost a position.
+                let command = if line.starts_with(b"position ") { "position " } else { "" };
+                line = format!("{command}a-line-of-over-4-MiB").into();
+                let _ = input.skip_until(b'\n');
+            }
+            if sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+                break;
+            }
+            line.clear();
+        }
+    })?;
+    Ok(receiver)
+}
+
+/// Where a console writes: to standard error if standard output is kept for a result.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+pub struct Console {
+    stream: Stream,
+    style: Style,
+    /// Opened by the first question, so that machines alone leave standard input unread.
+    input: Mutex<Option<Receiver<String>>>,
+}
+
+impl Console {
+    pub fn new(stream: Stream) -> Self {
+        let is_terminal = match stream {
+            Stream::Stdout => io::stdout().is_terminal(),
+            Stream::Stderr => io::stderr().is_terminal(),
+        };
+        let wants_plain = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let style = if is_terminal && !wants_plain { Style::Coloured } else { Style::Plain };
+        Self { stream, style, input: Mutex::default() }
+    }
+
+    /// Writes a line. A game is still worth finishing, and saving, when nobody reads along.
+    pub fn say(&self, line: impl Display) {
+        self.write(&format!("{line}\n"));
+    }
+
+    /// Shows the board as `viewpoint` sees it, with the `last` move, from its own position, marked.
+    pub fn draw(&self, position: &Position, last: Option<(Position, Move)>, viewpoint: Side) {
+        let is_pass = |(before, mv): &(Position, Move)| {
+            before.show_move(*mv, Notation::Coordinates) == "0000"
+        };
+        let last = last.filter(|last| !is_pass(last)).map(|(_, mv)| mv);
+        self.say(format_args!("\n{}", drawing(position, last, viewpoint, self.style)));
+    }
+
+    /// The line typed after `prompt`, unless the input ends or `stop` is raised.
+    pub fn ask(&self, prompt: impl Display, stop: &Stop) -> Option<String> {
+        self.write(&format!("{prompt} "));
+        let line = self.read(stop);
+        // Only a terminal echoes the end of the line.
+        if line.is_none() || !io::stdin().is_terminal() {
+            self.say("");
+        }
+        line.map(|line| line.trim_start_matches('\u{feff}').trim().into())
+    }
+
+    fn read(&self, stop: &Stop) -> Option<String> {
+        let mut input = self.input.lock().ok()?;
+        if input.is_none() {
+            *input = input_lines().ok();
+        }
+        while !stop.is_raised() {
+            match input.as_ref()?.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                line => return line.ok(),
+            }
+        }
+        None
+    }
+
+    fn write(&self, text: &str) {
+        let out: &mut dyn Write = match self.stream {
+            Stream::Stdout => &mut io::stdout(),
+            Stream::Stderr => &mut io::stderr(),
+        };
+        let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    }
+}

@@ -1,0 +1,124 @@
+//! The player `human`.
+
+use std::time::{Duration, Instant};
+
+use broodmate_base::Stop;
+use broodmate_core::Side;
+use broodmate_core::game::{Move, MoveError, Notation};
+use broodmate_model::Position;
+use broodmate_play::{Forfeit, GamePlayer, Reply, Turn};
+
+use super::console::Console;
+
+const HELP: &str = "\
+or one of these:
+  moves    list the legal moves
+  board    show the board again
+  fen      show the position as FEN
+  resign   give up this game
+  quit     stop playing";
+
+/// Whoever is at the console. A game clock binds them; the limits on each move do not.
+pub struct Human<'a>(pub &'a Console);
+
+impl GamePlayer for Human<'_> {
+    fn new_game(&mut self, _: &Position) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
+        let (console, position, stop) = (self.0, turn.record.position(), turn.fixture.stop);
+        let (side, started) = (position.side_to_move(), Instant::now());
+        let (colour, examples) =
+            (position.game().sides()[side.index()], position.game().move_examples());
+        let check = if position.in_check() { ", in check" } else { "" };
+        self.show(turn);
+        loop {
+            let typed = console.ask(format_args!("{colour} to move{check}:"), stop);
+            let typed = typed.unwrap_or_else(|| "quit".into());
+            match &*typed.to_lowercase() {
+                "" => {}
+                "help" | "?" => console.say(format_args!("Type a move, like {examples}, {HELP}")),
+                "moves" => console.say(legal_moves(position)),
+                "board" => self.show(turn),
+                "fen" => console.say(position),
+                "resign" => return Err(Forfeit::Resigned),
+                "quit" | "exit" => {
+                    // The referee drops the result of a game that is stopped.
+                    stop.raise();
+                    return Err(Forfeit::Resigned);
+                }
+                _ => match self.read_move(position, &typed, stop) {
+                    Ok(mv) => return Ok(Reply::plain(mv, started.elapsed())),
+                    Err(error) => {
+                        let error = error.with_examples(examples);
+                        console.say(format_args!("`{typed:.24}` {error}. Try `moves` or `help`."));
+                    }
+                },
+            }
+        }
+    }
+}
+
+impl Human<'_> {
+    fn show(&self, turn: &Turn<'_>) {
+        let position = turn.record.position();
+        self.0.draw(position, turn.history().last(), position.side_to_move());
+        if let Some(clocks) = turn.clocks {
+            let reading = |side: Side| {
+                format!(
+                    "{} {}",
+                    position.game().sides()[side.index()],
+                    dial(clocks[side.index()].remaining)
+                )
+            };
+            self.0.say(Side::BOTH.map(reading).join("   "));
+        }
+    }
+
+    /// Reads a move, and asks for the piece if it is a promotion without one.
+    fn read_move(&self, position: &Position, typed: &str, stop: &Stop) -> Result<Move, MoveError> {
+        let reading = parse_loosely(position, typed);
+        let promoted = |piece: char| {
+            parse_loosely(position, &format!("{}{piece}", typed.trim_end_matches(['+', '#'])))
+        };
+        if reading != Err(MoveError::Ambiguous) || promoted('q').is_err() {
+            return reading;
+        }
+        loop {
+            let Some(piece) = self.0.ask("Promote to Q, R, B or N:", stop) else { return reading };
+            match &*piece.to_lowercase() {
+                "q" | "queen" => return promoted('q'),
+                "r" | "rook" => return promoted('r'),
+                "b" | "bishop" => return promoted('b'),
+                "n" | "knight" => return promoted('n'),
+                "" | "quit" | "resign" => return reading,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Forgives spaces, and letter case where the text means nothing as typed: `bc4` is no bishop move.
+fn parse_loosely(position: &Position, typed: &str) -> Result<Move, MoveError> {
+    let text = typed.replace(' ', "");
+    let (first, rest) = text.split_at_checked(1).unwrap_or_default();
+    let capitalised = first.to_uppercase() + &rest.to_lowercase();
+    let spellings = [&text, &text.to_lowercase(), &capitalised, &text.to_uppercase()];
+    let mut readings = spellings.into_iter().map(|spelling| position.parse_move(spelling));
+    readings
+        .find(|reading| *reading != Err(MoveError::Unreadable))
+        .unwrap_or(Err(MoveError::Unreadable))
+}
+
+fn legal_moves(position: &Position) -> String {
+    let san = |mv| position.show_move(mv, Notation::Standard);
+    let mut moves: Vec<String> = position.legal_moves().into_iter().map(san).collect();
+    moves.sort();
+    moves.chunks(12).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
+}
+
+/// `4:07.5`.
+fn dial(time: Duration) -> String {
+    format!("{}:{:02}.{}", time.as_secs() / 60, time.as_secs() % 60, time.subsec_millis() / 100)
+}

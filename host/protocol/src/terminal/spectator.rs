@@ -1,0 +1,59 @@
+//! Telling a game as it is played.
+
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Notation};
+use broodmate_formats::pgn::GameResult;
+use broodmate_model::{Outcome, Position};
+use broodmate_play::{GamePlayer, GameSetup};
+
+use super::console::Console;
+use crate::cecp::result_text;
+
+/// The moves of a game that was left before its end.
+pub struct Unfinished(pub Vec<Move>);
+
+impl Console {
+    /// Plays a game in view: each move as it is made, and then the last board and the result.
+    pub fn present(
+        &self,
+        fixture: &GameSetup<'_>,
+        seats: [&mut dyn GamePlayer; 2],
+        [first, second]: [&str; 2],
+        viewpoint: Side,
+    ) -> Result<Outcome, Unfinished> {
+        let sides = fixture.start.game().sides();
+        self.say(format_args!("{first} ({}) against {second} ({})", sides[0], sides[1]));
+        let (mut position, mut moves, mut last) = (fixture.start.clone(), Vec::new(), None);
+        let mut announce = |mv| {
+            self.say(numbered(&position, Some(mv)));
+            last = Some((position.clone(), mv));
+            position = position.play(mv);
+            moves.push(mv);
+        };
+        fixture.opening.iter().copied().for_each(&mut announce);
+        let outcome = fixture.play_watched(seats, &mut announce);
+        match &outcome {
+            Some(outcome) => {
+                self.draw(&position, last, viewpoint);
+                self.say(ending(outcome, sides));
+            }
+            None => self.say(format_args!("The game is left unfinished, at\n{position}")),
+        }
+        outcome.ok_or(Unfinished(moves))
+    }
+}
+
+/// `12. Nf3` or `12... Nf6`; a null move is `--`.
+pub fn numbered(position: &Position, mv: Option<Move>) -> String {
+    let san = mv.map_or("--".into(), |mv| position.show_move(mv, Notation::Standard));
+    format!("{}{} {san}", position.ply() / 2 + 1, [".", "..."][position.side_to_move().index()])
+}
+
+fn ending(outcome: &Outcome, sides: [&str; 2]) -> String {
+    match outcome.remark.as_ref().zip(outcome.verdict.winner) {
+        Some((remark, winner)) => {
+            format!("{} {{{} {remark}}}", GameResult::Win(winner), sides[(!winner).index()])
+        }
+        None => result_text(outcome.verdict, sides),
+    }
+}

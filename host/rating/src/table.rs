@@ -1,0 +1,131 @@
+//! The table of ratings, as data. Its JSON is what `rate` and `league` print.
+
+use serde::Serialize;
+
+use crate::elo::Ratings;
+use crate::results::{Results, Tally};
+use crate::stats::Elo;
+
+#[derive(Debug, Serialize)]
+pub struct Table {
+    pub games: u64,
+    /// The games that are left out, as they repeat earlier ones.
+    pub repeated: u64,
+    /// The mean rating of each group.
+    pub mean: f64,
+    /// Everyone who has played: the largest group first, and within a group the strongest.
+    pub players: Vec<Row>,
+    pub perfect_scores: Vec<PerfectScore>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub name: String,
+    /// From 1. No chain of games links players of different groups.
+    pub group: usize,
+    pub elo: f64,
+    /// The ends of a 95% interval. An open end is infinite, which JSON gives as null.
+    pub elo_low: f64,
+    pub elo_high: f64,
+    pub eigenrank: f64,
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The share of the points.
+    pub score: f64,
+    /// The mean rating of the opponents, game by game.
+    pub opponents: f64,
+    /// Its number in the [`Results`].
+    #[serde(skip)]
+    pub player: usize,
+}
+
+/// Players who won every game against everyone else, or lost every one.
+#[derive(Debug, Serialize)]
+pub struct PerfectScore {
+    pub players: Vec<String>,
+    pub won: bool,
+    pub games: u64,
+}
+
+impl Table {
+    /// Rates the players of `results`, each of whom has a name.
+    pub fn new(results: &Results, names: &[String], mean: f64) -> Self {
+        let (ratings, totals) = (Ratings::of(results), results.totals());
+        let (eigenranks, mut opposition) = (results.eigenrank(), vec![0.0; totals.len()]);
+        for ([player, opponent], tally) in results.views() {
+            opposition[player] += ratings.elos[opponent].value * tally.games() as f64;
+        }
+        let row = |group, player: usize| {
+            let total @ Tally { wins, draws, losses, .. } = totals[player];
+            let (Elo { value, low, high }, games) = (ratings.elos[player], total.games());
+            Row {
+                name: names[player].clone(),
+                group,
+                elo: mean + value,
+                elo_low: mean + low,
+                elo_high: mean + high,
+                eigenrank: eigenranks[player],
+                games,
+                wins,
+                draws,
+                losses,
+                score: total.points() / games as f64,
+                opponents: mean + opposition[player] / games as f64,
+                player,
+            }
+        };
+
+        let mut groups: Vec<_> = ratings.groups.sets.iter().filter(|set| set.len() > 1).collect();
+        groups.sort_by_cached_key(|set| (usize::MAX - set.len(), set.iter().min().copied()));
+        let mut players = Vec::new();
+        for (number, group) in (1..).zip(groups) {
+            players.extend(group.iter().map(|&player| row(number, player)));
+        }
+        // Rounding keeps equal players in the order they came, whatever the last bits say.
+        players.sort_by_key(|row| (row.group, (-1e3 * row.elo).round() as i64, row.player));
+
+        let perfect_scores = perfect_scores(&ratings, &mut players);
+        let games = results.meetings().map(|(_, tally)| tally.games()).sum();
+        Self { games, repeated: results.repeated(), mean, players, perfect_scores }
+    }
+}
+
+/// Finds the sets of players with a perfect score against the rest, and opens their intervals.
+fn perfect_scores(ratings: &Ratings, rows: &mut [Row]) -> Vec<PerfectScore> {
+    let mut members = vec![Vec::new(); ratings.sweeps.len()];
+    for (place, row) in rows.iter().enumerate() {
+        members[ratings.tiers.set_of[row.player]].push(place);
+    }
+    let mut scores = Vec::new();
+    for place in 0..rows.len() {
+        let player = rows[place].player;
+        let tier = ratings.tiers.set_of[player];
+        let (members, sweep) = (std::mem::take(&mut members[tier]), ratings.sweeps[tier]);
+        // The majority of a group is the reference that the others are measured from.
+        let group = &ratings.groups.sets[ratings.groups.set_of[player]];
+        let is_minority = (1..=group.len() / 2).contains(&members.len());
+        if is_minority && (sweep.wins == 0 || sweep.losses == 0) {
+            let won = sweep.losses == 0;
+            for &member in &members {
+                if won {
+                    rows[member].elo_high = f64::INFINITY;
+                } else {
+                    rows[member].elo_low = f64::NEG_INFINITY;
+                }
+            }
+            let players = members.iter().map(|&member| rows[member].name.clone()).collect();
+            scores.push(PerfectScore { players, won, games: sweep.games() });
+        }
+    }
+    scores
+}
+
+impl Row {
+    /// How far the interval reaches above the rating and below it: a whole number, or `open`.
+    pub fn error_bars(&self) -> [String; 2] {
+        [self.elo_high - self.elo, self.elo - self.elo_low]
+            .map(|bar| if bar.is_finite() { format!("{bar:.0}") } else { "open".into() })
+    }
+}

@@ -1,0 +1,243 @@
+//! One plot, as a figure with an inline SVG.
+
+use std::error::Error;
+use std::ops::Range;
+
+use maud::{Markup, PreEscaped, html};
+use plotters::prelude::*;
+
+use crate::numbers::short;
+
+/// Twice the usual size on a screen, since plotters rounds to whole pixels.
+const SIZE: (u32, u32) = (800, 480);
+const FONT: (&str, u32) = ("sans-serif", 30);
+
+/// These stand out on white and on black. The style sheet turns [`BLACK`] into the page's ink.
+const PALETTE: [RGBColor; 10] = [
+    RGBColor(0x3B, 0x82, 0xF6),
+    RGBColor(0xF0, 0x76, 0x2B),
+    RGBColor(0x14, 0xA3, 0x7F),
+    RGBColor(0xDB, 0x4C, 0xA2),
+    RGBColor(0x93, 0x70, 0xEB),
+    RGBColor(0xC9, 0xA1, 0x00),
+    RGBColor(0x1C, 0xB0, 0xCE),
+    RGBColor(0xE0, 0x45, 0x45),
+    RGBColor(0x7C, 0xA8, 0x2E),
+    RGBColor(0x8B, 0x94, 0x9E),
+];
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    x: f64,
+    y: f64,
+    low: f64,
+    high: f64,
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, low: y, high: y }
+    }
+
+    pub fn within(self, low: f64, high: f64) -> Self {
+        Self { low, high, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    /// A line, in a band from each point's low to its high.
+    Line,
+    /// The same, but one of a crowd.
+    Thread,
+    /// Joined points with error bars.
+    Estimates,
+    /// Columns of this width.
+    Columns(f64),
+    /// Dots of this radius.
+    Dots(u32),
+}
+
+struct Series {
+    /// Empty to stay out of the legend.
+    label: String,
+    mark: Mark,
+    colour: RGBColor,
+    points: Vec<Point>,
+}
+
+pub struct Plot {
+    axes: [String; 2],
+    series: Vec<Series>,
+    /// Where upright lines cross the x axis.
+    rules: Vec<f64>,
+    from_zero: bool,
+}
+
+impl Plot {
+    pub fn new(x: &str, y: &str) -> Self {
+        Self { axes: [x.into(), y.into()], series: Vec::new(), rules: Vec::new(), from_zero: false }
+    }
+
+    /// Keeps zero on the y axis.
+    pub fn with_zero(self) -> Self {
+        Self { from_zero: true, ..self }
+    }
+
+    pub fn with_rules(self, rules: impl Iterator<Item = f64>) -> Self {
+        Self { rules: rules.collect(), ..self }
+    }
+
+    /// Adds a series in the next colour.
+    pub fn add(
+        &mut self,
+        label: impl ToString,
+        mark: Mark,
+        points: impl IntoIterator<Item = Point>,
+    ) {
+        self.add_in(self.series.len(), label, mark, points);
+    }
+
+    pub fn add_in(
+        &mut self,
+        colour: usize,
+        label: impl ToString,
+        mark: Mark,
+        points: impl IntoIterator<Item = Point>,
+    ) {
+        let is_finite = |point: &Point| {
+            // An error bar may have an open end.
+            let ends = if mark == Mark::Estimates { 0.0 } else { point.low + point.high };
+            (point.x + point.y + ends).is_finite()
+        };
+        let points = points.into_iter().filter(is_finite).collect();
+        let (label, colour) = (label.to_string(), PALETTE[colour % PALETTE.len()]);
+        self.series.push(Series { label, mark, colour, points });
+    }
+
+    /// The plot under `title`, with a sentence on how to read it; nothing if it has no points.
+    pub fn figure(&self, title: &str, reading: &str) -> Markup {
+        let mut svg = String::new();
+        if self.points().next().is_none() || self.draw(&mut svg).is_err() {
+            return html! {};
+        }
+        html! {
+            figure {
+                h3 { (title) }
+                div.plot role="img" aria-label=(title) { (PreEscaped(svg)) }
+                ul.legend {
+                    @for Series { label, colour: RGBColor(r, g, b), .. } in &self.series {
+                        @if !label.is_empty() { li style=(format!("--c:#{r:02x}{g:02x}{b:02x}")) { (label) } }
+                    }
+                }
+                figcaption { (reading) }
+            }
+        }
+    }
+
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn Error>> {
+        let across = span(self.points().map(|point| point.x), 0.02);
+        let ends =
+            self.points().flat_map(|point| [point.low, point.high]).filter(|y| y.is_finite());
+        let mut up = span(ends.chain(self.from_zero.then_some(0.0)), 0.05);
+        if self.from_zero && self.points().all(|point| point.low >= 0.0) {
+            up.start = 0.0;
+        }
+        let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
+        let mut chart = ChartBuilder::on(&area)
+            .margin_top(14)
+            .margin_right(26)
+            .x_label_area_size(76)
+            .y_label_area_size(110)
+            .build_cartesian_2d(across.clone(), up.clone())?;
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(BLACK.mix(0.18))
+            .axis_style(BLACK.mix(0.5))
+            .label_style(FONT)
+            .x_labels(7)
+            .y_labels(7)
+            .x_label_formatter(&|&x| short(x))
+            .y_label_formatter(&|&y| short(y))
+            .x_desc(&self.axes[0])
+            .y_desc(&self.axes[1])
+            .draw()?;
+
+        // The more bands there are, the fainter each must be for the lines to show through.
+        let (canvas, crowd) = (chart.plotting_area(), self.series.len());
+        for &x in self.rules.iter().filter(|x| across.contains(x)) {
+            canvas.draw(&PathElement::new([(x, up.start), (x, up.end)], BLACK.stroke_width(2)))?;
+        }
+        for &Series { mark, colour, ref points, .. } in &self.series {
+            let edge = |y: fn(&Point) -> f64| points.iter().map(move |point| (point.x, y(point)));
+            let line =
+                |style| canvas.draw(&PathElement::new(Vec::from_iter(edge(|own| own.y)), style));
+            let band = |opacity| {
+                let outline = Vec::from_iter(edge(|own| own.low).chain(edge(|own| own.high).rev()));
+                let is_seen =
+                    points.iter().any(|own| own.high - own.low > (up.end - up.start) / 200.0);
+                if is_seen {
+                    canvas.draw(&Polygon::new(outline, colour.mix(opacity)))
+                } else {
+                    Ok(())
+                }
+            };
+            let dots = |radius: u32| {
+                edge(|own| own.y)
+                    .try_for_each(|at| canvas.draw(&Circle::new(at, radius, colour.filled())))
+            };
+            match mark {
+                Mark::Line | Mark::Thread if points.len() == 1 => dots(6)?,
+                Mark::Line => {
+                    band(if crowd > 4 { 0.07 } else { 0.16 }).and(line(colour.stroke_width(4)))?
+                }
+                Mark::Thread => band(if crowd > 32 { 0.01 } else { 0.03 })
+                    .and(line(colour.mix(0.5).stroke_width(2)))?,
+                Mark::Dots(radius) => dots(radius)?,
+                Mark::Estimates => {
+                    for &Point { x, low, high, .. } in points {
+                        canvas.draw(&PathElement::new(
+                            [(x, low.max(up.start)), (x, high.min(up.end))],
+                            colour.mix(0.45).stroke_width(4),
+                        ))?;
+                        // An open end runs to the edge, and has an arrowhead.
+                        for (end, edge, back) in [(low, up.start, -18), (high, up.end, 18)] {
+                            if end.is_infinite() {
+                                let head = [(0, 0), (-10, back), (10, back)];
+                                let head = Polygon::new(head, colour.filled());
+                                canvas.draw(&(EmptyElement::at((x, edge)) + head))?;
+                            }
+                        }
+                    }
+                    line(colour.stroke_width(4)).and(dots(6))?;
+                }
+                Mark::Columns(width) => {
+                    for &Point { x, y, .. } in points {
+                        let corners = [(x - 0.42 * width, 0.0), (x + 0.42 * width, y)];
+                        canvas.draw(&Rectangle::new(corners, colour.mix(0.6).filled()))?;
+                    }
+                }
+            }
+        }
+        Ok(area.present()?)
+    }
+}
+
+/// A range around `values`, with a share of it to spare at each end. It is never empty.
+fn span(values: impl Iterator<Item = f64>, spare: f64) -> Range<f64> {
+    let (low, high) =
+        values.fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)));
+    let size = low.abs().max(high.abs());
+    let margin = match high - low {
+        width if width > size / 500.0 && width > 1e-6 => spare * width,
+        _ if size > 1e-6 => size / 10.0,
+        _ => 1.0,
+    };
+    low - margin..high + margin
+}

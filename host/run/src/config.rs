@@ -1,0 +1,36 @@
+//! A stored run's settings, as a config file that breeds it again.
+
+use std::path::Path;
+
+use broodmate_base::Result;
+use broodmate_model::{Settings, config_line};
+use broodmate_play::OPENINGS;
+use broodmate_store::RunStore;
+
+use crate::catalogue::RunCatalogue;
+use crate::changes::in_effect;
+use crate::plan::Plan;
+
+/// The text of the config file for the run in `folder`.
+pub fn config_text(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) -> Result<String> {
+    let (mut stored, mut settings) = (store.settings()?, Settings::default());
+    settings.resume(stored.clone());
+    // A scheme that the catalogue lacks has no plan, but its stored settings can still be listed.
+    if let Ok(plan) = Plan::new(folder, settings, catalogue) {
+        // Settings that are newer than the run need a line too, since their defaults may differ.
+        for answer in plan.settings {
+            if stored.iter().all(|(name, _)| name != answer.name) {
+                stored.push((answer.name.into(), answer.value));
+            }
+        }
+        if let Some(path) = plan.openings.and_then(|file| file.path_for_export(folder))
+            && let Some((_, value)) = stored.iter_mut().find(|(name, _)| name == OPENINGS)
+        {
+            *value = path.display().to_string();
+        }
+    }
+    catalogue.adapter.iter().try_for_each(|own| own.export_settings(&mut stored, folder, store))?;
+    let changes = store.changes()?;
+    let lines = stored.iter().map(|(name, value)| config_line(name, value));
+    Ok(lines.chain(in_effect(&changes).map(ToString::to_string)).map(|line| line + "\n").collect())
+}

@@ -1,0 +1,41 @@
+//! The clock and the openings of a scheme's games.
+
+use broodmate_base::Result;
+use broodmate_core::Seed;
+use broodmate_core::search::Timer;
+use broodmate_model::{Control, Individual, Settings, TimeControl};
+use broodmate_play::{Job, OPENINGS};
+
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    control: Control,
+    opening_plies: usize,
+}
+
+impl Conditions {
+    /// The default clock is worth about 200 nodes a move.
+    pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
+        let time = settings.seconds("game time", 0.001, 0.00001)?;
+        let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
+        // A file of openings takes the place of random ones, unless both are asked for.
+        let has_file = settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some();
+        let opening_plies = if has_file { 0 } else { opening_plies };
+        Ok(Self {
+            control: Control::clocked(TimeControl::new(time, increment), timer),
+            opening_plies: settings.number("opening plies", opening_plies, 0..=40)?,
+        })
+    }
+
+    /// The same, with `factor` times the clock.
+    pub fn slower(mut self, factor: f64) -> Self {
+        if let Some(clock) = &mut self.control.clock {
+            (clock.time, clock.increment) =
+                (clock.time.mul_f64(factor), clock.increment.mul_f64(factor));
+        }
+        self
+    }
+
+    pub fn job(self, players: [Individual; 2], seed: Seed) -> Job {
+        Job { opening_plies: self.opening_plies, ..Job::new(players, self.control, seed) }
+    }
+}

@@ -1,0 +1,132 @@
+//! Breeding schemes: who plays whom, and what is bred from the results.
+
+mod archetype;
+mod conditions;
+mod founders;
+mod generational;
+mod lamarck;
+mod pool;
+
+use std::num::NonZeroUsize;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Seed;
+use broodmate_core::search::{Board, Timer};
+use broodmate_model::{AnySpecies, Individual, Outcome, Settings, Step};
+use broodmate_play::Job;
+use broodmate_store::{Archive, damaged};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use archetype::archetype;
+pub use founders::Founders;
+
+use generational::{Crowding, Eigenrank, Elitist, Ffa};
+use lamarck::Spsa;
+use pool::Pool;
+
+/// What a scheme is made from.
+pub struct Setup<'a> {
+    /// The species to breed.
+    pub species: AnySpecies,
+    /// The root of all the scheme's randomness.
+    pub seed: Seed,
+    /// How its games should measure time.
+    pub timer: Timer,
+    /// The board that it breeds for.
+    pub board: Option<&'static Board>,
+    /// Where to ask for its own settings.
+    pub settings: &'a mut Settings,
+    /// What a new run of `pool` starts from.
+    pub founders: Founders,
+}
+
+/// A way of breeding.
+///
+/// A scheme must be a pure function of its setup and of the outcomes it is given. That is what
+/// makes a run the same on any number of threads, and a resumed run equal to an unbroken one.
+pub trait Scheme {
+    /// Reads the scheme's settings. Either [`found`](Self::found) or [`restore`](Self::restore) is
+    /// called next.
+    fn new(setup: Setup<'_>) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Makes the first population of a new run.
+    fn found(&mut self, archive: &Archive) -> Result<()>;
+
+    /// How many steps may be playing while an earlier one is bred.
+    fn lag(&self) -> u64 {
+        0
+    }
+
+    /// Allows [`breed`](Self::breed) so many threads, which must not change what it breeds.
+    fn use_threads(&mut self, _threads: NonZeroUsize) {}
+
+    /// The games of `step`, which is the next to be bred or up to [`lag`](Self::lag) after it. The
+    /// answer must not depend on which of those it is.
+    fn jobs(&self, step: Step) -> Vec<Job>;
+
+    /// Breeds from the outcomes of `step`, which are in the order of its jobs.
+    fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()>;
+
+    /// The best player so far.
+    fn champion(&self) -> Individual;
+
+    /// Several good players that differ, if the scheme keeps such a thing.
+    fn collection(&self) -> Vec<Individual> {
+        Vec::new()
+    }
+
+    /// Whether it keeps a [`collection`](Self::collection). This is asked before it is founded.
+    fn has_collection(&self) -> bool {
+        false
+    }
+
+    /// Why the run is over, once one of the scheme's own rules has ended it.
+    fn conclusion(&self) -> Option<String> {
+        None
+    }
+
+    /// The living, pool by pool. Each must be in the archive.
+    fn population(&self) -> Vec<Vec<Individual>>;
+
+    /// A table of what the last [`breed`](Self::breed) did, for a person to read, if it has one.
+    fn bulletin(&self) -> Option<String> {
+        None
+    }
+
+    /// All the state that [`restore`](Self::restore) cannot get from the archive.
+    fn checkpoint(&self) -> Result<Vec<u8>>;
+
+    /// Returns to the state of a checkpoint, taken when `next` was the step to be bred.
+    fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()>;
+}
+
+/// Makes a scheme from its settings.
+pub type Constructor = fn(Setup<'_>) -> Result<Box<dyn Scheme>>;
+
+/// The [`Constructor`] of `S`.
+pub fn construct<S: Scheme + 'static>(setup: Setup<'_>) -> Result<Box<dyn Scheme>> {
+    Ok(Box::new(S::new(setup)?))
+}
+
+/// The built-in schemes by name. The first is the default.
+pub static SCHEMES: [(&str, Constructor); 8] = [
+    ("lamarck", construct::<Spsa>),
+    ("es", |setup| Ok(Box::new(Spsa::es(setup)?))),
+    ("pool", construct::<Pool>),
+    ("ffa", construct::<Ffa>),
+    ("rps", |setup| Ok(Box::new(Ffa::rps(setup)?))),
+    ("elitist", construct::<Elitist>),
+    ("crowding", construct::<Crowding>),
+    ("eigenrank", construct::<Eigenrank>),
+];
+
+fn encode(state: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(state).map_err(Error::new)
+}
+
+fn decode<T: DeserializeOwned>(checkpoint: &[u8]) -> Result<T> {
+    postcard::from_bytes(checkpoint).map_err(|_| damaged("its checkpoint"))
+}

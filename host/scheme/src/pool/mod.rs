@@ -1,0 +1,311 @@
+//! `pool`: the gene pools of Mark Harrison's Genetic Chess.
+//!
+//! Members pair off at random. The two players of a decisive game mate, and their child replaces
+//! the loser. A step is one round in every pool.
+
+mod bulletin;
+mod config;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::mem::take;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::game::Verdict;
+use broodmate_core::genome::GenomeId;
+use broodmate_core::search::Timer;
+use broodmate_core::{Random, Seed};
+use broodmate_model::{AnySpecies, Control, Individual, Outcome, Recipe, Step};
+use broodmate_play::Job;
+use broodmate_store::{Archive, damaged};
+use serde::{Deserialize, Serialize};
+
+use crate::founders::Founders;
+use crate::{Scheme, Setup, decode, encode};
+use bulletin::{Bulletin, DrawKill, Meeting, Round};
+use config::{Config, GameTime};
+use tally::{Annals, Tally};
+
+/// What whole copies of the living may add to the store, in bytes a game. The more often they are
+/// kept, the fewer recipes it takes to rebuild an ancestor.
+const COPY_BYTES_PER_GAME: usize = 150;
+
+/// How many IDs are tried for a stranger. Those of an inherited pool file have gaps.
+const STRANGER_DRAWS: usize = 64;
+
+/// The branches of a step's seed.
+enum Stream {
+    Founders,
+    Pairings,
+    Games,
+    Matings,
+}
+
+/// What a checkpoint holds.
+#[derive(Serialize, Deserialize)]
+struct State {
+    /// The IDs in each pool, ascending. A swap puts one ID in two pools.
+    pools: Vec<Vec<u64>>,
+    tallies: BTreeMap<u64, Tally>,
+    annals: Vec<Annals>,
+    time: GameTime,
+    next_id: u64,
+}
+
+pub struct Pool {
+    species: AnySpecies,
+    seed: Seed,
+    timer: Timer,
+    config: Config,
+    state: State,
+    living: BTreeMap<u64, Individual>,
+    /// What a new run starts from, until it has.
+    founders: Founders,
+    bulletin: Bulletin,
+}
+
+impl Scheme for Pool {
+    fn new(Setup { species, seed, timer, settings, founders, .. }: Setup<'_>) -> Result<Self> {
+        let config = Config::read(settings)?;
+        if let Some(&last) = founders.pools.keys().last().filter(|&&last| last >= config.pools) {
+            let error = Error::new(format!(
+                "the pool file has a pool numbered {last}, which would be lost"
+            ));
+            let help = format!("set `gene pool count` to at least {}", last.saturating_add(1));
+            return Err(settings.refuse("gene pool count", error.help(help)));
+        }
+        let state = State {
+            pools: Vec::new(),
+            tallies: BTreeMap::new(),
+            annals: vec![Annals::default(); config.pools],
+            time: config.times.first(founders.times),
+            next_id: founders.next_id().0,
+        };
+        let (living, bulletin) = Default::default();
+        Ok(Self { species, seed, timer, config, state, living, founders, bulletin })
+    }
+
+    /// Inherited pools are cut from the end, or filled up with scrambled genomes.
+    fn found(&mut self, archive: &Archive) -> Result<()> {
+        let (genomes, pools) = (take(&mut self.founders.genomes), take(&mut self.founders.pools));
+        genomes.values().try_for_each(|ancestor| archive.keep(ancestor))?;
+        let mut random = Random::new(self.seed(Step(0), Stream::Founders, 0));
+        for home in 0..self.config.pools {
+            let mut members = Vec::new();
+            for id in pools.get(&home).into_iter().flatten() {
+                if members.len() < self.config.population && !members.contains(&id.0) {
+                    members.push(id.0);
+                    self.living.insert(id.0, genomes[id].clone());
+                    self.state.tallies.entry(id.0).or_insert(Tally { home, ..Tally::default() });
+                }
+            }
+            while members.len() < self.config.population {
+                members.push(self.bear(Recipe::Scrambled(random.seed()), home, archive)?);
+            }
+            members.sort_unstable();
+            self.state.pools.push(members);
+        }
+        Ok(())
+    }
+
+    fn jobs(&self, step: Step) -> Vec<Job> {
+        let (mut jobs, mut time) = (Vec::new(), self.state.time);
+        for pool in 0..self.config.pools {
+            let control = Control::clocked(time.clock(), self.timer);
+            let mut random = Random::new(self.seed(step, Stream::Games, pool));
+            for pair in self.pairing(step, pool).as_chunks().0 {
+                let mut job =
+                    Job::new(pair.map(|id| self.living[&id].clone()), control, random.seed());
+                job.opening_plies = self.config.opening_plies;
+                jobs.push(job);
+            }
+            time = self.config.times.after(time);
+        }
+        jobs
+    }
+
+    fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
+        let round = self.config.round();
+        self.bulletin = Bulletin::default();
+        for (pool, outcomes) in outcomes.chunks(round).enumerate() {
+            let news = self.settle_round(step, pool, outcomes, archive)?;
+            self.bulletin.rounds.push(news);
+        }
+
+        // Whether each pool's count of games has just passed a multiple of `interval`.
+        let passed = |interval: u64| (step.0 + 1) * round as u64 % interval < round as u64;
+        if passed(self.config.swap_interval) {
+            self.swap();
+        }
+        self.bury_the_dead();
+        let pool_bytes =
+            self.config.population * size_of::<f32>() * self.species.blueprint().size();
+        if passed(pool_bytes.div_ceil(COPY_BYTES_PER_GAME) as u64) {
+            self.living.values().try_for_each(|member| archive.keep(member))?;
+        }
+        Ok(())
+    }
+
+    /// The living member with the greatest merit; of several, the youngest.
+    fn champion(&self) -> Individual {
+        let best = self.living.values().max_by_key(|member| self.merit(member.id.0));
+        best.expect("a pool is never empty").clone()
+    }
+
+    fn population(&self) -> Vec<Vec<Individual>> {
+        let members = |pool: &Vec<u64>| pool.iter().map(|id| self.living[id].clone()).collect();
+        self.state.pools.iter().map(members).collect()
+    }
+
+    fn bulletin(&self) -> Option<String> {
+        Some(self.bulletin.text(self.founders.file_name.as_deref()).to_string())
+    }
+
+    fn checkpoint(&self) -> Result<Vec<u8>> {
+        encode(&self.state)
+    }
+
+    fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
+        self.state = decode(checkpoint)?;
+        self.state.time = self.config.times.bounded(self.state.time);
+        let sizes = self.state.pools.iter().map(Vec::len);
+        if !sizes.eq(std::iter::repeat_n(self.config.population, self.config.pools))
+            || self.state.annals.len() != self.config.pools
+        {
+            return Err(damaged("its checkpoint"));
+        }
+        let members = archive.individuals(self.state.pools.concat().into_iter().map(GenomeId))?;
+        self.living = members.into_iter().map(|member| (member.id.0, member)).collect();
+        Ok(())
+    }
+}
+
+impl Pool {
+    /// The members of a pool in playing order: each two in a row meet, the first as the first side.
+    fn pairing(&self, step: Step, pool: usize) -> Vec<u64> {
+        let mut members = self.state.pools[pool].clone();
+        Random::new(self.seed(step, Stream::Pairings, pool)).shuffle(&mut members);
+        members
+    }
+
+    fn settle_round(
+        &mut self,
+        step: Step,
+        pool: usize,
+        outcomes: &[Outcome],
+        archive: &Archive,
+    ) -> Result<Round> {
+        let mut random = Random::new(self.seed(step, Stream::Matings, pool));
+        let (clock, before) = (self.state.time.clock(), self.state.annals[pool]);
+        let mut ids = self.pairing(step, pool);
+        let games = (ids.as_chunks_mut().0.iter_mut().zip(outcomes))
+            .map(|(pair, outcome)| {
+                self.settle_game(pool, pair, outcome.verdict, &mut random, archive)
+            })
+            .collect::<Result<_>>()?;
+        ids.sort_unstable();
+
+        let members: Vec<_> = ids.iter().map(|&id| (id, *self.tally(id))).collect();
+        members.iter().for_each(|(id, tally)| self.state.annals[pool].challenge(*id, tally));
+        self.state.pools[pool] = ids;
+        self.state.time = self.config.times.after(self.state.time);
+        Ok(Round { pool, clock, before, games, members, after: self.state.annals[pool] })
+    }
+
+    /// Credits a result, and replaces the loser, or now and then one of two who drew.
+    fn settle_game(
+        &mut self,
+        pool: usize,
+        pair: &mut [u64; 2],
+        verdict: Verdict,
+        random: &mut Random,
+        archive: &Archive,
+    ) -> Result<Meeting> {
+        let mut meeting = Meeting { players: *pair, verdict, draw_kill: None };
+        self.state.annals[pool].add_game(verdict.winner);
+        let (victim, father) = if let Some(winner) = verdict.winner {
+            let father = pair[winner.index()];
+            self.tally(father).win();
+            (&mut pair[(!winner).index()], Some(GenomeId(father)))
+        } else {
+            pair.iter().for_each(|&id| self.tally(id).draw());
+            if !random.chance(self.config.draw_kill) {
+                return Ok(meeting);
+            }
+            let victim = &mut pair[random.below(2)];
+            let stranger = stranger(*victim, random, archive)?;
+            meeting.draw_kill = Some(DrawKill { victim: *victim, stranger });
+            self.state.annals[pool].new_blood += 1;
+            (victim, stranger)
+        };
+        let recipe = Recipe::Child { mother: GenomeId(*victim), father, seed: random.seed() };
+        *victim = self.bear(recipe, pool, archive)?;
+        self.tally(*victim).new_blood = meeting.draw_kill.is_some();
+        Ok(meeting)
+    }
+
+    /// Makes and records a new member, and returns its ID.
+    fn bear(&mut self, recipe: Recipe, home: usize, archive: &Archive) -> Result<u64> {
+        let find = |id: GenomeId| {
+            self.living.get(&id.0).cloned().map_or_else(|| archive.individual(id), Ok)
+        };
+        let parents = recipe.parents().map(find).collect::<Result<Vec<_>>>()?;
+        let parents: Vec<_> = parents.iter().map(Individual::genome).collect();
+        let id = GenomeId(self.state.next_id);
+        self.state.next_id += 1;
+        archive.add(id, recipe)?;
+        self.tally(id.0).home = home;
+        self.living
+            .insert(id.0, Individual::new(id, self.species, recipe.make(self.species, &parents)));
+        Ok(id.0)
+    }
+
+    /// Copies the best of each pool over the worst of the next, unless it is there already.
+    fn swap(&mut self) {
+        let best_of = |pool: &Vec<u64>| pool.iter().copied().min_by_key(|&id| -self.merit(id));
+        let travellers: Vec<u64> = self.state.pools.iter().filter_map(best_of).collect();
+        for (from, traveller) in travellers.into_iter().enumerate() {
+            let to = (from + 1) % self.config.pools;
+            let pool = &self.state.pools[to];
+            let worst = (0..pool.len()).min_by_key(|&place| self.merit(pool[place]));
+            if let Some(worst) = worst.filter(|_| !pool.contains(&traveller)) {
+                self.state.pools[to][worst] = traveller;
+                self.state.pools[to].sort_unstable();
+                self.bulletin.travellers.push((traveller, to));
+            }
+        }
+    }
+
+    fn bury_the_dead(&mut self) {
+        let State { pools, tallies, .. } = &mut self.state;
+        self.living.retain(|id, _| pools.iter().any(|pool| pool.binary_search(id).is_ok()));
+        tallies.retain(|id, _| self.living.contains_key(id));
+    }
+
+    fn tally(&mut self, id: u64) -> &mut Tally {
+        self.state.tallies.entry(id).or_default()
+    }
+
+    fn merit(&self, id: u64) -> i64 {
+        self.state.tallies.get(&id).map_or(0, Tally::merit)
+    }
+
+    fn seed(&self, step: Step, stream: Stream, pool: usize) -> Seed {
+        self.seed.branch(step.0).branch(stream as u64).branch(pool as u64)
+    }
+}
+
+/// New blood: on the toss of a coin, anyone born before `victim`; or else none, for a scrambled genome.
+fn stranger(victim: u64, random: &mut Random, archive: &Archive) -> Result<Option<GenomeId>> {
+    if victim > 0 && random.coin() {
+        for _ in 0..STRANGER_DRAWS {
+            let id = GenomeId(random.seed().0 % victim);
+            if archive.has(id)? {
+                return Ok(Some(id));
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,85 @@
+//! A league's standings, and its cross-table.
+
+use std::collections::HashMap;
+
+use broodmate_report::{grouped, tiles};
+use broodmate_tournament::{Continuous, Tables};
+use maud::{Markup, html};
+
+use super::within;
+use crate::http::Reply;
+
+pub fn standings(league: &Continuous) -> Markup {
+    let (Tables { ratings, faults, .. }, names) = (league.tables(), league.names());
+    let rows = &ratings.players;
+    let waiting = names.iter().filter(|&name| rows.iter().all(|row| row.name != *name));
+    let rank = |eigenrank| 1 + rows.iter().filter(|row| row.eigenrank > eigenrank).count();
+    let facts = [
+        ("Players", names.len().to_string()),
+        ("Games", grouped(ratings.games)),
+        ("Games an hour", grouped((3600.0 * league.speed()) as u64)),
+    ];
+    html! {
+        (tiles(&facts))
+        div.card.scroll { table {
+            tr {
+                th { "#" } th.text { "Player" }
+                th { button.sort data-sort="elo" { "Elo diff" } } th { "95% +" } th { "95% −" }
+                th { button.sort data-sort="eigenrank" { "Eigenrank" } }
+                th { "Games" } th { "Won" } th { "Drawn" } th { "Lost" } th { "Score" } th { "Out of time" } th {}
+            }
+            @for (place, row) in (1..).zip(rows) {
+                tr data-elo=(place) data-eigenrank=(rank(row.eigenrank)) {
+                    td { (place) }
+                    td.text { a href={ "/league/games?player=" (row.player) } { bdi { (row.name) } } }
+                    td { b { (format!("{:+}", row.elo.round() as i64)) } }
+                    @for bar in row.error_bars() { td { small { (bar) } } }
+                    td { (format!("{:.3}", row.eigenrank)) }
+                    td { (grouped(row.games)) } td { (grouped(row.wins)) } td { (grouped(row.draws)) } td { (grouped(row.losses)) }
+                    td { (format!("{:.1}%", 100.0 * row.score)) }
+                    td { (faults.iter().find(|own| own.name == row.name).map_or(0, |own| own.time_losses)) }
+                    td { a href={ "/viewer?second=league:" (row.player) } { "Play" } }
+                }
+            }
+            @for name in waiting {
+                tr { td {} td.text { bdi { (name) } } td.text colspan="11" { small { "waiting for its first games" } } }
+            }
+        } }
+        p.note {
+            @if names.len() < 2 { "Games begin as soon as there are two players. " }
+            "Elo is the difference from the average player, fitted to all the results. Eigenrank also counts a win's margin, and values points taken from strong players. "
+            "Press either heading to rank by it."
+        }
+    }
+}
+
+pub fn cross_table(league: &Continuous) -> Reply {
+    let Tables { ratings, meetings, .. } = league.tables();
+    let mut scores = HashMap::new();
+    for meeting in &meetings {
+        let (games, [a, b]) = (meeting.wins + meeting.draws + meeting.losses, &meeting.players);
+        let share = (meeting.wins as f64 + meeting.draws as f64 / 2.0) / games as f64;
+        scores.extend([([a, b], (share, games)), ([b, a], (1.0 - share, games))]);
+    }
+    let content = html! {
+        div.card.scroll { table.cross {
+            tr { th {} @for (place, row) in (1..).zip(&ratings.players) { th title=(row.name) { (place) } } }
+            @for (place, own) in (1..).zip(&ratings.players) {
+                tr {
+                    th.text { small { (place) } " " bdi { (own.name) } }
+                    @for other in &ratings.players {
+                        @if let Some(&(share, games)) = scores.get(&[&own.name, &other.name]) {
+                            td.better[share > 0.5] style=(format!("--lead:{:.0}%", 140.0 * (share - 0.5).abs())) {
+                                a href={ "/league/games?player=" (own.player) "&opponent=" (other.player) } title={ (games) " games" } {
+                                    ((100.0 * share).round())
+                                }
+                            }
+                        } @else { td {} }
+                    }
+                }
+            }
+        } }
+        p.note { "The percentage of the points that each row's player took from each column's. Press one to see those games." }
+    };
+    within(league, "/league/cross-table", content)
+}

@@ -1,0 +1,79 @@
+//! The games that a book is made from: a PGN file, a run or a league.
+
+use std::path::Path;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Side;
+use broodmate_core::game::Move;
+use broodmate_formats::pgn::{GameResult, LegalGames, Mainline};
+use broodmate_model::{AnyGame, Position, SpeciesCatalogue, Step};
+
+use crate::league::LeagueStore;
+use crate::run::{RunStore, run_store_path};
+
+/// Takes the start of a game, its moves up to any null move, and its winner.
+pub type Visit<'a> = &'a mut dyn FnMut(&Position, &[Move], Option<Side>) -> Result<()>;
+
+pub enum GameSource<'a> {
+    Pgn(&'a Path),
+    Run(Box<RunStore>),
+    League(Box<LeagueStore>, AnyGame),
+}
+
+impl<'a> GameSource<'a> {
+    pub fn open(path: &'a Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
+        if !path.is_dir() {
+            Ok(Self::Pgn(path))
+        } else if run_store_path(path).exists() {
+            let run = RunStore::read(path, catalogue);
+            Ok(Self::Run(run.map_err(|error| error.at(run_store_path(path).display()))?.into()))
+        } else if LeagueStore::is_in(path) {
+            let league = LeagueStore::read(path)?;
+            let game = catalogue.game(&league.game()?).map_err(|error| error.at(path.display()))?;
+            Ok(Self::League(league.into(), game))
+        } else {
+            let error = Error::new("this folder holds no run and no league").at(path.display());
+            Err(error.help("name one that does, or a PGN file"))
+        }
+    }
+
+    /// The game of a folder. A file may mix several.
+    pub fn game(&self) -> Option<AnyGame> {
+        match self {
+            Self::Pgn(_) => None,
+            Self::Run(run) => Some(run.species().game()),
+            Self::League(_, game) => Some(*game),
+        }
+    }
+
+    /// Visits each game of this kind, and says how many others it skipped.
+    pub fn read(&self, game: AnyGame, warn: &dyn Fn(String), visit: Visit<'_>) -> Result<u64> {
+        if let Some(own) = self.game().filter(|&own| own != game) {
+            let error = Error::new(format!("these games are of {own}, not {game}"));
+            return Err(error.help("make a book for each game"));
+        }
+        match self {
+            Self::Pgn(path) => {
+                let mut games = LegalGames::open(path, warn)?;
+                while let Some((sheet, Mainline { start, moves, .. })) = games.next_game(game)? {
+                    let moves: Vec<_> = moves.into_iter().map_while(|mv| mv).collect();
+                    let is_winner = |&side: &Side| sheet.result() == GameResult::Win(side);
+                    visit(&start, &moves, Side::BOTH.into_iter().find(is_winner))?;
+                }
+                return Ok(games.skipped);
+            }
+            Self::Run(run) => {
+                for step in (0..run.standing()?.next_step.0).map(Step) {
+                    for outcome in run.archive().outcomes(step)? {
+                        visit(&outcome.start_in(game), &outcome.moves, outcome.verdict.winner)?;
+                    }
+                }
+            }
+            Self::League(league, _) => league.each_game(|stored| {
+                let outcome = &stored.outcome;
+                visit(&league.start_of(game, &stored)?, &outcome.moves, outcome.verdict.winner)
+            })?,
+        }
+        Ok(0)
+    }
+}

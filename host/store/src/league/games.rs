@@ -1,0 +1,185 @@
+//! The games of a store.
+
+use std::collections::HashSet;
+
+use broodmate_base::{Result, Timestamp};
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Reason, Verdict};
+use broodmate_model::{AnyGame, Outcome, Position};
+use broodmate_play::{PlayedGame, SeenGames};
+use rusqlite::types::FromSqlError;
+use rusqlite::{Row, params};
+
+use super::{LeagueStore, PlayerId, damaged};
+
+const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
+    LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second";
+
+pub struct StoredGame {
+    /// Its place in the store, from 0.
+    pub number: u64,
+    /// The first side and the second.
+    pub players: [PlayerId; 2],
+    pub names: [String; 2],
+    pub round: u64,
+    /// A FEN, unless it is the usual start.
+    pub start: Option<String>,
+    pub outcome: Outcome,
+    pub finished: Timestamp,
+}
+
+impl StoredGame {
+    /// Adds it to `seen` as a game of these `players`, and says whether it was there already.
+    pub fn repeats(&self, players: [usize; 2], seen: &mut SeenGames) -> bool {
+        let Outcome { moves, verdict, .. } = &self.outcome;
+        seen.repeats(
+            players,
+            self.start.as_deref().unwrap_or(""),
+            moves.iter().copied(),
+            verdict.winner,
+        )
+    }
+}
+
+impl LeagueStore {
+    pub fn game_count(&self) -> Result<u64> {
+        let count = "SELECT coalesce(max(game) + 1, 0) FROM games";
+        self.attempt(|database| database.prepare_cached(count)?.query_row([], |row| row.get(0)))
+    }
+
+    /// The players, lower ID first, and the round of each pair that has been played.
+    pub fn pairs(&self) -> Result<HashSet<([PlayerId; 2], u64)>> {
+        self.rows("SELECT first, second, round FROM games WHERE first < second", |row| {
+            Ok(([row.get(0)?, row.get(1)?].map(PlayerId), row.get(2)?))
+        })
+    }
+
+    pub fn each_game(&self, visit: impl FnMut(StoredGame) -> Result<()>) -> Result<()> {
+        self.each_game_from(0, visit)
+    }
+
+    /// Visits the games from number `first` on, in order.
+    pub fn each_game_from(
+        &self,
+        first: u64,
+        mut visit: impl FnMut(StoredGame) -> Result<()>,
+    ) -> Result<()> {
+        let query = format!("{NAMED_GAMES} WHERE game >= ? ORDER BY game");
+        let mut query = self.attempt(|database| database.prepare_cached(&query))?;
+        for game in self.attempt(|_| query.query_map([first], read))? {
+            visit(self.attempt(|_| game)?)?;
+        }
+        Ok(())
+    }
+
+    pub fn game_numbered(&self, number: u64) -> Result<StoredGame> {
+        let query = format!("{NAMED_GAMES} WHERE game = ?");
+        self.attempt(|database| database.prepare_cached(&query)?.query_row([number], read))
+    }
+
+    /// Up to `count` games numbered below `before`, newest first, that have the one or two `players`.
+    pub fn latest_games(
+        &self,
+        players: &[PlayerId],
+        before: u64,
+        count: usize,
+    ) -> Result<Vec<StoredGame>> {
+        // Naming both sides, even if one may be anyone, lets the index answer.
+        let mut sides = players.iter().map(|id| id.0.to_string());
+        let [a, b] = [(); 2].map(|()| sides.next().unwrap_or("SELECT player FROM players".into()));
+        let games = match players {
+            [] => "games".into(),
+            _ => format!(
+                "(SELECT game + 0 AS game FROM games WHERE first IN ({a}) AND second IN ({b})
+                UNION ALL SELECT game + 0 FROM games WHERE first IN ({b}) AND second IN ({a}))"
+            ),
+        };
+        let query = format!(
+            "SELECT game FROM {games} WHERE game < {before} ORDER BY game DESC LIMIT {count}"
+        );
+        let numbers: Vec<u64> = self.rows(&query, |row| row.get(0))?;
+        numbers.into_iter().map(|number| self.game_numbered(number)).collect()
+    }
+
+    /// Where a game starts, once its moves are found to be legal from there.
+    pub fn start_of(&self, kind: AnyGame, game: &StoredGame) -> Result<Position> {
+        let start = game.start.as_ref().map_or(Some(kind.start()), |fen| kind.parse(fen).ok());
+        let play = |position: Position, &mv| position.is_legal(mv).then(|| position.play(mv));
+        let start =
+            start.filter(|start| game.outcome.moves.iter().try_fold(start.clone(), play).is_some());
+        start.ok_or_else(|| {
+            damaged(format_args!("game {} is not legal", game.number + 1), &self.path)
+        })
+    }
+
+    /// Commits both games or neither, and returns them as stored. `ids` are those of the lineup.
+    pub fn add_pair(
+        &mut self,
+        pair: &[PlayedGame; 2],
+        ids: &[PlayerId],
+    ) -> Result<Vec<StoredGame>> {
+        let (first, usual) = (self.game_count()?, pair[0].start.game().start().to_string());
+        self.attempt(|database| {
+            let transaction = database.unchecked_transaction()?;
+            let mut insert = database.prepare_cached(
+                "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for (number, PlayedGame { players, round, start, outcome }) in (first..).zip(pair) {
+                let moves = outcome.moves.iter().flat_map(|mv| mv.bits().to_le_bytes());
+                insert.execute(params![
+                    number,
+                    ids[players[0]].0,
+                    ids[players[1]].0,
+                    round,
+                    Some(start.to_string()).filter(|fen| *fen != usual),
+                    moves.collect::<Vec<u8>>(),
+                    outcome.verdict.winner.map(Side::index),
+                    outcome.verdict.margin,
+                    outcome.verdict.reason.name(),
+                    outcome.flagged.map(Side::index),
+                    outcome.remark,
+                    outcome.nodes,
+                    Timestamp::now().seconds(),
+                ])?;
+            }
+            transaction.commit()
+        })?;
+        let mut games = Vec::new();
+        self.each_game_from(first, |game| {
+            games.push(game);
+            Ok(())
+        })?;
+        Ok(games)
+    }
+}
+
+fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
+    let senseless = |column: &str| {
+        rusqlite::Error::from(FromSqlError::Other(
+            format!("a game has a strange `{column}`").into(),
+        ))
+    };
+    let side = |column| {
+        let is_second = row.get::<_, Option<bool>>(column);
+        is_second.map(|own| own.map(|is_second| Side::BOTH[usize::from(is_second)]))
+    };
+    let reason: String = row.get("reason")?;
+    let reason = Reason::ALL.iter().find(|known| known.name() == reason);
+    let mut verdict = Verdict::draw(*reason.ok_or_else(|| senseless("reason"))?);
+    (verdict.winner, verdict.margin) = (side("winner")?, row.get("margin")?);
+
+    let bytes: Vec<u8> = row.get("moves")?;
+    let moves = bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair)));
+    let mut outcome = Outcome::new(moves.collect(), Vec::new(), verdict, row.get("nodes")?);
+    (outcome.flagged, outcome.remark) = (side("flagged")?, row.get("remark")?);
+    Ok(StoredGame {
+        number: row.get("game")?,
+        players: [row.get("first")?, row.get("second")?].map(PlayerId),
+        names: [row.get("first_name")?, row.get("second_name")?],
+        round: row.get("round")?,
+        start: row.get("start")?,
+        outcome,
+        finished: Timestamp::from_seconds(row.get("finished")?)
+            .ok_or_else(|| senseless("finished"))?,
+    })
+}

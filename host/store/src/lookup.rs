@@ -1,0 +1,159 @@
+//! Finding the player that a name stands for: built in, shipped, in a file or in a run.
+
+use std::path::Path;
+
+use broodmate_base::{Error, Result, fresh_seed};
+use broodmate_champions::SHIPPED;
+use broodmate_core::game::chess::Chess;
+use broodmate_core::genome::GenomeId;
+use broodmate_core::search::Board;
+use broodmate_formats::genomes;
+use broodmate_model::{AnyGame, BoardTools, BuiltIn, Individual, SpeciesCatalogue};
+use broodmate_play::PlayerSpec;
+
+use crate::run::{RunStore, champion_in, collection_in, run_store_path};
+
+/// The name of the shipped champion, which is the default player.
+pub const CHAMPION: &str = SHIPPED[0].0;
+
+/// The player called `name`.
+pub fn find_player(name: &str, catalogue: &SpeciesCatalogue) -> Result<PlayerSpec> {
+    let on_board = name.rsplit_once('@').filter(|_| !Path::new(name).exists());
+    let twin = on_board.and_then(|(player, board)| Some((player, BoardTools::named(board).ok()?)));
+    PlayerSpec::without_genome(name).unwrap_or_else(|| match twin {
+        Some((player, kit)) => find_player_on(Some(kit.board), player, catalogue),
+        None => find_genome(name, catalogue).map(PlayerSpec::Genome),
+    })
+}
+
+/// The same player's twin, if there is a `board`.
+pub fn find_player_on(
+    board: Option<&'static Board>,
+    name: &str,
+    catalogue: &SpeciesCatalogue,
+) -> Result<PlayerSpec> {
+    match board {
+        Some(board) => Ok(PlayerSpec::Twin(find_genome_for(board, name, catalogue)?, board)),
+        None => find_player(name, catalogue),
+    }
+}
+
+/// The game of the genome that `name` finds, if it finds one. Every game has a `champion`.
+pub fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
+    // A pipe can be read only once.
+    let is_pipe = std::fs::metadata(name).is_ok_and(|found| !found.is_file() && !found.is_dir());
+    if is_champion(name) || is_pipe {
+        return None;
+    }
+    Some(find_player(name, catalogue).ok()?.genome()?.species().game())
+}
+
+/// The player called `name`, which must be of a kind that can go onto a board. There,
+/// `champion` is that board's own, if it has one.
+pub fn find_genome_for(
+    board: &Board,
+    name: &str,
+    catalogue: &SpeciesCatalogue,
+) -> Result<Individual> {
+    if PlayerSpec::without_genome(name).is_some() {
+        return Err(Error::new("only a bred player can go onto a board")
+            .at(name)
+            .help("name a run folder, a genome file or champion"));
+    }
+    let own = format!("{}-{CHAMPION}", board.name);
+    let name = if name == CHAMPION && is_shipped(&own) { &own } else { name };
+    let individual = find_genome(name, catalogue)?;
+    if let Some(network) = individual.network().filter(|own| !board.takes(own)) {
+        let (board, width) = (board.name, network.shape().width());
+        let cause = format!("a network of width {width} is too much for {board}");
+        Error::new(format!("{cause}, so it plays by its linear genes alone")).at(name).warn();
+    }
+    Ok(individual)
+}
+
+/// The name that finds the file or folder at `path`, and not a built-in player.
+pub fn player_name_of(path: &Path) -> String {
+    let name = path.to_string_lossy();
+    let taken = is_shipped(&name) || PlayerSpec::without_genome(&name).is_some();
+    format!("{}{name}", if taken { "./" } else { "" })
+}
+
+fn is_shipped(name: &str) -> bool {
+    SHIPPED.iter().any(|(own, _)| *own == name)
+}
+
+fn is_champion(name: &str) -> bool {
+    name.strip_prefix(CHAMPION).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
+}
+
+/// The name as it is, unless it is `champion`, which stands for the one that is shipped for `game`.
+pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
+    if game.is::<Chess>() || !is_champion(name) {
+        Ok(name.into())
+    } else if is_shipped(&format!("{game}-{CHAMPION}")) {
+        Ok(format!("{game}-{name}"))
+    } else {
+        Err(Error::new(format!("no champion of {game} comes with this program"))
+            .at(name)
+            .help(format!("breed one with `evolve --game {game}`, and name its folder")))
+    }
+}
+
+/// The genome called `name`: see [`Individual::load`].
+pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individual> {
+    if let Some((_, text)) = SHIPPED.into_iter().find(|(own, _)| *own == name) {
+        return genomes::from_text(name, text, catalogue);
+    } else if let Some(path) = name.strip_suffix("#any").filter(|_| !Path::new(name).exists()) {
+        return random_genome(path.as_ref(), catalogue);
+    }
+    let numbered = name.rsplit_once('#').filter(|_| !Path::new(name).exists());
+    let (path, id) = match numbered.and_then(|(path, id)| Some((path, id.parse().ok()?))) {
+        Some((path, id)) => (Path::new(path), Some(GenomeId(id))),
+        None => (Path::new(name), None),
+    };
+    if path.is_dir() {
+        genome_of_run(path, id, catalogue)
+    } else if path.exists() {
+        genomes::from_file(path, id, catalogue)
+    } else {
+        let words =
+            [&SHIPPED.map(|(word, _)| word)[..], &BuiltIn::ALL.map(|(word, _)| word), &["human"]]
+                .concat()
+                .join(", ");
+        Err(Error::new("no such file, folder or built-in player").at(path.display()).help(format!(
+                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT"
+            )))
+    }
+}
+
+fn random_genome(path: &Path, catalogue: &SpeciesCatalogue) -> Result<Individual> {
+    let file = if path.is_dir() { collection_in(path) } else { path.into() };
+    if path.is_dir() && !file.exists() {
+        let error = Error::new("this run has no collection").at(path.display());
+        return Err(error.help("leave out #any, or breed with --scheme crowding"));
+    }
+    genomes::draw(&file, fresh_seed(), catalogue)
+}
+
+/// Genome `id` of the run in `folder`, or else its champion.
+pub fn genome_of_run(
+    folder: &Path,
+    id: Option<GenomeId>,
+    catalogue: &SpeciesCatalogue,
+) -> Result<Individual> {
+    let file = champion_in(folder);
+    if id.is_none() && file.exists() {
+        return genomes::from_file(&file, None, catalogue);
+    }
+    let from_store = || {
+        let store = RunStore::read(folder, catalogue)?;
+        let champion = genomes::from_text("its champion", &store.champion_text()?, catalogue)?;
+        match id.filter(|&id| id != champion.id) {
+            None => Ok(champion),
+            Some(id) if store.archive().has(id)? => store.archive().individual(id),
+            Some(id) => Err(Error::new(format!("this run has no genome with ID {id}"))
+                .help("`export --pool` lists the living, and `export --pgn` names every player")),
+        }
+    };
+    from_store().map_err(|error: Error| error.at(run_store_path(folder).display()))
+}

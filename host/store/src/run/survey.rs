@@ -1,0 +1,100 @@
+//! Reading a whole run quickly, for plots.
+
+use std::collections::BTreeMap;
+
+use broodmate_base::Result;
+use broodmate_core::Side;
+use broodmate_core::game::{Move, Reason};
+use broodmate_core::genome::GenomeId;
+use broodmate_model::Step;
+use broodmate_rating::Tally;
+use rusqlite::OptionalExtension;
+
+use super::archive::damaged_game;
+use super::{RunStore, blobs};
+
+/// So many games are fetched at once, and the file is unlocked in between.
+const GAMES_PER_QUERY: u64 = 512;
+
+/// What a step played, and what that cost.
+pub struct StepCost {
+    pub first_game: u64,
+    pub games: u64,
+    pub thread_seconds: f64,
+    pub gauge: Option<u8>,
+}
+
+/// As much of a game as plots need.
+pub struct GameSummary<'a> {
+    /// A FEN, unless it is the usual start.
+    pub start: Option<&'a str>,
+    pub moves: &'a [Move],
+    pub winner: Option<Side>,
+    pub reason: Reason,
+}
+
+impl RunStore {
+    pub fn paces_from(&self, first: Step) -> Result<Vec<StepCost>> {
+        let query = format!(
+            "SELECT first_game, games, thread_seconds, iif(gauge BETWEEN 0 AND 4, gauge, NULL)
+             FROM steps WHERE step >= {first} ORDER BY step"
+        );
+        self.rows(&query, |row| {
+            let (first_game, games, thread_seconds, gauge) = row.try_into()?;
+            Ok(StepCost { first_game, games, thread_seconds, gauge })
+        })
+    }
+
+    /// All the run's games, if `step` is still to come.
+    pub fn games_before(&self, step: Step) -> Result<u64> {
+        let query =
+            "SELECT first_game + games, step FROM steps WHERE step < ? ORDER BY step DESC LIMIT 1";
+        let games = self.database().prepare_cached(query)?.query_row([step.0], |row| row.get(0));
+        Ok(games.optional()?.unwrap_or(0))
+    }
+
+    /// Visits each game from number `first` on. Nothing checks that its moves are legal.
+    pub fn skim_games(&self, first: u64, mut visit: impl FnMut(GameSummary<'_>)) -> Result<()> {
+        let end = self.standing()?.games;
+        for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
+            let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
+                let (number, reason): (u64, String) = (row.get("game")?, row.get("reason")?);
+                let reason = Reason::ALL.iter().find(|known| known.name() == reason);
+                let winner: Option<bool> = row.get("winner")?;
+                Ok((
+                    row.get::<_, Option<String>>("start")?,
+                    blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?),
+                    winner.map(|second| Side::BOTH[usize::from(second)]),
+                    *reason.ok_or_else(|| damaged_game(number))?,
+                ))
+            })?;
+            for (start, moves, winner, reason) in games {
+                visit(GameSummary { start: start.as_deref(), moves: &moves, winner, reason });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn parents(&self, child: GenomeId) -> Result<Vec<GenomeId>> {
+        let query = "SELECT mother, father FROM recipes WHERE genome = ?";
+        let mut query = self.database().prepare_cached(query)?;
+        let parents =
+            query.query_row([child.0], |row| Ok([row.get(0)?, row.get(1)?])).optional()?;
+        Ok(parents.into_iter().flatten().filter_map(|id: Option<u64>| id.map(GenomeId)).collect())
+    }
+
+    /// For each reference player, its results after so many of the run's games.
+    pub fn trials_by_games(&self) -> Result<BTreeMap<String, Vec<(u64, Tally)>>> {
+        let query =
+            "SELECT player, first_game, wins, draws, losses FROM trials JOIN steps USING (step)
+                     ORDER BY step";
+        let mut trials = BTreeMap::<_, Vec<_>>::new();
+        for (player, games, wins, draws, losses) in self.rows(query, |row| row.try_into())? {
+            trials
+                .entry(player)
+                .or_default()
+                .push((games, Tally { wins, draws, losses, ..Tally::default() }));
+        }
+        Ok(trials)
+    }
+}

@@ -1,0 +1,23 @@
+//! How players from outside a run fared against its generations.
+
+use broodmate_base::Result;
+use broodmate_model::Step;
+use broodmate_rating::Tally;
+use rusqlite::params;
+
+use super::RunStore;
+
+impl RunStore {
+    /// Replaces the scores of `player`. A store that was opened for reading may do this too.
+    pub fn keep_trial(&self, player: &str, scores: &[(Step, Tally)]) -> Result<()> {
+        let database = self.database();
+        database.write(|| {
+            database.execute("DELETE FROM trials WHERE player = ?", [player])?;
+            for (step, Tally { wins, draws, losses, .. }) in scores {
+                let row = params![player, step.0, wins, draws, losses];
+                database.execute("INSERT INTO trials VALUES (?, ?, ?, ?, ?)", row)?;
+            }
+            self.archive.unless_rewound(Ok(()))
+        })
+    }
+}

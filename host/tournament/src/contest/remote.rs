@@ -1,0 +1,106 @@
+//! Having the pairs of a contest played by the workers of a cluster.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use broodmate_base::{Error, Result};
+use broodmate_cluster::{Cluster, Coordinator};
+use broodmate_model::{AnySpecies, Individual, Outcome};
+use broodmate_play::{Credit, Executor, Job, Opening, PlayedGame};
+
+use super::lineup::Lineup;
+use super::{Contest, Pairing};
+
+/// So many steps are out at once, each with a game for every thread of the cluster.
+const OPEN_STEPS: usize = 16;
+const FEWEST_PAIRS: usize = 4;
+const WORDS_IN_A_MEBIBYTE: u32 = 1 << 17;
+
+pub struct ClusterPlay {
+    cluster: Cluster,
+    species: Vec<AnySpecies>,
+    credits: Credits,
+}
+
+/// What the workers have done so far. Clones share it.
+#[derive(Clone, Default)]
+pub struct Credits(Arc<Mutex<Vec<Credit>>>);
+
+impl Credits {
+    pub fn get(&self) -> Vec<Credit> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Contest {
+    pub fn credits(&self) -> Credits {
+        self.remote.as_ref().map(|remote| remote.credits.clone()).unwrap_or_default()
+    }
+}
+
+impl ClusterPlay {
+    /// The `usual` species of the game vouches for a worker's rules and its built-in players.
+    pub fn new(cluster: Cluster, lineup: &Lineup, usual: AnySpecies) -> Result<Self> {
+        if let Some(player) = lineup.players.iter().find(|player| !player.spec.is_local()) {
+            return Err(Error::new("a worker runs no commands, and seats no people or boards")
+                .at(&player.name)
+                .help("leave out --nats, or name a genome or a built-in player"));
+        }
+        let genomes = lineup.players.iter().filter_map(|player| player.spec.genome());
+        let species = [usual].into_iter().chain(genomes.map(Individual::species)).collect();
+        Ok(Self { cluster, species, credits: Credits::default() })
+    }
+
+    /// As [`Contest::play`].
+    pub(super) fn play(
+        &self,
+        contest: &Contest,
+        pairings: &mut dyn Iterator<Item = Pairing>,
+        on_pair: &mut dyn FnMut([PlayedGame; 2]) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let (species, stop) = (self.species.clone(), contest.lineup.stop.clone());
+        let mut workers = Coordinator::start(&self.cluster, species, contest.threads, &[], stop)?;
+        let mut open = VecDeque::new();
+        loop {
+            let threads: usize = workers.credits().iter().map(|credit| credit.threads).sum();
+            while open.len() < OPEN_STEPS {
+                let step = Vec::from_iter(pairings.take(FEWEST_PAIRS.max(threads / 2)));
+                if step.is_empty() {
+                    break;
+                }
+                workers
+                    .submit(step.iter().flat_map(|&pairing| self.jobs(contest, pairing)).collect());
+                open.push_back(step);
+            }
+            let Some((step, games)) = open.pop_front().zip(workers.collect()) else {
+                return Ok(());
+            };
+            *self.credits.0.lock().unwrap_or_else(PoisonError::into_inner) =
+                workers.credits().into();
+            for (Pairing { players: [a, b], round, .. }, pair) in
+                step.into_iter().zip(games.as_chunks().0)
+            {
+                let played = |players, (_, outcome): &(Job, Outcome)| {
+                    let start = outcome.start_in(contest.game);
+                    PlayedGame { players, round, start, outcome: outcome.clone() }
+                };
+                let [first, second] = pair;
+                if on_pair([played([a, b], first), played([b, a], second)])?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn jobs(&self, contest: &Contest, Pairing { players, opening, .. }: Pairing) -> [Job; 2] {
+        let players = players.map(|place| contest.lineup.players[place].spec.clone());
+        let mut job = Job::between(players, contest.control, contest.seed.branch(opening));
+        let Opening { start, moves } = contest.openings.get(contest.game, opening, job.seed);
+        (job.start, job.opening) = (Some(start), moves);
+        job.memory_words = Some(contest.lineup.hash_mebibytes * WORDS_IN_A_MEBIBYTE);
+        job.wants_scores = true;
+        let reversed = job.reversed();
+        [job, reversed]
+    }
+}

@@ -1,0 +1,52 @@
+//! What must stay the same for games to belong in one table.
+
+use broodmate_base::Digest;
+use broodmate_core::Seed;
+use broodmate_core::search::Timer;
+use broodmate_model::{AnyGame, Control};
+use broodmate_play::Openings;
+use broodmate_protocol::EngineOption;
+use broodmate_store::Term;
+
+use crate::contest::Contest;
+
+pub fn of(contest: &Contest) -> Vec<Term> {
+    let Contest { game, lineup, control, openings, seed, .. } = contest;
+    list(*game, control, lineup.hash_mebibytes, &lineup.options, openings, *seed)
+}
+
+pub fn list(
+    game: AnyGame,
+    control: &Control,
+    hash_mebibytes: u32,
+    options: &[EngineOption],
+    openings: &Openings,
+    seed: Seed,
+) -> Vec<Term> {
+    let (limits, options) = (control.each_move, options.iter());
+    let options: Vec<_> = options.map(|own| format!("{}={}", own.name, own.value)).collect();
+    let terms = [
+        ("game", Some(game.name().into())),
+        ("tc", control.clock.map(|clock| clock.to_string())),
+        ("nodes", limits.nodes.map(|nodes| nodes.to_string())),
+        ("depth", limits.depth.map(|depth| depth.to_string())),
+        ("movetime", limits.move_time.map(|time| humantime::format_duration(time).to_string())),
+        ("work-clock", (control.timer != Timer::Real).then(|| "on".into())),
+        ("hash", Some(hash_mebibytes.to_string())),
+        ("option", (!options.is_empty()).then(|| options.join(", "))),
+        ("openings", Some(openings.description())),
+        ("seed", Some(seed.to_string())),
+    ];
+    terms.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// Tells a contest from any with other terms, names or genomes. It names the folder of an unfinished
+/// match, so it must stay the same from version to version.
+pub fn identity(contest: &Contest) -> Digest {
+    let terms = of(contest).into_iter();
+    let digest =
+        terms.fold(Digest::default(), |digest, (name, value)| digest.with(name).with(value));
+    contest.lineup.players.iter().fold(digest, |digest, player| {
+        digest.with(&player.name).with(player.genome_digest().unwrap_or_default().to_string())
+    })
+}

@@ -1,0 +1,72 @@
+//! A PGN file that is kept up with a store, so that it has each game exactly once.
+//!
+//! The file is the user's: it may hold other games, before ours or among them. So nothing about it
+//! is stored, and nothing in it is ever removed. What it lacks is found by reading it.
+
+use std::collections::HashSet;
+
+use broodmate_base::{Digest, Error, Lines, Result};
+use broodmate_formats::pgn::{self, End, GameFile, Reader};
+use broodmate_model::{AnyGame, Position, TimeControl};
+use broodmate_store::{LeagueStore, StoredGame};
+
+pub struct Transcript {
+    file: GameFile,
+    event: &'static str,
+    clock: Option<TimeControl>,
+}
+
+impl Transcript {
+    pub fn new(file: GameFile, event: &'static str, clock: Option<TimeControl>) -> Self {
+        Self { file, event, clock }
+    }
+
+    /// Adds games that share a `start`, in one write.
+    pub fn add(&mut self, games: &[StoredGame], start: &Position) -> Result<()> {
+        let texts = games.iter().map(|game| self.text(game, start));
+        let text = texts.collect::<Result<String>>()?;
+        self.file.append(text.as_bytes())
+    }
+
+    /// Adds the games of `store` that the file lacks, and completes one that was half written.
+    pub fn catch_up(&mut self, kind: AnyGame, store: &LeagueStore) -> Result<()> {
+        let path = self.file.path();
+        let present = match path.is_file() && store.game_count()? > 0 {
+            true => whole_games(Reader::open(path)?)?,
+            false => HashSet::new(),
+        };
+        store.each_game(|game| {
+            let text = self.text(&game, &store.start_of(kind, &game)?)?;
+            if whole_games(Reader::new(Lines::of("", &text)))?.is_subset(&present) {
+                return Ok(());
+            }
+            self.file.complete(text.as_bytes())
+        })?;
+        self.file.open().map(drop)
+    }
+
+    fn text(&self, game: &StoredGame, start: &Position) -> Result<String> {
+        let tags = pgn::Tags {
+            event: self.event,
+            round: game.number + 1,
+            players: game.names.each_ref().map(String::as_str),
+            finished: game.finished,
+            clock: self.clock,
+        };
+        let mut text = Vec::new();
+        pgn::write(&tags, start, &game.outcome, &mut text)?;
+        String::from_utf8(text).map_err(Error::new)
+    }
+}
+
+/// Something to know each game by that was written to its end: who played it, and when.
+fn whole_games(reader: Reader) -> Result<HashSet<Digest>> {
+    let (mut reader, mut games) = (reader.tags_only(), HashSet::new());
+    while let Some(game) = reader.next_game()? {
+        if let Some(sheet) = game.ok().filter(|sheet| matches!(sheet.end, End::Marked(_))) {
+            let tags = ["Round", "White", "Black", "Date", "Time"].map(|name| sheet.tag(name));
+            games.insert(tags.into_iter().flatten().fold(Digest::default(), Digest::with));
+        }
+    }
+    Ok(games)
+}

@@ -1,0 +1,91 @@
+//! Results from games in PGN.
+
+use std::collections::HashMap;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::Side;
+use broodmate_formats::pgn::{GameResult, LegalGames, Mainline, RawGame};
+use broodmate_model::AnyGame;
+use broodmate_play::SeenGames;
+use broodmate_rating::{Results, Table};
+
+/// A shorter game from the usual start is never taken for a repeat, as files of results often have
+/// no moves, or a token few.
+const FEWEST_REPEATED_PLIES: usize = 8;
+
+/// Results among players that go by name.
+#[derive(Default)]
+pub struct PgnResults {
+    results: Results,
+    names: Vec<String>,
+    numbers: HashMap<String, usize>,
+    seen: SeenGames,
+}
+
+impl PgnResults {
+    /// Counts every distinct game that has two players and a result.
+    pub fn read(&mut self, game: AnyGame, games: &mut LegalGames<'_>) -> Result<()> {
+        while let Some((sheet, line)) = games.next_game(game)? {
+            self.add(&sheet, &line).unwrap_or_else(|fault| games.reject(&sheet, fault));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, sheet: &RawGame, line: &Mainline) -> Result<()> {
+        let [white, black] = [name(sheet, "White")?, name(sheet, "Black")?];
+        let white_starts = line.start.game().dialect().white() == Side::First;
+        let players = if white_starts { [white, black] } else { [black, white] };
+        if white == black {
+            let error = Error::new(format!("both players are called `{white}`"));
+            return Err(error.help("give each a name of its own"));
+        }
+        let result = result(sheet)?;
+        let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
+        // A game that was resigned or lost on time has no margin.
+        let verdict = line.end.verdict();
+        let margin = verdict.filter(|own| own.winner == winner).map_or(0, |own| own.margin);
+        let players = players.map(|name| self.number(name));
+        let is_stub =
+            line.moves.len() < FEWEST_REPEATED_PLIES && line.start == line.start.game().start();
+        let moves = line.moves.iter().flatten().copied();
+        if !is_stub && self.seen.repeats(players, &line.start.to_string(), moves, winner) {
+            self.results.add_repeat();
+        } else {
+            self.results.add(players, winner, margin);
+        }
+        Ok(())
+    }
+
+    pub fn table(&self, mean: f64) -> Table {
+        Table::new(&self.results, &self.names, mean)
+    }
+
+    fn number(&mut self, name: &str) -> usize {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            self.numbers.insert(name.into(), self.names.len());
+            self.names.push(name.into());
+            self.names.len() - 1
+        })
+    }
+}
+
+fn name<'a>(sheet: &'a RawGame, tag: &str) -> Result<&'a str> {
+    sheet.tag(tag).map(str::trim).filter(|name| !matches!(*name, "" | "?")).ok_or_else(|| {
+        Error::new(format!("{tag} has no name")).help(format!("add a tag like [{tag} \"Tal\"]"))
+    })
+}
+
+fn result(sheet: &RawGame) -> Result<GameResult> {
+    let tagged = sheet.tag("Result").and_then(|text| GameResult::parse(text.trim()));
+    match (tagged.unwrap_or(GameResult::Unknown), sheet.result()) {
+        (GameResult::Unknown, GameResult::Unknown) => {
+            Err(Error::new("it has no result").help("end it with 1-0, 0-1 or 1/2-1/2"))
+        }
+        (GameResult::Unknown, result) | (result, GameResult::Unknown) => Ok(result),
+        (tagged, marked) if tagged == marked => Ok(marked),
+        (tagged, marked) => {
+            let error = Error::new(format!("its tag says {tagged}, but its moves end in {marked}"));
+            Err(error.help("correct one of the two"))
+        }
+    }
+}
