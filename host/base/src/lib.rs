@@ -18,7 +18,7 @@ mod timestamp;
 pub use digest::Digest;
 pub use error::{Error, ErrorKind, Result, find_named, is_near};
 pub use lines::{Lines, MAX_LINE_BYTES};
-pub use paths::{likely_places, resolved, with_suffix};
+pub use paths::{candidate_paths, resolved, with_suffix};
 pub use seed::fresh_seed;
 pub use sqlite_error::damaged_store;
 pub use stop::Stop;

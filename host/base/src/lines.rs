@@ -47,7 +47,7 @@ impl Lines {
     }
 
     /// Text from elsewhere, called `name` in messages.
-    pub fn of(name: &str, content: &str) -> Self {
+    pub fn from_text(name: &str, content: &str) -> Self {
         Self::new(name.into(), Box::new(Cursor::new(content.to_owned())))
     }
 
@@ -96,7 +96,7 @@ impl Lines {
             match ending {
                 _ if bytes.len() > MAX_LINE_BYTES => {
                     let error = Error::new("this line is longer than 4 MiB")
-                        .at(self.place(self.number + 1));
+                        .at(self.location(self.number + 1));
                     return Err(
                         error.help("check that it is the file you meant, or break the line")
                     );
@@ -156,7 +156,7 @@ impl Lines {
     }
 
     /// Whether the file is in UTF-16.
-    pub fn is_wide(&self) -> bool {
+    pub fn is_utf16(&self) -> bool {
         self.wide
     }
 
@@ -165,7 +165,7 @@ impl Lines {
     }
 
     /// A line's place, for messages.
-    pub fn place(&self, line: usize) -> String {
+    pub fn location(&self, line: usize) -> String {
         format!("{}:{line}", self.name)
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Where a path in a run's settings may lead: from the current folder, or from one above the run's.
-pub fn likely_places(named: &Path, folder: &Path) -> Vec<PathBuf> {
+pub fn candidate_paths(named: &Path, folder: &Path) -> Vec<PathBuf> {
     let folder = resolved(folder);
     [named.into()].into_iter().chain(folder.ancestors().map(|base| base.join(named))).collect()
 }

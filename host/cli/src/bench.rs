@@ -43,7 +43,8 @@ impl Arguments {
         let player = player.of::<Chess>();
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
         let (mut memory, mut nodes, mut time) = (SearchMemory::new(HASH)?, 0, Duration::ZERO);
-        let positions = epd::read(AnyGame::chess(), Lines::of("bench", include_str!("bench.epd")))?;
+        let positions =
+            epd::read(AnyGame::chess(), Lines::from_text("bench", include_str!("bench.epd")))?;
         for position in positions.iter().filter_map(Position::downcast::<Chess>) {
             let record = Record::new(position);
             let mut request = Request::new(&record, Limits::depth(self.depth));

@@ -7,8 +7,8 @@ use broodmate_base::output::OutputFile;
 use broodmate_base::{Error, Result};
 use broodmate_core::Side;
 use broodmate_core::game::Notation;
-use broodmate_formats::pgn::nothing_usable;
-use broodmate_formats::{Book, Builder};
+use broodmate_formats::pgn::no_usable_game;
+use broodmate_formats::{Book, BookBuilder};
 use broodmate_model::AnyGame;
 use broodmate_store::GameSource;
 use clap::{Args, value_parser};
@@ -58,7 +58,7 @@ impl Arguments {
         let unwritable = |error| Error::file(&self.out, error);
         let folder = self.out.parent().unwrap_or(Path::new(""));
 
-        let mut builder = Builder::new(self.depth.into(), &Path::new(".").join(folder));
+        let mut builder = BookBuilder::new(self.depth.into(), &Path::new(".").join(folder));
         let (mut kept, mut skipped, mut known) = (0, 0, self.setup.game.named(catalogue)?);
         for path in &self.files {
             let source = GameSource::open(path, catalogue)?;
@@ -76,7 +76,7 @@ impl Arguments {
         }
 
         if let (0, Some(game)) = (kept, known) {
-            return Err(nothing_usable(game, &self.files));
+            return Err(no_usable_game(game, &self.files));
         }
 
         let contents = output.write(|file| match builder.write(self.min_games, file)? {

@@ -50,7 +50,7 @@ impl Arguments {
         let output = output.transpose()?;
         let (game, name) = self.game.with(&self.player, catalogue)?;
         let individual = find_genome_for(self.board.board, &name, catalogue)?;
-        individual.must_play(game).map_err(|error| error.at(&self.player))?;
+        individual.check_game(game).map_err(|error| error.at(&self.player))?;
         let player = individual.packed(self.board.board)?;
         let pace =
             if self.count_instructions { EmulatorClock::Counted } else { EmulatorClock::Real };

@@ -43,7 +43,7 @@ impl Preset {
             Self::Phoenix => include_str!("../presets/phoenix.txt"),
             Self::PhoenixCrowding => include_str!("../presets/phoenix-crowding.txt"),
         };
-        Settings::parse(Lines::of("--preset", text))
+        Settings::parse(Lines::from_text("--preset", text))
     }
 
     /// The length of the published run.

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use broodmate_base::{Error, Result};
-use broodmate_formats::pgn::{LegalGames, nothing_usable};
+use broodmate_formats::pgn::{LegalGames, no_usable_game};
 use broodmate_tournament::PgnResults;
 use clap::Args;
 use serde_json::json;
@@ -51,7 +51,7 @@ impl Arguments {
         }
         let table = register.table(self.scale.mean);
         if table.games == 0 {
-            return Err(nothing_usable(game, &self.files));
+            return Err(no_usable_game(game, &self.files));
         } else if self.json {
             let mut json = json!(table);
             json["skipped"] = skipped.into();

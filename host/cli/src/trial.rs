@@ -12,7 +12,7 @@ use broodmate_core::search::Limits;
 use broodmate_model::{Control, Step};
 use broodmate_play::{Openings, PlayerSpec};
 use broodmate_protocol::Stream;
-use broodmate_rating::Tally;
+use broodmate_rating::Wdl;
 use broodmate_store::{RunStore, find_player, run_store_path};
 use broodmate_tournament::{
     ARCHETYPE, Contest, Generation, Participant, SCRAMBLED, generations, own_player, pairings,
@@ -53,7 +53,7 @@ pub struct Arguments {
 }
 
 /// One player's score against each generation that it has finished with.
-type Scores = Vec<(Step, Tally)>;
+type Scores = Vec<(Step, Wdl)>;
 
 impl Arguments {
     pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
@@ -116,7 +116,7 @@ impl Arguments {
     ) -> Result<Vec<Scores>> {
         let (everyone, pairs) = (contest.lineup.names(), self.pairs());
         let (mut scores, mut tally, mut done) =
-            (vec![Scores::new(); names.len()], Tally::default(), 0);
+            (vec![Scores::new(); names.len()], Wdl::default(), 0);
         let mut progress = Progress::start();
         contest.play(&mut pairings(names.len(), generations, pairs), &mut |pair| {
             note_forfeits(&pair, &everyone, &progress);
@@ -156,7 +156,7 @@ fn write_table(
     for (row, Generation { step, .. }) in generations.iter().enumerate() {
         write!(out, "{step:>6}")?;
         for (name, scores) in names.iter().zip(scores) {
-            let percent = |(_, tally): &(Step, Tally)| {
+            let percent = |(_, tally): &(Step, Wdl)| {
                 format!("{:.1}%", 100.0 * tally.points() / tally.games() as f64)
             };
             write!(out, "{:>1$}", scores.get(row).map_or("-".into(), percent), width(name))?;

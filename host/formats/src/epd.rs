@@ -14,7 +14,7 @@ pub fn read(game: AnyGame, mut lines: Lines) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
     while lines.advance()? {
         if !lines.content().is_empty() {
-            let place = |error: Error| error.at(lines.place(lines.number()));
+            let place = |error: Error| error.at(lines.location(lines.number()));
             positions.push(position(game, lines.line().trim()).map_err(place)?);
         }
     }

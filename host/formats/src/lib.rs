@@ -5,4 +5,4 @@ pub mod epd;
 pub mod genomes;
 pub mod pgn;
 
-pub use book::{Book, Builder};
+pub use book::{Book, BookBuilder};

@@ -51,7 +51,7 @@ impl SpeciesCatalogue {
         self.default_species(name).map(AnySpecies::game)
     }
 
-    pub fn every_species(&self) -> &[AnySpecies] {
+    pub fn all_species(&self) -> &[AnySpecies] {
         &self.species
     }
 

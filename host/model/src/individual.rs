@@ -117,7 +117,7 @@ impl Individual {
 
     /// The same, for a game that is known only at run time.
     pub fn searcher(&self, game: AnyGame) -> Result<Searcher> {
-        self.must_play(game)?;
+        self.check_game(game)?;
         Ok(self.species.0.express(self.genome().values(), self.weights()))
     }
 
@@ -155,7 +155,7 @@ impl Individual {
         self.weights().map_or(digest, |weights| digest.with(weights.packed()))
     }
 
-    pub fn must_play(&self, game: AnyGame) -> Result<()> {
+    pub fn check_game(&self, game: AnyGame) -> Result<()> {
         if self.species.game() == game { Ok(()) } else { Err(self.wrong_game(game.name())) }
     }
 
@@ -200,7 +200,7 @@ mod tests {
     #[test]
     fn a_gene_added_later_changes_a_digest_only_when_it_is_not_at_its_defaults() {
         const NEW: Gene = Gene::new("New Gene", &[Parameter::real("Bonus", 3.0, 1.0)]);
-        for species in SpeciesCatalogue::default().every_species() {
+        for species in SpeciesCatalogue::default().all_species() {
             let (blueprint, blank) = (species.blueprint(), species.blank());
             let grown = Blueprint::new(blueprint.name, [blueprint.genes, &[NEW]].concat().leak());
             let with = |bonus| values_digest(&grown, &[blank.values(), &[bonus]].concat());

@@ -51,7 +51,7 @@ impl Reader {
     pub fn finish(self, species: AnySpecies) -> Result<Weights> {
         let is_intact = |weights: &Weights| weights.digest().to_string() == self.checksum;
         let weights = Weights::unpack(&self.packed).filter(is_intact).ok_or_else(damaged)?;
-        if species.can_have(&weights) {
+        if species.accepts_network(&weights) {
             return Ok(weights);
         }
         Err(Error::new(format!("a {species:?} genome cannot have this network"))

@@ -60,11 +60,11 @@ impl Recipe {
     ///
     /// If a parent is missing.
     pub fn make(self, species: AnySpecies, parents: &[&Genome]) -> Genome {
-        self.make_as(species.blueprint(), species, parents)
+        self.make_with_blueprint(species.blueprint(), species, parents)
     }
 
     /// The same, for the species as it was when it had this `blueprint`, which the parents have too.
-    pub fn make_as(
+    pub fn make_with_blueprint(
         self,
         blueprint: &'static Blueprint,
         species: AnySpecies,
@@ -81,14 +81,18 @@ impl Recipe {
                 match father {
                     Some(_) => child.cross(parents[1], &mut random),
                     None => child.cross(
-                        &Self::Scrambled(random.seed()).make_as(blueprint, species, &[]),
+                        &Self::Scrambled(random.seed()).make_with_blueprint(
+                            blueprint,
+                            species,
+                            &[],
+                        ),
                         &mut random,
                     ),
                 }
                 child.mutate(&mut random);
                 child
             }
-            Self::Variant { seed, mirrored, .. } => Variation::of_the_rest(species).apply(
+            Self::Variant { seed, mirrored, .. } => Variation::without_gradient(species).apply(
                 parents[0],
                 seed,
                 if mirrored { -1.0 } else { 1.0 },
@@ -108,7 +112,7 @@ pub struct Variation {
 
 impl Variation {
     /// Those with no gradient.
-    pub fn of_the_rest(species: AnySpecies) -> Self {
+    pub fn without_gradient(species: AnySpecies) -> Self {
         Self::of(species, false)
     }
 
@@ -133,7 +137,7 @@ impl Variation {
     /// Makes a variant that is `steps` from `base`.
     pub fn apply(&self, base: &Genome, seed: Seed, steps: f32) -> Genome {
         let mut variant = base.clone();
-        self.shift(variant.values_mut(), seed, steps);
+        self.perturb(variant.values_mut(), seed, steps);
         for (place, parameter) in self.within(base.values().len()) {
             variant.values_mut()[place] = parameter.settle(variant.values()[place]);
         }
@@ -142,7 +146,7 @@ impl Variation {
 
     /// Moves `values` by `steps` in the directions of `seed`. They stay within their bounds but are
     /// not rounded, so that small moves of an integer add up.
-    pub fn shift(&self, values: &mut [f32], seed: Seed, steps: f32) {
+    pub fn perturb(&self, values: &mut [f32], seed: Seed, steps: f32) {
         let mut random = Random::new(seed);
         for (place, parameter) in self.within(values.len()) {
             let step = if random.coin() { parameter.step } else { -parameter.step };
@@ -165,8 +169,9 @@ mod tests {
             Seed(2),
         );
         let first_form = &*Box::leak(species.blueprint().first_genes(17).unwrap().into());
-        let make =
-            |recipe: Recipe, parents: &[&Genome]| recipe.make_as(first_form, species, parents);
+        let make = |recipe: Recipe, parents: &[&Genome]| {
+            recipe.make_with_blueprint(first_form, species, parents)
+        };
         let founder = make(Recipe::Scrambled(Seed(1)), &[]);
         let child = make(Recipe::Child { mother: id, father: None, seed }, &[&founder]);
         let variant = make(Recipe::Variant { base: id, seed, mirrored: true }, &[&child]);

@@ -67,14 +67,14 @@ impl Settings {
             line.split_once('=').is_some_and(|(name, _)| name.contains(char::is_alphabetic))
         };
         let title = lines.skip_title(is_setting)?.into_iter();
-        let title = title.map(|(number, text)| Given::new(&text, "", lines.place(number)));
+        let title = title.map(|(number, text)| Given::new(&text, "", lines.location(number)));
         let mut settings = Self { title: title.collect(), ..Self::default() };
         let mut count = 0;
         while lines.advance()? {
             if lines.content().is_empty() {
                 continue;
             }
-            let mut given = Given::parse(lines.content(), lines.place(lines.number()))?;
+            let mut given = Given::parse(lines.content(), lines.location(lines.number()))?;
             if given.value.starts_with('"') {
                 given.value = quoted_value(lines.line()).map_err(|error| error.at(&given.place))?;
             }
@@ -170,7 +170,7 @@ impl Settings {
     }
 
     /// Takes out a setting that belongs to one call, and so is neither stored nor compared.
-    pub fn withdraw_with<T>(
+    pub fn take_with<T>(
         &mut self,
         name: &'static str,
         help: &str,
@@ -185,7 +185,7 @@ impl Settings {
     }
 
     /// Takes out those given like `from step 100: lambda = 0.6`.
-    pub fn withdraw_changes(&mut self) -> Result<Vec<SettingChange>> {
+    pub fn take_changes(&mut self) -> Result<Vec<SettingChange>> {
         let changes =
             self.given.extract_if(.., |given| given.name.starts_with(SettingChange::PREFIX));
         let read = |Given { name, value, place }| {
@@ -216,7 +216,7 @@ impl Settings {
         // The value goes into the comment on the first line of `champion.txt`.
         if !self.is_resuming() && self.peek(name).is_some_and(|text| text.contains(['\n', '\r'])) {
             let error = Error::new(format!("`{name}` cannot hold a line break"));
-            return Err(self.refuse(name, error.help("choose another name")));
+            return Err(self.locate_error(name, error.help("choose another name")));
         }
         self.ask(name, "(none)", |text| Ok((text.into(), Some(text.into()))))
     }
@@ -248,7 +248,7 @@ impl Settings {
     }
 
     /// An error about the setting `name`, placed where it was given.
-    pub fn refuse(&self, name: &str, error: Error) -> Error {
+    pub fn locate_error(&self, name: &str, error: Error) -> Error {
         match self.given(name) {
             Some(given) => error.at(&given.place),
             None => error,
@@ -308,7 +308,7 @@ impl Settings {
         // A run from before a setting existed has its default, unless `in_older_runs` gave another.
         let stored = self.stored.is_some().then(|| self.stored(name).unwrap_or(default));
         let text = self.peek(name).or(stored).unwrap_or(default);
-        let (value, meaning) = read(text).map_err(|error| self.refuse(name, error))?;
+        let (value, meaning) = read(text).map_err(|error| self.locate_error(name, error))?;
         let is_amended = self.amended.iter().any(|own| own == name);
         if let Some(stored) = stored.filter(|&stored| stored != value && !is_amended) {
             let error =
@@ -316,7 +316,7 @@ impl Settings {
             let help = self.conflict_help.unwrap_or(
                 "leave this setting out to resume the run, or choose another --out for a new one",
             );
-            return Err(self.refuse(name, error.help(help)));
+            return Err(self.locate_error(name, error.help(help)));
         }
         self.answers.push(ResolvedSetting { name, is_default: value == default, value });
         Ok(meaning)
@@ -398,7 +398,7 @@ mod tests {
 
     #[test]
     fn any_value_reads_back_from_its_line() {
-        let read = |line: &str| Settings::parse(Lines::of("config", line));
+        let read = |line: &str| Settings::parse(Lines::from_text("config", line));
         for value in ["a.epd", "a#b", "#", r#""a" \ b"#, r"C:\a b\c", "a = b", "a\nb"] {
             let line = config_line("openings", value) + " # a comment";
             assert_eq!(read(&line).unwrap().peek("openings"), Some(value), "{line}");

@@ -59,7 +59,9 @@ impl AnySpecies {
         game: &Outcome,
         mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
     ) {
-        self.quiet_inputs(game, &mut |ply, features, blend, _| visit(ply, features, blend));
+        self.quiet_positions_with_inputs(game, &mut |ply, features, blend, _| {
+            visit(ply, features, blend)
+        });
     }
 
     /// The shape of a network of `width` for it, if it can have one: that takes a gradient, and a game with scenes.
@@ -67,11 +69,11 @@ impl AnySpecies {
         Shape::new(self.0.kinds(), width)
     }
 
-    pub fn can_have(self, weights: &Weights) -> bool {
+    pub fn accepts_network(self, weights: &Weights) -> bool {
         self.0.kinds() == weights.network().shape().piece_types()
     }
 
-    pub fn quiet_inputs(self, game: &Outcome, visit: Visit<'_>) {
+    pub fn quiet_positions_with_inputs(self, game: &Outcome, visit: Visit<'_>) {
         self.0.quiet_positions(game, visit);
     }
 

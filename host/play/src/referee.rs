@@ -191,7 +191,7 @@ impl GamePlayer for LocalPlayer<'_> {
 
         let mut stopwatch =
             Stopwatch { started: Instant::now(), stop, wants_lines, line: Vec::new() };
-        let choice = turn.record.ask(self.searcher, &question, self.memory, &mut stopwatch);
+        let choice = turn.record.search(self.searcher, &question, self.memory, &mut stopwatch);
         let spent = match control.timer {
             Timer::Work(rate) => rate.time(choice.ticks),
             _ => stopwatch.elapsed(),

@@ -1,7 +1,7 @@
 //! Eigenrank, after Peter Cowling's "Board Evaluation For The Virus Game": each player hands its
 //! rank on to those who earned points against it, in proportion.
 
-use crate::results::{Results, Tally};
+use crate::results::{Results, Wdl};
 
 /// The points for a win, to which its margin is added. Chess has no margin.
 const WIN: u64 = 64;
@@ -19,8 +19,8 @@ impl Results {
 
     fn damped_eigenrank(&self, damping: f64) -> Vec<f64> {
         let totals = self.totals();
-        let share = |tally: Tally, of: Tally| earned(tally.reversed()) / earned(of.reversed());
-        let flows: Vec<([usize; 2], f64)> = (self.views())
+        let share = |tally: Wdl, of: Wdl| earned(tally.reversed()) / earned(of.reversed());
+        let flows: Vec<([usize; 2], f64)> = (self.directed_pairings())
             .filter(|(_, tally)| tally.wins < tally.games())
             .map(|([from, to], tally)| ([from, to], damping * share(tally, totals[from])))
             .collect();
@@ -41,7 +41,7 @@ impl Results {
     }
 }
 
-fn earned(tally: Tally) -> f64 {
+fn earned(tally: Wdl) -> f64 {
     (WIN * tally.wins + tally.margins[0] + DRAW * tally.draws) as f64
 }
 

@@ -4,8 +4,8 @@ use std::f64::consts::LN_10;
 
 use crate::fit::{self, Link, expected};
 use crate::partition::Partition;
-use crate::results::{Results, Tally};
-use crate::stats::{Elo, Z};
+use crate::results::{Results, Wdl};
+use crate::stats::{Elo, Z_95};
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// The points that the fit takes from a perfect score, to give it a place in the table.
@@ -22,21 +22,21 @@ pub struct Ratings {
     /// so that any wider gap would fit as well.
     pub tiers: Partition,
     /// For each tier, its games against other tiers.
-    pub sweeps: Vec<Tally>,
+    pub sweeps: Vec<Wdl>,
 }
 
 impl Ratings {
     pub fn of(results: &Results) -> Self {
         let groups = Partition::by(results, |_| true);
         let tiers = Partition::by(results, |tally| tally.points() > 0.0);
-        let mut sweeps = vec![Tally::default(); tiers.sets.len()];
-        for (players, tally) in results.views() {
+        let mut sweeps = vec![Wdl::default(); tiers.sets.len()];
+        for (players, tally) in results.directed_pairings() {
             let [own, other] = players.map(|player| tiers.set_of[player]);
             if own != other {
                 sweeps[own] += tally;
             }
         }
-        let link = |(players, tally): ([usize; 2], Tally)| {
+        let link = |(players, tally): ([usize; 2], Wdl)| {
             let [own, other] = players.map(|player| tiers.set_of[player]);
             let games = tally.games() as f64;
             let swept = sweeps[own].games().min(sweeps[other].games());
@@ -52,7 +52,7 @@ impl Ratings {
         }
 
         let mut careers = vec![Career::default(); results.players()];
-        for view @ ([player, opponent], tally) in results.views() {
+        for view @ ([player, opponent], tally) in results.directed_pairings() {
             careers[player].points += link(view).points;
             careers[player].meetings.push((strengths[opponent], tally));
         }
@@ -66,7 +66,7 @@ impl Ratings {
 struct Career {
     points: f64,
     /// Each opponent's strength, and how the player fared.
-    meetings: Vec<(f64, Tally)>,
+    meetings: Vec<(f64, Wdl)>,
 }
 
 impl Career {
@@ -75,7 +75,7 @@ impl Career {
         let dispersion = self.dispersion(strength);
         let is_plausible = |strength| {
             let (mean, variance) = self.expectation(strength);
-            (self.points - mean).powi(2) < Z * Z * dispersion * variance
+            (self.points - mean).powi(2) < Z_95 * Z_95 * dispersion * variance
         };
         let limit = |reach: f64| {
             let widen = |limit: f64, halvings| {
@@ -89,7 +89,7 @@ impl Career {
             }
         };
         // A perfect score sets no limit on its own side.
-        let ever = |count: fn(Tally) -> u64| self.meetings.iter().any(|&(_, all)| count(all) > 0);
+        let ever = |count: fn(Wdl) -> u64| self.meetings.iter().any(|&(_, all)| count(all) > 0);
         let low = if ever(|all| all.wins + all.draws) { limit(-FARTHEST) } else { -f64::INFINITY };
         let high = if ever(|all| all.losses + all.draws) { limit(FARTHEST) } else { f64::INFINITY };
         let [value, low, high] = [strength, low, high].map(|odds| odds * ELO_PER_LOG_ODDS);
@@ -107,7 +107,7 @@ impl Career {
     /// The share of that variance which the games showed. Some is added to both sides, so that a
     /// few draws do not pass for certainty.
     fn dispersion(&self, strength: f64) -> f64 {
-        let squares = |&(opponent, Tally { wins, draws, losses, .. }): &(f64, Tally)| {
+        let squares = |&(opponent, Wdl { wins, draws, losses, .. }): &(f64, Wdl)| {
             let miss = |points: f64| (points - expected(strength - opponent)).powi(2);
             wins as f64 * miss(1.0) + draws as f64 * miss(0.5) + losses as f64 * miss(0.0)
         };

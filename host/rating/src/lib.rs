@@ -12,6 +12,6 @@ mod stats;
 mod table;
 mod text;
 
-pub use results::{Results, Tally};
-pub use stats::{Elo, Hypothesis, Pairs, Sprt, Z};
+pub use results::{Results, Wdl};
+pub use stats::{Elo, Hypothesis, Pentanomial, Sprt, Z_95};
 pub use table::Table;

@@ -1,6 +1,6 @@
 //! The strongly connected components of a graph of players, by Kosaraju's algorithm.
 
-use crate::results::{Results, Tally};
+use crate::results::{Results, Wdl};
 
 /// A division of the players into sets.
 pub struct Partition {
@@ -13,10 +13,10 @@ pub struct Partition {
 impl Partition {
     /// The components of the graph that has an edge from one player to another wherever `is_edge`
     /// holds for the first one's results. A set comes after all the sets that it has edges to.
-    pub fn by(results: &Results, is_edge: fn(Tally) -> bool) -> Self {
+    pub fn by(results: &Results, is_edge: fn(Wdl) -> bool) -> Self {
         let players = results.players();
         let [mut forward, mut backward] = [(); 2].map(|()| vec![Vec::new(); players]);
-        for ([from, to], _) in results.views().filter(|&(_, tally)| is_edge(tally)) {
+        for ([from, to], _) in results.directed_pairings().filter(|&(_, tally)| is_edge(tally)) {
             forward[from].push(to);
             backward[to].push(from);
         }

@@ -10,13 +10,13 @@ use broodmate_core::Side;
 pub struct Results {
     players: usize,
     /// From the view of the lower number, which comes first.
-    meetings: BTreeMap<[usize; 2], Tally>,
+    meetings: BTreeMap<[usize; 2], Wdl>,
     repeated: u64,
 }
 
 /// Some games, from one player's view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Wdl {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
@@ -34,11 +34,11 @@ impl Results {
     /// Counts a game between the players of the first side and the second. One against itself says
     /// nothing, and is left out.
     pub fn add(&mut self, [first, second]: [usize; 2], winner: Option<Side>, margin: u8) {
-        let won = Tally { wins: 1, margins: [margin.into(), 0], ..Tally::default() };
+        let won = Wdl { wins: 1, margins: [margin.into(), 0], ..Wdl::default() };
         let tally = match winner {
             Some(Side::First) => won,
             Some(Side::Second) => won.reversed(),
-            None => Tally { draws: 1, ..Tally::default() },
+            None => Wdl { draws: 1, ..Wdl::default() },
         };
         self.players = self.players.max(first.max(second) + 1);
         if first < second {
@@ -62,24 +62,24 @@ impl Results {
     }
 
     /// Each two players that met, once, from the view of the first.
-    pub fn meetings(&self) -> impl Iterator<Item = ([usize; 2], Tally)> + Clone {
+    pub fn meetings(&self) -> impl Iterator<Item = ([usize; 2], Wdl)> + Clone {
         self.meetings.iter().map(|(&players, &tally)| (players, tally))
     }
 
     /// The same from both views: a player, its opponent, and how the player fared.
-    pub fn views(&self) -> impl Iterator<Item = ([usize; 2], Tally)> + Clone {
+    pub fn directed_pairings(&self) -> impl Iterator<Item = ([usize; 2], Wdl)> + Clone {
         self.meetings().flat_map(|([a, b], tally)| [([a, b], tally), ([b, a], tally.reversed())])
     }
 
     /// All the games of each player.
-    pub fn totals(&self) -> Vec<Tally> {
-        let mut totals = vec![Tally::default(); self.players];
-        self.views().for_each(|([player, _], tally)| totals[player] += tally);
+    pub fn totals(&self) -> Vec<Wdl> {
+        let mut totals = vec![Wdl::default(); self.players];
+        self.directed_pairings().for_each(|([player, _], tally)| totals[player] += tally);
         totals
     }
 }
 
-impl Tally {
+impl Wdl {
     pub fn games(self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -96,7 +96,7 @@ impl Tally {
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for Wdl {
     fn add_assign(&mut self, more: Self) {
         self.wins += more.wins;
         self.draws += more.draws;

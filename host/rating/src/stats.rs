@@ -6,7 +6,7 @@
 use std::fmt;
 
 /// Standard deviations to either side of a 95% interval.
-pub const Z: f64 = 1.959_964;
+pub const Z_95: f64 = 1.959_964;
 
 /// A difference in logistic Elo, with its 95% interval.
 ///
@@ -38,9 +38,9 @@ const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How many pairs gave a player 0, 1, 2, 3 and 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pairs(pub [u64; 5]);
+pub struct Pentanomial(pub [u64; 5]);
 
-impl Pairs {
+impl Pentanomial {
     pub fn add(&mut self, half_points: u8) {
         self.0[usize::from(half_points)] += 1;
     }
@@ -56,7 +56,7 @@ impl Pairs {
 
         // Wilson's interval, with the sample size scaled by the variance that the pairs show.
         let (mean, variance) = self.smoothed_moments();
-        let spread = Z * Z * variance / (pairs * mean * (1.0 - mean));
+        let spread = Z_95 * Z_95 * variance / (pairs * mean * (1.0 - mean));
         let centre = (score + spread / 2.0) / (1.0 + spread);
         let radius =
             (spread * score * (1.0 - score) + spread * spread / 4.0).sqrt() / (1.0 + spread);
@@ -87,7 +87,7 @@ fn moments(counts: [f64; 5]) -> (f64, f64) {
     (mean_of(1), mean_of(2) - mean_of(1) * mean_of(1))
 }
 
-impl FromIterator<u8> for Pairs {
+impl FromIterator<u8> for Pentanomial {
     fn from_iter<I: IntoIterator<Item = u8>>(results: I) -> Self {
         let mut pairs = Self::default();
         results.into_iter().for_each(|half_points| pairs.add(half_points));
@@ -120,7 +120,7 @@ impl Sprt {
     const UNSEEN: f64 = 1e-3;
 
     /// The log of the ratio of the greatest likelihoods under the two hypotheses.
-    pub fn llr(&self, pairs: &Pairs) -> f64 {
+    pub fn llr(&self, pairs: &Pentanomial) -> f64 {
         if pairs.count() == 0 {
             return 0.0;
         }
@@ -129,7 +129,7 @@ impl Sprt {
         likelihood(self.elo1) - likelihood(self.elo0)
     }
 
-    pub fn decision(&self, pairs: &Pairs) -> Option<Hypothesis> {
+    pub fn decision(&self, pairs: &Pentanomial) -> Option<Hypothesis> {
         let llr = self.llr(pairs);
         (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 {
             Hypothesis::H1
@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn three_quarters_of_the_points_are_191_elo() {
-        let elo = Pairs([0, 0, 250, 500, 250]).elo().unwrap();
+        let elo = Pentanomial([0, 0, 250, 500, 250]).elo().unwrap();
         // The standard error is sqrt(1/32 / 1000) of a point, at 926.5 Elo to the point.
         assert!((elo.value - 190.85).abs() < 0.01);
         assert!(((elo.high - elo.low) / 2.0 - 10.15).abs() < 0.1, "{elo}");
@@ -185,7 +185,7 @@ mod tests {
 
     #[test]
     fn only_a_perfect_score_has_an_open_end() {
-        assert_eq!(Pairs::default().elo(), None);
+        assert_eq!(Pentanomial::default().elo(), None);
         for (counts, open) in [
             ([0, 0, 0, 0, 50], [false, true]),
             ([0, 0, 0, 0, 1], [false, true]),
@@ -193,7 +193,7 @@ mod tests {
             ([0, 0, 9, 0, 0], [false, false]),
             ([0, 0, 0, 1, 9], [false, false]),
         ] {
-            let Elo { value, low, high } = Pairs(counts).elo().unwrap();
+            let Elo { value, low, high } = Pentanomial(counts).elo().unwrap();
             assert_eq!([low, high].map(f64::is_infinite), open, "{counts:?}");
             assert!(low <= value && value <= high && low < high, "{counts:?}");
         }
@@ -202,7 +202,7 @@ mod tests {
     #[test]
     fn an_interval_near_a_perfect_score_is_not_clamped() {
         // Wilson's interval is symmetric in log-odds.
-        let Elo { value, low, high } = Pairs([0, 0, 0, 1, 9]).elo().unwrap();
+        let Elo { value, low, high } = Pentanomial([0, 0, 0, 1, 9]).elo().unwrap();
         assert!(((high - value) - (value - low)).abs() < 1e-6, "{low} {value} {high}");
     }
 
@@ -220,14 +220,14 @@ mod tests {
             ([141, 593, 1005, 672, 189], -5.0, 5.0, 10.13131),
             ([223, 9863, 20279, 10037, 246], 0.5, 2.5, -2.81479),
         ] {
-            let found = Sprt { elo0, elo1 }.llr(&Pairs(counts));
+            let found = Sprt { elo0, elo1 }.llr(&Pentanomial(counts));
             assert!((found - llr).abs() < 1e-4, "{counts:?}: {found}, not {llr}");
         }
     }
 
     #[test]
     fn a_clean_sweep_is_shown_as_a_bound() {
-        let shown = |counts| Pairs(counts).elo().unwrap().to_string();
+        let shown = |counts| Pentanomial(counts).elo().unwrap().to_string();
         assert!(shown([0, 0, 0, 0, 50]).starts_with("at least +"));
         assert!(shown([50, 0, 0, 0, 0]).starts_with("at most -"));
     }
@@ -236,7 +236,7 @@ mod tests {
     fn the_interval_holds_the_truth_nineteen_times_in_twenty() {
         let mut random = Random::new(Seed(1));
         let covers = |_: &i32| {
-            let pairs: Pairs = (0..100).map(|_| simulated_pair(100.0, &mut random)).collect();
+            let pairs: Pentanomial = (0..100).map(|_| simulated_pair(100.0, &mut random)).collect();
             pairs.elo().is_some_and(|elo| (elo.low..elo.high).contains(&100.0))
         };
         let covered = (0..2000).filter(covers).count();
@@ -248,7 +248,7 @@ mod tests {
         let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 40.0 }, Random::new(Seed(2)));
         for (elo, wrong) in [(0.0, Hypothesis::H1), (40.0, Hypothesis::H0)] {
             let errs = |_: &i32| {
-                let mut pairs = Pairs::default();
+                let mut pairs = Pentanomial::default();
                 while sprt.decision(&pairs).is_none() {
                     pairs.add(simulated_pair(elo, &mut random));
                 }

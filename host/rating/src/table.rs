@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::elo::Ratings;
-use crate::results::{Results, Tally};
+use crate::results::{Results, Wdl};
 use crate::stats::Elo;
 
 #[derive(Debug, Serialize)]
@@ -54,11 +54,11 @@ impl Table {
     pub fn new(results: &Results, names: &[String], mean: f64) -> Self {
         let (ratings, totals) = (Ratings::of(results), results.totals());
         let (eigenranks, mut opposition) = (results.eigenrank(), vec![0.0; totals.len()]);
-        for ([player, opponent], tally) in results.views() {
+        for ([player, opponent], tally) in results.directed_pairings() {
             opposition[player] += ratings.elos[opponent].value * tally.games() as f64;
         }
         let row = |group, player: usize| {
-            let total @ Tally { wins, draws, losses, .. } = totals[player];
+            let total @ Wdl { wins, draws, losses, .. } = totals[player];
             let (Elo { value, low, high }, games) = (ratings.elos[player], total.games());
             Row {
                 name: names[player].clone(),

@@ -8,7 +8,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_formats::genomes::{self, Entry, Scanner};
 use broodmate_model::{AnySpecies, Individual, SettingChange, SpeciesCatalogue, Step};
 use broodmate_play::OPENINGS;
-use broodmate_rating::{Elo, Pairs, Tally};
+use broodmate_rating::{Elo, Pentanomial, Wdl};
 use broodmate_store::{RunStore, collection_in, run_store_path};
 
 use crate::census::{Census, Censuses, SAMPLE, sample};
@@ -37,7 +37,7 @@ pub struct RunHistory {
     pub censuses: Censuses,
     pub(super) gauges: Vec<Gauge>,
     /// How each reference player fared, after so many of the run's games.
-    pub(super) trials: BTreeMap<String, Vec<(u64, Tally)>>,
+    pub(super) trials: BTreeMap<String, Vec<(u64, Wdl)>>,
     pub champion: Individual,
     pub pools: Vec<Vec<Individual>>,
     /// The best of each niche.
@@ -115,7 +115,7 @@ impl RunHistory {
     /// The champion's lead over `greedy`, as `evolve` reckons it: over the last third of the run.
     pub(super) fn strength(&self) -> Option<Elo> {
         let recent = self.gauges.iter().rev().take(self.gauges.len().div_ceil(3).max(8));
-        recent.map(|gauge| gauge.half_points).collect::<Pairs>().elo()
+        recent.map(|gauge| gauge.half_points).collect::<Pentanomial>().elo()
     }
 
     pub fn games(&self) -> u64 {

@@ -38,7 +38,7 @@ impl Plan {
     pub fn new(folder: &Path, mut settings: Settings, catalogue: &RunCatalogue) -> Result<Self> {
         let adapter = catalogue.adapter;
         let most_threads = adapter.map_or(Ok(None), |own| own.thread_limit(&mut settings))?;
-        let (changes, is_new) = (settings.withdraw_changes()?, !settings.is_resuming());
+        let (changes, is_new) = (settings.take_changes()?, !settings.is_resuming());
         let mut import =
             adapter.map_or(Ok(None), |own| own.import(folder, &mut settings, catalogue))?;
         let (implied_species, implied_scheme) = import.as_ref().map(|own| own.defaults()).unzip();
@@ -108,7 +108,7 @@ fn species(
         return Ok(species);
     }
     let error = Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
-    Err(settings.refuse("species", error.help("leave the game out: a species knows its own")))
+    Err(settings.locate_error("species", error.help("leave the game out: a species knows its own")))
 }
 
 fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, Timer)> {
@@ -119,7 +119,7 @@ fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, T
     let clocks =
         [("work", Some(Timer::default())), ("real", Some(Timer::Real)), ("board", boards_own)];
     let timer = settings.choice("clock", &clocks)?.ok_or_else(|| {
-        settings.refuse("clock", Error::new("no board is named").help("add --board"))
+        settings.locate_error("clock", Error::new("no board is named").help("add --board"))
     })?;
     Ok((board, timer))
 }

@@ -5,7 +5,7 @@ use broodmate_core::search::Limits;
 use broodmate_core::{Seed, Side};
 use broodmate_model::{Control, Individual, Outcome};
 use broodmate_play::{Executor, Job, JobRunner, PlayerSpec, Threads};
-use broodmate_rating::{Elo, Pairs};
+use broodmate_rating::{Elo, Pentanomial};
 
 use crate::{Effort, Run};
 
@@ -41,11 +41,11 @@ fn half_points([second, first]: [&Outcome; 2]) -> u8 {
 
 impl Run {
     /// Plays the present champion against `greedy`. Nothing is stored, and breeding is unaffected.
-    pub fn measure_champion(&self, effort: &Effort) -> Result<Pairs> {
+    pub fn measure_champion(&self, effort: &Effort) -> Result<Pentanomial> {
         let most = if effort.stop.is_raised() { MOST_PAIRS_WHEN_STOPPED } else { MOST_FINAL_PAIRS };
         let pairs = (self.games() / GAMES_PER_FINAL_PAIR).min(most);
         if pairs == 0 {
-            return Ok(Pairs::default());
+            return Ok(Pentanomial::default());
         }
         let (champion, seed) = (self.champion(), self.gauge.seed.branch(u64::MAX));
         let mut threads =
@@ -79,6 +79,6 @@ impl ReferenceMatch {
     /// The strength over the last third of the run, which trades freshness against error.
     pub fn strength(&self) -> Option<Elo> {
         let recent = self.results.iter().rev().take(self.results.len().div_ceil(3).max(8));
-        recent.copied().collect::<Pairs>().elo()
+        recent.copied().collect::<Pentanomial>().elo()
     }
 }

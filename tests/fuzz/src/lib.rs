@@ -50,7 +50,7 @@ fn moves_legally(player: &PlayerSpec, position: &Position) {
         seed: Seed(0),
         board: None,
     };
-    let choice = AnyRecord::new(position, &[]).ask(
+    let choice = AnyRecord::new(position, &[]).search(
         &searcher,
         &question,
         &mut [0; Memory::MIN_WORDS],

@@ -49,7 +49,7 @@ fn no_target_fails_on_its_damaged_seeds() {
 
 #[test]
 fn any_genome_of_any_species_reads_back_exactly_and_plays() {
-    for &species in super::CATALOGUE.every_species() {
+    for &species in super::CATALOGUE.all_species() {
         for seed in (0..12).map(Seed) {
             let (mut genome, mut random) =
                 (Recipe::Scrambled(seed).make(species, &[]), Random::new(seed));

@@ -39,7 +39,9 @@ fn require_all_ten(settings: &Settings, config: &Path) -> Result<()> {
     let error = Error::new(format!("the setting `{missing}` is missing"));
     let is_misspelt = |name: &&str| examples.peek(name).is_none() && is_near(name, missing);
     Err(match settings.names().find(is_misspelt) {
-        Some(name) => settings.refuse(name, error.help(format!("is `{name}` meant to be it?"))),
+        Some(name) => {
+            settings.locate_error(name, error.help(format!("is `{name}` meant to be it?")))
+        }
         None => {
             let example = examples.peek(missing).unwrap_or_default();
             error.at(config.display()).help(format!("add a line like `{missing} = {example}`"))

@@ -60,13 +60,13 @@ fn check(sheet: &RawGame, replay: &Mainline) -> Result<()> {
             let fault =
                 if san.contains(mark) { "lacks the mark of a" } else { "is wrongly marked as a" };
             let error =
-                Error::new(format!("`{text}` {fault} {what}")).at(sheet.place(written.line));
+                Error::new(format!("`{text}` {fault} {what}")).at(sheet.location(written.line));
             return Err(error.help(format!("write `{san}`")));
         }
         record.play(mv);
     }
     let line = sheet.find_tag("Result").map_or(sheet.line, |tag| tag.line);
-    check_result(sheet, record.verdict()).map_err(|error| error.at(sheet.place(line)))
+    check_result(sheet, record.verdict()).map_err(|error| error.at(sheet.location(line)))
 }
 
 fn check_result(sheet: &RawGame, verdict: Option<Verdict>) -> Result<()> {

@@ -52,7 +52,7 @@ fn read_pools(path: &Path, catalogue: &Catalogue, run: &mut RunHistory) -> Resul
                 continue;
             }
         };
-        let member = |id| genomes.get(id).cloned().ok_or_else(|| list.lacks(*id, &file));
+        let member = |id| genomes.get(id).cloned().ok_or_else(|| list.missing_member(*id, &file));
         let members = list.members.iter().map(member).collect::<Result<_>>()?;
         if pools.contains_key(&list.pool) {
             // The state before this round: by now, every pool has been founded.

@@ -69,7 +69,7 @@ impl Inheritance {
             if let Some(&absent) =
                 list.members.iter().find(|id| !self.founders.genomes.contains_key(id))
             {
-                return Err(list.lacks(absent, &file));
+                return Err(list.missing_member(absent, &file));
             }
             self.founders.pools.insert(pool, list.members);
         }

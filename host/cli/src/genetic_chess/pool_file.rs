@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Component, Path, PathBuf};
 
-use broodmate_base::{Error, Result, likely_places, resolved};
+use broodmate_base::{Error, Result, candidate_paths, resolved};
 use broodmate_core::game::chess::Chess;
 use broodmate_formats::genomes::games_file;
 use broodmate_model::{AnySpecies, Individual, Settings, SpeciesCatalogue};
@@ -47,7 +47,7 @@ pub struct GeneticChess;
 impl Adapter for GeneticChess {
     fn thread_limit(&self, settings: &mut Settings) -> Result<Option<NonZeroUsize>> {
         let help = "give a whole number, from 1 up";
-        settings.withdraw_with("maximum simultaneous games", help, |text| text.parse().ok())
+        settings.take_with("maximum simultaneous games", help, |text| text.parse().ok())
     }
 
     fn import(
@@ -67,7 +67,7 @@ impl Adapter for GeneticChess {
             founders: Founders { file_name: Some(name.into()), ..Founders::default() },
             classic: catalogue.species("classic")?,
         };
-        let start = settings.withdraw_with(START, "give two sizes in bytes, like `0 0`", sizes)?;
+        let start = settings.take_with(START, "give two sizes in bytes, like `0 0`", sizes)?;
         if settings.is_resuming() {
             settings.on_conflict(
                 "put it back to resume; or move the run's folder away, and a new run with these \
@@ -75,7 +75,7 @@ impl Adapter for GeneticChess {
             );
             return Ok(Some(Box::new(file)));
         }
-        file.check_name(folder).map_err(|error| settings.refuse(POOL_FILE, error))?;
+        file.check_name(folder).map_err(|error| settings.locate_error(POOL_FILE, error))?;
         if let Some(sizes) = start {
             file.rewind(sizes, folder)?;
         }
@@ -182,10 +182,10 @@ impl Import for PoolFile {
             let error =
                 Error::new(format!("the pool file holds {found:?} genomes, not {species:?}"));
             let error = error.help("leave the species out, or name another file");
-            return Err(settings.refuse("species", error));
+            return Err(settings.locate_error("species", error));
         } else if !species.game().is::<Chess>() {
             let error = Error::new("only chess has a pool file").help("leave this setting out");
-            return Err(settings.refuse(POOL_FILE, error));
+            return Err(settings.locate_error(POOL_FILE, error));
         }
         Ok(std::mem::take(&mut self.founders))
     }
@@ -241,7 +241,7 @@ fn locate(named: &Path, folder: &Path, store: &RunStore) -> Result<PathBuf> {
     } else {
         let beside = named.file_name().map(|name| folder.with_file_name(name));
         places.extend(beside.filter(|file| run_folder(file) == folder));
-        places.extend(likely_places(named, folder));
+        places.extend(candidate_paths(named, folder));
     }
     let found = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
     // Messages use the name that the user knows.

@@ -139,7 +139,8 @@ fn game_files(_: &Catalogue) -> Result<()> {
         let mut text = Vec::new();
         pgn::write(&tags, &AnyGame::chess().start(), &game, &mut text)?;
         let mut read = Vec::new();
-        for sheet in Reader::new(Lines::of("a random game", &String::from_utf8_lossy(&text))) {
+        for sheet in Reader::new(Lines::from_text("a random game", &String::from_utf8_lossy(&text)))
+        {
             let sheet = sheet?;
             if let Replayed::Game(replay) = sheet.replay(AnyGame::chess())? {
                 read.push((replay.moves.into_iter().flatten().collect(), sheet.result()));

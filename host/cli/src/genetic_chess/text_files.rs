@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use broodmate_base::{Error, Lines, Result};
 use broodmate_core::genome::GenomeId;
-use broodmate_formats::genomes::{self, PLAYER, games_file};
+use broodmate_formats::genomes::{self, PLAYER_PREFIX, games_file};
 use broodmate_formats::pgn;
 use broodmate_model::{Individual, Step};
 use broodmate_run::Mirror;
@@ -47,7 +47,7 @@ impl Volume {
         // The inherited text may end in the middle of a line.
         let follows_inherited = previous.number == 0 && previous.ends[self as usize] > 0;
         let mut text = match self {
-            Self::Pool if follows_inherited => format!(" {}\n", genomes::SEAM).into(),
+            Self::Pool if follows_inherited => format!(" {}\n", genomes::RESUME_MARKER).into(),
             Self::Games if follows_inherited => b"\n\n".into(),
             _ => Vec::new(),
         };
@@ -83,7 +83,7 @@ fn write_games(
     let Some(step) = page.step() else { return Ok(()) };
     let finished = store.step(step)?.finished;
     for (round, game) in (previous.games + 1..).zip(store.archive().games(step)?) {
-        let names = game.players.map(|id| format!("{PLAYER} {}", id.unwrap_or_default()));
+        let names = game.players.map(|id| format!("{PLAYER_PREFIX} {}", id.unwrap_or_default()));
         let players = names.each_ref().map(String::as_str);
         let tags = pgn::Tags { event: "Gene pool", round, players, finished, clock: game.clock };
         pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
@@ -98,7 +98,7 @@ impl TextFiles {
         let mut page = MirrorState { next_id, games, ..MirrorState::default() };
         for volume in Volume::BOTH {
             let path = volume.path(pool_file);
-            if path.exists() && Lines::open(&path)?.is_wide() {
+            if path.exists() && Lines::open(&path)?.is_utf16() {
                 let error = Error::new("this file is in UTF-16, so it cannot be added to");
                 return Err(error.at(path.display()).help("save it as UTF-8"));
             }

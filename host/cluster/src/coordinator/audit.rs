@@ -19,7 +19,7 @@ pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static
     require(lines.len() == lined, "a game with the wrong number of lines")?;
     require(*nodes <= MOST_NODES, "an absurd count of nodes")?;
 
-    let (end, by_the_rules) = start.follow(moves, opening.len()).ok_or("an illegal move")?;
+    let (end, by_the_rules) = start.replay(moves, opening.len()).ok_or("an illegal move")?;
     let mut position = start;
     for (&mv, line) in moves.iter().zip(lines) {
         position = position.play(mv);
@@ -84,9 +84,9 @@ mod tests {
             moves.push(start.after(&moves).parse_move(text).unwrap());
         }
         assert_eq!(
-            start.follow(&moves[..8], 0).unwrap().1,
+            start.replay(&moves[..8], 0).unwrap().1,
             Some(Verdict::draw(Reason::Repetition))
         );
-        assert!(start.follow(&moves, 0).is_none() && start.follow(&moves, 9).is_some());
+        assert!(start.replay(&moves, 0).is_none() && start.replay(&moves, 9).is_some());
     }
 }

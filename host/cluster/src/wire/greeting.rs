@@ -74,7 +74,7 @@ impl Hello {
     ) -> Self {
         let edition =
             |each: &AnySpecies| (each.blueprint().name.into(), each.edition().fingerprint());
-        let editions = catalogue.every_species().iter().map(edition).collect();
+        let editions = catalogue.all_species().iter().map(edition).collect();
         Self { worker: Id::fresh(), name, threads, game_bytes, version: version(), editions }
     }
 

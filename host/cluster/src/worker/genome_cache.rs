@@ -86,7 +86,7 @@ impl Arrival {
         let (values, packed) = bytes.split_at_checked(blueprint.size() * size_of::<f32>())?;
         let network = match packed {
             [] => None,
-            _ => Some(Weights::unpack(packed).filter(|own| species.can_have(own))?),
+            _ => Some(Weights::unpack(packed).filter(|own| species.accepts_network(own))?),
         };
         let genome = Genome::new(blueprint, blobs::to_reals(values))?;
         Some(Individual::new(GenomeId(0), species, genome).with_network(network))

@@ -17,7 +17,7 @@ use super::file::Entry;
 const CAPACITY: usize = 1 << 22;
 
 /// Counts how often each move was played in each position.
-pub struct Builder {
+pub struct BookBuilder {
     plies: usize,
     counts: Vec<Count>,
     capacity: usize,
@@ -64,7 +64,7 @@ impl Count {
     }
 }
 
-impl Builder {
+impl BookBuilder {
     /// Counts the first `plies` of each game. What outgrows memory goes to the folder `scratch`.
     pub fn new(plies: usize, scratch: &Path) -> Self {
         let (counts, spills, scratch) = (Vec::new(), Vec::new(), scratch.into());
@@ -166,7 +166,8 @@ mod tests {
     #[test]
     fn a_book_is_the_same_however_little_memory_built_it() {
         let build = |capacity| {
-            let mut builder = Builder { capacity, ..Builder::new(4, &std::env::temp_dir()) };
+            let mut builder =
+                BookBuilder { capacity, ..BookBuilder::new(4, &std::env::temp_dir()) };
             for seed in 0..2000 {
                 let chess = AnyGame::chess();
                 builder

@@ -16,7 +16,7 @@ use broodmate_core::Random;
 use broodmate_core::game::Move;
 use broodmate_model::{AnyGame, AnyRecord, OpeningBook, Position};
 
-pub use builder::Builder;
+pub use builder::BookBuilder;
 
 use file::Entries;
 

@@ -26,14 +26,14 @@ pub fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual
                 true => error.help("remove it, or put `#` before it"),
                 false => error.suggest(&title, missing.iter().map(|&gene| GENES[gene].name)),
             };
-            return Err(error.at(lines.place(lines.number())));
+            return Err(error.at(lines.location(lines.number())));
         };
         let table = &mut genome.values_mut()[64 * missing.remove(place)..][..64];
         // The top row is the far rank, as in a diagram.
         for rank in table.rchunks_mut(8) {
             let row = next_content(&mut lines)?.unwrap_or_default();
             rank.copy_from_slice(
-                &read_row(&row).map_err(|error| error.at(lines.place(lines.number())))?,
+                &read_row(&row).map_err(|error| error.at(lines.location(lines.number())))?,
             );
         }
         title = match (next_content(&mut lines)?, missing.first()) {
@@ -42,7 +42,7 @@ pub fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual
             (None, Some(&gene)) => {
                 let error = Error::new(format!("the table `{}` is missing", GENES[gene].name));
                 return Err(error
-                    .at(lines.place(lines.number()))
+                    .at(lines.location(lines.number()))
                     .help("add that title, and eight rows"));
             }
         };

@@ -11,7 +11,7 @@ use broodmate_core::genome::GenomeId;
 use crate::pgn::{End, GameResult, RawGame, Reader};
 
 /// What a player's name in the games file has before its ID.
-pub const PLAYER: &str = "Genetic AI";
+pub const PLAYER_PREFIX: &str = "Genetic AI";
 
 /// The games file of `pool_file`.
 pub fn games_file(pool_file: &Path) -> PathBuf {
@@ -24,7 +24,7 @@ pub fn proven_winners(games_file: &Path) -> Result<BTreeSet<GenomeId>> {
     each_game(games_file, |game| {
         if let GameResult::Win(side) = game.result()
             && let Some(name) = game.tag(if side == Side::First { "White" } else { "Black" })
-            && let Some(Ok(id)) = name.strip_prefix(PLAYER).map(|id| id.trim().parse())
+            && let Some(Ok(id)) = name.strip_prefix(PLAYER_PREFIX).map(|id| id.trim().parse())
         {
             *wins.entry(GenomeId(id)).or_default() += 1;
         }
@@ -41,7 +41,9 @@ pub fn each_game(games_file: &Path, mut visit: impl FnMut(&RawGame)) -> Result<(
     while let Some(game) = games.next_game()? {
         match game {
             Ok(game) if game.end == End::CutOff => {
-                Error::new("this game is cut off, and is left out").at(game.place(game.line)).warn()
+                Error::new("this game is cut off, and is left out")
+                    .at(game.location(game.line))
+                    .warn()
             }
             Ok(game) => visit(&game),
             Err(fault) => fault.warn(),

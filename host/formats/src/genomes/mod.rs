@@ -14,7 +14,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed};
 use broodmate_model::{Individual, SpeciesCatalogue};
 
-pub use games_file::{PLAYER, each_game, games_file};
+pub use games_file::{PLAYER_PREFIX, each_game, games_file};
 pub use scanner::{Entry, Scanner};
 
 /// The key of the lines that list a pool's members.
@@ -22,7 +22,7 @@ const ALIVE: &str = "Still Alive";
 
 /// The comment that a run adds first to an inherited pool file, with no line break before it. It
 /// tells a record that was cut off there from one that is wrong.
-pub const SEAM: &str = "# Broodmate goes on from here";
+pub const RESUME_MARKER: &str = "# Broodmate goes on from here";
 
 /// Reads one genome of a file: the first with the ID `wanted`; or else the oldest that is still
 /// alive; or else the last with three wins in the file's games file; or else the last.
@@ -48,7 +48,7 @@ pub fn draw(path: &Path, seed: Seed, catalogue: &SpeciesCatalogue) -> Result<Ind
 
 /// Reads the genome in `text`, which is called `name` in messages.
 pub fn from_text(name: &str, text: &str, catalogue: &SpeciesCatalogue) -> Result<Individual> {
-    pick(|| Ok(Lines::of(name, text)), None, || Ok(BTreeSet::new()), catalogue)
+    pick(|| Ok(Lines::from_text(name, text)), None, || Ok(BTreeSet::new()), catalogue)
 }
 
 /// Holds one genome's text at a time, and reads the file again if the choice falls on an earlier.
@@ -86,7 +86,7 @@ fn pick(
     let id = match (wanted, members.min_by_key(|&(id, _)| id)) {
         (Some(id), _) => id,
         (None, Some((id, list))) if !ids.contains(&id) => {
-            return Err(list.lacks(id, scanner.name()));
+            return Err(list.missing_member(id, scanner.name()));
         }
         (None, Some((id, _))) => id,
         (None, None) if ids.len() == 1 => held.id,

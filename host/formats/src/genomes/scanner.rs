@@ -7,7 +7,7 @@ use broodmate_base::{Error, Lines, Result, single_spaced};
 use broodmate_core::genome::{GenomeId, Line, ParseError};
 
 use super::block::{Block, describe};
-use super::{ALIVE, SEAM, chromosome};
+use super::{ALIVE, RESUME_MARKER, chromosome};
 
 const MAX_GENOME_BYTES: usize = 16 << 20;
 
@@ -37,7 +37,7 @@ impl AliveList {
     }
 
     /// The error for a member whose genome is not in `file`.
-    pub fn lacks(&self, member: GenomeId, file: &str) -> Error {
+    pub fn missing_member(&self, member: GenomeId, file: &str) -> Error {
         Error::new(format!("ID {member} is listed as alive, but its genome is not in this file"))
             .at(format_args!("{file}:{}", self.line))
             .help("put that genome back, or take its ID off this line")
@@ -97,7 +97,7 @@ impl Scanner {
             };
             return match self.may_be_cut() && self.has_genome {
                 true => Ok(Some(self.cut_off("this line", self.lines.number()))),
-                false => Err(error.at(self.lines.place(self.lines.number()))),
+                false => Err(error.at(self.lines.location(self.lines.number()))),
             };
         }
         Ok(None)
@@ -115,12 +115,12 @@ impl Scanner {
                 }
                 Ok(Line::Id(_)) => return Err(self.unended(&block)),
                 Err(fault) if !is_cut => {
-                    return Err(describe(fault).at(self.lines.place(self.lines.number())));
+                    return Err(describe(fault).at(self.lines.location(self.lines.number())));
                 }
                 _ if block.text.len() > MAX_GENOME_BYTES => {
                     let error = Error::new("this genome is longer than 16 MiB");
                     let help = "check that it is the file you meant";
-                    return Err(error.at(self.lines.place(block.start)).help(help));
+                    return Err(error.at(self.lines.location(block.start)).help(help));
                 }
                 _ => block.text.extend([self.lines.line(), "\n"]),
             }
@@ -134,7 +134,7 @@ impl Scanner {
 
     /// Whether the file ends, or once ended, within the current line.
     fn may_be_cut(&self) -> bool {
-        self.lines.is_unfinished() || self.lines.line().trim_end().ends_with(SEAM)
+        self.lines.is_unfinished() || self.lines.line().trim_end().ends_with(RESUME_MARKER)
     }
 
     /// A cut leaves a list shorter than its pool's last, or with a stump of an ID out of order.
@@ -146,12 +146,12 @@ impl Scanner {
 
     fn cut_off(&self, record: impl Display, line: usize) -> Entry {
         let warning = Error::new(format!("{record} is cut off, and is left out"));
-        Entry::CutOff(warning.at(self.lines.place(line)))
+        Entry::CutOff(warning.at(self.lines.location(line)))
     }
 
     fn unended(&self, block: &Block) -> Error {
         Error::new(format!("genome {} starts here and has no `END`", block.id))
-            .at(self.lines.place(block.start))
+            .at(self.lines.location(block.start))
             .help("if the genome is whole, add `END` after its last gene; if not, delete it")
     }
 }

@@ -20,7 +20,7 @@ pub use read::{Reader, may_start_games};
 pub use replay::{Mainline, Replayed};
 pub use sheet::{End, GameResult, RawGame};
 pub use sift::variant;
-pub use sift::{LegalGames, nothing_usable};
+pub use sift::{LegalGames, no_usable_game};
 pub use write::Tags;
 pub use write::write;
 pub use write::write_unfinished;

@@ -85,7 +85,7 @@ impl Reader {
             {
                 return Err(too_much(
                     format_args!("has over {MAX_TAGS_AND_MOVES} tags and moves"),
-                    tokens.place(line),
+                    tokens.location(line),
                 ));
             }
             let is_comment = matches!(token, Token::Comment);
@@ -103,7 +103,7 @@ impl Reader {
                 (Token::StartOfVariation, _) if variations.len() == MAX_NESTING => {
                     return Err(too_much(
                         format_args!("nests over {MAX_NESTING} variations"),
-                        tokens.place(line),
+                        tokens.location(line),
                     ));
                 }
                 (Token::StartOfVariation, _) => variations.push(line),
@@ -113,7 +113,7 @@ impl Reader {
                     blame(line, "this `)` closes no variation", help);
                 }
                 (Token::BadTag { starts_line }, _) => {
-                    let error = Error::new("this tag cannot be read").at(tokens.place(line));
+                    let error = Error::new("this tag cannot be read").at(tokens.location(line));
                     let error = error.help("write it on one line, like [White \"Tal, Mikhail\"]");
                     if has_moves && starts_line && variations.is_empty() {
                         self.begun.fault = Some(error);

@@ -38,7 +38,7 @@ impl RawGame {
     /// Plays the main line, less half a move at the end of a game that is cut off.
     pub fn replay(&self, game: AnyGame) -> Result<Replayed> {
         let skip =
-            |line, why| Ok(Replayed::Skipped(format!("{}: skipped {why}", self.place(line))));
+            |line, why| Ok(Replayed::Skipped(format!("{}: skipped {why}", self.location(line))));
         let variant = self.tag("Variant").unwrap_or_default();
         let Some(notation) = notation_of(game, variant) else {
             return skip(self.line, format!("a game of {variant}"));
@@ -48,7 +48,7 @@ impl RawGame {
         let mut texts = self.moves.iter().map(|written| &*written.text);
         loop {
             let fault;
-            (position, fault) = position.play_written(&mut texts, &mut moves);
+            (position, fault) = position.parse_and_play(&mut texts, &mut moves);
             let Some(error) = fault else { break };
             let written = &self.moves[moves.len()];
             let may_be_half = self.end == End::CutOff && moves.len() + 1 == self.moves.len();
@@ -68,7 +68,7 @@ impl RawGame {
                     (position.ply() / 2 + 1, error.with_examples(game.move_examples()));
                 let error = Error::new(format!("move {number}, `{:.24}`, {error}", written.text));
                 let help = format!("correct it or remove the game; the position is {position}");
-                return Err(error.at(self.place(written.line)).help(help));
+                return Err(error.at(self.location(written.line)).help(help));
             }
         }
         Ok(Replayed::Game(Mainline { start, moves, end: position }))
@@ -77,7 +77,7 @@ impl RawGame {
     fn start(&self, game: AnyGame, notation: Notation) -> Result<Position> {
         let Some(fen) = self.find_tag("FEN") else { return Ok(game.start()) };
         game.parse_as(&fen.value, notation).map_err(|error| {
-            error.at(self.place(fen.line)).help("correct this FEN, or remove the game")
+            error.at(self.location(fen.line)).help("correct this FEN, or remove the game")
         })
     }
 }

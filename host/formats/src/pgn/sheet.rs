@@ -59,7 +59,7 @@ impl RawGame {
     }
 
     /// A line's place, for messages.
-    pub fn place(&self, line: usize) -> String {
+    pub fn location(&self, line: usize) -> String {
         format!("{}:{line}", self.file)
     }
 }

@@ -39,7 +39,7 @@ impl<'a> LegalGames<'a> {
 
     /// Skips the game that was last passed on, after all.
     pub fn reject(&mut self, sheet: &RawGame, fault: Error) {
-        self.skip(skipping(fault.at(sheet.place(sheet.line))));
+        self.skip(skipping(fault.at(sheet.location(sheet.line))));
     }
 
     fn skip(&mut self, warning: String) {
@@ -53,7 +53,7 @@ impl<'a> LegalGames<'a> {
 }
 
 /// The error for files that gave no game at all.
-pub fn nothing_usable(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
+pub fn no_usable_game(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
     let names: Vec<_> = paths.iter().map(|path| path.as_ref().to_string_lossy()).collect();
     let error = Error::new(format!("there is no usable game of {game} here"));
     error.at(names.join(", ")).help("name a file of such games in PGN")

@@ -10,7 +10,7 @@ use super::replay::Replayed;
 use super::sheet::{End, GameResult, RawGame};
 
 fn reader(text: &str) -> Reader {
-    Reader::new(Lines::of("a.pgn", text))
+    Reader::new(Lines::from_text("a.pgn", text))
 }
 
 fn sheets(text: &str) -> Vec<RawGame> {

@@ -52,8 +52,8 @@ impl Tokens {
         Ok(Some((line, token)))
     }
 
-    pub fn place(&self, line: usize) -> String {
-        self.lines.place(line)
+    pub fn location(&self, line: usize) -> String {
+        self.lines.location(line)
     }
 
     fn rest(&self) -> &str {

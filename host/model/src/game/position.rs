@@ -95,7 +95,7 @@ methods! {
 
     /// Where `moves` lead, and the verdict there; unless one is illegal, or comes after the end
     /// and is not one of the `opening`'s.
-    pub fn follow(position, moves: &[Move], opening: usize) -> Option<(Position, Option<Verdict>)> {
+    pub fn replay(position, moves: &[Move], opening: usize) -> Option<(Position, Option<Verdict>)> {
         let mut record = Record::new(*position);
         for (ply, &mv) in moves.iter().enumerate() {
  let is_over = ply >= opening && record.verdict_by_rule().is_some();
@@ -109,7 +109,7 @@ methods! {
 
     /// Reads and plays `texts` into `moves`, up to the first that is not a legal move. Returns the
     /// position reached, and what is wrong with that text.
-    pub fn play_written(position, texts: &mut dyn Iterator<Item = &str>, moves: &mut Vec<Option<Move>>) -> (Position, Option<MoveError>) {
+    pub fn parse_and_play(position, texts: &mut dyn Iterator<Item = &str>, moves: &mut Vec<Option<Move>>) -> (Position, Option<MoveError>) {
         let mut position = *position;
         for text in texts {
             match position.parse_move(text) {

@@ -66,21 +66,21 @@ impl AnyRecord {
     }
 
     /// What `searcher`, which must play this game, would do next.
-    pub fn ask(
+    pub fn search(
         &self,
         searcher: &Searcher,
         question: &SearchRequest,
         memory: &mut [u64],
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        self.history.ask(searcher, question, Memory::new(memory), monitor)
+        self.history.search(searcher, question, Memory::new(memory), monitor)
     }
 }
 
 pub(super) trait History {
     fn play(&mut self, mv: Move) -> Position;
     fn verdict(&self) -> Option<Verdict>;
-    fn ask(
+    fn search(
         &self,
         searcher: &Searcher,
         question: &SearchRequest,
@@ -99,7 +99,7 @@ impl<G: Game> History for Record<G> {
         self.verdict()
     }
 
-    fn ask(
+    fn search(
         &self,
         searcher: &Searcher,
         &SearchRequest { limits, timer, seed, board }: &SearchRequest,

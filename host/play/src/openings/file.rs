@@ -5,7 +5,7 @@ use std::path::Path;
 use broodmate_base::{Error, Lines, Result};
 use broodmate_core::game::Move;
 use broodmate_formats::epd::{self, may_be_position};
-use broodmate_formats::pgn::{LegalGames, Mainline, may_start_games, nothing_usable};
+use broodmate_formats::pgn::{LegalGames, Mainline, may_start_games, no_usable_game};
 use broodmate_model::{AnyGame, AnyRecord, Position};
 
 /// A start, and the moves that are played for the players. They leave the game unfinished.
@@ -40,7 +40,7 @@ pub fn from_file(
         });
         openings.push(Opening { start, moves: moves.collect() });
     }
-    if openings.is_empty() { Err(nothing_usable(game, &[path])) } else { Ok(openings) }
+    if openings.is_empty() { Err(no_usable_game(game, &[path])) } else { Ok(openings) }
 }
 
 /// Goes by the name, or else by how the text starts. A pipe can be read only once.

@@ -104,6 +104,6 @@ fn is_level(game: AnyGame, moves: &[Move]) -> bool {
     let (record, mut words) = (AnyRecord::new(&game.start(), moves), [0; Memory::MIN_WORDS]);
     let question =
         SearchRequest { limits: Limits::nodes(VETTING_NODES), ..SearchRequest::default() };
-    let score = |greedy| record.ask(&greedy, &question, &mut words, &mut NoMonitor).score;
+    let score = |greedy| record.search(&greedy, &question, &mut words, &mut NoMonitor).score;
     game.built_in(BuiltIn::Greedy).ok().and_then(score) == Some(Score::DRAW)
 }

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use broodmate_base::output::{FileKind, OutputFile};
-use broodmate_base::{Digest, Error, Result, likely_places};
+use broodmate_base::{Digest, Error, Result, candidate_paths};
 use broodmate_core::Seed;
 use broodmate_model::{AnyGame, Settings};
 
@@ -91,7 +91,7 @@ impl OpeningsSetting {
 
     /// The first file that has the run's openings.
     fn find(&self, folder: &Path) -> Option<(PathBuf, OpeningFile)> {
-        let mut places = likely_places(&self.path, folder);
+        let mut places = candidate_paths(&self.path, folder);
         if self.is_moved {
             places.truncate(1);
         } else {

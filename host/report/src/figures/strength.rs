@@ -1,6 +1,6 @@
 //! How well a run plays, against players that do not change.
 
-use broodmate_rating::{Pairs, Tally, Z};
+use broodmate_rating::{Pentanomial, Wdl, Z_95};
 use maud::{Markup, html};
 
 use super::timeline;
@@ -43,7 +43,7 @@ pub fn estimates(run: &RunHistory, x: fn(&Gauge) -> f64) -> impl Iterator<Item =
     let (gauges, count) = (&run.gauges, (run.gauges.len() / LEAST_PAIRS).clamp(1, MOST_POINTS));
     (0..count).filter_map(move |place| {
         let stretch = &gauges[place * gauges.len() / count..(place + 1) * gauges.len() / count];
-        let elo = stretch.iter().map(|gauge| gauge.half_points).collect::<Pairs>().elo()?;
+        let elo = stretch.iter().map(|gauge| gauge.half_points).collect::<Pentanomial>().elo()?;
         let middle = stretch.iter().map(x).sum::<f64>() / stretch.len() as f64;
         let shown = [elo.value, elo.low, elo.high].into_iter().find(|y| y.is_finite())?;
         Some(Point::at(middle, shown).within(elo.low, elo.high))
@@ -51,11 +51,11 @@ pub fn estimates(run: &RunHistory, x: fn(&Gauge) -> f64) -> impl Iterator<Item =
 }
 
 /// With Wilson's interval, which draws make a little too wide.
-fn score(trials: &[(u64, Tally)]) -> Point {
-    let mut tally = Tally::default();
+fn score(trials: &[(u64, Wdl)]) -> Point {
+    let mut tally = Wdl::default();
     trials.iter().for_each(|&(_, own)| tally += own);
     let games = tally.games() as f64;
-    let (share, spread) = (tally.points() / games, Z * Z / games);
+    let (share, spread) = (tally.points() / games, Z_95 * Z_95 / games);
     let radius = (spread * share * (1.0 - share) + spread * spread / 4.0).sqrt();
     let end =
         |sign: f64| 100.0 * ((share + spread / 2.0 + sign * radius) / (1.0 + spread)).max(0.0);

@@ -97,7 +97,8 @@ impl Ffa {
         let help = format!(
             "two must survive to mate, and one must go: remove from {least:.4} to {most:.4}"
         );
-        Err(settings.refuse("population", settings.refuse("share removed", error.help(help))))
+        Err(settings
+            .locate_error("population", settings.locate_error("share removed", error.help(help))))
     }
 
     fn pairings(&self, step: Step) -> Vec<Pairing> {

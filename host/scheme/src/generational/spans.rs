@@ -69,7 +69,7 @@ impl Spans {
         if bred.is_empty() {
             let error =
                 Error::new("nothing is left to breed").help("leave at least one parameter free");
-            return Err(settings.refuse("fixed", error));
+            return Err(settings.locate_error("fixed", error));
         }
         Ok(Self { base, bred })
     }

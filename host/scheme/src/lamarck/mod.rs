@@ -122,7 +122,7 @@ impl Scheme for Spsa {
         let usual = if setup.species.basis_terms().is_empty() { 0.1 } else { 0.003 };
         let rate = setup.settings.number("selection rate", usual, 0.0..=1.0)?;
         let steering =
-            Steering { variation: Variation::of_the_rest(setup.species), stride: 1.0, rate };
+            Steering { variation: Variation::without_gradient(setup.species), stride: 1.0, rate };
         let learner = Learner::new(setup.species, setup.settings)?;
         let mut scheme = Self::with(steering, Some(learner), &mut setup)?;
         scheme.time_doubling = setup.settings.number("time doubling", 400_000, 0..=1 << 40)?;
@@ -229,7 +229,7 @@ impl Spsa {
             let lead = f32::from(half_points) / 2.0 - 1.0;
             let (_, seed) = self.variant(step, pair, false);
             let Steering { ref variation, stride, rate } = self.steering;
-            variation.shift(&mut self.state.values, seed, lead * rate * cooling(step) * stride);
+            variation.perturb(&mut self.state.values, seed, lead * rate * cooling(step) * stride);
         }
     }
 

@@ -51,10 +51,11 @@ impl Config {
         };
         if config.population % 2 == 1 {
             let error = Error::new(format!("{} members cannot pair off", config.population));
-            Err(settings.refuse("gene pool population", error.help("choose an even population")))
+            Err(settings
+                .locate_error("gene pool population", error.help("choose an even population")))
         } else if config.times.min > config.times.max {
             let error = Error::new("the minimum game time is above the maximum");
-            Err(settings.refuse(
+            Err(settings.locate_error(
                 "minimum game time",
                 error.help("set `maximum game time` at least as high"),
             ))

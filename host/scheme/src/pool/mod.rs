@@ -74,7 +74,7 @@ impl Scheme for Pool {
                 "the pool file has a pool numbered {last}, which would be lost"
             ));
             let help = format!("set `gene pool count` to at least {}", last.saturating_add(1));
-            return Err(settings.refuse("gene pool count", error.help(help)));
+            return Err(settings.locate_error("gene pool count", error.help(help)));
         }
         let state = State {
             pools: Vec::new(),

@@ -51,7 +51,8 @@ pub fn game_of_league(site: &Site, number: &str) -> Answer {
 }
 
 pub fn load(site: &Site, File { name, text, number }: File) -> Answer {
-    let (mut reader, mut count, mut wanted) = (Reader::new(Lines::of(&name, &text)), 0, None);
+    let (mut reader, mut count, mut wanted) =
+        (Reader::new(Lines::from_text(&name, &text)), 0, None);
     while let Some(sheet) = reader.next_game()? {
         count += 1;
         if count == number {
@@ -65,8 +66,8 @@ pub fn load(site: &Site, File { name, text, number }: File) -> Answer {
         Replayed::Skipped(why) => return Err(Error::new(why).into()),
     };
     let moves: Option<Vec<_>> = line.moves.into_iter().collect();
-    let moves =
-        moves.ok_or_else(|| Error::new("this game has a null move").at(sheet.place(sheet.line)))?;
+    let moves = moves
+        .ok_or_else(|| Error::new("this game has a null move").at(sheet.location(sheet.line)))?;
     let white = line.start.game().dialect().white();
     let tags = Side::BOTH.map(|side| if side == white { "White" } else { "Black" });
     let names = tags.map(|tag| sheet.tag(tag).unwrap_or("?").to_owned());

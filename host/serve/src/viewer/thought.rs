@@ -72,7 +72,7 @@ pub fn think(site: &Site, Query { score, player, milliseconds }: Query) -> Answe
     let best = record
         .verdict()
         .is_none()
-        .then(|| record.ask(&searcher, &question, &mut memory, &mut NoMonitor).best);
+        .then(|| record.search(&searcher, &question, &mut memory, &mut NoMonitor).best);
     let mv = best.flatten().ok_or_else(|| Error::new("the game is over"))?;
     Ok(Reply::json(&code(record.position(), mv)))
 }

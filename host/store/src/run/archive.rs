@@ -135,8 +135,11 @@ impl Archive {
     fn follow(&self, id: GenomeId, recipe: Recipe, parents: &[&Individual]) -> Individual {
         let (species, then) = (self.species, self.blueprint_of(id));
         let genomes: Vec<_> = parents.iter().map(|parent| fitted(parent.genome(), then)).collect();
-        let genome =
-            recipe.make_as(then, species, &Vec::from_iter(genomes.iter().map(|own| &**own)));
+        let genome = recipe.make_with_blueprint(
+            then,
+            species,
+            &Vec::from_iter(genomes.iter().map(|own| &**own)),
+        );
         let genome = fitted(&genome, species.blueprint()).into_owned();
         let base = parents.first().filter(|_| !matches!(recipe, Recipe::Child { .. }));
         Individual::new(id, species, genome)

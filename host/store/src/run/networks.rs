@@ -30,7 +30,8 @@ impl Archive {
         else {
             return Ok(None);
         };
-        let is_it = |own: &Weights| own.digest().to_string() == name && self.species.can_have(own);
+        let is_it =
+            |own: &Weights| own.digest().to_string() == name && self.species.accepts_network(own);
         let mut last = self.last_network.borrow_mut();
         if !last.as_ref().is_some_and(is_it) {
             let query = "SELECT packed FROM networks WHERE network = ?";

@@ -7,7 +7,7 @@ use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason};
 use broodmate_core::genome::GenomeId;
 use broodmate_model::Step;
-use broodmate_rating::Tally;
+use broodmate_rating::Wdl;
 use rusqlite::OptionalExtension;
 
 use super::archive::damaged_game;
@@ -84,7 +84,7 @@ impl RunStore {
     }
 
     /// For each reference player, its results after so many of the run's games.
-    pub fn trials_by_games(&self) -> Result<BTreeMap<String, Vec<(u64, Tally)>>> {
+    pub fn trials_by_games(&self) -> Result<BTreeMap<String, Vec<(u64, Wdl)>>> {
         let query =
             "SELECT player, first_game, wins, draws, losses FROM trials JOIN steps USING (step)
                      ORDER BY step";
@@ -93,7 +93,7 @@ impl RunStore {
             trials
                 .entry(player)
                 .or_default()
-                .push((games, Tally { wins, draws, losses, ..Tally::default() }));
+                .push((games, Wdl { wins, draws, losses, ..Wdl::default() }));
         }
         Ok(trials)
     }

@@ -3,7 +3,7 @@
 use broodmate_core::Side;
 use broodmate_core::game::Reason;
 use broodmate_play::{Novelty, PlayedGame, SeenGames};
-use broodmate_rating::Pairs;
+use broodmate_rating::Pentanomial;
 
 /// The results of distinct pairs, from the view of the first player in a lineup of two.
 #[derive(Default)]
@@ -11,7 +11,7 @@ pub struct Standings {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    pub pairs: Pairs,
+    pub pairs: Pentanomial,
     /// For each player, the games in which its flag fell.
     pub time_losses: [u64; 2],
     /// For each player, the games it gave up by crashing, hanging or moving illegally.

@@ -7,7 +7,7 @@ use broodmate_base::Result;
 use broodmate_core::game::Reason;
 use broodmate_model::Outcome;
 use broodmate_play::SeenGames;
-use broodmate_rating::{Results, Table, Tally};
+use broodmate_rating::{Results, Table, Wdl};
 use broodmate_store::{LeagueStore, PlayerId};
 use serde::Serialize;
 
@@ -74,9 +74,9 @@ impl Sums {
         let mut ranks = vec![0; names.len()];
         ratings.players.iter().enumerate().for_each(|(rank, row)| ranks[row.player] = rank);
         let mut views: Vec<_> =
-            results.views().filter(|&([a, b], _)| ranks[a] < ranks[b]).collect();
+            results.directed_pairings().filter(|&([a, b], _)| ranks[a] < ranks[b]).collect();
         views.sort_by_key(|(players, _)| players.map(|player| ranks[player]));
-        let meeting = |(players, Tally { wins, draws, losses, .. }): ([usize; 2], _)| Meeting {
+        let meeting = |(players, Wdl { wins, draws, losses, .. }): ([usize; 2], _)| Meeting {
             players: players.map(|player| names[player].clone()),
             wins,
             draws,

@@ -37,7 +37,7 @@ impl Transcript {
         };
         store.each_game(|game| {
             let text = self.text(&game, &store.start_of(kind, &game)?)?;
-            if whole_games(Reader::new(Lines::of("", &text)))?.is_subset(&present) {
+            if whole_games(Reader::new(Lines::from_text("", &text)))?.is_subset(&present) {
                 return Ok(());
             }
             self.file.complete(text.as_bytes())

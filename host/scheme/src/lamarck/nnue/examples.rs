@@ -29,7 +29,7 @@ pub fn examples(judge: &Individual, games: &[Outcome], hindsight: TdTarget) -> V
     let mut examples = Vec::new();
     for game in games {
         let targets = targets(game, hindsight);
-        species.quiet_inputs(game, &mut |ply, features, blend, scene| {
+        species.quiet_positions_with_inputs(game, &mut |ply, features, blend, scene| {
             let Some(&Some(target)) = targets.get(ply) else { return };
             let terms = features.iter().map(|feature| {
                 let [early, late] = weights[feature.slot.index()];

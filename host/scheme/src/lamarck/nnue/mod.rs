@@ -98,7 +98,7 @@ impl NnueTrainer {
                 None => Error::new(format!("{species:?} can have no network"))
                     .help("leave this setting out"),
             };
-            return Err(settings.refuse(WIDTH, error));
+            return Err(settings.locate_error(WIDTH, error));
         };
         let (course, examples, network, threads) =
             (TrainerState::default(), VecDeque::new(), None, NonZeroUsize::MIN);
