@@ -44,6 +44,14 @@ impl ProcessGroup {
         // Its own group also keeps Ctrl-C for us. An engine that died of it would seem to crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
         command.spawn().map(Self)
     }
 }

@@ -8,6 +8,7 @@ mod lines;
 pub mod output;
 mod paths;
 mod seed;
+pub mod shell;
 pub mod signals;
 mod sqlite_error;
 mod stop;

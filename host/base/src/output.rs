@@ -143,16 +143,27 @@ fn buffered<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
     Ok(done)
 }
 
-/// Windows refuses the rename while an editor or a virus scanner has the target open, so retry.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
+/// [`fs::rename`], retried on Windows.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while_in_use(|| fs::rename(from, to))
+}
+
+/// [`fs::remove_dir_all`], retried on Windows.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    retry_while_in_use(|| fs::remove_dir_all(folder)).map_err(|error| Error::file(folder, error))
+}
+
+/// Windows refuses to rename or delete a file that a reader or a virus scanner has open, so this
+/// tries for two seconds there.
+fn retry_while_in_use(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     let retries = if cfg!(windows) { 100 } else { 0 };
     for _ in 0..retries {
-        if fs::rename(from, to).is_ok() {
+        if change().is_ok() {
             return Ok(());
         }
         thread::sleep(Duration::from_millis(20));
     }
-    fs::rename(from, to)
+    change()
 }
 
 /// Follows symbolic links, so that the file is replaced and the link kept.

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, output};
 use broodmate_formats::pgn::GameFile;
 use broodmate_rating::{Hypothesis, Sprt};
 use broodmate_store::LeagueStore;
@@ -120,7 +120,7 @@ impl Arguments {
         if folder.is_some() && flow(&standings).is_continue() && standings.games() > 0 {
             say("the match is unfinished; the same command goes on with it");
         } else if let Some(scratch) = scratch {
-            fs::remove_dir_all(&scratch).map_err(|error| Error::file(&scratch, error))?;
+            output::remove_folder(&scratch)?;
         }
         Ok(standings)
     }
@@ -213,7 +213,7 @@ fn folder_beside(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
     if folder.exists() && fs::metadata(&pgn).is_ok_and(|file| file.len() == 0) {
         // Opening it fails if another command is playing there.
         LeagueStore::open(&folder)?;
-        fs::remove_dir_all(&folder).map_err(|error| Error::file(&folder, error))?;
+        output::remove_folder(&folder)?;
     }
     Ok(Some(folder))
 }

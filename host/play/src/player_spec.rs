@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, shell};
 use broodmate_core::game::Dialect;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::Board;
@@ -116,7 +116,7 @@ fn command_line(command: &str) -> Result<Vec<String>> {
     if Path::new(command).is_file() {
         return Ok(vec![command.into()]);
     }
-    shell_words::split(command).ok().filter(|words| !words.is_empty()).ok_or_else(|| {
+    shell::split(command).filter(|words| !words.is_empty()).ok_or_else(|| {
         Error::new("this is not a command")
             .help("write it like \"uci:gnuchess --uci\", with quotes closed")
     })

@@ -83,7 +83,7 @@ impl Outputs {
         }
         let mut names = (1..).map(|number| path.with_extension(format!("kept-{number}.txt")));
         let kept = names.find(|name| !is_taken(name)).expect("the numbers never end");
-        fs::rename(path, &kept).map_err(|error| Error::file(path, error))?;
+        output::rename(path, &kept).map_err(|error| Error::file(path, error))?;
         let news = format!("this is not what the run wrote, so it is kept as {}", kept.display());
         Error::new(news).at(path.display()).warn();
         Ok(())

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, shell};
 use broodmate_core::Seed;
 use broodmate_core::game::Game;
 use broodmate_core::game::chess::Chess;
@@ -90,7 +90,7 @@ impl Plan {
                 words.extend(["--set".into(), format!("{name} = {value}")]);
             }
         }
-        shell_words::join(words)
+        shell::join(&words)
     }
 }
 

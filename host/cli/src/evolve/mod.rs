@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use broodmate_base::{Result, Stop, signals};
+use broodmate_base::{Result, Stop, shell, signals};
 use broodmate_run::{Effort, Run};
 use broodmate_store::{champion_in, player_name_of};
 use clap::Args;
@@ -200,14 +200,14 @@ fn say_what_next(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
     // The name we were called by works as typed, installed or not.
     let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
     let (called, name) = (called.to_string_lossy(), player_name_of(folder));
-    let (program, run) = (shell_words::quote(&called), shell_words::quote(&name));
+    let (program, run) = (shell::quote_program(&called), shell::quote(&name));
     let champion = champion_in(folder);
     writeln!(out, "The champion is in {}", champion.display())?;
     writeln!(out, "  Play it:        {program} play human {run}")?;
     writeln!(out, "  Test it:        {program} match {run} greedy")?;
     writeln!(out, "  Breed on:       {program} evolve --out {run} --time 10m")?;
     if bred.has_collection() {
-        let any = shell_words::quote(&format!("{name}#any")).into_owned();
+        let any = shell::quote(&format!("{name}#any"));
         writeln!(out, "  Or any niche:   {program} play human {any}")?;
     }
     writeln!(out, "To play it in a chess GUI, add this UCI engine and set its option:")?;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, shell};
 use broodmate_core::Seed;
 use broodmate_core::search::Limits;
 use broodmate_model::{AnyGame, AnyRecord, Control, Position, TimeControl};
@@ -50,10 +50,9 @@ impl Outside<'_> {
         starts: &[Position],
     ) -> Result<Vec<Declared>> {
         let (name, check) = match &self.command.place {
-            Place::Program(words) => (
-                shell_words::join(words),
-                "the program is installed, on the PATH or named by its path",
-            ),
+            Place::Program(words) => {
+                (shell::join(words), "the program is installed, on the PATH or named by its path")
+            }
             Place::Port(port) => (port.path.clone(), "the board is flashed and wired to this port"),
         };
         let help = format!("check that {check}, and speaks {}", self.command.protocol.name());

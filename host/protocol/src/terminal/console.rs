@@ -4,13 +4,14 @@ use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use broodmate_base::{MAX_LINE_BYTES, Stop};
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Notation};
 use broodmate_model::Position;
+use console::Term;
 
 use super::drawing::{Style, drawing};
 
@@ -55,13 +56,13 @@ pub struct Console {
 
 impl Console {
     pub fn new(stream: Stream) -> Self {
-        let is_terminal = match stream {
-            Stream::Stdout => io::stdout().is_terminal(),
-            Stream::Stderr => io::stderr().is_terminal(),
+        let terminal = match stream {
+            Stream::Stdout => Term::stdout(),
+            Stream::Stderr => Term::stderr(),
         };
-        let wants_plain = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let style = if is_terminal && !wants_plain { Style::Coloured } else { Style::Plain };
+        // This heeds NO_COLOR and TERM=dumb, and turns on ANSI escape codes on Windows.
+        let style =
+            if terminal.features().colors_supported() { Style::Coloured } else { Style::Plain };
         Self { stream, style, input: Mutex::default() }
     }
 

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use broodmate_base::{Error, Result, damaged_store, with_suffix};
+use broodmate_base::{Error, Result, damaged_store, output, with_suffix};
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, Row};
 
 /// How long to sleep between two tries for SQLite's file lock.
@@ -249,7 +249,7 @@ fn create(path: &Path, format: &Format) -> Result<()> {
     // A kill may have left one.
     let _ = fs::remove_file(&draft);
     format.create_tables(&Connection::open(std::path::absolute(&draft)?)?)?;
-    Ok(fs::rename(draft, path)?)
+    Ok(output::rename(&draft, path)?)
 }
 
 /// Asks for write access, to roll back the journal of a killed writer, and settles for read access.
