@@ -3,17 +3,17 @@
 use broodmate_core::genome::{GenomeId, Kind};
 use broodmate_model::Individual;
 
-/// The genome of each value's median over `members`, or for a choice its mode; none of nobody.
-/// Networks have no median, so it has the last member's.
+/// A genome with the median of each value over `members`, or the mode for a choice. Networks have
+/// no median, so it takes the last member's. Returns `None` if there are no members.
 pub fn archetype(members: &[Individual]) -> Option<Individual> {
     let species = members.first()?.species();
     let mut genome = species.blank();
-    for (place, parameter) in species.blueprint().loci().enumerate() {
+    for (index, parameter) in species.blueprint().loci().enumerate() {
         let mut values: Vec<f32> =
-            members.iter().map(|member| member.genome().values()[place]).collect();
+            members.iter().map(|member| member.genome().values()[index]).collect();
         values.sort_by(f32::total_cmp);
         let [lower, upper] = [values.len() - 1, values.len()].map(|count| values[count / 2]);
-        genome.values_mut()[place] = match parameter.kind {
+        genome.values_mut()[index] = match parameter.kind {
             Kind::Choice(_) => {
                 values.chunk_by(|a, b| a == b).rev().max_by_key(|equal| equal.len())?[0]
             }

@@ -7,7 +7,7 @@ use broodmate_model::{Control, Individual, Settings, TimeControl};
 use broodmate_play::{Job, OPENINGS};
 
 #[derive(Clone, Copy)]
-pub struct Conditions {
+pub(crate) struct Conditions {
     control: Control,
     opening_plies: usize,
 }
@@ -17,7 +17,7 @@ impl Conditions {
     pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
         let time = settings.seconds("game time", 0.001, 0.00001)?;
         let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
-        // A file of openings takes the place of random ones, unless both are asked for.
+        // An openings file replaces random openings, unless both are asked for.
         let has_file = settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some();
         let opening_plies = if has_file { 0 } else { opening_plies };
         Ok(Self {
@@ -26,8 +26,8 @@ impl Conditions {
         })
     }
 
-    /// The same, with `factor` times the clock.
-    pub fn slower(mut self, factor: f64) -> Self {
+    /// Multiplies the time and the increment by `factor`.
+    pub fn scale_clock(mut self, factor: f64) -> Self {
         if let Some(clock) = &mut self.control.clock {
             (clock.time, clock.increment) =
                 (clock.time.mul_f64(factor), clock.increment.mul_f64(factor));

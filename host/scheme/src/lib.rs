@@ -1,7 +1,16 @@
 //! Breeding schemes: who plays whom, and what is bred from the results.
+//!
+//! | Module | Schemes | Techniques |
+//! |---|---|---|
+//! | `lamarck` | `lamarck` | SPSA, Texel-style tuning on TD(λ) targets, NNUE training |
+//! | `es` | `es` | An evolution strategy: SPSA alone |
+//! | `pool` | `pool` | An island-model genetic algorithm with binary tournament selection |
+//! | `generational` | `ffa`, `rps`, `elitist` | Truncation or roulette selection |
+//! | `generational` | `crowding`, `eigenrank` | Crowding; roulette selection by eigenrank |
 
 mod archetype;
 mod conditions;
+mod es;
 mod founders;
 mod generational;
 mod lamarck;
@@ -22,7 +31,7 @@ pub use archetype::archetype;
 pub use founders::Founders;
 
 use generational::{Crowding, Eigenrank, Elitist, Ffa};
-use lamarck::Spsa;
+use lamarck::Lamarck;
 use pool::Pool;
 
 /// What a scheme is made from.
@@ -31,20 +40,20 @@ pub struct Setup<'a> {
     pub species: AnySpecies,
     /// The root of all the scheme's randomness.
     pub seed: Seed,
-    /// How its games should measure time.
+    /// How the scheme's games measure time.
     pub timer: Timer,
-    /// The board that it breeds for.
+    /// The microcontroller board to breed for, if any.
     pub board: Option<&'static Board>,
-    /// Where to ask for its own settings.
+    /// The run's settings, from which the scheme reads its own.
     pub settings: &'a mut Settings,
     /// What a new run of `pool` starts from.
     pub founders: Founders,
 }
 
-/// A way of breeding.
+/// A training algorithm.
 ///
-/// A scheme must be a pure function of its setup and of the outcomes it is given. That is what
-/// makes a run the same on any number of threads, and a resumed run equal to an unbroken one.
+/// A scheme must be a pure function of its setup and of the outcomes it is given. That makes a run
+/// the same on any number of threads, and a resumed run equal to an unbroken one.
 pub trait Scheme {
     /// Reads the scheme's settings. Either [`found`](Self::found) or [`restore`](Self::restore) is
     /// called next.
@@ -60,7 +69,7 @@ pub trait Scheme {
         0
     }
 
-    /// Allows [`breed`](Self::breed) so many threads, which must not change what it breeds.
+    /// Sets how many threads [`breed`](Self::breed) may use. This must not change what it breeds.
     fn use_threads(&mut self, _threads: NonZeroUsize) {}
 
     /// The games of `step`, which is the next to be bred or up to [`lag`](Self::lag) after it. The
@@ -73,12 +82,13 @@ pub trait Scheme {
     /// The best player so far.
     fn champion(&self) -> Individual;
 
-    /// Several good players that differ, if the scheme keeps such a thing.
+    /// Several strong players that differ from each other, if the scheme keeps any.
     fn collection(&self) -> Vec<Individual> {
         Vec::new()
     }
 
-    /// Whether it keeps a [`collection`](Self::collection). This is asked before it is founded.
+    /// Whether the scheme keeps a [`collection`](Self::collection). Called before
+    /// [`found`](Self::found).
     fn has_collection(&self) -> bool {
         false
     }
@@ -88,10 +98,10 @@ pub trait Scheme {
         None
     }
 
-    /// The living, pool by pool. Each must be in the archive.
+    /// The current members of each pool. Each must be in the archive.
     fn population(&self) -> Vec<Vec<Individual>>;
 
-    /// A table of what the last [`breed`](Self::breed) did, for a person to read, if it has one.
+    /// A human-readable table of what the last [`breed`](Self::breed) did, if the scheme makes one.
     fn bulletin(&self) -> Option<String> {
         None
     }
@@ -99,7 +109,7 @@ pub trait Scheme {
     /// All the state that [`restore`](Self::restore) cannot get from the archive.
     fn checkpoint(&self) -> Result<Vec<u8>>;
 
-    /// Returns to the state of a checkpoint, taken when `next` was the step to be bred.
+    /// Restores a checkpoint that was taken when `next` was the step to be bred.
     fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()>;
 }
 
@@ -113,8 +123,8 @@ pub fn construct<S: Scheme + 'static>(setup: Setup<'_>) -> Result<Box<dyn Scheme
 
 /// The built-in schemes by name. The first is the default.
 pub static SCHEMES: [(&str, Constructor); 8] = [
-    ("lamarck", construct::<Spsa>),
-    ("es", |setup| Ok(Box::new(Spsa::es(setup)?))),
+    ("lamarck", construct::<Lamarck>),
+    ("es", es::construct),
     ("pool", construct::<Pool>),
     ("ffa", construct::<Ffa>),
     ("rps", |setup| Ok(Box::new(Ffa::rps(setup)?))),

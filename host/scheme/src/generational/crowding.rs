@@ -1,8 +1,9 @@
 //! `crowding`: the multi-niche crowding of Rahul A R's Phoenix.
 //!
-//! Like mates with like, and a child replaces the weakest of a few members that resemble it. So
-//! different ways of playing well live on side by side. Likeness is of behaviour: of the scores
-//! that two players give the same positions.
+//! Each member mates with the most similar of a random sample (crowding selection). A child
+//! replaces the weakest of several members that are similar to it (worst among most similar). So
+//! several niches survive side by side. Distance is behavioural: the Euclidean distance between two
+//! players' scores of the same positions.
 
 use broodmate_base::Result;
 use broodmate_core::Random;
@@ -11,14 +12,14 @@ use broodmate_play::Job;
 use broodmate_store::Archive;
 use serde::{Deserialize, Serialize};
 
-use super::variation::Variation;
-use super::{Farm, Pairing, Stream, half_points, recall};
+use super::reproduction::Reproduction;
+use super::{Breeder, Pairing, Stream, half_points, load_members};
 use crate::{Scheme, Setup, decode, encode};
 
-/// Two members are of one niche if they are nearer than this share of the mean distance.
+/// Two members share a niche if their distance is below this fraction of the mean distance.
 const NICHE_RADIUS: f32 = 0.25;
-/// A record fades by this much each generation, as the opposition improves.
-const MEMORY: f32 = 0.8;
+/// A record is multiplied by this each generation, because the opposition improves.
+const RECORD_DECAY: f32 = 0.8;
 
 #[derive(Clone)]
 struct Member {
@@ -48,23 +49,25 @@ impl Member {
             .sqrt()
     }
 
-    /// The lead in each game, drawn towards even by a few games that were not played, so that one
-    /// lucky tournament does not outrank a long record.
+    /// The mean lead per game, shrunk towards zero by a prior of 8 drawn games, so that one lucky
+    /// generation does not outrank a long record.
     fn fitness(&self) -> f32 {
         self.record.lead / (self.record.games + 8.0)
     }
 }
 
-pub struct Crowding {
-    farm: Farm,
+pub(crate) struct Crowding {
+    breeder: Breeder,
     size: usize,
     rounds: usize,
-    /// Cs, Cf and s in the thesis.
-    suitors: usize,
-    groups: usize,
+    /// The sample from which a mate is chosen: Cs in the thesis.
+    selection_size: usize,
+    /// The number of groups that each offer a member for replacement: Cf.
+    crowding_factor: usize,
+    /// The size of each group: s.
     group_size: usize,
     niches: usize,
-    variation: Variation,
+    reproduction: Reproduction,
     /// The population, and then its children, who play a generation before they replace anyone.
     members: Vec<Member>,
 }
@@ -78,23 +81,23 @@ struct State {
 
 impl Crowding {
     fn pairings(&self, step: Step) -> Vec<Pairing> {
-        self.farm.tournament(step, self.members.len(), self.rounds)
+        self.breeder.random_pairings(step, self.members.len(), self.rounds)
     }
 
-    /// The most like `member` of `count` draws from the population, with replacement.
-    fn likest(&self, member: &Member, count: usize, random: &mut Random) -> usize {
+    /// The index of the nearest to `member` among `count` members sampled with replacement.
+    fn most_similar(&self, member: &Member, count: usize, random: &mut Random) -> usize {
         let draws = (0..count).map(|_| random.below(self.size));
-        let distances = draws.map(|place| (member.distance(&self.members[place]), place));
-        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place)
+        let distances = draws.map(|index| (member.distance(&self.members[index]), index));
+        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index)
     }
 
-    /// Gives every member its turn to mate.
+    /// Breeds one child from each member.
     fn mate(&mut self, random: &mut Random, archive: &Archive) -> Result<()> {
         for mother in 0..self.size {
-            let father = self.likest(&self.members[mother], self.suitors, random);
-            let parents = [mother, father].map(|place| &self.members[place].individual);
-            let genome = self.variation.child(parents, &self.farm.spans, random);
-            let child = self.farm.bear(genome, Some(parents), archive)?;
+            let father = self.most_similar(&self.members[mother], self.selection_size, random);
+            let parents = [mother, father].map(|index| &self.members[index].individual);
+            let genome = self.reproduction.child(parents, &self.breeder.space, random);
+            let child = self.breeder.add_member(genome, Some(parents), archive)?;
             self.members.push(Member::new(child, Record::default()));
         }
         Ok(())
@@ -110,31 +113,31 @@ impl Crowding {
 
 impl Scheme for Crowding {
     fn new(mut setup: Setup<'_>) -> Result<Self> {
-        let (farm, settings) = (Farm::new(&mut setup)?, setup.settings);
+        let (breeder, settings) = (Breeder::new(&mut setup)?, setup.settings);
         Ok(Self {
-            farm,
+            breeder,
             size: settings.number("population", 20, 2..=1000)?,
             rounds: settings
                 .number("games each", 6, 1..=200)
                 .map(|games: usize| games.div_ceil(2))?,
-            suitors: settings.number("crowding selection size", 2, 1..=1000)?,
-            groups: settings.number("crowding factor", 6, 1..=1000)?,
+            selection_size: settings.number("crowding selection size", 2, 1..=1000)?,
+            crowding_factor: settings.number("crowding factor", 6, 1..=1000)?,
             group_size: settings.number("crowding group size", 3, 1..=1000)?,
             niches: settings.number("niches", 5, 1..=1000)?,
-            variation: Variation::read(settings)?,
+            reproduction: Reproduction::read(settings)?,
             members: Vec::new(),
         })
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        let founders = self.farm.founders(2 * self.size, archive)?.into_iter();
+        let founders = self.breeder.founders(2 * self.size, archive)?.into_iter();
         self.members = founders.map(|founder| Member::new(founder, Record::default())).collect();
         Ok(())
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
         let members: Vec<_> = self.members.iter().map(|member| member.individual.clone()).collect();
-        self.farm.jobs(step, &members, &self.pairings(step))
+        self.breeder.jobs(step, &members, &self.pairings(step))
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
@@ -144,16 +147,16 @@ impl Scheme for Crowding {
         );
         for (Member { record, .. }, points) in self.members.iter_mut().zip(points) {
             *record = Record {
-                lead: MEMORY * record.lead + points as f32 - games,
-                games: MEMORY * record.games + games,
+                lead: RECORD_DECAY * record.lead + points as f32 - games,
+                games: RECORD_DECAY * record.games + games,
             };
         }
 
-        let mut random = self.farm.random(step, Stream::Breeding);
+        let mut random = self.breeder.random(step, Stream::Breeding);
         for child in self.members.split_off(self.size) {
-            let rivals =
-                (0..self.groups).map(|_| self.likest(&child, self.group_size, &mut random));
-            let fitness = |place: &usize| self.members[*place].fitness();
+            let rivals = (0..self.crowding_factor)
+                .map(|_| self.most_similar(&child, self.group_size, &mut random));
+            let fitness = |index: &usize| self.members[*index].fitness();
             let weakest = rivals.min_by(|a, b| fitness(a).total_cmp(&fitness(b))).unwrap_or(0);
             self.members[weakest] = child;
         }
@@ -164,11 +167,11 @@ impl Scheme for Crowding {
         self.ranked()[0].individual.clone()
     }
 
-    /// The fittest of each niche.
     fn has_collection(&self) -> bool {
         true
     }
 
+    /// The fittest of each niche.
     fn collection(&self) -> Vec<Individual> {
         let ranked = self.ranked();
         let total: f32 = ranked.iter().flat_map(|a| ranked.iter().map(|b| a.distance(b))).sum();
@@ -189,16 +192,16 @@ impl Scheme for Crowding {
     fn checkpoint(&self) -> Result<Vec<u8>> {
         let members =
             self.members.iter().map(|member| (member.individual.id.0, member.record)).collect();
-        encode(&State { members, next_id: self.farm.next_id })
+        encode(&State { members, next_id: self.breeder.next_id })
     }
 
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         let State { members, next_id } = decode(checkpoint)?;
         let (ids, records): (Vec<u64>, Vec<Record>) = members.into_iter().unzip();
-        let individuals = recall(&ids, 2 * self.size, archive)?.into_iter();
+        let individuals = load_members(&ids, 2 * self.size, archive)?.into_iter();
         self.members =
             individuals.zip(records).map(|(each, record)| Member::new(each, record)).collect();
-        self.farm.next_id = next_id;
+        self.breeder.next_id = next_id;
         Ok(())
     }
 }

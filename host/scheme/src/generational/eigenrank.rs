@@ -1,7 +1,8 @@
 //! `eigenrank`: the breeding that Peter Cowling proposes in "Board Evaluation For The Virus Game".
 //!
-//! Only a small share of the pairings is played, each with both colours. Eigenrank, which weighs a
-//! result by the opponent, then picks an elite and sets the odds of a roulette for parents.
+//! Only a few of the possible pairings are played, each with both colours. Eigenrank weights each
+//! result by the strength of the opponent. It picks the elite, and gives the weights for roulette
+//! selection of parents.
 
 use broodmate_base::Result;
 use broodmate_core::Random;
@@ -11,18 +12,18 @@ use broodmate_rating::Results;
 use broodmate_store::Archive;
 use serde::{Deserialize, Serialize};
 
-use super::variation::Variation;
-use super::{Farm, Pairing, Stream, ids, recall};
+use super::reproduction::Reproduction;
+use super::{Breeder, Pairing, Stream, ids, load_members};
 use crate::{Scheme, Setup, decode, encode};
 
-pub struct Eigenrank {
-    farm: Farm,
+pub(crate) struct Eigenrank {
+    breeder: Breeder,
     size: usize,
     rounds: usize,
     elite: usize,
-    /// A member's share of the wheel is its eigenrank to this power.
+    /// A member's roulette weight is its eigenrank to this power.
     power: f64,
-    variation: Variation,
+    reproduction: Reproduction,
     /// The best of the last generation comes first.
     members: Vec<Individual>,
 }
@@ -36,7 +37,7 @@ struct State {
 
 impl Eigenrank {
     fn pairings(&self, step: Step) -> Vec<Pairing> {
-        self.farm.tournament(step, self.size, self.rounds)
+        self.breeder.random_pairings(step, self.size, self.rounds)
     }
 
     fn ranks(&self, step: Step, outcomes: &[Outcome]) -> Vec<f64> {
@@ -50,59 +51,60 @@ impl Eigenrank {
     }
 }
 
-/// Draws a place in proportion to its slice of the wheel, leaving out any that is `taken`.
-fn spin(slices: &[f64], taken: Option<usize>, random: &mut Random) -> usize {
-    let open = || slices.iter().enumerate().filter(|&(place, _)| Some(place) != taken);
-    let mut left = f64::from(random.fraction()) * open().map(|(_, slice)| slice).sum::<f64>();
-    let hit = open().find(|&(_, slice)| {
-        left -= slice;
+/// Roulette selection: draws an index other than `excluded`, in proportion to its weight.
+fn roulette(weights: &[f64], excluded: Option<usize>, random: &mut Random) -> usize {
+    let candidates = || weights.iter().enumerate().filter(|&(index, _)| Some(index) != excluded);
+    let mut left =
+        f64::from(random.fraction()) * candidates().map(|(_, weight)| weight).sum::<f64>();
+    let hit = candidates().find(|&(_, weight)| {
+        left -= weight;
         left < 0.0
     });
-    hit.or(open().next_back()).map_or(0, |(place, _)| place)
+    hit.or(candidates().next_back()).map_or(0, |(index, _)| index)
 }
 
 impl Scheme for Eigenrank {
     fn new(mut setup: Setup<'_>) -> Result<Self> {
-        let (farm, settings) = (Farm::new(&mut setup)?, setup.settings);
+        let (breeder, settings) = (Breeder::new(&mut setup)?, setup.settings);
         let size = settings.number("population", 40, 3..=10_000)?;
         Ok(Self {
-            farm,
+            breeder,
             size,
             rounds: settings
                 .number("opponents", 4, 1..=200)
                 .map(|count: usize| count.div_ceil(2))?,
             elite: settings.number("elite", size.div_ceil(10), 1..=size - 1)?,
             power: settings.number("roulette power", 3.0, 0.0..=20.0)?,
-            variation: Variation::read(settings)?,
+            reproduction: Reproduction::read(settings)?,
             members: Vec::new(),
         })
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        self.members = self.farm.founders(self.size, archive)?;
+        self.members = self.breeder.founders(self.size, archive)?;
         Ok(())
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
-        let jobs = self.farm.jobs(step, &self.members, &self.pairings(step));
+        let jobs = self.breeder.jobs(step, &self.members, &self.pairings(step));
         jobs.into_iter().flat_map(|job| [job.clone(), job.reversed()]).collect()
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
         let (ranks, mut random) =
-            (self.ranks(step, outcomes), self.farm.random(step, Stream::Breeding));
-        let mut places = Vec::from_iter(0..self.size);
-        places.sort_by(|&a, &b| ranks[b].total_cmp(&ranks[a]));
+            (self.ranks(step, outcomes), self.breeder.random(step, Stream::Breeding));
+        let mut indices = Vec::from_iter(0..self.size);
+        indices.sort_by(|&a, &b| ranks[b].total_cmp(&ranks[a]));
         let mut next: Vec<_> =
-            places[..self.elite].iter().map(|&place| self.members[place].clone()).collect();
+            indices[..self.elite].iter().map(|&index| self.members[index].clone()).collect();
 
-        let slices: Vec<f64> = ranks.iter().map(|&rank| libm::pow(rank, self.power)).collect();
+        let weights: Vec<f64> = ranks.iter().map(|&rank| libm::pow(rank, self.power)).collect();
         while next.len() < self.size {
-            let mother = spin(&slices, None, &mut random);
-            let parents = [mother, spin(&slices, Some(mother), &mut random)]
-                .map(|place| &self.members[place]);
-            let genome = self.variation.child(parents, &self.farm.spans, &mut random);
-            next.push(self.farm.bear(genome, Some(parents), archive)?);
+            let mother = roulette(&weights, None, &mut random);
+            let parents = [mother, roulette(&weights, Some(mother), &mut random)]
+                .map(|index| &self.members[index]);
+            let genome = self.reproduction.child(parents, &self.breeder.space, &mut random);
+            next.push(self.breeder.add_member(genome, Some(parents), archive)?);
         }
         self.members = next;
         Ok(())
@@ -117,12 +119,13 @@ impl Scheme for Eigenrank {
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
-        encode(&State { members: ids(&self.members), next_id: self.farm.next_id })
+        encode(&State { members: ids(&self.members), next_id: self.breeder.next_id })
     }
 
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         let State { members, next_id } = decode(checkpoint)?;
-        (self.members, self.farm.next_id) = (recall(&members, self.size, archive)?, next_id);
+        (self.members, self.breeder.next_id) =
+            (load_members(&members, self.size, archive)?, next_id);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! `elitist`: the plain genetic algorithm of Rahul A R's Phoenix.
 //!
-//! The best few pass unchanged, and the rest of the leaders breed everyone else.
+//! The best few members pass unchanged (elitism). The rest are bred from parents chosen by
+//! truncation selection or roulette selection.
 
 use broodmate_base::Result;
 use broodmate_core::Random;
@@ -9,22 +10,24 @@ use broodmate_play::Job;
 use broodmate_store::Archive;
 use serde::{Deserialize, Serialize};
 
-use super::variation::Variation;
-use super::{Farm, Pairing, Stream, half_points, ids, ranking, recall};
+use super::reproduction::Reproduction;
+use super::{Breeder, Pairing, Stream, half_points, ids, load_members, ranking};
 use crate::{Scheme, Setup, decode, encode};
 
-/// The best has hardly changed if its values moved by less than this share of their spans, on average.
-const HARDLY: f32 = 0.01;
+/// The best member counts as still if its values moved, on average, by less than this fraction of
+/// their intervals.
+const STILL_THRESHOLD: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 enum Selection {
-    /// Evenly among the leaders that are not of the elite.
+    /// Truncation selection: uniform among the leaders outside the elite.
     Leaders,
-    /// Among everyone, in proportion to their points.
+    /// Roulette selection: among all members, in proportion to their points.
     Roulette,
 }
 
-/// Counts of generations: in all, with the same best, and with a best that has hardly changed.
+/// Counts for the stopping rules: all generations, and the current streaks with the same best
+/// member and with a still one.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Counts {
     all: u64,
@@ -32,15 +35,15 @@ struct Counts {
     still_best: u64,
 }
 
-pub struct Elitist {
-    farm: Farm,
+pub(crate) struct Elitist {
+    breeder: Breeder,
     size: usize,
     rounds: usize,
     elite: usize,
     leaders: usize,
     selection: Selection,
-    variation: Variation,
-    /// Where each count ends the run; 0 for never.
+    reproduction: Reproduction,
+    /// The value at which each count ends the run, or 0 for no limit.
     limits: Counts,
     counts: Counts,
     /// The best of the last generation comes first.
@@ -57,44 +60,48 @@ struct State {
 
 impl Elitist {
     fn pairings(&self, step: Step) -> Vec<Pairing> {
-        self.farm.tournament(step, self.size, self.rounds)
+        self.breeder.random_pairings(step, self.size, self.rounds)
     }
 
-    /// Two different members.
-    fn couple(&self, points: &[u32], ranks: &[usize], random: &mut Random) -> [usize; 2] {
+    /// Selects two parents, which differ if there is a choice.
+    fn select_parents(&self, points: &[u32], ranks: &[usize], random: &mut Random) -> [usize; 2] {
         let mut tickets: Vec<usize> = match self.selection {
             Selection::Leaders => ranks[self.elite..self.leaders].into(),
             Selection::Roulette => (0..self.size)
-                .flat_map(|place| std::iter::repeat_n(place, points[place] as usize))
+                .flat_map(|index| std::iter::repeat_n(index, points[index] as usize))
                 .collect(),
         };
         let mother = tickets[random.below(tickets.len())];
-        tickets.retain(|&place| place != mother);
+        tickets.retain(|&index| index != mother);
         [mother, *random.pick(&tickets).unwrap_or(&mother)]
     }
 
-    fn note_best(&mut self, best: usize) {
+    fn update_counts(&mut self, best: usize) {
         let (old, new) = (self.members[0].genome().values(), self.members[best].genome().values());
-        let spans = &self.farm.spans.bred;
-        let moved: f32 =
-            spans.iter().map(|span| (new[span.place] - old[span.place]).abs() / span.width()).sum();
+        let dimensions = &self.breeder.space.dimensions;
+        let moved: f32 = dimensions
+            .iter()
+            .map(|dimension| {
+                (new[dimension.index] - old[dimension.index]).abs() / dimension.width()
+            })
+            .sum();
         let Counts { all, same_best, still_best } = self.counts;
-        let streak = |count: u64, goes_on: bool| if goes_on && all > 0 { count + 1 } else { 0 };
+        let streak = |count: u64, continues: bool| if continues && all > 0 { count + 1 } else { 0 };
         self.counts = Counts {
             all: all + 1,
             same_best: streak(same_best, best == 0),
-            still_best: streak(still_best, moved < HARDLY * spans.len() as f32),
+            still_best: streak(still_best, moved < STILL_THRESHOLD * dimensions.len() as f32),
         };
     }
 }
 
 impl Scheme for Elitist {
     fn new(mut setup: Setup<'_>) -> Result<Self> {
-        let (farm, settings) = (Farm::new(&mut setup)?, setup.settings);
+        let (breeder, settings) = (Breeder::new(&mut setup)?, setup.settings);
         let size = settings.number("population", 40, 3..=10_000)?;
         let elite = settings.number("elite", 2.min(size - 2), 1..=size - 2)?;
         Ok(Self {
-            farm,
+            breeder,
             size,
             rounds: settings
                 .number("games each", 8, 1..=200)
@@ -105,7 +112,7 @@ impl Scheme for Elitist {
                 "selection",
                 &[("leaders", Selection::Leaders), ("roulette", Selection::Roulette)],
             )?,
-            variation: Variation::read(settings)?,
+            reproduction: Reproduction::read(settings)?,
             limits: Counts {
                 all: settings.number("stop after generations", 0, 0..=1_000_000_000)?,
                 same_best: settings.number("stop after same best", 0, 0..=1_000_000)?,
@@ -117,25 +124,25 @@ impl Scheme for Elitist {
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        self.members = self.farm.founders(self.size, archive)?;
+        self.members = self.breeder.founders(self.size, archive)?;
         Ok(())
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
-        self.farm.jobs(step, &self.members, &self.pairings(step))
+        self.breeder.jobs(step, &self.members, &self.pairings(step))
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
         let points = half_points(self.size, &self.pairings(step), outcomes);
-        let (ranks, mut random) = (ranking(&points), self.farm.random(step, Stream::Breeding));
-        self.note_best(ranks[0]);
+        let (ranks, mut random) = (ranking(&points), self.breeder.random(step, Stream::Breeding));
+        self.update_counts(ranks[0]);
         let mut next: Vec<_> =
-            ranks[..self.elite].iter().map(|&place| self.members[place].clone()).collect();
+            ranks[..self.elite].iter().map(|&index| self.members[index].clone()).collect();
         while next.len() < self.size {
             let parents =
-                self.couple(&points, &ranks, &mut random).map(|place| &self.members[place]);
-            let genome = self.variation.child(parents, &self.farm.spans, &mut random);
-            next.push(self.farm.bear(genome, Some(parents), archive)?);
+                self.select_parents(&points, &ranks, &mut random).map(|index| &self.members[index]);
+            let genome = self.reproduction.child(parents, &self.breeder.space, &mut random);
+            next.push(self.breeder.add_member(genome, Some(parents), archive)?);
         }
         self.members = next;
         Ok(())
@@ -164,14 +171,14 @@ impl Scheme for Elitist {
         encode(&State {
             members: ids(&self.members),
             counts: self.counts,
-            next_id: self.farm.next_id,
+            next_id: self.breeder.next_id,
         })
     }
 
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         let State { members, counts, next_id } = decode(checkpoint)?;
-        self.members = recall(&members, self.size, archive)?;
-        (self.counts, self.farm.next_id) = (counts, next_id);
+        self.members = load_members(&members, self.size, archive)?;
+        (self.counts, self.breeder.next_id) = (counts, next_id);
         Ok(())
     }
 }

@@ -1,7 +1,8 @@
-//! `ffa` and `rps`: the generations of Schreiber and Bramstång's Agent.
+//! `ffa` and `rps`: the genetic algorithms of Schreiber and Bramstång's Agent.
 //!
-//! The worst share of a population is removed, and random pairs of survivors restore its size. In
-//! `ffa` one population plays itself. In `rps` each of three earns points only against the next.
+//! Both use truncation selection: the worst share of a population is removed, and random pairs of
+//! survivors refill it. In `ffa` (free for all), one population plays itself. In `rps` (rock,
+//! paper, scissors), three populations coevolve, and each scores only against the next, its prey.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::{Random, Side};
@@ -10,16 +11,17 @@ use broodmate_play::Job;
 use broodmate_store::Archive;
 use serde::{Deserialize, Serialize};
 
-use super::schedule::Schedule;
-use super::{Farm, Pairing, Stream, ids, ranking, recall};
+use super::schedule::SettingSchedule;
+use super::{Breeder, Pairing, Stream, ids, load_members, ranking};
 use crate::{Scheme, Setup, decode, encode};
 
-/// For each population of `rps`, in an order in which each should beat the next.
+/// The setting that locks each population of `rps`. Each population preys on the next.
 const LOCKS: [&str; 3] = ["lock rock until", "lock scissors until", "lock paper until"];
 
-/// A draw's points. A win has twice as many, less what the game's length hands to the loser.
+/// The points for a draw. A decisive game shares out twice as many, and under `by length` the loser
+/// gets one for each ply.
 const DRAW: u32 = 400;
-/// A game of this many plies hands over the most, which is half a draw.
+/// The most plies that earn the loser points.
 const LONG_GAME: usize = DRAW as usize / 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,25 +32,26 @@ pub(super) enum Scoring {
 
 impl Scoring {
     pub fn points(self, outcome: &Outcome, side: Side) -> u32 {
-        let consolation = match self {
+        let loser_points = match self {
             Self::Plain => 0,
             Self::ByLength => outcome.moves.len().min(LONG_GAME) as u32,
         };
-        [consolation, DRAW, 2 * DRAW - consolation][usize::from(outcome.verdict.half_points(side))]
+        [loser_points, DRAW, 2 * DRAW - loser_points]
+            [usize::from(outcome.verdict.half_points(side))]
     }
 }
 
-pub struct Ffa {
-    farm: Farm,
+pub(crate) struct Ffa {
+    breeder: Breeder,
     size: usize,
     /// For each population, the last generation in which it does not breed.
     locks: Vec<u64>,
     scoring: Scoring,
-    matchups: Schedule<usize>,
-    removal: Schedule<f32>,
-    mutation_chance: Schedule<f32>,
-    mutation_range: Schedule<f32>,
-    /// The populations, end to end.
+    matchups: SettingSchedule<usize>,
+    removal: SettingSchedule<f32>,
+    mutation_chance: SettingSchedule<f32>,
+    mutation_range: SettingSchedule<f32>,
+    /// The populations, concatenated.
     members: Vec<Individual>,
     champion: usize,
 }
@@ -68,20 +71,20 @@ impl Ffa {
     }
 
     fn with_locks(locks: Vec<u64>, mut setup: Setup<'_>) -> Result<Self> {
-        let (farm, settings) = (Farm::new(&mut setup)?, setup.settings);
+        let (breeder, settings) = (Breeder::new(&mut setup)?, setup.settings);
         let [size, matchups] = if locks.len() == 1 { [48, 6] } else { [20, 8] };
         let scheme = Self {
-            farm,
+            breeder,
             size: settings.number("population", size, 3..=10_000)?,
             locks,
             scoring: settings.choice(
                 "scoring",
                 &[("by length", Scoring::ByLength), ("plain", Scoring::Plain)],
             )?,
-            matchups: Schedule::read(settings, "matchups", matchups, 1..=100)?,
-            removal: Schedule::read(settings, "share removed", 0.6, 0.0..=1.0)?,
-            mutation_chance: Schedule::read(settings, "mutation chance", 0.3, 0.0..=1.0)?,
-            mutation_range: Schedule::read(settings, "mutation range", 0.2, 0.0..=1.0)?,
+            matchups: SettingSchedule::read(settings, "matchups", matchups, 1..=100)?,
+            removal: SettingSchedule::read(settings, "share removed", 0.6, 0.0..=1.0)?,
+            mutation_chance: SettingSchedule::read(settings, "mutation chance", 0.3, 0.0..=1.0)?,
+            mutation_range: SettingSchedule::read(settings, "mutation range", 0.2, 0.0..=1.0)?,
             members: Vec::new(),
             champion: 0,
         };
@@ -104,10 +107,10 @@ impl Ffa {
     fn pairings(&self, step: Step) -> Vec<Pairing> {
         let (size, count, rounds) = (self.size, self.members.len(), self.matchups.at(step));
         if count == size {
-            return self.farm.tournament(step, count, rounds);
+            return self.breeder.random_pairings(step, count, rounds);
         }
         let (mut random, mut prey) =
-            (self.farm.random(step, Stream::Pairings), Vec::from_iter(0..size));
+            (self.breeder.random(step, Stream::Pairings), Vec::from_iter(0..size));
         let mut pairings = Vec::new();
         for round in 0..rounds {
             random.shuffle(&mut prey);
@@ -125,10 +128,10 @@ impl Ffa {
         let mut points = vec![0; self.members.len()];
         for (pairing, outcome) in self.pairings(step).iter().zip(outcomes) {
             for side in Side::BOTH {
-                let (own, other) = (pairing[side.index()], pairing[(!side).index()]);
+                let (member, other) = (pairing[side.index()], pairing[(!side).index()]);
                 // A lone population is its own prey.
-                if (own / self.size + 1) % self.locks.len() == other / self.size {
-                    points[own] += self.scoring.points(outcome, side);
+                if (member / self.size + 1) % self.locks.len() == other / self.size {
+                    points[member] += self.scoring.points(outcome, side);
                 }
             }
         }
@@ -136,12 +139,12 @@ impl Ffa {
     }
 
     fn child(&self, step: Step, parents: [&Individual; 2], random: &mut Random) -> Genome {
-        let (spans, chance, range) =
-            (&self.farm.spans, self.mutation_chance.at(step), self.mutation_range.at(step));
-        let mut child = spans.half_cross(parents.map(Individual::genome), random);
+        let (space, chance, range) =
+            (&self.breeder.space, self.mutation_chance.at(step), self.mutation_range.at(step));
+        let mut child = space.uniform_crossover(parents.map(Individual::genome), random);
         match (random.chance(chance), random.coin()) {
-            (true, true) => spans.mutate_each(&mut child, chance, range, random),
-            (true, false) => spans.mutate_some(&mut child, 1, range, random),
+            (true, true) => space.mutate_each(&mut child, chance, range, random),
+            (true, false) => space.mutate_some(&mut child, 1, range, random),
             (false, _) => {}
         }
         child
@@ -158,33 +161,33 @@ impl Scheme for Ffa {
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        self.members = self.farm.founders(self.locks.len() * self.size, archive)?;
+        self.members = self.breeder.founders(self.locks.len() * self.size, archive)?;
         Ok(())
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
-        self.farm.jobs(step, &self.members, &self.pairings(step))
+        self.breeder.jobs(step, &self.members, &self.pairings(step))
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
         let (points, mut random) =
-            (self.points(step, outcomes), self.farm.random(step, Stream::Breeding));
+            (self.points(step, outcomes), self.breeder.random(step, Stream::Breeding));
         let (mut next, mut leaders) = (Vec::new(), Vec::new());
         for (population, points) in points.chunks(self.size).enumerate() {
             let (start, ranks) = (next.len(), ranking(points));
             let breeds = step.0 >= self.locks[population];
             leaders.push((breeds, points[ranks[0]], start));
             let kept = if breeds { survivors(self.size, self.removal.at(step)) } else { self.size };
-            next.extend(ranks[..kept].iter().map(|place| self.members[start + place].clone()));
+            next.extend(ranks[..kept].iter().map(|index| self.members[start + index].clone()));
             for _ in kept..self.size {
                 let mother = random.below(kept);
                 let father = (mother + 1 + random.below(kept - 1)) % kept;
                 let parents = [&next[start + mother], &next[start + father]];
                 let genome = self.child(step, parents, &mut random);
-                next.push(self.farm.bear(genome, Some(parents), archive)?);
+                next.push(self.breeder.add_member(genome, Some(parents), archive)?);
             }
         }
-        self.champion = leaders.into_iter().max().map_or(0, |(_, _, place)| place);
+        self.champion = leaders.into_iter().max().map_or(0, |(_, _, index)| index);
         self.members = next;
         Ok(())
     }
@@ -202,14 +205,14 @@ impl Scheme for Ffa {
         encode(&State {
             members: ids(&self.members),
             champion: self.champion,
-            next_id: self.farm.next_id,
+            next_id: self.breeder.next_id,
         })
     }
 
     fn restore(&mut self, checkpoint: &[u8], _: Step, archive: &Archive) -> Result<()> {
         let State { members, champion, next_id } = decode(checkpoint)?;
-        self.members = recall(&members, self.locks.len() * self.size, archive)?;
-        (self.champion, self.farm.next_id) = (champion, next_id);
+        self.members = load_members(&members, self.locks.len() * self.size, archive)?;
+        (self.champion, self.breeder.next_id) = (champion, next_id);
         Ok(())
     }
 }

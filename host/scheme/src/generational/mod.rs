@@ -1,16 +1,17 @@
-//! Schemes in which a whole population plays, and is then bred from: a step is a generation.
+//! Generational genetic algorithms: the whole population plays, and the next one is bred from it. A
+//! step is a generation.
 
 mod crowding;
 mod eigenrank;
 mod elitist;
 mod ffa;
-mod genetics;
+mod operators;
 mod overrides;
+mod reproduction;
 mod schedule;
-mod spans;
+mod search_space;
 #[cfg(test)]
 mod tests;
-mod variation;
 
 use broodmate_base::Result;
 use broodmate_core::genome::GenomeId;
@@ -19,14 +20,14 @@ use broodmate_model::{AnySpecies, Genome, Individual, Outcome, Step};
 use broodmate_play::Job;
 use broodmate_store::{Archive, damaged};
 
-pub use crowding::Crowding;
-pub use eigenrank::Eigenrank;
-pub use elitist::Elitist;
-pub use ffa::Ffa;
+pub(crate) use crowding::Crowding;
+pub(crate) use eigenrank::Eigenrank;
+pub(crate) use elitist::Elitist;
+pub(crate) use ffa::Ffa;
 
 use crate::Setup;
 use crate::conditions::Conditions;
-use spans::Spans;
+use search_space::SearchSpace;
 
 const OPENING_PLIES: usize = 4;
 
@@ -38,19 +39,19 @@ enum Stream {
     Breeding,
 }
 
-/// What these schemes have in common: how members are born, and how they are set to play.
-struct Farm {
+/// What these schemes share: creating members, pairing them and making their jobs.
+struct Breeder {
     species: AnySpecies,
     seed: Seed,
     conditions: Conditions,
-    spans: Spans,
+    space: SearchSpace,
     next_id: u64,
 }
 
-/// The places in a population of the first side and the second.
+/// The population indices of the first side and the second.
 type Pairing = [usize; 2];
 
-impl Farm {
+impl Breeder {
     fn new(setup: &mut Setup<'_>) -> Result<Self> {
         let Setup { species, seed, timer, .. } = *setup;
         let conditions = Conditions::read(setup.settings, timer, OPENING_PLIES)?;
@@ -58,7 +59,7 @@ impl Farm {
             species,
             seed,
             conditions,
-            spans: Spans::read(species, setup.settings)?,
+            space: SearchSpace::read(species, setup.settings)?,
             next_id: 0,
         })
     }
@@ -70,11 +71,11 @@ impl Farm {
     fn founders(&mut self, count: usize, archive: &Archive) -> Result<Vec<Individual>> {
         let mut random = self.random(Step(0), Stream::Founders);
         (0..count)
-            .map(|_| self.bear(self.spans.random_genome(&mut random), None, archive))
+            .map(|_| self.add_member(self.space.random_genome(&mut random), None, archive))
             .collect()
     }
 
-    fn bear(
+    fn add_member(
         &mut self,
         genome: Genome,
         parents: Option<[&Individual; 2]>,
@@ -86,15 +87,15 @@ impl Farm {
         Ok(child)
     }
 
-    /// In each of the `rounds`, each of `count` members has the first side against a random other
-    /// and the second against one more. So all play equally often, and with both sides.
-    fn tournament(&self, step: Step, count: usize, rounds: usize) -> Vec<Pairing> {
+    /// Each round shuffles the `count` members into a ring, and each plays both neighbours, once
+    /// with each side. So all play equally often.
+    fn random_pairings(&self, step: Step, count: usize, rounds: usize) -> Vec<Pairing> {
         let (mut random, mut ring) =
             (self.random(step, Stream::Pairings), Vec::from_iter(0..count));
         let mut pairings = Vec::new();
         for _ in 0..rounds {
             random.shuffle(&mut ring);
-            pairings.extend((0..count).map(|place| [ring[place], ring[(place + 1) % count]]));
+            pairings.extend((0..count).map(|index| [ring[index], ring[(index + 1) % count]]));
         }
         pairings
     }
@@ -102,7 +103,7 @@ impl Farm {
     fn jobs(&self, step: Step, members: &[Individual], pairings: &[Pairing]) -> Vec<Job> {
         let mut random = self.random(step, Stream::Games);
         let job = |pairing: &Pairing| {
-            self.conditions.job(pairing.map(|place| members[place].clone()), random.seed())
+            self.conditions.job(pairing.map(|index| members[index].clone()), random.seed())
         };
         pairings.iter().map(job).collect()
     }
@@ -119,19 +120,19 @@ fn half_points(members: usize, pairings: &[Pairing], outcomes: &[Outcome]) -> Ve
     points
 }
 
-/// The places of the members, best first. Of equals, the earlier comes first.
+/// The members' indices, best first. Ties keep their order.
 fn ranking(points: &[u32]) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..points.len());
-    places.sort_by_key(|&place| std::cmp::Reverse(points[place]));
-    places
+    let mut indices = Vec::from_iter(0..points.len());
+    indices.sort_by_key(|&index| std::cmp::Reverse(points[index]));
+    indices
 }
 
 fn ids(members: &[Individual]) -> Vec<u64> {
     members.iter().map(|member| member.id.0).collect()
 }
 
-/// The `count` members that a checkpoint names.
-fn recall(ids: &[u64], count: usize, archive: &Archive) -> Result<Vec<Individual>> {
+/// Loads the members that a checkpoint names, of which there must be `count`.
+fn load_members(ids: &[u64], count: usize, archive: &Archive) -> Result<Vec<Individual>> {
     if ids.len() != count {
         return Err(damaged("its checkpoint"));
     }

@@ -6,13 +6,13 @@ use broodmate_base::{Error, Result, plain_number};
 use broodmate_core::genome::{Gene, Kind, Parameter};
 use broodmate_model::{AnySpecies, Settings};
 
-/// Entries of `N` ascending values, each with the places in a genome that it names.
-pub struct Overrides<const N: usize>(Vec<Vec<(usize, [f32; N])>>);
+/// Entries that each give `N` ascending values for some indices of a genome.
+pub(crate) struct Overrides<const N: usize>(Vec<Vec<(usize, [f32; N])>>);
 
 /// A parameter whose name starts an entry.
 struct Match<'a> {
     parameter: &'static Parameter,
-    places: Range<usize>,
+    indices: Range<usize>,
     /// The words after its name.
     rest: &'a [&'a str],
 }
@@ -31,17 +31,18 @@ impl<const N: usize> Overrides<N> {
         Ok(Self(entries))
     }
 
-    /// The values given for the `place` in a genome.
-    pub fn at(&self, place: usize) -> Option<[f32; N]> {
+    /// The values given for `index`, if any.
+    pub fn at(&self, index: usize) -> Option<[f32; N]> {
         let find = |entry: &Vec<(usize, [f32; N])>| {
-            entry.binary_search_by_key(&place, |&(own, _)| own).ok().map(|found| entry[found].1)
+            entry.binary_search_by_key(&index, |&(index, _)| index).ok().map(|found| entry[found].1)
         };
         self.0.iter().find_map(find)
     }
 }
 
-/// The places that one entry names, in order, each with its values. They must suit every parameter
-/// that it names, unless it `is_stored`: version 0.1.0 checked only one of them.
+/// Parses one entry into the genome indices that it names, ascending, each with its values. The
+/// values must be valid for every parameter named, unless the entry `is_stored`: a run of version
+/// 0.1.0 may hold values that are valid for only one.
 fn entry<const N: usize>(
     text: &str,
     species: AnySpecies,
@@ -53,27 +54,27 @@ fn entry<const N: usize>(
         |parameter| Error::new(format!("`{text}` cannot be used")).help(advice(parameter, N));
     // The longest name wins: `Knight Value` over `Knight`.
     let shortest_rest = matches.iter().map(|found| found.rest.len()).min();
-    let (mut places, mut refusal) = (Vec::new(), None);
+    let (mut indices, mut error) = (Vec::new(), None);
     for found in matches.iter().filter(|found| Some(found.rest.len()) == shortest_rest) {
         let Match { parameter, rest, .. } = *found;
-        refusal = Some(unusable(parameter));
+        error = Some(unusable(parameter));
         let Some((labels, values)) = labels_and_values::<N>(parameter, rest) else { continue };
         let prefix = [&[parameter.name], &labels[..]].concat().join(" ");
         let is_named = |&(element, _): &(usize, usize)| {
             let key = parameter.key(element).to_string();
             after(&key.split(' ').collect::<Vec<_>>(), &prefix).is_some()
         };
-        let named: Vec<_> = found.places.clone().enumerate().filter(is_named).collect();
+        let named: Vec<_> = found.indices.clone().enumerate().filter(is_named).collect();
         let is_allowed =
             |&value: &f32| value.abs() < 1e9 && (is_stored || parameter.settle(value) == value);
         if !(named.is_empty() || values.is_sorted() && values.iter().all(is_allowed)) {
             return Err(unusable(parameter));
         }
-        places.extend(named.into_iter().map(|(_, place)| (place, values)));
+        indices.extend(named.into_iter().map(|(_, index)| (index, values)));
     }
-    match refusal {
-        Some(_) if !places.is_empty() => Ok(places),
-        Some(refusal) => Err(refusal),
+    match error {
+        Some(_) if !indices.is_empty() => Ok(indices),
+        Some(error) => Err(error),
         None => Err(unknown(text, &words[..words.len().saturating_sub(N)], species)),
     }
 }
@@ -81,12 +82,12 @@ fn entry<const N: usize>(
 /// Every parameter whose name starts `words`, with or without its gene's name before it.
 fn matches<'a>(words: &'a [&'a str], species: AnySpecies) -> Vec<Match<'a>> {
     let mut matches = Vec::new();
-    for (gene, gene_places) in species.blueprint().layout() {
-        for (parameter, places) in gene.layout() {
+    for (gene, gene_indices) in species.blueprint().layout() {
+        for (parameter, indices) in gene.layout() {
             let mut starts = [after_gene(words, gene), Some(words)].into_iter().flatten();
             let rest = starts.find_map(|words| after(words, parameter.name));
-            let places = gene_places.start + places.start..gene_places.start + places.end;
-            matches.extend(rest.map(|rest| Match { parameter, places, rest }));
+            let indices = gene_indices.start + indices.start..gene_indices.start + indices.end;
+            matches.extend(rest.map(|rest| Match { parameter, indices, rest }));
         }
     }
     matches
@@ -100,7 +101,8 @@ fn after_gene<'a>(words: &'a [&'a str], gene: &Gene) -> Option<&'a [&'a str]> {
 /// The words after `name`, if they start with it in any letter case. A colon may end a word.
 fn after<'a>(words: &'a [&'a str], name: &str) -> Option<&'a [&'a str]> {
     let (start, rest) = words.split_at_checked(name.split(' ').count())?;
-    let is_same = |(word, own): (&&str, &str)| word.trim_end_matches(':').eq_ignore_ascii_case(own);
+    let is_same =
+        |(word, expected): (&&str, &str)| word.trim_end_matches(':').eq_ignore_ascii_case(expected);
     start.iter().zip(name.split(' ')).all(is_same).then_some(rest)
 }
 

@@ -7,10 +7,11 @@ use std::str::FromStr;
 use broodmate_base::{Error, Result, plain_number};
 use broodmate_model::{Settings, Step};
 
-/// Written `0.2; 0.6 from 28; 0.2 from 90`. Generations count from 1.
-pub struct Schedule<T>(Vec<(Step, T)>);
+/// A piecewise-constant value, written like `0.2; 0.6 from 28; 0.2 from 90`. Generations count from
+/// 1.
+pub(crate) struct SettingSchedule<T>(Vec<(Step, T)>);
 
-impl<T: Copy + Display + FromStr + PartialOrd> Schedule<T> {
+impl<T: Copy + Display + FromStr + PartialOrd> SettingSchedule<T> {
     pub fn read(
         settings: &mut Settings,
         name: &'static str,
@@ -25,7 +26,9 @@ impl<T: Copy + Display + FromStr + PartialOrd> Schedule<T> {
         };
         settings.word(name, &default.to_string(), |text| {
             let stages: Option<Vec<_>> = text.split(';').map(stage).collect();
-            let in_order = |stages: &Vec<(Step, T)>| stages[0].0 == Step(0) && stages.is_sorted_by(|a, b| a.0 < b.0);
+            let in_order = |stages: &Vec<(Step, T)>| {
+                stages[0].0 == Step(0) && stages.is_sorted_by(|a, b| a.0 < b.0)
+            };
             stages.filter(in_order).map(Self).ok_or_else(|| {
                 let (low, high) = (range.start(), range.end());
                 Error::new(format!("`{name}` cannot be `{text}`")).help(format!(

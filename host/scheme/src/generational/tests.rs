@@ -1,4 +1,4 @@
-//! The schemes on their own, with made-up results.
+//! Tests of the generational schemes, with made-up results.
 
 use std::collections::BTreeSet;
 
@@ -41,14 +41,14 @@ impl Species for Dial {
     }
 }
 
-struct Trial {
+struct Harness {
     scheme: Box<dyn Scheme>,
     store: RunStore,
     step: Step,
     _folder: TempDir,
 }
 
-impl Trial {
+impl Harness {
     fn of<S: Species>(scheme: &str, seed: u64, given: &[(&str, &str)]) -> Self {
         let (species, folder, mut settings) =
             (species::<S>(), TempDir::new().unwrap(), Settings::default());
@@ -56,23 +56,23 @@ impl Trial {
         let (seed, timer, founders) = (Seed(seed), Timer::default(), Default::default());
         let setup = Setup { species, seed, timer, board: None, settings: &mut settings, founders };
         let mut scheme =
-            crate::SCHEMES.iter().find(|own| own.0 == scheme).unwrap().1(setup).unwrap();
+            crate::SCHEMES.iter().find(|entry| entry.0 == scheme).unwrap().1(setup).unwrap();
         settings.finish().unwrap();
         let store = RunStore::create(folder.path(), species, &[]).unwrap();
         scheme.found(store.archive()).unwrap();
         Self { scheme, store, step: Step(0), _folder: folder }
     }
 
-    /// Breeds a generation in which the player with the greater `merit` wins, and returns its games.
-    fn play(&mut self, merit: impl Fn(&Individual) -> f32) -> Vec<[Individual; 2]> {
-        let member = |entrant| match entrant {
+    /// Breeds a generation in which the player with the greater `strength` wins, and returns its games.
+    fn play(&mut self, strength: impl Fn(&Individual) -> f32) -> Vec<[Individual; 2]> {
+        let member = |player| match player {
             PlayerSpec::Genome(member) => member,
             _ => unreachable!(),
         };
         let games: Vec<_> =
             self.scheme.jobs(self.step).into_iter().map(|job| job.players.map(member)).collect();
         let outcome = |[first, second]: &[Individual; 2]| {
-            let verdict = match merit(first) - merit(second) {
+            let verdict = match strength(first) - strength(second) {
                 0.0 => Verdict::draw(Reason::Stalemate),
                 lead => Verdict::win(Side::BOTH[usize::from(lead < 0.0)], Reason::Checkmate),
             };
@@ -93,8 +93,8 @@ fn first_value(member: &Individual) -> f32 {
     member.genome().values()[0]
 }
 
-fn spans<S: Species>() -> Spans {
-    Spans::read(species::<S>(), &mut Settings::default()).unwrap()
+fn search_space<S: Species>() -> SearchSpace {
+    SearchSpace::read(species::<S>(), &mut Settings::default()).unwrap()
 }
 
 fn differences(a: &Genome, b: &Genome) -> Vec<bool> {
@@ -119,8 +119,8 @@ fn crowding_keeps_several_optima_where_the_plain_scheme_collapses_onto_one() {
     let common = [("population", "40"), ("mutation chance", "0.5"), ("mutation range", "0.01")];
     let sharper = [("crowding factor", "3"), ("crowding group size", "25")];
     for seed in 0..3 {
-        let mut plain = Trial::of::<Dial>("elitist", seed, &common);
-        let mut crowding = Trial::of::<Dial>("crowding", seed, &[&common[..], &sharper].concat());
+        let mut plain = Harness::of::<Dial>("elitist", seed, &common);
+        let mut crowding = Harness::of::<Dial>("crowding", seed, &[&common[..], &sharper].concat());
         for _ in 0..25 {
             plain.play(height);
             crowding.play(height);
@@ -138,15 +138,15 @@ fn crowding_keeps_several_optima_where_the_plain_scheme_collapses_onto_one() {
 fn ffa_removes_its_share_on_schedule_and_everyone_plays_equally() {
     let given =
         [("population", "20"), ("matchups", "30; 2 from 2"), ("share removed", "0.9; 0.25 from 2")];
-    let mut trial = Trial::of::<Dial>("ffa", 1, &given);
-    let games = trial.play(|member| -(member.id.0 as f32));
+    let mut harness = Harness::of::<Dial>("ffa", 1, &given);
+    let games = harness.play(|member| -(member.id.0 as f32));
     for side in 0..2 {
         assert!((0..20).all(|id| games.iter().filter(|game| game[side].id.0 == id).count() == 30));
     }
-    assert_eq!(trial.ids()[0], Vec::from_iter((0..2).chain(20..38)));
-    assert_eq!(trial.scheme.champion().id.0, 0);
-    assert_eq!(trial.play(first_value).len(), 40);
-    assert_eq!(trial.ids()[0][15..], [38, 39, 40, 41, 42]);
+    assert_eq!(harness.ids()[0], Vec::from_iter((0..2).chain(20..38)));
+    assert_eq!(harness.scheme.champion().id.0, 0);
+    assert_eq!(harness.play(first_value).len(), 40);
+    assert_eq!(harness.ids()[0][15..], [38, 39, 40, 41, 42]);
 }
 
 #[test]
@@ -157,18 +157,18 @@ fn rps_scores_only_against_the_prey_and_a_locked_population_does_not_breed() {
         ("matchups", "40"),
         ("lock rock until", "2"),
     ];
-    let mut trial = Trial::of::<Dial>("rps", 1, &given);
+    let mut harness = Harness::of::<Dial>("rps", 1, &given);
     // Of scissors, 7 beats most of paper and 6 draws; of paper, only 11 beats rock.
-    let merit = |member: &Individual| {
+    let strength = |member: &Individual| {
         [5.0, 5.0, 5.0, 5.0, 1.0, 1.0, 2.0, 3.0, 2.0, 2.0, 2.0, 9.0][member.id.0 as usize % 12]
     };
-    let games = trial.play(merit);
+    let games = harness.play(strength);
     assert!(games.iter().all(|[first, second]| first.id.0 / 4 != second.id.0 / 4));
-    assert_eq!(trial.ids(), [[0, 1, 2, 3], [7, 6, 12, 13], [11, 8, 14, 15]]);
-    trial.play(|_| 0.0);
-    assert_eq!(trial.ids()[0], [0, 1, 2, 3]);
-    trial.play(|_| 0.0);
-    assert_eq!(trial.ids()[0], [0, 1, 20, 21]);
+    assert_eq!(harness.ids(), [[0, 1, 2, 3], [7, 6, 12, 13], [11, 8, 14, 15]]);
+    harness.play(|_| 0.0);
+    assert_eq!(harness.ids()[0], [0, 1, 2, 3]);
+    harness.play(|_| 0.0);
+    assert_eq!(harness.ids()[0], [0, 1, 20, 21]);
 }
 
 #[test]
@@ -187,15 +187,15 @@ fn by_length_a_quick_win_and_a_slow_loss_count_more() {
 
 #[test]
 fn each_crossover_and_mutation_changes_just_what_it_should() {
-    let (spans, mut random) = (spans::<Phoenix>(), Random::new(Seed(1)));
-    let [mother, father] = [(); 2].map(|()| spans.random_genome(&mut random));
+    let (space, mut random) = (search_space::<Phoenix>(), Random::new(Seed(1)));
+    let [mother, father] = [(); 2].map(|()| space.random_genome(&mut random));
     assert!(mother.values().iter().all(|value| value.abs() <= 50.0));
     assert_eq!(
-        count(&differences(&spans.half_cross([&mother, &father], &mut random), &mother)),
+        count(&differences(&space.uniform_crossover([&mother, &father], &mut random), &mother)),
         320
     );
     for points in [0, 1, 2, 7] {
-        let child = spans.point_cross([&mother, &father], points, &mut random);
+        let child = space.n_point_crossover([&mother, &father], points, &mut random);
         assert_eq!(differences(&child, &mother).chunk_by(|a, b| a == b).count(), points + 1);
         assert_eq!(
             count(&differences(&child, &mother)) + count(&differences(&child, &father)),
@@ -204,9 +204,9 @@ fn each_crossover_and_mutation_changes_just_what_it_should() {
     }
 
     let mut mutants = [(); 3].map(|()| mother.clone());
-    spans.mutate_some(&mut mutants[0], 3, 0.1, &mut random);
-    spans.mutate_each(&mut mutants[1], 0.5, 0.1, &mut random);
-    spans.invert(&mut mutants[2], &mut random);
+    space.mutate_some(&mut mutants[0], 3, 0.1, &mut random);
+    space.mutate_each(&mut mutants[1], 0.5, 0.1, &mut random);
+    space.invert(&mut mutants[2], &mut random);
     let [some, each, inverted] = mutants;
     assert_eq!(count(&differences(&some, &mother)), 3);
     assert!((280..360).contains(&count(&differences(&each, &mother))));
@@ -226,9 +226,9 @@ fn fixed_values_and_bounds_hold_through_breeding() {
         ("mutation chance", "1"),
         ("mutation range", "1"),
     ];
-    let mut trial = Trial::of::<Agent>("ffa", 1, &given);
-    (0..3).for_each(|_| drop(trial.play(first_value)));
-    for member in &trial.scheme.population()[0] {
+    let mut harness = Harness::of::<Agent>("ffa", 1, &given);
+    (0..3).for_each(|_| drop(harness.play(first_value)));
+    for member in &harness.scheme.population()[0] {
         let text = member.text().to_string();
         for line in ["Exchanges: 0\n", "Minimum Depth: 3\n", "loves connected", "Time Factor: 45\n"]
         {
@@ -242,11 +242,11 @@ fn fixed_values_and_bounds_hold_through_breeding() {
 fn the_elite_pass_unchanged_and_only_the_other_leaders_breed() {
     let given =
         [("population", "8"), ("leaders", "4"), ("games each", "200"), ("mutation chance", "0")];
-    let mut trial = Trial::of::<Dial>("elitist", 1, &given);
-    let mut before = trial.scheme.population().remove(0);
+    let mut harness = Harness::of::<Dial>("elitist", 1, &given);
+    let mut before = harness.scheme.population().remove(0);
     before.sort_by(|a, b| first_value(b).total_cmp(&first_value(a)));
-    trial.play(first_value);
-    let after = trial.scheme.population().remove(0);
+    harness.play(first_value);
+    let after = harness.scheme.population().remove(0);
     assert_eq!(ids(&after[..2]), ids(&before[..2]));
     assert!(
         after[2..]
@@ -258,10 +258,10 @@ fn the_elite_pass_unchanged_and_only_the_other_leaders_breed() {
 #[test]
 fn roulette_breeds_in_proportion_to_points() {
     let given = [("population", "400"), ("selection", "roulette"), ("mutation chance", "0")];
-    let mut trial = Trial::of::<Dial>("elitist", 1, &given);
-    trial.play(first_value);
+    let mut harness = Harness::of::<Dial>("elitist", 1, &given);
+    harness.play(first_value);
     // Points grow in step with X, which is uniform, so the parents' mean is two thirds of the range.
-    let mean = trial.scheme.population()[0].iter().map(first_value).sum::<f32>() / 400.0;
+    let mean = harness.scheme.population()[0].iter().map(first_value).sum::<f32>() / 400.0;
     assert!((mean - 3.6).abs() < 0.25, "{mean}");
 }
 
@@ -269,11 +269,11 @@ fn roulette_breeds_in_proportion_to_points() {
 fn eigenrank_plays_a_sparse_share_with_both_colours_and_favours_the_strong() {
     let mean_child = |power| {
         let given = [("population", "400"), ("roulette power", power), ("mutation chance", "0")];
-        let mut trial = Trial::of::<Dial>("eigenrank", 1, &given);
-        let games = trial.play(first_value);
+        let mut harness = Harness::of::<Dial>("eigenrank", 1, &given);
+        let games = harness.play(first_value);
         assert_eq!(games.len(), 1600);
         assert!(games.as_chunks().0.iter().all(|[[a, b], [c, d]]| a.id == d.id && b.id == c.id));
-        let members = trial.scheme.population().remove(0);
+        let members = harness.scheme.population().remove(0);
         let mean =
             |part: &[Individual]| part.iter().map(first_value).sum::<f32>() / part.len() as f32;
         assert!(mean(&members[..40]) > 4.5 && members[..40].iter().all(|each| each.id.0 < 400));
@@ -287,7 +287,7 @@ fn eigenrank_plays_a_sparse_share_with_both_colours_and_favours_the_strong() {
 #[test]
 fn each_stopping_rule_ends_an_elitist_run() {
     let youngest: fn(&Individual) -> f32 = |member| member.id.0 as f32;
-    for (rule, merit, steps, reason) in [
+    for (rule, strength, steps, reason) in [
         ("stop after generations", youngest, 3, "it has had 3 generations"),
         ("stop after same best", |_| 0.0, 4, "the best has been the same for 3 generations"),
         (
@@ -304,12 +304,12 @@ fn each_stopping_rule_ends_an_elitist_run() {
             ("leaders", "3"),
             ("mutation chance", "0"),
         ];
-        let mut trial = Trial::of::<Dial>("elitist", 1, &given);
-        while trial.scheme.conclusion().is_none() && trial.step.0 < 50 {
-            trial.play(merit);
+        let mut harness = Harness::of::<Dial>("elitist", 1, &given);
+        while harness.scheme.conclusion().is_none() && harness.step.0 < 50 {
+            harness.play(strength);
         }
-        assert!(trial.step.0 >= steps, "{rule}");
-        assert_eq!(trial.scheme.conclusion().as_deref(), Some(reason));
+        assert!(harness.step.0 >= steps, "{rule}");
+        assert_eq!(harness.scheme.conclusion().as_deref(), Some(reason));
     }
 }
 
@@ -323,7 +323,7 @@ fn an_archetype_has_each_median_and_each_mode() {
         Individual::new(GenomeId(0), species, genome)
     });
     let typical = archetype(&members).unwrap();
-    assert_eq!([0, 1, growth].map(|place| typical.genome().values()[place]), [3.0, 3200.0, 5.0]);
+    assert_eq!([0, 1, growth].map(|index| typical.genome().values()[index]), [3.0, 3200.0, 5.0]);
 }
 
 fn species<S: Species>() -> AnySpecies {

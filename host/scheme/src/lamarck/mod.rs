@@ -1,20 +1,25 @@
-//! `es` and `lamarck`: one parent, steered by games between its mirrored variants.
+//! `lamarck`: one parent genome, trained on the games between its perturbed variants.
 //!
-//! Each step, pairs of mirrored variants of the parent play each other with both colours, and the
-//! parent moves towards the variants that won. That is all of `es`. Under `lamarck`, children also
-//! inherit what their parent learned: its weights are fitted to the run's recent games by gradient
-//! descent, and only the genes without a gradient are varied. The champion is a running average.
-//! A long run also grows a network, which all of its players share.
+//! Each step has these parts:
+//!
+//! 1. [`linear`] fits the evaluation weights to the [`td_target`]s of recent games.
+//! 2. [`spsa`] tunes the parameters that have no gradient, such as the search constants.
+//! 3. The champion, a Polyak average of the parent, is updated.
+//! 4. Every few thousand games, [`nnue`] trains the network that all players share.
+//!
+//! The name is for Lamarckian inheritance: children inherit what their parent learned.
+//! [`es`](crate::es) is the same loop with only parts 2 and 3.
 
-mod buffer;
 mod linear;
 mod nnue;
+mod spsa;
+mod td_target;
 
 use std::num::NonZeroUsize;
 
 use broodmate_base::Result;
 use broodmate_core::genome::GenomeId;
-use broodmate_core::{Random, Seed, Side};
+use broodmate_core::{Random, Seed};
 use broodmate_model::{AnySpecies, Individual, Outcome, Recipe, Step, Variation};
 use broodmate_play::Job;
 use broodmate_store::{Archive, damaged};
@@ -22,75 +27,61 @@ use serde::{Deserialize, Serialize};
 
 use crate::conditions::Conditions;
 use crate::{Scheme, Setup, decode, encode};
-use linear::{Learner, Memory};
+use linear::{LinearState, LinearTrainer};
 use nnue::NnueTrainer;
+pub(crate) use spsa::Spsa;
 
-/// A step plays while the one before it is learned.
+/// One step plays while the previous one is trained on.
 const LAG: usize = 1;
 const OPENING_PLIES: usize = 8;
-/// The champion averages about the last part in this many of the run.
+/// Polyak averaging: `average += AVERAGING / (step + AVERAGING) * (value - average)`. The champion
+/// covers roughly the last `1 / AVERAGING` of the run.
 const AVERAGING: f32 = 6.0;
-/// One step in this many keeps its champion, which has no recipe and so costs a whole copy.
-const KEPT_CHAMPIONS: u64 = 8;
-/// The rates have halved after three times this many steps.
-const COOLING_STEPS: f32 = 30.0;
+/// The champion is stored every this many steps. It has no recipe, so each costs a full copy.
+const CHAMPION_INTERVAL: u64 = 8;
+/// Learning-rate decay: `rate / sqrt(1 + step / DECAY_STEPS)`.
+const DECAY_STEPS: f32 = 30.0;
 
 /// The branches of a step's seed.
 enum Stream {
     Games,
     Variants,
     Batches,
-    Lesson,
+    Network,
 }
 
-/// How far the variants stray, and how far their results move the parent.
-struct Steering {
-    variation: Variation,
-    /// In mutation steps.
-    stride: f32,
-    /// In strides, for each pair won 2-0.
-    rate: f32,
-}
-
-/// What a checkpoint holds, besides the learner's memory.
+/// What a checkpoint holds, besides the [`LinearState`].
 #[derive(Serialize, Deserialize)]
 struct State {
+    /// The parent's values, before rounding.
     values: Vec<f32>,
+    /// The Polyak average of `values`, which is the champion.
     average: Vec<f32>,
-    /// The parents of the next steps, each at its step's number modulo their count.
+    /// The IDs of the next steps' parents, indexed by `step % (LAG + 1)`.
     parents: [u64; LAG + 1],
     champion: u64,
     next_id: u64,
 }
 
-pub struct Spsa {
+pub(crate) struct Lamarck {
     species: AnySpecies,
     seed: Seed,
     conditions: Conditions,
     pairs: usize,
-    steering: Steering,
-    /// Only `lamarck` has one.
-    learner: Option<Learner>,
-    /// Only `lamarck` has one, and only for a network of some width.
-    tutor: Option<NnueTrainer>,
-    /// The games after which the clock is twice as long; 0, if it stays as it is.
+    spsa: Spsa,
+    /// `None` under `es`.
+    linear: Option<LinearTrainer>,
+    /// `None` under `es`, or if the network's width is 0.
+    nnue: Option<NnueTrainer>,
+    /// The number of games after which the clock has doubled, or 0 for a constant clock.
     time_doubling: u64,
     state: State,
     /// The individuals that `state.parents` names.
     parents: [Individual; LAG + 1],
 }
 
-impl Spsa {
-    pub fn es(mut setup: Setup<'_>) -> Result<Self> {
-        let steering = Steering {
-            variation: Variation::of_weights(setup.species),
-            stride: setup.settings.number("perturbation", 1.0, 0.001..=100.0)?,
-            rate: setup.settings.number("selection rate", 0.15, 0.0..=1.0)?,
-        };
-        Self::with(steering, None, &mut setup)
-    }
-
-    fn with(steering: Steering, learner: Option<Learner>, setup: &mut Setup<'_>) -> Result<Self> {
+impl Lamarck {
+    pub fn with(spsa: Spsa, linear: Option<LinearTrainer>, setup: &mut Setup<'_>) -> Result<Self> {
         let Setup { species, seed, timer, ref mut settings, .. } = *setup;
         let conditions = Conditions::read(settings, timer, OPENING_PLIES)?;
         let pairs = settings.number("pairs per step", 16, 1..=1024)?;
@@ -104,9 +95,9 @@ impl Spsa {
             seed,
             conditions,
             pairs,
-            steering,
-            learner,
-            tutor: None,
+            spsa,
+            linear,
+            nnue: None,
             time_doubling: 0,
             state,
             parents,
@@ -114,28 +105,27 @@ impl Spsa {
     }
 }
 
-impl Scheme for Spsa {
-    /// `lamarck`.
+impl Scheme for Lamarck {
     fn new(mut setup: Setup<'_>) -> Result<Self> {
-        // Search constants that win games this short lose longer ones, so where gradients do the
-        // main work, selection is kept gentle.
-        let usual = if setup.species.basis_terms().is_empty() { 0.1 } else { 0.003 };
-        let rate = setup.settings.number("selection rate", usual, 0.0..=1.0)?;
-        let steering =
-            Steering { variation: Variation::without_gradient(setup.species), stride: 1.0, rate };
-        let learner = Learner::new(setup.species, setup.settings)?;
-        let mut scheme = Self::with(steering, Some(learner), &mut setup)?;
+        // Search constants that win very short games lose longer ones. So SPSA gets a low rate if
+        // gradient descent does the main work.
+        let default = if setup.species.basis_terms().is_empty() { 0.1 } else { 0.003 };
+        let rate = setup.settings.number("selection rate", default, 0.0..=1.0)?;
+        let spsa =
+            Spsa { variation: Variation::without_gradient(setup.species), perturbation: 1.0, rate };
+        let linear = LinearTrainer::new(setup.species, setup.settings)?;
+        let mut scheme = Self::with(spsa, Some(linear), &mut setup)?;
         scheme.time_doubling = setup.settings.number("time doubling", 400_000, 0..=1 << 40)?;
-        scheme.tutor = NnueTrainer::new(&mut setup, scheme.games_before(Step(1)))?;
+        scheme.nnue = NnueTrainer::new(&mut setup, scheme.games_before(Step(1)))?;
         Ok(scheme)
     }
 
     fn use_threads(&mut self, threads: NonZeroUsize) {
-        self.tutor.iter_mut().for_each(|tutor| tutor.threads = threads);
+        self.nnue.iter_mut().for_each(|nnue| nnue.threads = threads);
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        (0..=self.lag()).try_for_each(|step| self.appoint_parent(Step(step), archive))
+        (0..=self.lag()).try_for_each(|step| self.create_parent(Step(step), archive))
     }
 
     fn lag(&self) -> u64 {
@@ -143,7 +133,7 @@ impl Scheme for Spsa {
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
-        let conditions = self.conditions.slower(self.slowing(step));
+        let conditions = self.conditions.scale_clock(self.clock_factor(step));
         let pair = |pair: usize| {
             let variants = [false, true].map(|mirrored| {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
@@ -151,7 +141,7 @@ impl Scheme for Spsa {
             });
             let mut job =
                 conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
-            job.wants_scores = self.learner.is_some();
+            job.wants_scores = self.linear.is_some();
             let reversed = job.reversed();
             [job, reversed]
         };
@@ -160,27 +150,28 @@ impl Scheme for Spsa {
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
         let random = Random::new(self.seed(step, Stream::Batches));
-        if let Some(learner) = &mut self.learner {
-            learner.learn(step, outcomes, &mut self.state.values, random);
+        if let Some(linear) = &mut self.linear {
+            linear.train(step, outcomes, &mut self.state.values, random);
         }
-        self.select(step, outcomes);
+        for (pair, games) in outcomes.as_chunks().0.iter().enumerate() {
+            let (_, seed) = self.variant(step, pair, false);
+            self.spsa.update(&mut self.state.values, seed, games, rate_decay(step));
+        }
 
         let share = AVERAGING / (step.0 as f32 + AVERAGING);
         for (average, value) in self.state.average.iter_mut().zip(&self.state.values) {
             *average += share * (value - *average);
         }
         self.state.champion = self.new_ids(1).0;
-        let has_lesson = self.tutor.as_ref().is_some_and(|tutor| tutor.is_due(step));
-        if has_lesson {
-            let (champion, seed) = (self.champion(), self.seed(step, Stream::Lesson));
-            self.tutor
-                .iter_mut()
-                .try_for_each(|tutor| tutor.teach(step, &champion, seed, archive))?;
+        let trains_network = self.nnue.as_ref().is_some_and(|nnue| nnue.is_due(step));
+        if trains_network {
+            let (champion, seed) = (self.champion(), self.seed(step, Stream::Network));
+            self.nnue.iter_mut().try_for_each(|nnue| nnue.train(step, &champion, seed, archive))?;
         }
-        if has_lesson || step.0.is_multiple_of(KEPT_CHAMPIONS) {
+        if trains_network || step.0.is_multiple_of(CHAMPION_INTERVAL) {
             archive.keep(&self.champion())?;
         }
-        self.appoint_parent(Step(step.0 + self.lag() + 1), archive)
+        self.create_parent(Step(step.0 + self.lag() + 1), archive)
     }
 
     fn champion(&self) -> Individual {
@@ -194,52 +185,40 @@ impl Scheme for Spsa {
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
-        encode(&(&self.state, self.learner.as_ref().map(|learner| &learner.memory)))
+        encode(&(&self.state, self.linear.as_ref().map(|linear| &linear.state)))
     }
 
     fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()> {
-        let (mut state, memory): (State, Option<Memory>) = decode(checkpoint)?;
+        let (mut state, linear_state): (State, Option<LinearState>) = decode(checkpoint)?;
         let stored_size = state.values.len();
         for vector in [&mut state.values, &mut state.average] {
             let genome = archive.stored_genome(std::mem::take(vector));
             *vector = genome.ok_or_else(|| damaged("its checkpoint"))?.values().into();
         }
-        self.tutor.iter_mut().try_for_each(|tutor| tutor.restore(archive))?;
+        self.nnue.iter_mut().try_for_each(|nnue| nnue.restore(archive))?;
         for (parent, id) in self.parents.iter_mut().zip(state.parents) {
             *parent = archive.individual(GenomeId(id))?;
         }
         self.state = state;
-        self.learner
+        self.linear
             .as_mut()
-            .map_or(Ok(()), |learner| learner.restore(memory, stored_size, next, archive))
+            .map_or(Ok(()), |linear| linear.restore(linear_state, stored_size, next, archive))
     }
 }
 
-/// The share of the learning and selection rates that is left by `step`.
-fn cooling(step: Step) -> f32 {
-    1.0 / (1.0 + step.0 as f32 / COOLING_STEPS).sqrt()
+/// The factor on the learning rate and the SPSA rate at `step`. See [`DECAY_STEPS`].
+fn rate_decay(step: Step) -> f32 {
+    1.0 / (1.0 + step.0 as f32 / DECAY_STEPS).sqrt()
 }
 
-impl Spsa {
-    /// Moves the varied genes towards the winner of each pair.
-    fn select(&mut self, step: Step, outcomes: &[Outcome]) {
-        for (pair, [first, second]) in outcomes.as_chunks().0.iter().enumerate() {
-            let half_points =
-                first.verdict.half_points(Side::First) + second.verdict.half_points(Side::Second);
-            let lead = f32::from(half_points) / 2.0 - 1.0;
-            let (_, seed) = self.variant(step, pair, false);
-            let Steering { ref variation, stride, rate } = self.steering;
-            variation.perturb(&mut self.state.values, seed, lead * rate * cooling(step) * stride);
-        }
-    }
-
+impl Lamarck {
     /// Makes the parent of `step`, and records it and its variants.
-    fn appoint_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
+    fn create_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
         let base = self.new_ids(1 + 2 * self.pairs);
         let parent = self.individual(base, &self.playing_values());
         archive.keep(&parent)?;
-        let place = step.0 as usize % self.parents.len();
-        (self.parents[place], self.state.parents[place]) = (parent, base.0);
+        let index = step.0 as usize % self.parents.len();
+        (self.parents[index], self.state.parents[index]) = (parent, base.0);
         for pair in 0..self.pairs {
             for mirrored in [false, true] {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
@@ -249,10 +228,11 @@ impl Spsa {
         Ok(())
     }
 
-    /// The values as they stand; but beside a network, the champion's weights, which it is fitted to.
+    /// The next parent's values. With a network, the linear weights are the champion's, because the
+    /// network was trained on their residual.
     fn playing_values(&self) -> Vec<f32> {
         let State { values, average, .. } = &self.state;
-        if self.tutor.as_ref().is_none_or(|tutor| tutor.network.is_none()) {
+        if self.nnue.as_ref().is_none_or(|nnue| nnue.network.is_none()) {
             return values.clone();
         }
         let sources = self
@@ -260,13 +240,13 @@ impl Spsa {
             .has_gradient()
             .into_iter()
             .map(|is_weight| if is_weight { average } else { values });
-        sources.enumerate().map(|(place, source)| source[place]).collect()
+        sources.enumerate().map(|(index, source)| source[index]).collect()
     }
 
     fn recipe(&self, step: Step, pair: usize, mirrored: bool) -> (GenomeId, Recipe) {
         let ((id, seed), base) = (self.variant(step, pair, mirrored), self.parent(step).id);
-        let steps = if mirrored { -self.steering.stride } else { self.steering.stride };
-        match self.learner {
+        let steps = if mirrored { -self.spsa.perturbation } else { self.spsa.perturbation };
+        match self.linear {
             Some(_) => (id, Recipe::Variant { base, seed, mirrored }),
             None => (id, Recipe::Perturbed { base, seed, steps }),
         }
@@ -276,13 +256,14 @@ impl Spsa {
         &self.parents[step.0 as usize % self.parents.len()]
     }
 
-    /// The ID of a variant, which follows its parent's, and the seed it shares with its mirror.
+    /// A variant's ID, which follows its parent's, and the seed that it shares with its mirror
+    /// image.
     fn variant(&self, step: Step, pair: usize, mirrored: bool) -> (GenomeId, Seed) {
         let id = GenomeId(self.parent(step).id.0 + 1 + 2 * pair as u64 + u64::from(mirrored));
         (id, self.seed(step, Stream::Variants).branch(pair as u64))
     }
 
-    /// Takes `count` IDs, and returns the first.
+    /// Allocates `count` IDs, and returns the first.
     fn new_ids(&mut self, count: usize) -> GenomeId {
         self.state.next_id += count as u64;
         GenomeId(self.state.next_id - count as u64)
@@ -296,13 +277,13 @@ impl Spsa {
         step.0 * 2 * self.pairs as u64
     }
 
-    /// How many times the first clock `step` plays at.
-    fn slowing(&self, step: Step) -> f64 {
-        const MOST: f64 = 8.0;
+    /// The factor on the clock at `step`: `sqrt(1 + 3 * games / time_doubling)`, up to 8.
+    fn clock_factor(&self, step: Step) -> f64 {
+        const MAX_FACTOR: f64 = 8.0;
         let doublings = self.games_before(step) as f64 / self.time_doubling as f64;
         let factor = if self.time_doubling == 0 { 1.0 } else { (1.0 + 3.0 * doublings).sqrt() };
-        // In tenths, so that the clocks in a run's games are round and few.
-        (10.0 * factor.min(MOST)).floor() / 10.0
+        // Rounded down to tenths, so that a run uses few different clocks.
+        (10.0 * factor.min(MAX_FACTOR)).floor() / 10.0
     }
 
     /// A genome of these values, with the latest network.
@@ -310,7 +291,7 @@ impl Spsa {
         let mut genome = self.parents[0].genome().clone();
         genome.values_mut().copy_from_slice(values);
         genome.settle();
-        let network = self.tutor.as_ref().and_then(|tutor| tutor.network.clone());
+        let network = self.nnue.as_ref().and_then(|nnue| nnue.network.clone());
         Individual::new(id, self.species, genome).with_network(network)
     }
 }

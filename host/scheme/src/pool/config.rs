@@ -1,4 +1,4 @@
-//! The settings of the pools, and the game time that moves between two of them.
+//! The settings of `pool`, and the schedule of its game time.
 
 use std::time::Duration;
 
@@ -6,17 +6,17 @@ use broodmate_base::{Error, Result};
 use broodmate_model::{Settings, TimeControl};
 use serde::{Deserialize, Serialize};
 
-pub struct Config {
+pub(crate) struct Config {
     pub population: usize,
     pub pools: usize,
     pub draw_kill: f32,
     pub swap_interval: u64,
     pub opening_plies: usize,
-    pub times: Times,
+    pub times: TimeSchedule,
 }
 
 /// How the game time moves from round to round.
-pub struct Times {
+pub(crate) struct TimeSchedule {
     min: Duration,
     max: Duration,
     step: Duration,
@@ -24,7 +24,7 @@ pub struct Times {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct GameTime {
+pub(crate) struct GameTime {
     now: Duration,
     rising: bool,
 }
@@ -37,10 +37,10 @@ impl Config {
             draw_kill: settings.number("draw kill probability", 0.05, 0.0..=1.0)?,
             swap_interval: settings.number("pool swap interval", 1000, 1..=1_000_000_000)?,
             opening_plies: settings.number("opening plies", 0, 0..=40)?,
-            times: Times {
+            times: TimeSchedule {
                 min: settings.seconds("minimum game time", 0.003, 0.00001)?,
                 max: settings.seconds("maximum game time", 0.003, 0.00001)?,
-                // The time starts at its minimum, where a negative step turns round at once.
+                // The sign is ignored: the time starts at its minimum, so it can only rise.
                 step: Duration::from_secs_f64(f64::abs(settings.number(
                     "game time increment",
                     0.0,
@@ -64,8 +64,7 @@ impl Config {
         }
     }
 
-    /// The games of one pool's round.
-    pub fn round(&self) -> usize {
+    pub fn games_per_round(&self) -> usize {
         self.population / 2
     }
 }
@@ -76,13 +75,14 @@ impl GameTime {
     }
 }
 
-impl Times {
-    /// The first round's time, given the `last` of an earlier run and the different one `before`.
+impl TimeSchedule {
+    /// The first round's time, given an earlier run's `last` time and the different one `before`
+    /// it.
     pub fn first(&self, [last, before]: [Option<Duration>; 2]) -> GameTime {
         GameTime { now: last.unwrap_or_default().clamp(self.min, self.max), rising: before <= last }
     }
 
-    /// The same time, within the bounds, which may have changed since it was stored.
+    /// Clamps `time` to the bounds, which may have changed since it was stored.
     pub fn bounded(&self, time: GameTime) -> GameTime {
         GameTime { now: time.now.clamp(self.min, self.max), ..time }
     }

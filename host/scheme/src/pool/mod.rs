@@ -1,11 +1,13 @@
 //! `pool`: the gene pools of Mark Harrison's Genetic Chess.
 //!
-//! Members pair off at random. The two players of a decisive game mate, and their child replaces
-//! the loser. A step is one round in every pool.
+//! This is a steady-state, island-model genetic algorithm with binary tournament selection. Members
+//! pair off at random. The two players of a decisive game mate, and their child replaces the loser.
+//! A step is one round in every pool. At intervals, each pool's best member migrates to the next
+//! pool.
 
-mod bulletin;
 mod config;
-mod tally;
+mod stats;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -24,16 +26,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::founders::Founders;
 use crate::{Scheme, Setup, decode, encode};
-use bulletin::{Bulletin, DrawKill, Meeting, Round};
 use config::{Config, GameTime};
-use tally::{Annals, Tally};
+use stats::{MemberStats, PoolStats};
+use table::{DrawKill, GameResult, Round, StepTable};
 
-/// What whole copies of the living may add to the store, in bytes a game. The more often they are
-/// kept, the fewer recipes it takes to rebuild an ancestor.
+/// The storage budget for full copies of the population, in bytes a game. More frequent copies mean
+/// fewer recipes to replay when an ancestor is rebuilt.
 const COPY_BYTES_PER_GAME: usize = 150;
 
-/// How many IDs are tried for a stranger. Those of an inherited pool file have gaps.
-const STRANGER_DRAWS: usize = 64;
+/// How many random IDs are tried to find an outsider. Imported IDs have gaps.
+const OUTSIDER_TRIES: usize = 64;
 
 /// The branches of a step's seed.
 enum Stream {
@@ -46,24 +48,24 @@ enum Stream {
 /// What a checkpoint holds.
 #[derive(Serialize, Deserialize)]
 struct State {
-    /// The IDs in each pool, ascending. A swap puts one ID in two pools.
+    /// The IDs in each pool, ascending. After a migration, an ID is in two pools.
     pools: Vec<Vec<u64>>,
-    tallies: BTreeMap<u64, Tally>,
-    annals: Vec<Annals>,
+    member_stats: BTreeMap<u64, MemberStats>,
+    pool_stats: Vec<PoolStats>,
     time: GameTime,
     next_id: u64,
 }
 
-pub struct Pool {
+pub(crate) struct Pool {
     species: AnySpecies,
     seed: Seed,
     timer: Timer,
     config: Config,
     state: State,
     living: BTreeMap<u64, Individual>,
-    /// What a new run starts from, until it has.
+    /// The imported population, until [`Scheme::found`] takes it.
     founders: Founders,
-    bulletin: Bulletin,
+    table: StepTable,
 }
 
 impl Scheme for Pool {
@@ -78,16 +80,16 @@ impl Scheme for Pool {
         }
         let state = State {
             pools: Vec::new(),
-            tallies: BTreeMap::new(),
-            annals: vec![Annals::default(); config.pools],
+            member_stats: BTreeMap::new(),
+            pool_stats: vec![PoolStats::default(); config.pools],
             time: config.times.first(founders.times),
             next_id: founders.next_id().0,
         };
-        let (living, bulletin) = Default::default();
-        Ok(Self { species, seed, timer, config, state, living, founders, bulletin })
+        let (living, table) = Default::default();
+        Ok(Self { species, seed, timer, config, state, living, founders, table })
     }
 
-    /// Inherited pools are cut from the end, or filled up with scrambled genomes.
+    /// Imported pools are truncated, or filled up with scrambled genomes.
     fn found(&mut self, archive: &Archive) -> Result<()> {
         let (genomes, pools) = (take(&mut self.founders.genomes), take(&mut self.founders.pools));
         genomes.values().try_for_each(|ancestor| archive.keep(ancestor))?;
@@ -98,11 +100,14 @@ impl Scheme for Pool {
                 if members.len() < self.config.population && !members.contains(&id.0) {
                     members.push(id.0);
                     self.living.insert(id.0, genomes[id].clone());
-                    self.state.tallies.entry(id.0).or_insert(Tally { home, ..Tally::default() });
+                    self.state
+                        .member_stats
+                        .entry(id.0)
+                        .or_insert(MemberStats { home, ..MemberStats::default() });
                 }
             }
             while members.len() < self.config.population {
-                members.push(self.bear(Recipe::Scrambled(random.seed()), home, archive)?);
+                members.push(self.add_member(Recipe::Scrambled(random.seed()), home, archive)?);
             }
             members.sort_unstable();
             self.state.pools.push(members);
@@ -127,19 +132,19 @@ impl Scheme for Pool {
     }
 
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()> {
-        let round = self.config.round();
-        self.bulletin = Bulletin::default();
+        let round = self.config.games_per_round();
+        self.table = StepTable::default();
         for (pool, outcomes) in outcomes.chunks(round).enumerate() {
-            let news = self.settle_round(step, pool, outcomes, archive)?;
-            self.bulletin.rounds.push(news);
+            let summary = self.breed_round(step, pool, outcomes, archive)?;
+            self.table.rounds.push(summary);
         }
 
         // Whether each pool's count of games has just passed a multiple of `interval`.
         let passed = |interval: u64| (step.0 + 1) * round as u64 % interval < round as u64;
         if passed(self.config.swap_interval) {
-            self.swap();
+            self.migrate();
         }
-        self.bury_the_dead();
+        self.remove_dead();
         let pool_bytes =
             self.config.population * size_of::<f32>() * self.species.blueprint().size();
         if passed(pool_bytes.div_ceil(COPY_BYTES_PER_GAME) as u64) {
@@ -148,9 +153,9 @@ impl Scheme for Pool {
         Ok(())
     }
 
-    /// The living member with the greatest merit; of several, the youngest.
+    /// The fittest living member. Ties go to the youngest.
     fn champion(&self) -> Individual {
-        let best = self.living.values().max_by_key(|member| self.merit(member.id.0));
+        let best = self.living.values().max_by_key(|member| self.fitness(member.id.0));
         best.expect("a pool is never empty").clone()
     }
 
@@ -160,7 +165,7 @@ impl Scheme for Pool {
     }
 
     fn bulletin(&self) -> Option<String> {
-        Some(self.bulletin.text(self.founders.file_name.as_deref()).to_string())
+        Some(self.table.text(self.founders.file_name.as_deref()).to_string())
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
@@ -172,7 +177,7 @@ impl Scheme for Pool {
         self.state.time = self.config.times.bounded(self.state.time);
         let sizes = self.state.pools.iter().map(Vec::len);
         if !sizes.eq(std::iter::repeat_n(self.config.population, self.config.pools))
-            || self.state.annals.len() != self.config.pools
+            || self.state.pool_stats.len() != self.config.pools
         {
             return Err(damaged("its checkpoint"));
         }
@@ -183,14 +188,15 @@ impl Scheme for Pool {
 }
 
 impl Pool {
-    /// The members of a pool in playing order: each two in a row meet, the first as the first side.
+    /// The members of a pool in playing order: the first plays the second, the third the fourth,
+    /// and so on.
     fn pairing(&self, step: Step, pool: usize) -> Vec<u64> {
         let mut members = self.state.pools[pool].clone();
         Random::new(self.seed(step, Stream::Pairings, pool)).shuffle(&mut members);
         members
     }
 
-    fn settle_round(
+    fn breed_round(
         &mut self,
         step: Step,
         pool: usize,
@@ -198,56 +204,59 @@ impl Pool {
         archive: &Archive,
     ) -> Result<Round> {
         let mut random = Random::new(self.seed(step, Stream::Matings, pool));
-        let (clock, before) = (self.state.time.clock(), self.state.annals[pool]);
+        let (clock, before) = (self.state.time.clock(), self.state.pool_stats[pool]);
         let mut ids = self.pairing(step, pool);
         let games = (ids.as_chunks_mut().0.iter_mut().zip(outcomes))
             .map(|(pair, outcome)| {
-                self.settle_game(pool, pair, outcome.verdict, &mut random, archive)
+                self.breed_game(pool, pair, outcome.verdict, &mut random, archive)
             })
             .collect::<Result<_>>()?;
         ids.sort_unstable();
 
-        let members: Vec<_> = ids.iter().map(|&id| (id, *self.tally(id))).collect();
-        members.iter().for_each(|(id, tally)| self.state.annals[pool].challenge(*id, tally));
+        let members: Vec<_> = ids.iter().map(|&id| (id, *self.stats(id))).collect();
+        members
+            .iter()
+            .for_each(|(id, stats)| self.state.pool_stats[pool].update_records(*id, stats));
         self.state.pools[pool] = ids;
         self.state.time = self.config.times.after(self.state.time);
-        Ok(Round { pool, clock, before, games, members, after: self.state.annals[pool] })
+        Ok(Round { pool, clock, before, games, members, after: self.state.pool_stats[pool] })
     }
 
-    /// Credits a result, and replaces the loser, or now and then one of two who drew.
-    fn settle_game(
+    /// Records a result, and replaces the loser with a child. After a draw, one player is replaced
+    /// with the probability `draw kill probability`.
+    fn breed_game(
         &mut self,
         pool: usize,
         pair: &mut [u64; 2],
         verdict: Verdict,
         random: &mut Random,
         archive: &Archive,
-    ) -> Result<Meeting> {
-        let mut meeting = Meeting { players: *pair, verdict, draw_kill: None };
-        self.state.annals[pool].add_game(verdict.winner);
+    ) -> Result<GameResult> {
+        let mut result = GameResult { players: *pair, verdict, draw_kill: None };
+        self.state.pool_stats[pool].add_game(verdict.winner);
         let (victim, father) = if let Some(winner) = verdict.winner {
             let father = pair[winner.index()];
-            self.tally(father).win();
+            self.stats(father).win();
             (&mut pair[(!winner).index()], Some(GenomeId(father)))
         } else {
-            pair.iter().for_each(|&id| self.tally(id).draw());
+            pair.iter().for_each(|&id| self.stats(id).draw());
             if !random.chance(self.config.draw_kill) {
-                return Ok(meeting);
+                return Ok(result);
             }
             let victim = &mut pair[random.below(2)];
-            let stranger = stranger(*victim, random, archive)?;
-            meeting.draw_kill = Some(DrawKill { victim: *victim, stranger });
-            self.state.annals[pool].new_blood += 1;
-            (victim, stranger)
+            let outsider = outsider(*victim, random, archive)?;
+            result.draw_kill = Some(DrawKill { victim: *victim, outsider });
+            self.state.pool_stats[pool].new_blood += 1;
+            (victim, outsider)
         };
         let recipe = Recipe::Child { mother: GenomeId(*victim), father, seed: random.seed() };
-        *victim = self.bear(recipe, pool, archive)?;
-        self.tally(*victim).new_blood = meeting.draw_kill.is_some();
-        Ok(meeting)
+        *victim = self.add_member(recipe, pool, archive)?;
+        self.stats(*victim).new_blood = result.draw_kill.is_some();
+        Ok(result)
     }
 
     /// Makes and records a new member, and returns its ID.
-    fn bear(&mut self, recipe: Recipe, home: usize, archive: &Archive) -> Result<u64> {
+    fn add_member(&mut self, recipe: Recipe, home: usize, archive: &Archive) -> Result<u64> {
         let find = |id: GenomeId| {
             self.living.get(&id.0).cloned().map_or_else(|| archive.individual(id), Ok)
         };
@@ -256,40 +265,41 @@ impl Pool {
         let id = GenomeId(self.state.next_id);
         self.state.next_id += 1;
         archive.add(id, recipe)?;
-        self.tally(id.0).home = home;
+        self.stats(id.0).home = home;
         self.living
             .insert(id.0, Individual::new(id, self.species, recipe.make(self.species, &parents)));
         Ok(id.0)
     }
 
-    /// Copies the best of each pool over the worst of the next, unless it is there already.
-    fn swap(&mut self) {
-        let best_of = |pool: &Vec<u64>| pool.iter().copied().min_by_key(|&id| -self.merit(id));
-        let travellers: Vec<u64> = self.state.pools.iter().filter_map(best_of).collect();
-        for (from, traveller) in travellers.into_iter().enumerate() {
+    /// Ring migration: copies the best of each pool over the worst of the next, unless it is there
+    /// already.
+    fn migrate(&mut self) {
+        let best_of = |pool: &Vec<u64>| pool.iter().copied().min_by_key(|&id| -self.fitness(id));
+        let migrants: Vec<u64> = self.state.pools.iter().filter_map(best_of).collect();
+        for (from, migrant) in migrants.into_iter().enumerate() {
             let to = (from + 1) % self.config.pools;
             let pool = &self.state.pools[to];
-            let worst = (0..pool.len()).min_by_key(|&place| self.merit(pool[place]));
-            if let Some(worst) = worst.filter(|_| !pool.contains(&traveller)) {
-                self.state.pools[to][worst] = traveller;
+            let worst = (0..pool.len()).min_by_key(|&index| self.fitness(pool[index]));
+            if let Some(worst) = worst.filter(|_| !pool.contains(&migrant)) {
+                self.state.pools[to][worst] = migrant;
                 self.state.pools[to].sort_unstable();
-                self.bulletin.travellers.push((traveller, to));
+                self.table.migrants.push((migrant, to));
             }
         }
     }
 
-    fn bury_the_dead(&mut self) {
-        let State { pools, tallies, .. } = &mut self.state;
+    fn remove_dead(&mut self) {
+        let State { pools, member_stats, .. } = &mut self.state;
         self.living.retain(|id, _| pools.iter().any(|pool| pool.binary_search(id).is_ok()));
-        tallies.retain(|id, _| self.living.contains_key(id));
+        member_stats.retain(|id, _| self.living.contains_key(id));
     }
 
-    fn tally(&mut self, id: u64) -> &mut Tally {
-        self.state.tallies.entry(id).or_default()
+    fn stats(&mut self, id: u64) -> &mut MemberStats {
+        self.state.member_stats.entry(id).or_default()
     }
 
-    fn merit(&self, id: u64) -> i64 {
-        self.state.tallies.get(&id).map_or(0, Tally::merit)
+    fn fitness(&self, id: u64) -> i64 {
+        self.state.member_stats.get(&id).map_or(0, MemberStats::fitness)
     }
 
     fn seed(&self, step: Step, stream: Stream, pool: usize) -> Seed {
@@ -297,10 +307,11 @@ impl Pool {
     }
 }
 
-/// New blood: on the toss of a coin, anyone born before `victim`; or else none, for a scrambled genome.
-fn stranger(victim: u64, random: &mut Random, archive: &Archive) -> Result<Option<GenomeId>> {
+/// The mate of a player that dies after a draw. Half the time it is a random genome older than
+/// `victim`; otherwise it is `None`, which stands for a scrambled genome.
+fn outsider(victim: u64, random: &mut Random, archive: &Archive) -> Result<Option<GenomeId>> {
     if victim > 0 && random.coin() {
-        for _ in 0..STRANGER_DRAWS {
+        for _ in 0..OUTSIDER_TRIES {
             let id = GenomeId(random.seed().0 % victim);
             if archive.has(id)? {
                 return Ok(Some(id));

@@ -48,7 +48,7 @@ impl Pools {
         self.scheme.jobs(self.step).into_iter().map(ids).collect()
     }
 
-    /// Breeds a step whose games all end alike, and returns its jobs.
+    /// Breeds a step in which every game has this `verdict`, and returns its jobs.
     fn play(&mut self, verdict: Verdict) -> Vec<Job> {
         let jobs = self.scheme.jobs(self.step);
         let outcomes = vec![Outcome::new(Vec::new(), Vec::new(), verdict, 0); jobs.len()];
@@ -122,11 +122,11 @@ fn every_member_is_rebuilt_exactly_from_recipes_and_copies() {
 }
 
 #[test]
-fn the_bulletin_shows_streaks_new_blood_travellers_and_records() {
+fn the_table_shows_streaks_new_blood_migrants_and_records() {
     let mut pools = Pools::with(&[("draw kill probability", "0"), ("pool swap interval", "4")]);
     let [[a, b], [c, d]] = [0, 1].map(|game| pools.pairs()[game]);
     pools.play(FIRST_WINS);
-    let news = pools.scheme.bulletin().unwrap();
+    let table = pools.scheme.bulletin().unwrap();
     let (older, younger) = (a.min(c), a.max(c));
     let expected = format!(
         "
@@ -150,21 +150,21 @@ Longest lived: 1 by ID {younger}
 ",
         if cfg!(unix) { "Pause: Ctrl-z    " } else { "" }
     );
-    assert!(news.starts_with(&expected), "{news}");
+    assert!(table.starts_with(&expected), "{table}");
 
     pools.play(DRAW);
-    let news = pools.scheme.bulletin().unwrap();
-    assert!(news.contains(&format!("\n {older}      1       0      1       1\n")), "{news}");
-    assert!(news.contains(&format!("\n\nSending ID {older} to pool 1\nSending ID ")), "{news}");
+    let table = pools.scheme.bulletin().unwrap();
+    assert!(table.contains(&format!("\n {older}      1       0      1       1\n")), "{table}");
+    assert!(table.contains(&format!("\n\nSending ID {older} to pool 1\nSending ID ")), "{table}");
 
     pools.play(DRAW);
-    let news = pools.scheme.bulletin().unwrap();
-    assert!(news.contains("Games: 4  White wins: 2  Black wins: 0  Draws: 2\n"), "{news}");
+    let table = pools.scheme.bulletin().unwrap();
+    assert!(table.contains("Games: 4  White wins: 2  Black wins: 0  Draws: 2\n"), "{table}");
     // It has drawn in both pools.
-    assert!(news.contains(&format!(" {older}      1       0      3       3 T\n")), "{news}");
+    assert!(table.contains(&format!(" {older}      1       0      3       3 T\n")), "{table}");
 
     pools.scheme.config.draw_kill = 1.0;
     pools.play(DRAW);
-    let news = pools.scheme.bulletin().unwrap();
-    assert_eq!([" dies\n", " *\n"].map(|mark| news.matches(mark).count()), [4, 4], "{news}");
+    let table = pools.scheme.bulletin().unwrap();
+    assert_eq!([" dies\n", " *\n"].map(|mark| table.matches(mark).count()), [4, 4], "{table}");
 }

@@ -1,5 +1,9 @@
-//! The learning of `lamarck`: fitting a parent's weights to the run's recent games.
+//! Texel-style tuning of the linear evaluation weights.
+//!
+//! The loss is the cross-entropy between `sigmoid(evaluation)` and a TD(λ) target. Mini-batches are
+//! drawn from a replay buffer of recent games, and the optimiser is RMSprop.
 
+mod replay_buffer;
 mod rmsprop;
 
 use broodmate_base::Result;
@@ -8,84 +12,93 @@ use broodmate_model::{AnySpecies, Outcome, Settings, Step};
 use broodmate_store::{Archive, damaged};
 use serde::{Deserialize, Serialize};
 
-use super::buffer::{Buffer, TdTarget, fetch};
-use rmsprop::Descent;
+use super::td_target::TdTarget;
+use replay_buffer::{ReplayBuffer, prefetch};
+use rmsprop::RmsProp;
 
-const BATCH: usize = 256;
+const BATCH_SIZE: usize = 256;
+/// See [`TdTarget::result_share`].
 const RESULT_SHARE: f32 = 0.02;
-/// The buffer gains room for one more step in this many.
+/// The replay buffer grows by one step every this many steps, up to `buffer steps`.
 const BUFFER_GROWTH: u64 = 5;
 
-/// What a checkpoint holds of a learner.
+/// The part of a [`LinearTrainer`] that goes in a checkpoint.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Memory {
-    squares: Vec<f32>,
+pub(crate) struct LinearState {
+    /// RMSprop's running mean of each value's squared gradient.
+    mean_squares: Vec<f32>,
     buffered_steps: u64,
 }
 
-pub struct Learner {
+pub(crate) struct LinearTrainer {
     species: AnySpecies,
-    hindsight: TdTarget,
+    td_target: TdTarget,
+    /// The number of samples drawn for each new position.
     reuse: usize,
     buffer_steps: usize,
     rate: f32,
-    buffer: Buffer,
-    descent: Descent,
-    pub memory: Memory,
+    buffer: ReplayBuffer,
+    optimiser: RmsProp,
+    pub state: LinearState,
 }
 
-impl Learner {
+impl LinearTrainer {
     pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
         Ok(Self {
             species,
-            hindsight: TdTarget {
+            td_target: TdTarget {
                 lambda: settings.number("lambda", species.learning().lambda, 0.0..=1.0)?,
                 result_share: RESULT_SHARE,
             },
             reuse: settings.number("position reuse", 24, 0..=1000)?,
             buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
             rate: settings.number("learning rate", species.learning().rate, 0.0..=10.0)?,
-            buffer: Buffer::default(),
-            descent: Descent::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?),
-            memory: Memory { squares: vec![0.0; species.blueprint().size()], buffered_steps: 0 },
+            buffer: ReplayBuffer::default(),
+            optimiser: RmsProp::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?),
+            state: LinearState {
+                mean_squares: vec![0.0; species.blueprint().size()],
+                buffered_steps: 0,
+            },
         })
     }
 
-    pub fn learn(
+    /// Adds the games of `step` to the replay buffer, and trains `values` on it.
+    pub fn train(
         &mut self,
         step: Step,
         outcomes: &[Outcome],
         values: &mut [f32],
         mut random: Random,
     ) {
-        let added = self.buffer.push(self.species, outcomes, self.hindsight);
-        // Early games go stale quickly, as their players knew next to nothing.
-        self.buffer.keep(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
-        self.memory.buffered_steps = self.buffer.steps() as u64;
+        let added = self.buffer.push(self.species, outcomes, self.td_target);
+        // The buffer starts small, because the weak games at the start of a run soon go stale.
+        self.buffer.truncate(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
+        self.state.buffered_steps = self.buffer.steps() as u64;
 
-        let rate = self.rate * super::cooling(step);
-        let mut batch = Vec::with_capacity(BATCH);
-        for _ in 0..(added * self.reuse).div_ceil(BATCH) {
+        let rate = self.rate * super::rate_decay(step);
+        let mut batch = Vec::with_capacity(BATCH_SIZE);
+        for _ in 0..(added * self.reuse).div_ceil(BATCH_SIZE) {
             batch.clear();
-            batch.extend((0..BATCH).filter_map(|_| self.buffer.sample(&mut random)));
-            fetch(&batch);
-            self.descent.step(&batch, values, &mut self.memory.squares, rate);
+            batch.extend((0..BATCH_SIZE).filter_map(|_| self.buffer.sample(&mut random)));
+            prefetch(&batch);
+            self.optimiser.step(&batch, values, &mut self.state.mean_squares, rate);
         }
     }
 
-    /// Refills the buffer from the games before `next`. The `memory` is of a genome of `size` values.
+    /// Restores `state`, which was saved for a genome of `size` values, and refills the replay
+    /// buffer from the stored games before `next`.
     pub fn restore(
         &mut self,
-        memory: Option<Memory>,
+        state: Option<LinearState>,
         size: usize,
         next: Step,
         archive: &Archive,
     ) -> Result<()> {
-        let fits = |memory: &Memory| memory.squares.len() == size;
-        self.memory = memory.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
-        self.memory.squares.resize(self.species.blueprint().size(), 0.0);
-        for step in next.0.saturating_sub(self.memory.buffered_steps)..next.0 {
-            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.hindsight);
+        let fits = |state: &LinearState| state.mean_squares.len() == size;
+        self.state = state.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
+        self.state.mean_squares.resize(self.species.blueprint().size(), 0.0);
+        for step in next.0.saturating_sub(self.state.buffered_steps)..next.0 {
+            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.td_target);
         }
         Ok(())
     }

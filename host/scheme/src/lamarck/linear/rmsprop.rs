@@ -1,105 +1,113 @@
-//! Gradient descent on a linear score, by RMSprop.
+//! RMSprop for the linear evaluation weights.
 //!
-//! Every sum is taken in one fixed order, so the result is the same on any machine.
+//! Every sum is taken in a fixed order, so the result is the same on any machine.
 
 use broodmate_core::genome::Parameter;
 use broodmate_core::species::BasisTerm;
 use broodmate_model::AnySpecies;
 
-use crate::lamarck::buffer::{Sample, Term, expectation};
+use super::replay_buffer::{Sample, Term};
+use crate::lamarck::td_target::expected_score;
 
-/// How much of the mean squared gradient one batch replaces.
-const FORGETTING: f32 = 0.002;
-/// Keeps a rarely seen feature from taking full strides on slight evidence.
-const SOFTENING: f32 = 1e-4;
+/// RMSprop's `1 - β`: `mean_square += MEAN_SQUARE_RATE * (gradient² - mean_square)`.
+const MEAN_SQUARE_RATE: f32 = 0.002;
+/// RMSprop's ε. It is large, so that a rare feature does not take full steps on little evidence.
+const EPSILON: f32 = 1e-4;
 
-pub struct Descent {
-    links: Vec<BasisTerm>,
-    /// For each pair of values that starts a link, its place and its parameter.
-    sources: Vec<(usize, &'static Parameter)>,
-    /// The pull towards zero, in gradient for each mutation step of distance.
-    decay: f32,
+pub(crate) struct RmsProp {
+    /// The linear map from genome values to feature weights.
+    basis: Vec<BasisTerm>,
+    /// The index and the parameter of each value that has a gradient.
+    trained: Vec<(usize, &'static Parameter)>,
+    /// L2 regularisation: adds `weight_decay * value / mutation_step²` to the gradient.
+    weight_decay: f32,
+    /// The weight of each feature slot, in each of the two game phases.
     weights: Vec<[f32; 2]>,
-    by_slot: Vec<[f32; 2]>,
-    by_value: Vec<[f32; 2]>,
+    slot_gradient: Vec<[f32; 2]>,
+    value_gradient: Vec<[f32; 2]>,
 }
 
-impl Descent {
-    pub fn new(species: AnySpecies, decay: f32) -> Self {
-        let (links, has_gradient) = (species.basis_terms(), species.has_gradient());
+impl RmsProp {
+    pub fn new(species: AnySpecies, weight_decay: f32) -> Self {
+        let (basis, has_gradient) = (species.basis_terms(), species.has_gradient());
         let loci = species.blueprint().loci().enumerate();
-        let sources = loci.filter(|&(place, _)| has_gradient[place]).collect();
-        let slots = links.iter().map(|link| link.from.0.max(link.to.0)).max();
+        let trained = loci.filter(|&(index, _)| has_gradient[index]).collect();
+        let slots = basis.iter().map(|term| term.from.0.max(term.to.0)).max();
         let zeros = vec![[0.0; 2]; slots.map_or(0, |last| usize::from(last) + 1)];
         Self {
-            links,
-            sources,
-            decay,
+            basis,
+            trained,
+            weight_decay,
             weights: zeros.clone(),
-            by_slot: zeros.clone(),
-            by_value: zeros,
+            slot_gradient: zeros.clone(),
+            value_gradient: zeros,
         }
     }
 
-    /// Takes one step down the batch's cross-entropy. Each value moves by about `rate` times its
-    /// mutation step; `squares` is the running mean of each one's squared gradient.
+    /// One RMSprop step on the batch's cross-entropy:
+    /// `value -= rate * mutation_step * clamp(gradient / (sqrt(mean_square) + ε), -3, 3)`.
     pub fn step(
         &mut self,
         batch: &[Sample<'_>],
         values: &mut [f32],
-        squares: &mut [f32],
+        mean_squares: &mut [f32],
         rate: f32,
     ) {
-        self.find_gradient(batch, values);
-        for &(place, parameter) in &self.sources {
-            let gradient = self.by_value.as_flattened()[place] / batch.len().max(1) as f32
-                + self.decay * values[place] / (parameter.step * parameter.step);
-            let square = &mut squares[place];
-            *square += FORGETTING * (gradient * gradient - *square);
-            let stride = (gradient / (square.sqrt() + SOFTENING)).clamp(-3.0, 3.0);
-            values[place] = (values[place] - rate * parameter.step * stride)
+        self.compute_gradient(batch, values);
+        for &(index, parameter) in &self.trained {
+            let gradient = self.value_gradient.as_flattened()[index] / batch.len().max(1) as f32
+                + self.weight_decay * values[index] / (parameter.step * parameter.step);
+            let mean_square = &mut mean_squares[index];
+            *mean_square += MEAN_SQUARE_RATE * (gradient * gradient - *mean_square);
+            let update = (gradient / (mean_square.sqrt() + EPSILON)).clamp(-3.0, 3.0);
+            values[index] = (values[index] - rate * parameter.step * update)
                 .clamp(parameter.min, parameter.max);
         }
     }
 
-    fn find_gradient(&mut self, batch: &[Sample<'_>], values: &[f32]) {
+    /// Sums the gradient of the cross-entropy over `batch` into `value_gradient`.
+    fn compute_gradient(&mut self, batch: &[Sample<'_>], values: &[f32]) {
         self.weights.fill([0.0; 2]);
         let (pairs, _) = values.as_chunks();
-        for link in &self.links {
-            add(&mut self.weights[link.to.index()], pairs[link.from.index()], link.factor);
+        for term in &self.basis {
+            add_scaled(&mut self.weights[term.to.index()], pairs[term.from.index()], term.factor);
         }
 
-        self.by_slot.fill([0.0; 2]);
+        self.slot_gradient.fill([0.0; 2]);
         for sample in batch {
-            let error = expectation(self.score(sample)) - sample.target;
-            let pull = sample.blend.map(|share| share * error);
+            let error = expected_score(self.score(sample)) - sample.target;
+            let gradient = sample.blend.map(|share| share * error);
             for term in sample.terms {
-                add(&mut self.by_slot[term.slot.index()], pull, term.count.into());
+                add_scaled(&mut self.slot_gradient[term.slot.index()], gradient, term.count.into());
             }
         }
 
-        self.by_value.fill([0.0; 2]);
-        for link in &self.links {
-            add(&mut self.by_value[link.from.index()], self.by_slot[link.to.index()], link.factor);
+        self.value_gradient.fill([0.0; 2]);
+        for term in &self.basis {
+            add_scaled(
+                &mut self.value_gradient[term.from.index()],
+                self.slot_gradient[term.to.index()],
+                term.factor,
+            );
         }
     }
 
     fn score(&self, sample: &Sample<'_>) -> f32 {
-        // Four sums side by side fill two vectors, and do not wait for each other.
+        // Four independent accumulators let the loop vectorise and pipeline.
         let (mut sums, (fours, rest)) = ([[0.0; 2]; 4], sample.terms.as_chunks::<4>());
         let mut include = |terms: &[Term]| {
             for (sum, term) in sums.iter_mut().zip(terms) {
-                add(sum, self.weights[term.slot.index()], term.count.into());
+                add_scaled(sum, self.weights[term.slot.index()], term.count.into());
             }
         };
         fours.iter().for_each(|four| include(four));
         include(rest);
-        let sum = [0, 1].map(|stage| sums.iter().map(|sum| sum[stage]).sum::<f32>());
+        let sum = [0, 1].map(|phase| sums.iter().map(|sum| sum[phase]).sum::<f32>());
         sum[0] * sample.blend[0] + sum[1] * sample.blend[1]
     }
 }
 
 #[inline]
-fn add(sum: &mut [f32; 2], pair: [f32; 2], times: f32) {
-    *sum = [sum[0] + pair[0] * times, sum[1] + pair[1] * times];
+fn add_scaled(sum: &mut [f32; 2], pair: [f32; 2], factor: f32) {
+    *sum = [sum[0] + pair[0] * factor, sum[1] + pair[1] * factor];
 }

@@ -1,27 +1,28 @@
 //! Backpropagation through the quantised network, in integers.
 //!
-//! Integers add up alike in any order, so a batch can be shared among any number of threads. And what
-//! is trained is the very network that plays, rounding and all.
+//! This is quantisation-aware training with a straight-through estimator: the forward pass runs the
+//! rounded network that plays, and its gradient is applied to the float weights. Integer addition
+//! is associative, so a batch gives the same gradient on any number of threads.
 //!
-//! Loops here take their lanes by value and by index: that is what vectorises in every build profile.
+//! Loops here take lanes by value and by index, because that vectorises in every build profile.
 
 use broodmate_core::cpu::CpuPath;
 use broodmate_core::nnue::{Lanes, Network, ONE, Shape};
 use bytemuck::{Pod, Zeroable};
 
 use super::examples::Example;
-use crate::lamarck::buffer::expectation;
+use crate::lamarck::td_target::expected_score;
 
-/// An error of a whole point. With it, no sum over a batch outgrows 32 bits.
-const WHOLE_ERROR: f32 = 1024.0;
+/// The fixed-point value of an error of 1. At this scale, sums over a batch fit 32 bits.
+const ERROR_SCALE: f32 = 1024.0;
 const MAX_LANES: usize = Shape::MAX_WIDTH / 32;
 
-/// The slopes of the weights of one [`Lanes`].
+/// The gradient of the weights in one [`Lanes`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Slopes(pub [i32; 32]);
+pub(crate) struct Gradient(pub [i32; 32]);
 
-impl Slopes {
+impl Gradient {
     #[inline(always)]
     pub fn plus(mut self, other: Self) -> Self {
         for lane in 0..32 {
@@ -32,16 +33,17 @@ impl Slopes {
 }
 
 #[inline(always)]
-fn sum(mut sums: Lanes, row: Lanes) -> Lanes {
+fn add_lanes(mut sums: Lanes, row: Lanes) -> Lanes {
     for lane in 0..32 {
         sums[lane] = sums[lane].wrapping_add(row[lane]);
     }
     sums
 }
 
-/// Adds the gradient of the cross-entropy on `batch` to `gradient`, which is laid out as `block` is.
-pub fn add(block: &[Lanes], batch: &[Example], gradient: &mut [Slopes]) {
-    let network = Network::new(block).expect("a pupil's block is a network");
+/// Adds the gradient of the cross-entropy on `batch` to `gradient`, which has the layout of
+/// `block`.
+pub(crate) fn add_gradient(block: &[Lanes], batch: &[Example], gradient: &mut [Gradient]) {
+    let network = Network::new(block).expect("the trainer builds a valid network");
 
     CpuPath::best().enable(
         #[inline(always)]
@@ -49,71 +51,85 @@ pub fn add(block: &[Lanes], batch: &[Example], gradient: &mut [Slopes]) {
             let mut pass = Pass {
                 block,
                 network,
-                inputs: Vec::new(),
-                sums: Zeroable::zeroed(),
-                slopes: Zeroable::zeroed(),
+                rows: Vec::new(),
+                accumulators: Zeroable::zeroed(),
+                accumulator_gradient: Zeroable::zeroed(),
             };
             for example in batch {
-                let expected = expectation(example.linear + pass.forward(example) as f32);
+                let expected = expected_score(example.linear + pass.forward(example) as f32);
                 let error = expected - example.target;
-                pass.backward(example, (WHOLE_ERROR * error).round_ties_even() as i32, gradient);
+                pass.backward(example, (ERROR_SCALE * error).round_ties_even() as i32, gradient);
             }
         },
     );
 }
 
-/// One example's way through the network. Each pair is of the mover and the other side.
+/// The forward and backward pass of one example. Pairs hold the side to move, then the other side.
 struct Pass<'a> {
     block: &'a [Lanes],
     network: Network<'a>,
-    /// Where the rows of each piece start.
-    inputs: Vec<[usize; 2]>,
-    sums: [[Lanes; MAX_LANES]; 2],
-    slopes: [Slopes; MAX_LANES],
+    /// Where the weight rows of the biases and of each active input start.
+    rows: Vec<[usize; 2]>,
+    accumulators: [[Lanes; MAX_LANES]; 2],
+    accumulator_gradient: [Gradient; MAX_LANES],
 }
 
 impl Pass<'_> {
     #[inline(always)]
-    fn forward(&mut self, Example { scene, .. }: &Example) -> i32 {
-        let (shape, mover) = (self.network.shape(), scene.mover().index());
-        self.inputs.clear();
-        self.inputs.push([shape.biases().start; 2]);
-        for square in scene.occupied() {
-            let inputs = scene.input(square);
-            self.inputs.push([shape.row(inputs[mover]).start, shape.row(inputs[1 - mover]).start]);
+    fn forward(&mut self, Example { inputs, .. }: &Example) -> i32 {
+        let (shape, mover) = (self.network.shape(), inputs.mover().index());
+        self.rows.clear();
+        self.rows.push([shape.biases().start; 2]);
+        for square in inputs.occupied() {
+            let input = inputs.input(square);
+            self.rows.push([shape.row(input[mover]).start, shape.row(input[1 - mover]).start]);
         }
-        for place in 0..shape.lanes() {
+        for index in 0..shape.lanes() {
             let (mut ours, mut theirs) = ([0; 32], [0; 32]);
-            for &[own, other] in &self.inputs {
-                (ours, theirs) =
-                    (sum(ours, self.block[own + place]), sum(theirs, self.block[other + place]));
+            for &[our_row, their_row] in &self.rows {
+                (ours, theirs) = (
+                    add_lanes(ours, self.block[our_row + index]),
+                    add_lanes(theirs, self.block[their_row + index]),
+                );
             }
-            (self.sums[0][place], self.sums[1][place]) = (ours, theirs);
+            (self.accumulators[0][index], self.accumulators[1][index]) = (ours, theirs);
         }
-        self.network.output([&self.sums[0], &self.sums[1]], scene.bucket())
+        self.network.output([&self.accumulators[0], &self.accumulators[1]], inputs.bucket())
     }
 
+    /// The activation is a squared clipped ReLU (SCReLU), `a²` with `a = clamp(sum, 0, ONE)`. Up to
+    /// constant factors, the gradient is `error * a²` for an output weight, and
+    /// `error * a * weight` for an unclipped sum.
     #[inline(always)]
-    fn backward(&mut self, Example { scene, .. }: &Example, error: i32, gradient: &mut [Slopes]) {
+    fn backward(
+        &mut self,
+        Example { inputs, .. }: &Example,
+        error: i32,
+        gradient: &mut [Gradient],
+    ) {
         let shape = self.network.shape();
         let rounded = |product: i32| (product + i32::from(ONE) / 2) >> ONE.ilog2();
-        for half in 0..2 {
-            let outputs = shape.outputs(scene.bucket()).start + half * shape.lanes();
-            for place in 0..shape.lanes() {
-                let (sums, weights) = (self.sums[half][place], self.block[outputs + place]);
-                let (mut of_outputs, mut of_sums) = (gradient[outputs + place].0, [0; 32]);
+        for perspective in 0..2 {
+            let outputs = shape.outputs(inputs.bucket()).start + perspective * shape.lanes();
+            for index in 0..shape.lanes() {
+                let (sums, weights) =
+                    (self.accumulators[perspective][index], self.block[outputs + index]);
+                let (mut output_gradient, mut sum_gradient) =
+                    (gradient[outputs + index].0, [0; 32]);
                 for lane in 0..32 {
-                    let unit = i32::from(sums[lane].clamp(0, ONE));
-                    of_outputs[lane] = of_outputs[lane].wrapping_add(rounded(error * unit * unit));
-                    let unclipped = if sums[lane] < ONE { unit } else { 0 };
-                    of_sums[lane] = rounded(error * unclipped * i32::from(weights[lane]));
+                    let activation = i32::from(sums[lane].clamp(0, ONE));
+                    output_gradient[lane] = output_gradient[lane]
+                        .wrapping_add(rounded(error * activation * activation));
+                    let unclipped = if sums[lane] < ONE { activation } else { 0 };
+                    sum_gradient[lane] = rounded(error * unclipped * i32::from(weights[lane]));
                 }
-                (gradient[outputs + place].0, self.slopes[place].0) = (of_outputs, of_sums);
+                (gradient[outputs + index].0, self.accumulator_gradient[index].0) =
+                    (output_gradient, sum_gradient);
             }
-            for rows in &self.inputs {
-                let row = &mut gradient[rows[half]..][..shape.lanes()];
-                for place in 0..row.len().min(MAX_LANES) {
-                    row[place] = row[place].plus(self.slopes[place]);
+            for starts in &self.rows {
+                let row = &mut gradient[starts[perspective]..][..shape.lanes()];
+                for index in 0..row.len().min(MAX_LANES) {
+                    row[index] = row[index].plus(self.accumulator_gradient[index]);
                 }
             }
         }

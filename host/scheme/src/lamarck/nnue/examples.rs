@@ -1,35 +1,39 @@
-//! Positions as a network learns from them.
+//! Training examples for the network.
 
 use broodmate_core::Side;
 use broodmate_core::game::InputFeatures;
 use broodmate_model::{Individual, Outcome};
 
-use crate::lamarck::buffer::{TdTarget, targets};
+use crate::lamarck::td_target::{TdTarget, targets};
 
-/// A quiet position. Both numbers are the mover's.
+/// A quiet position. Both numbers are from the view of the side to move.
 #[derive(Clone, Copy)]
-pub struct Example {
-    pub scene: InputFeatures,
-    /// The score of the linear genes, which the network adds to.
+pub(crate) struct Example {
+    pub inputs: InputFeatures,
+    /// The linear evaluation, to which the network's output is added.
     pub linear: f32,
-    /// The share of the points that it turned out to be worth.
+    /// The TD(λ) target, from 0 to 1.
     pub target: f32,
 }
 
-/// The quiet positions of `games`, as the linear genes of `judge` score them.
-pub fn examples(judge: &Individual, games: &[Outcome], hindsight: TdTarget) -> Vec<Example> {
-    let (species, (pairs, _)) = (judge.species(), judge.genome().values().as_chunks::<2>());
+/// The quiet positions of `games`, each with its linear evaluation by `player`.
+pub(crate) fn examples(
+    player: &Individual,
+    games: &[Outcome],
+    td_target: TdTarget,
+) -> Vec<Example> {
+    let (species, (pairs, _)) = (player.species(), player.genome().values().as_chunks::<2>());
     let mut weights = vec![[0.0; 2]; pairs.len()];
-    for link in species.basis_terms() {
-        for (weight, value) in weights[link.to.index()].iter_mut().zip(pairs[link.from.index()]) {
-            *weight += link.factor * value;
+    for term in species.basis_terms() {
+        for (weight, value) in weights[term.to.index()].iter_mut().zip(pairs[term.from.index()]) {
+            *weight += term.factor * value;
         }
     }
 
     let mut examples = Vec::new();
     for game in games {
-        let targets = targets(game, hindsight);
-        species.quiet_positions_with_inputs(game, &mut |ply, features, blend, scene| {
+        let targets = targets(game, td_target);
+        species.quiet_positions_with_inputs(game, &mut |ply, features, blend, inputs| {
             let Some(&Some(target)) = targets.get(ply) else { return };
             let terms = features.iter().map(|feature| {
                 let [early, late] = weights[feature.slot.index()];
@@ -37,9 +41,9 @@ pub fn examples(judge: &Individual, games: &[Outcome], hindsight: TdTarget) -> V
                     * (blend[0] * early + blend[1] * late)
             });
             let linear: f32 = terms.sum();
-            examples.push(match scene.mover() {
-                Side::First => Example { scene, linear, target },
-                Side::Second => Example { scene, linear: -linear, target: 1.0 - target },
+            examples.push(match inputs.mover() {
+                Side::First => Example { inputs, linear, target },
+                Side::Second => Example { inputs, linear: -linear, target: 1.0 - target },
             });
         });
     }

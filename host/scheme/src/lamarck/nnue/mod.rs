@@ -1,13 +1,13 @@
-//! Growing a network: gradient descent on what the champion's linear genes miss.
+//! NNUE training. The network learns the residual: what the champion's linear evaluation misses.
 //!
-//! The linear genes go on learning the whole score by themselves, so they can play alone wherever a
-//! network cannot. The network changes only in a lesson, every few thousand games, so that a run
-//! stores few of them.
+//! The linear weights still learn the whole score, so they can play alone where a network does not
+//! fit. The network changes only in a training round, every few thousand games, so a run stores few
+//! networks. Its replay buffer is a queue of shards, one for each round.
 //!
-//! Both learners chase the scores of games that both play. If the network made up for linear genes
-//! older than those it plays with, each move of those genes would count twice, and feed the next, until
-//! the run fell apart. So its examples are judged again as the champion moves on, and it plays with the
-//! champion's weights.
+//! Both trainers fit the scores of the same games. If the network corrected older linear weights
+//! than the ones it plays with, each change in those weights would count twice, and training would
+//! diverge. So old shards are rescored with the current champion, and the network plays with the
+//! champion's linear weights.
 
 mod adam;
 mod backprop;
@@ -25,62 +25,65 @@ use broodmate_model::{Individual, Step, Weights};
 use broodmate_store::{Archive, damaged};
 use serde::{Deserialize, Serialize};
 
-use super::buffer::TdTarget;
+use super::td_target::TdTarget;
 use crate::{Setup, decode, encode};
 use adam::FloatNetwork;
 use examples::{Example, examples};
 
 const WIDTH: &str = "network width";
-/// The first games in this many are left out, as their players knew least.
-const STALE_PART: u64 = 8;
-/// The older chapters that each lesson has its champion judge again.
-const REVISED_CHAPTERS: usize = 3;
-/// The rate has halved after three times this many games.
-const COOLING_GAMES: f32 = 50_000.0;
+/// The first `1 / STALE_DIVISOR` of a run's games are left out, as their players were weakest.
+const STALE_DIVISOR: u64 = 8;
+/// How many older shards each round rescores with the current champion.
+const RESCORED_SHARDS: usize = 3;
+/// Learning-rate decay: `rate / sqrt(1 + games / DECAY_GAMES)`.
+const DECAY_GAMES: f32 = 50_000.0;
 
-/// The games between two lessons.
+/// The games between two training rounds.
 #[derive(Clone, Serialize, Deserialize)]
 struct Shard {
     steps: Range<u64>,
-    /// The champion whose linear score its examples hold.
+    /// The ID of the champion whose linear evaluation is in this shard's examples.
     champion: u64,
 }
 
-/// What the store holds of a tutor.
+/// The part of an [`NnueTrainer`] that is stored.
 #[derive(Default, Serialize, Deserialize)]
 struct TrainerState {
-    /// Those that are still learned from, oldest first.
-    chapters: VecDeque<Shard>,
-    pupil: Option<FloatNetwork>,
+    /// The replay buffer, oldest first.
+    shards: VecDeque<Shard>,
+    float_network: Option<FloatNetwork>,
 }
 
-pub struct NnueTrainer {
+pub(crate) struct NnueTrainer {
     shape: Shape,
-    step_games: u64,
-    /// In steps, as are the next two.
+    games_per_step: u64,
+    /// The step of the first training round.
     start: u64,
+    /// The steps between rounds.
     interval: u64,
+    /// The length of the replay buffer, in steps.
     buffer: u64,
-    hindsight: TdTarget,
+    td_target: TdTarget,
+    /// The number of examples drawn for each new one.
     reuse: usize,
     rate: f32,
-    course: TrainerState,
-    /// Those of each chapter; after a resume, none until the next lesson.
+    state: TrainerState,
+    /// The examples of each shard. After a resume, this is empty until the next round.
     examples: VecDeque<Vec<Example>>,
-    /// The outcome of the last lesson.
+    /// The quantised network from the last round.
     pub network: Option<Weights>,
     pub threads: NonZeroUsize,
 }
 
 impl NnueTrainer {
-    /// The tutor that the settings ask for, if any, for steps of so many games.
-    pub fn new(setup: &mut Setup<'_>, step_games: u64) -> Result<Option<Self>> {
+    /// Reads the settings. Returns `None` if the network's width is 0.
+    pub fn new(setup: &mut Setup<'_>, games_per_step: u64) -> Result<Option<Self>> {
         let Setup { species, board, ref mut settings, .. } = *setup;
-        let usual = species.learning().network_width;
-        let usual = board.map_or(usual, |board| usual.min(board.network_width));
-        let width = settings.number(WIDTH, usual, 0..=Shape::MAX_WIDTH)?;
-        let mut steps = |name, usual: u64, most: u64| {
-            settings.number(name, usual, 1..=most).map(|games| games.div_ceil(step_games))
+        let default = species.learning().network_width;
+        let default = board.map_or(default, |board| default.min(board.network_width));
+        let width = settings.number(WIDTH, default, 0..=Shape::MAX_WIDTH)?;
+        let mut steps = |name, default: u64, max: u64| {
+            settings.number(name, default, 1..=max).map(|games| games.div_ceil(games_per_step))
         };
         let start = steps("network start", 20_000, 1 << 40)?;
         let interval = steps("network interval", 2048, 100_000)?;
@@ -100,111 +103,125 @@ impl NnueTrainer {
             };
             return Err(settings.locate_error(WIDTH, error));
         };
-        let (course, examples, network, threads) =
+        let (state, examples, network, threads) =
             (TrainerState::default(), VecDeque::new(), None, NonZeroUsize::MIN);
         Ok(Some(Self {
             shape,
-            step_games,
+            games_per_step,
             start,
             interval,
             buffer,
-            hindsight: TdTarget { lambda, result_share },
+            td_target: TdTarget { lambda, result_share },
             reuse,
             rate,
-            course,
+            state,
             examples,
             network,
             threads,
         }))
     }
 
-    /// Whether a lesson is due once `step` is bred.
+    /// Whether a training round is due once `step` is bred.
     pub fn is_due(&self, step: Step) -> bool {
-        step.0
-            >= self.course.chapters.back().map_or(self.start, |last| last.steps.end + self.interval)
+        step.0 >= self.state.shards.back().map_or(self.start, |last| last.steps.end + self.interval)
     }
 
-    /// Learns from the games before `step`. The caller must keep `champion` in the archive.
-    pub fn teach(
+    /// Runs a training round on the games before `step`. The caller must keep `champion` in the
+    /// archive.
+    pub fn train(
         &mut self,
         step: Step,
         champion: &Individual,
         seed: Seed,
         archive: &Archive,
     ) -> Result<()> {
-        let fresh = self.turn_to(step, champion, archive)?;
+        let fresh = self.update_shards(step, champion, archive)?;
         let (shape, mut random) = (self.shape, Random::new(seed));
-        let games = u32::try_from(step.0 * self.step_games).unwrap_or(u32::MAX);
-        let rate = self.rate / (1.0 + games as f32 / COOLING_GAMES).sqrt();
-        let pupil = self.course.pupil.get_or_insert_with(|| FloatNetwork::new(shape, &mut random));
+        let games = u32::try_from(step.0 * self.games_per_step).unwrap_or(u32::MAX);
+        let rate = self.rate / (1.0 + games as f32 / DECAY_GAMES).sqrt();
+        let float_network =
+            self.state.float_network.get_or_insert_with(|| FloatNetwork::new(shape, &mut random));
         let draw = || {
-            let chapter = self.examples.get(random.below(self.examples.len()))?;
-            random.pick(chapter)
+            let shard = self.examples.get(random.below(self.examples.len()))?;
+            random.pick(shard)
         };
-        pupil.study(shape, fresh * self.reuse, draw, rate, self.threads);
-        self.network = Weights::new(&pupil.network(shape, games));
-        archive.set_course(&encode(&self.course)?)
+        float_network.train(shape, fresh * self.reuse, draw, rate, self.threads);
+        self.network = Weights::new(&float_network.quantised_average(shape, games));
+        archive.set_course(&encode(&self.state)?)
     }
 
-    /// Brings the chapters and their examples up to `step`, and counts the examples that are new.
-    fn turn_to(&mut self, step: Step, champion: &Individual, archive: &Archive) -> Result<usize> {
-        let (chapters, oldest) = (
-            &mut self.course.chapters,
-            (step.0 / STALE_PART).max(step.0.saturating_sub(self.buffer)),
+    /// Adds shards up to `step`, drops expired ones and rescores the stalest. Returns the number of
+    /// new examples.
+    fn update_shards(
+        &mut self,
+        step: Step,
+        champion: &Individual,
+        archive: &Archive,
+    ) -> Result<usize> {
+        let (shards, oldest) = (
+            &mut self.state.shards,
+            (step.0 / STALE_DIVISOR).max(step.0.saturating_sub(self.buffer)),
         );
-        let first_new = chapters.back().map_or(oldest, |last| last.steps.end);
+        let first_new = shards.back().map_or(oldest, |last| last.steps.end);
         let count = (step.0 - first_new).div_ceil(self.interval);
-        let edge = |place: u64| first_new + (step.0 - first_new) * place / count;
-        chapters.extend(
-            (0..count).map(|place| Shard {
-                steps: edge(place)..edge(place + 1),
-                champion: champion.id.0,
-            }),
-        );
-        while chapters.pop_front_if(|first| first.steps.end <= oldest).is_some() {
+        let boundary = |index: u64| first_new + (step.0 - first_new) * index / count;
+        shards.extend((0..count).map(|index| Shard {
+            steps: boundary(index)..boundary(index + 1),
+            champion: champion.id.0,
+        }));
+        while shards.pop_front_if(|first| first.steps.end <= oldest).is_some() {
             self.examples.pop_front();
         }
 
-        let older = chapters.iter().take_while(|chapter| chapter.steps.start < first_new).count();
+        let older = shards.iter().take_while(|shard| shard.steps.start < first_new).count();
         let mut stalest: Vec<usize> = (0..older).collect();
-        stalest.sort_by_key(|&place| chapters[place].champion);
-        for &place in stalest.iter().take(REVISED_CHAPTERS) {
-            chapters[place].champion = champion.id.0;
+        stalest.sort_by_key(|&index| shards[index].champion);
+        for &index in stalest.iter().take(RESCORED_SHARDS) {
+            shards[index].champion = champion.id.0;
         }
 
         let known = self.examples.len();
-        self.examples.resize_with(chapters.len(), Vec::new);
-        for (place, chapter) in self.course.chapters.iter().enumerate() {
-            if chapter.champion == champion.id.0 {
-                self.examples[place] = self.read(chapter, champion, archive)?;
-            } else if place >= known {
-                let judge = archive.individual(GenomeId(chapter.champion))?;
-                self.examples[place] = self.read(chapter, &judge, archive)?;
+        self.examples.resize_with(shards.len(), Vec::new);
+        for (index, shard) in self.state.shards.iter().enumerate() {
+            if shard.champion == champion.id.0 {
+                self.examples[index] = self.load_examples(shard, champion, archive)?;
+            } else if index >= known {
+                let scorer = archive.individual(GenomeId(shard.champion))?;
+                self.examples[index] = self.load_examples(shard, &scorer, archive)?;
             }
         }
         Ok(self.examples.range(older..).map(Vec::len).sum())
     }
 
-    fn read(&self, chapter: &Shard, judge: &Individual, archive: &Archive) -> Result<Vec<Example>> {
+    fn load_examples(
+        &self,
+        shard: &Shard,
+        scorer: &Individual,
+        archive: &Archive,
+    ) -> Result<Vec<Example>> {
         let mut games = Vec::new();
-        for step in chapter.steps.clone() {
+        for step in shard.steps.clone() {
             games.extend(archive.outcomes(Step(step))?);
         }
-        let (shares, hindsight) =
-            (games.chunks(games.len().div_ceil(self.threads.get()).max(1)), self.hindsight);
-        Ok(parallel_map(shares, |share| examples(judge, share, hindsight)).concat())
+        let (chunks, td_target) =
+            (games.chunks(games.len().div_ceil(self.threads.get()).max(1)), self.td_target);
+        Ok(parallel_map(chunks, |chunk| examples(scorer, chunk, td_target)).concat())
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<()> {
-        let Some(state) = archive.course()? else { return Ok(()) };
-        self.course = decode(&state)?;
-        let fits = self.course.pupil.as_ref().is_some_and(|pupil| pupil.has_shape(self.shape));
+        let Some(bytes) = archive.course()? else { return Ok(()) };
+        self.state = decode(&bytes)?;
+        let fits = self
+            .state
+            .float_network
+            .as_ref()
+            .is_some_and(|float_network| float_network.has_shape(self.shape));
         let last = self
-            .course
-            .chapters
+            .state
+            .shards
             .back()
             .filter(|_| fits)
-            .ok_or_else(|| damaged("its network's learner"))?;
+            .ok_or_else(|| damaged("its network's training state"))?;
         self.network = archive.individual(GenomeId(last.champion))?.weights().cloned();
         Ok(())
     }

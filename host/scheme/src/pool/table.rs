@@ -1,4 +1,4 @@
-//! The news of a step, laid out as Genetic Chess prints it.
+//! The table of a step, in the layout that Genetic Chess prints.
 
 use std::fmt::{self, Display};
 
@@ -7,38 +7,38 @@ use broodmate_core::game::{Reason, Verdict};
 use broodmate_core::genome::GenomeId;
 use broodmate_model::TimeControl;
 
-use super::tally::{Annals, Record, Tally};
+use super::stats::{MemberStats, PoolStats, Record};
 
 #[derive(Default)]
-pub struct Bulletin {
+pub(crate) struct StepTable {
     pub rounds: Vec<Round>,
-    /// Each member that a swap copied, and the pool it went to.
-    pub travellers: Vec<(u64, usize)>,
+    /// Each migrant, and the pool it went to.
+    pub migrants: Vec<(u64, usize)>,
 }
 
-pub struct Round {
+pub(crate) struct Round {
     pub pool: usize,
     pub clock: TimeControl,
-    pub before: Annals,
-    pub games: Vec<Meeting>,
-    /// The survivors and the newborn, by ID.
-    pub members: Vec<(u64, Tally)>,
-    pub after: Annals,
+    pub before: PoolStats,
+    pub games: Vec<GameResult>,
+    /// The survivors and the new children, in order of ID.
+    pub members: Vec<(u64, MemberStats)>,
+    pub after: PoolStats,
 }
 
-pub struct Meeting {
+pub(crate) struct GameResult {
     pub players: [u64; 2],
     pub verdict: Verdict,
     pub draw_kill: Option<DrawKill>,
 }
 
-pub struct DrawKill {
+pub(crate) struct DrawKill {
     pub victim: u64,
-    /// None for a scrambled genome.
-    pub stranger: Option<GenomeId>,
+    /// The victim's mate, or `None` for a scrambled genome.
+    pub outsider: Option<GenomeId>,
 }
 
-impl Bulletin {
+impl StepTable {
     pub fn text(&self, pool_file: Option<&str>) -> impl Display {
         fmt::from_fn(move |out| {
             for round in &self.rounds {
@@ -46,10 +46,10 @@ impl Bulletin {
                 round.games.iter().try_for_each(|game| write!(out, "{game}"))?;
                 round.write_table(out)?;
             }
-            if !self.travellers.is_empty() {
+            if !self.migrants.is_empty() {
                 writeln!(out)?;
             }
-            self.travellers
+            self.migrants
                 .iter()
                 .try_for_each(|(id, pool)| writeln!(out, "Sending ID {id} to pool {pool}"))
         })
@@ -58,7 +58,7 @@ impl Bulletin {
 
 impl Round {
     fn write_heading(&self, pool_file: Option<&str>, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Annals { wins: [white, black], draws, new_blood, .. } = self.before;
+        let PoolStats { wins: [white, black], draws, new_blood, .. } = self.before;
         let (pool, size, games) = (self.pool, self.members.len(), white + black + draws);
         writeln!(
             out,
@@ -74,12 +74,14 @@ impl Round {
     fn write_table(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.members.last().map_or(0, |(id, _)| id.to_string().len()) + 1;
         writeln!(out, "\n{:>width$}   Wins  Streak  Draws  Streak", "ID")?;
-        for (id, Tally { wins, win_streak, draws, draw_streak, new_blood, home }) in &self.members {
+        for (id, MemberStats { wins, win_streak, draws, draw_streak, new_blood, home }) in
+            &self.members
+        {
             let new = if *new_blood { " *" } else { "" };
-            let travelled = if *home == self.pool { "" } else { " T" };
+            let migrated = if *home == self.pool { "" } else { " T" };
             writeln!(
                 out,
-                "{id:width$}{wins:7}{win_streak:8}{draws:7}{draw_streak:8}{new}{travelled}"
+                "{id:width$}{wins:7}{win_streak:8}{draws:7}{draw_streak:8}{new}{migrated}"
             )?;
         }
         writeln!(out, "\nMost wins:     {}", self.after.most_wins)?;
@@ -93,7 +95,7 @@ impl Display for Record {
     }
 }
 
-impl Display for Meeting {
+impl Display for GameResult {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let winner = match self.verdict.winner {
             Some(Side::First) => "White",
@@ -106,8 +108,8 @@ impl Display for Meeting {
             other => other.name()[..1].to_uppercase() + &other.name()[1..],
         };
         writeln!(out, "{} vs {}: {winner} ({reason})", self.players[0], self.players[1])?;
-        let Some(DrawKill { victim, stranger }) = &self.draw_kill else { return Ok(()) };
-        let stranger = stranger.map_or("random".into(), |id| id.to_string());
-        writeln!(out, "    --> {victim} mates with {stranger} / {victim} dies")
+        let Some(DrawKill { victim, outsider }) = &self.draw_kill else { return Ok(()) };
+        let outsider = outsider.map_or("random".into(), |id| id.to_string());
+        writeln!(out, "    --> {victim} mates with {outsider} / {victim} dies")
     }
 }

@@ -1,22 +1,22 @@
-//! What is counted of each member and each pool.
+//! Statistics of each member and each pool.
 
 use broodmate_core::Side;
 use serde::{Deserialize, Serialize};
 
-/// One member's results. A member that a swap has put in two pools has one tally for both.
+/// One member's results. A migrant has one record for both of its pools.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Tally {
+pub(crate) struct MemberStats {
     pub wins: u64,
     pub win_streak: u64,
     pub draws: u64,
     pub draw_streak: u64,
-    /// Whether one of its parents was a stranger.
+    /// Whether it was born of a draw kill, with an outsider as one parent.
     pub new_blood: bool,
     /// The pool it was born in.
     pub home: usize,
 }
 
-impl Tally {
+impl MemberStats {
     pub fn win(&mut self) {
         *self =
             Self { wins: self.wins + 1, win_streak: self.win_streak + 1, draw_streak: 0, ..*self };
@@ -31,15 +31,15 @@ impl Tally {
         };
     }
 
-    pub fn merit(&self) -> i64 {
+    pub fn fitness(&self) -> i64 {
         self.wins.cast_signed() - self.draws.cast_signed()
     }
 }
 
 /// One pool's results, over the whole run.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Annals {
-    /// By side.
+pub(crate) struct PoolStats {
+    /// The wins of each side.
     pub wins: [u64; 2],
     pub draws: u64,
     pub new_blood: u64,
@@ -49,23 +49,25 @@ pub struct Annals {
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Record {
+pub(crate) struct Record {
     pub count: u64,
     pub holder: u64,
 }
 
-impl Annals {
+impl PoolStats {
     pub fn add_game(&mut self, winner: Option<Side>) {
         *winner.map_or(&mut self.draws, |side| &mut self.wins[side.index()]) += 1;
     }
 
-    /// Gives `holder` each record that it breaks or equals.
-    pub fn challenge(&mut self, holder: u64, tally: &Tally) {
-        let claims = [
-            (&mut self.most_wins, tally.wins),
-            (&mut self.longest_lived, tally.wins + tally.draws),
+    /// Gives `holder` each record that its `stats` break or equal.
+    pub fn update_records(&mut self, holder: u64, stats: &MemberStats) {
+        let candidates = [
+            (&mut self.most_wins, stats.wins),
+            (&mut self.longest_lived, stats.wins + stats.draws),
         ];
-        for (record, count) in claims.into_iter().filter(|(record, count)| *count >= record.count) {
+        for (record, count) in
+            candidates.into_iter().filter(|(record, count)| *count >= record.count)
+        {
             *record = Record { count, holder };
         }
     }

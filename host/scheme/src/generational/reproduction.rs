@@ -1,22 +1,23 @@
-//! How the two schemes of Phoenix make a child, which `eigenrank` borrows.
+//! How `elitist`, `crowding` and `eigenrank` make a child: n-point crossover, mutation, then
+//! inversion.
 
 use broodmate_base::Result;
 use broodmate_core::Random;
 use broodmate_model::{Genome, Individual, Settings};
 
-use super::spans::Spans;
+use super::search_space::SearchSpace;
 
-pub struct Variation {
+pub(crate) struct Reproduction {
     crossover_chance: f32,
     crossover_points: usize,
     mutation_chance: f32,
-    /// 0 for a separate draw at each value.
+    /// How many values a mutation changes. With 0, each value mutates independently.
     mutation_points: usize,
     mutation_range: f32,
     inversion_chance: f32,
 }
 
-impl Variation {
+impl Reproduction {
     pub fn read(settings: &mut Settings) -> Result<Self> {
         Ok(Self {
             crossover_chance: settings.number("crossover chance", 1.0, 0.0..=1.0)?,
@@ -28,16 +29,21 @@ impl Variation {
         })
     }
 
-    pub fn child(&self, parents: [&Individual; 2], spans: &Spans, random: &mut Random) -> Genome {
+    pub fn child(
+        &self,
+        parents: [&Individual; 2],
+        space: &SearchSpace,
+        random: &mut Random,
+    ) -> Genome {
         let points = if random.chance(self.crossover_chance) { self.crossover_points } else { 0 };
-        let mut child = spans.point_cross(parents.map(Individual::genome), points, random);
+        let mut child = space.n_point_crossover(parents.map(Individual::genome), points, random);
         if self.mutation_points == 0 {
-            spans.mutate_each(&mut child, self.mutation_chance, self.mutation_range, random);
+            space.mutate_each(&mut child, self.mutation_chance, self.mutation_range, random);
         } else if random.chance(self.mutation_chance) {
-            spans.mutate_some(&mut child, self.mutation_points, self.mutation_range, random);
+            space.mutate_some(&mut child, self.mutation_points, self.mutation_range, random);
         }
         if random.chance(self.inversion_chance) {
-            spans.invert(&mut child, random);
+            space.invert(&mut child, random);
         }
         child
     }
