@@ -107,7 +107,7 @@ impl Conditions {
         }
         let mut league = League::open(contest, folder)?;
         if let Some(file) = games {
-            league.transcribe(file, event)?;
+            league.log_to_pgn(file, event)?;
         }
         Ok(league)
     }

@@ -74,7 +74,7 @@ impl Arguments {
                 _ => format!("it has {what}s 0 to {}", count - 1),
             })
         };
-        let (pools, steps) = (store.population()?, store.standing()?.next_step.0);
+        let (pools, steps) = (store.population()?, store.progress()?.next_step.0);
         let members = match (self.of_step, self.of_pool) {
             (Some(step), _) if step >= steps => return Err(absent("step", steps)),
             (Some(step), _) => store.archive().individuals(store.generation(Step(step))?)?,
@@ -111,7 +111,7 @@ impl Part {
 }
 
 fn steps(store: &RunStore) -> Result<impl Iterator<Item = Step>> {
-    Ok((0..store.standing()?.next_step.0).map(Step))
+    Ok((0..store.progress()?.next_step.0).map(Step))
 }
 
 fn write_games(store: &RunStore, out: &mut dyn Write) -> Result<()> {
@@ -156,7 +156,9 @@ fn write_statistics(store: &RunStore, out: &mut dyn Write) -> Result<()> {
         }
         let plies: usize = outcomes.iter().map(|game| game.moves.len()).sum();
         let nodes: u64 = outcomes.iter().map(|game| game.nodes).sum();
-        let points = record.gauge.map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
+        let points = record
+            .reference_half_points
+            .map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
         let summary: String = record.summary.iter().map(|value| format!(",{value:.1}")).collect();
         let champion = if store.archive().has(record.champion)? {
             record.champion.to_string()

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use broodmate_base::{Error, Result};
 use broodmate_store::LeagueStore;
-use broodmate_tournament::{Format, Schedule, Tables};
+use broodmate_tournament::{Format, LeagueSchedule, Tables};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -86,10 +86,10 @@ impl Arguments {
         let credits = contest.credits();
         let mut league = self.conditions.league(contest, Some(&self.out), "Broodmate league")?;
         let schedule =
-            Schedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
+            LeagueSchedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
 
         let (all, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0);
-        league.recall(&schedule, |_| {
+        league.each_stored_pair(&schedule, |_| {
             earlier += 2;
             ControlFlow::Continue(())
         })?;

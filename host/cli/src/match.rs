@@ -9,7 +9,7 @@ use broodmate_base::{Error, Result, output};
 use broodmate_formats::pgn::GameFile;
 use broodmate_rating::{Hypothesis, Sprt};
 use broodmate_store::LeagueStore;
-use broodmate_tournament::{Contest, Schedule, Standings, identity};
+use broodmate_tournament::{Contest, LeagueSchedule, Standings, identity};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -70,7 +70,7 @@ impl Arguments {
         let (names, has_human) = (contest.lineup.names(), contest.lineup.has_human());
         let usual = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
         let games = self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { usual });
-        let schedule = Schedule { meetings: vec![[0, 1]], rounds: games.div_ceil(2) };
+        let schedule = LeagueSchedule { meetings: vec![[0, 1]], rounds: games.div_ceil(2) };
         let scratch = match (&self.out, &self.conditions.pgn) {
             (None, Some(pgn)) => folder_beside(pgn, &contest)?,
             _ => None,
@@ -87,7 +87,7 @@ impl Arguments {
                 || standings.rounds() == schedule.rounds;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        league.recall(&schedule, |pair| {
+        league.each_stored_pair(&schedule, |pair| {
             standings.add(&pair);
             flow(&standings)
         })?;

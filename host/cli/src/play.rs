@@ -76,7 +76,7 @@ impl Exhibition {
             wants_lines: false,
             stop,
         };
-        let played = lineup.seats().show(&fixture, [0, 1])?;
+        let played = lineup.game_runner().show(&fixture, [0, 1])?;
         let Some(mut file) = file else { return Ok(()) };
 
         let tags = pgn::Tags {

@@ -11,7 +11,7 @@ use broodmate_base::{Error, Result, Stop};
 use broodmate_model::{AnyGame, Individual, TimeControl};
 use broodmate_serve::{Dashboard, Guard, Site, listen};
 use broodmate_store::RunStore;
-use broodmate_tournament::{Continuous, LeagueRules};
+use broodmate_tournament::{ContinuousLeague, LeagueRules};
 use clap::{Args, value_parser};
 
 use crate::catalogue::Catalogue;
@@ -88,7 +88,7 @@ struct League {
 }
 
 impl League {
-    fn open(&self, run: Option<&Path>, catalogue: &Catalogue) -> Result<Option<Continuous>> {
+    fn open(&self, run: Option<&Path>, catalogue: &Catalogue) -> Result<Option<ContinuousLeague>> {
         let Some(folder) = &self.league else { return Ok(None) };
         let bred = run.map(|run| RunStore::read(run, catalogue)).transpose()?;
         let game = bred.map_or(AnyGame::chess(), |store| store.species().game());
@@ -98,7 +98,7 @@ impl League {
         }
         (terms.depth, terms.clock) =
             (self.depth.unwrap_or(terms.depth), self.tc.unwrap_or(terms.clock));
-        Continuous::open(folder, terms, self.most_players.into(), catalogue).map(Some)
+        ContinuousLeague::open(folder, terms, self.most_players.into(), catalogue).map(Some)
     }
 }
 

@@ -48,11 +48,11 @@ impl Arguments {
             Some(_) => "Breeding",
             None => "Stopped",
         };
-        let standing = store.standing()?;
+        let standing = store.progress()?;
         writeln!(out, "{state} at step {}, game {}\n", standing.next_step, standing.games)?;
         for (name, value) in Steering::adjustable(&store)? {
             writeln!(out, "{name} = {value}")?;
         }
-        Ok(store.orders()?.iter().try_for_each(|order| writeln!(out, "# {order}"))?)
+        Ok(store.commands()?.iter().try_for_each(|order| writeln!(out, "# {order}"))?)
     }
 }

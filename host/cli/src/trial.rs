@@ -15,7 +15,7 @@ use broodmate_protocol::Stream;
 use broodmate_rating::Wdl;
 use broodmate_store::{RunStore, find_player, run_store_path};
 use broodmate_tournament::{
-    ARCHETYPE, Contest, Generation, Participant, SCRAMBLED, generations, own_player, pairings,
+    ARCHETYPE, Contest, Generation, Participant, SCRAMBLED, generations, pairings, run_player,
 };
 use clap::{Args, value_parser};
 
@@ -63,7 +63,7 @@ impl Arguments {
             .map_err(in_store)?;
         let names = self.names(&store);
         let contest = self.contest(&names, &generations, &store, catalogue)?;
-        let keep = |name: &str, scores: &Scores| store.keep_trial(name, scores).map_err(in_store);
+        let keep = |name: &str, scores: &Scores| store.save_trial(name, scores).map_err(in_store);
         let scores = self.play(&contest.into(), &names, &generations, keep)?;
         write_table(&names, &generations, &scores, out)
     }
@@ -92,7 +92,7 @@ impl Arguments {
         let (game, seed) = (store.species().game(), Seed(self.seed));
         let mut lineup = self.terms.lineup(game, &[], Stream::Stderr, catalogue)?;
         for &name in names {
-            let own = own_player(name, store, seed)?.map(PlayerSpec::Genome);
+            let own = run_player(name, store, seed)?.map(PlayerSpec::Genome);
             let player = own.map_or_else(|| find_player(name, catalogue), Ok)?;
             lineup.players.push(Participant::new(game, name, player)?);
         }

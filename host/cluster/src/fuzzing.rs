@@ -16,7 +16,7 @@ pub fn hear(game: AnyGame, bytes: &[u8]) {
 
     let jobs = wire::decode::<Batch>(bytes).and_then(|batch| batch.unpack(game, &[]));
     for job in jobs.unwrap_or_default() {
-        let opening = job.whole_opening(game);
+        let opening = job.full_opening(game);
         assert!(opening.start.is_legal_line(&opening.moves));
     }
 

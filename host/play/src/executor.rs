@@ -63,7 +63,7 @@ impl Credit {
 
 /// Plays on this machine. The thread that collects plays too, so that breeding and playing together
 /// use no more threads than were asked for.
-pub struct Threads {
+pub struct LocalExecutor {
     game: AnyGame,
     pool: ThreadPool<Job, Option<Outcome>>,
     batches: VecDeque<Vec<Job>>,
@@ -76,7 +76,7 @@ pub struct Threads {
     closed: Stop,
 }
 
-impl Threads {
+impl LocalExecutor {
     /// Starts an executor for jobs of `game`.
     pub fn start(game: AnyGame, threads: NonZeroUsize, stop: Stop) -> Result<Self> {
         let closed = Stop::default();
@@ -92,7 +92,7 @@ impl Threads {
     }
 }
 
-impl Executor for Threads {
+impl Executor for LocalExecutor {
     fn submit(&mut self, jobs: Vec<Job>) {
         for job in &jobs {
             self.pool.submit(self.submitted, job.clone());
@@ -113,7 +113,7 @@ impl Executor for Threads {
     }
 }
 
-impl Drop for Threads {
+impl Drop for LocalExecutor {
     fn drop(&mut self) {
         self.closed.raise();
     }

@@ -67,7 +67,7 @@ impl Job {
     }
 
     /// Where the game starts, and the moves that are played for the players.
-    pub fn whole_opening(&self, game: AnyGame) -> Opening {
+    pub fn full_opening(&self, game: AnyGame) -> Opening {
         let start = self.start.clone().unwrap_or_else(|| game.start());
         let moves = start.extend_at_random(&self.opening, self.opening_plies, self.seed);
         Opening { start, moves }
@@ -111,7 +111,7 @@ impl JobRunner {
         self.memory.resize(2 * words, 0);
         let (first, second) = self.memory.split_at_mut(words);
 
-        let Opening { start, moves: opening } = job.whole_opening(game);
+        let Opening { start, moves: opening } = job.full_opening(game);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
         let wants_lines = job.wants_lines;
         let fixture = GameSetup { start, opening: &opening, control, seed, wants_lines, stop };

@@ -8,9 +8,11 @@ mod player_spec;
 mod referee;
 mod repeats;
 
-pub use executor::{Credit, Executor, Threads};
+pub use executor::{Credit, Executor, LocalExecutor};
 pub use job::{Job, JobRunner};
-pub use openings::{DIGEST, OPENINGS, Opening, OpeningFile, Openings, OpeningsSetting, from_file};
+pub use openings::{
+    OPENINGS, OPENINGS_DIGEST, Opening, OpeningFile, Openings, OpeningsSetting, read_openings,
+};
 pub use played::PlayedGame;
 pub use player_spec::{EngineAddress, PlayerSpec, Protocol};
 pub use referee::{Forfeit, GamePlayer, GameSetup, LocalPlayer, Reply, Turn};

@@ -88,16 +88,20 @@ impl RunHistory {
         store: &RunStore,
         catalogue: &SpeciesCatalogue,
     ) -> Result<()> {
-        if store.settings()? != self.settings || store.standing()?.next_step.0 < self.steps {
+        if store.settings()? != self.settings || store.progress()?.next_step.0 < self.steps {
             // Another run has taken the folder.
             *self = Self::new(folder, champion(store, catalogue)?, store.settings()?);
         }
-        for step in store.paces_from(Step(self.steps))? {
+        for step in store.step_costs_from(Step(self.steps))? {
             (self.steps, self.seconds) = (self.steps + 1, self.seconds + step.thread_seconds);
             let (games, seconds) = (step.first_game + step.games, self.seconds);
-            self.gauges.extend(step.gauge.map(|half_points| Gauge { games, seconds, half_points }));
+            self.gauges.extend(step.reference_half_points.map(|half_points| Gauge {
+                games,
+                seconds,
+                half_points,
+            }));
         }
-        store.skim_games(self.epochs.games(), |game| self.epochs.add(game))?;
+        store.scan_games(self.epochs.games(), |game| self.epochs.add(game))?;
         for step in self.censuses.make_room(self.steps).into_iter().map(Step) {
             let members = store.archive().individuals(sample(store.generation(step)?, SAMPLE))?;
             self.censuses.add(step.0, Census::of(&members, store.games_before(step)?));

@@ -17,8 +17,8 @@ impl Run {
             deadline: seconds.map(|seconds| seconds.saturating_add(Timestamp::now().seconds())),
             paused: false,
         };
-        self.store.set_call(&call)?;
-        for order in self.store.waiting_orders()? {
+        self.store.set_invocation(&call)?;
+        for order in self.store.waiting_commands()? {
             if order.command == Command::Pause {
                 self.store.answer(order.number, Err("the breeder had stopped"))?;
             }
@@ -31,7 +31,7 @@ impl Run {
     /// Answers the commands that wait, given the first step that has not been started.
     pub(super) fn take_orders(&mut self, step: Step, effort: &Effort) -> Result<()> {
         let (mut numbers, mut changes) = (Vec::new(), Vec::new());
-        for order in self.store.waiting_orders()? {
+        for order in self.store.waiting_commands()? {
             if let Command::Set { name, value } = order.command {
                 numbers.push(order.number);
                 changes.push(SettingChange { step, name, value });
@@ -67,12 +67,12 @@ impl Run {
                 // Files follow the store, and whoever sees the pause may copy them at once.
                 self.commit()?;
             }
-            self.store.set_call(&Invocation { paused, ..call })?;
+            self.store.set_invocation(&Invocation { paused, ..call })?;
             self.commit()?;
             if !paused || effort.requests.quit.is_on() || !has_time() {
                 break;
             }
-            let is_quiet = || self.store.waiting_orders().is_ok_and(|orders| orders.is_empty());
+            let is_quiet = || self.store.waiting_commands().is_ok_and(|orders| orders.is_empty());
             effort.requests.rest_while(|| has_time() && is_quiet());
         }
         if self.changes.are_due_by(step) {

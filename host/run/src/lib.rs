@@ -24,7 +24,7 @@ use broodmate_base::{Error, Result, Stop, Timestamp, all_cores};
 use broodmate_cluster::{Cluster, Coordinator};
 use broodmate_core::search::Board;
 use broodmate_model::{Individual, Outcome, Settings, Step};
-use broodmate_play::{Credit, Executor, Job, OpeningFile, Threads};
+use broodmate_play::{Credit, Executor, Job, LocalExecutor, OpeningFile};
 use broodmate_rating::Elo;
 use broodmate_scheme::Scheme;
 use broodmate_store::{
@@ -114,8 +114,8 @@ impl Run {
         }
         let open = || {
             // Only under the lock is it certain whether the `fresh` plan is the one that counts.
-            let database = Database::own(folder, &RUN_FORMAT)?;
-            if RunStore::is_founded(&database)? {
+            let database = Database::open_as_owner(folder, &RUN_FORMAT)?;
+            if RunStore::is_started(&database)? {
                 let store = RunStore::resume(database, catalogue)?;
                 loss::check_not_behind(folder, &store)?;
                 Self::resume(folder, store, settings, catalogue)?.rewind_past_suspects()
@@ -138,7 +138,7 @@ impl Run {
         settings.resume(store.settings()?);
         let mut plan = Plan::new(folder, settings, catalogue)?;
         let (mut changes, next) =
-            (Changes::read(folder, &store, catalogue)?, store.standing()?.next_step);
+            (Changes::read(folder, &store, catalogue)?, store.progress()?.next_step);
         if let Some(new) = plan.changes.iter().find(|change| !changes.list().contains(change)) {
             let error = Error::new(format!("this run has no change `{new}`"));
             return Err(error.help("leave it out, and make the change with `broodmate steer`"));
@@ -156,7 +156,7 @@ impl Run {
         given: Settings,
         catalogue: &RunCatalogue,
     ) -> Result<Self> {
-        let store = RunStore::found(database, plan.species, &plan.settings)?;
+        let store = RunStore::start(database, plan.species, &plan.settings)?;
         plan.changes.iter().try_for_each(|change| store.add_change(change))?;
         plan.scheme.found(store.archive())?;
         let founders = plan.scheme.population();
@@ -182,10 +182,10 @@ impl Run {
             changes,
             board: plan.board,
             openings: plan.openings.map(|file| file.read(folder)).transpose()?,
-            gauge: ReferenceMatch::new(plan.gauge_seed, store.gauges()?),
+            gauge: ReferenceMatch::new(plan.gauge_seed, store.reference_results()?),
             most_threads: plan.most_threads,
             mirror,
-            standing: store.standing()?,
+            standing: store.progress()?,
             credits: store.credits()?.into_iter().map(Credit::absent).collect(),
             unchecked_workers: store.unchecked_workers()?,
             given_settings,
@@ -227,7 +227,7 @@ impl Run {
             Some(cluster) => {
                 Box::new(Coordinator::start(cluster, vec![species], threads, &self.credits, stop)?)
             }
-            None => Box::new(Threads::start(species.game(), threads, stop)?),
+            None => Box::new(LocalExecutor::start(species.game(), threads, stop)?),
         })
     }
 
@@ -335,7 +335,7 @@ impl Run {
             if effort.cluster.is_some() {
                 self.credits = executor.credits().into();
                 call.threads = self.credits.iter().map(|own| own.threads).sum::<usize>().max(1);
-                self.store.set_call(call)?;
+                self.store.set_invocation(call)?;
             }
             let record = self.assess(before.next_step, elapsed.mul_f64(call.threads as f64));
             self.store.add_step(&record, before.games, &jobs, &outcomes)?;
@@ -387,7 +387,7 @@ impl Run {
             step,
             champion: champion.id,
             summary: champion.summary().into_iter().map(|(_, value)| value).collect(),
-            gauge: self.gauge.measure(&champion, self.standing.games),
+            reference_half_points: self.gauge.measure(&champion, self.standing.games),
             finished: Timestamp::now(),
             thread_time,
         }

@@ -9,7 +9,7 @@ use broodmate_core::game::Game;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::search::{Board, Timer};
 use broodmate_model::{AnySpecies, BoardTools, ResolvedSetting, SettingChange, Settings};
-use broodmate_play::{DIGEST, OpeningsSetting};
+use broodmate_play::{OPENINGS_DIGEST, OpeningsSetting};
 use broodmate_scheme::{Scheme, Setup};
 
 use crate::adapter::Import;
@@ -86,7 +86,7 @@ impl Plan {
         for ResolvedSetting { name, value, is_default } in &self.settings {
             if FLAGS.contains(name) {
                 words.extend([format!("--{name}"), value.clone()]);
-            } else if !is_default || *name == DIGEST {
+            } else if !is_default || *name == OPENINGS_DIGEST {
                 words.extend(["--set".into(), format!("{name} = {value}")]);
             }
         }

@@ -4,7 +4,7 @@ use broodmate_base::{Result, Stop};
 use broodmate_core::search::Limits;
 use broodmate_core::{Seed, Side};
 use broodmate_model::{Control, Individual, Outcome};
-use broodmate_play::{Executor, Job, JobRunner, PlayerSpec, Threads};
+use broodmate_play::{Executor, Job, JobRunner, LocalExecutor, PlayerSpec};
 use broodmate_rating::{Elo, Pentanomial};
 
 use crate::{Effort, Run};
@@ -49,7 +49,7 @@ impl Run {
         }
         let (champion, seed) = (self.champion(), self.gauge.seed.branch(u64::MAX));
         let mut threads =
-            Threads::start(champion.species().game(), self.threads(effort), Stop::default())?;
+            LocalExecutor::start(champion.species().game(), self.threads(effort), Stop::default())?;
         threads
             .submit((0..pairs).flat_map(|number| pair(&champion, seed.branch(number))).collect());
         let games = threads.collect().unwrap_or_default();

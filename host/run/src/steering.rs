@@ -19,14 +19,14 @@ impl Steering<'_> {
     /// The call of `evolve` that is under way, if one is.
     pub fn call(self, store: &RunStore) -> Result<Option<Invocation>> {
         let is_breeding = RUN_FORMAT.is_owned(self.folder);
-        Ok(store.call()?.filter(|_| is_breeding))
+        Ok(store.invocation()?.filter(|_| is_breeding))
     }
 
     /// The settings that may change, each with the last value that was asked for and not refused.
     pub fn adjustable(store: &RunStore) -> Result<Vec<(String, String)>> {
         let mut settings = store.settings()?;
         settings.retain(|(name, _)| ADJUSTABLE.contains(&&**name));
-        for QueuedCommand { command, answer, .. } in store.orders()? {
+        for QueuedCommand { command, answer, .. } in store.commands()? {
             if let (Command::Set { name, value }, None | Some(Ok(_))) = (command, answer)
                 && let Some(setting) = settings.iter_mut().find(|(own, _)| *own == name)
             {
@@ -47,12 +47,12 @@ impl Steering<'_> {
     pub fn set(self, settings: &[(String, String)]) -> Result<()> {
         let store = RunStore::read(self.folder, self.catalogue)?;
         let (step, plain) =
-            (store.standing()?.next_step, |text: &str| single_spaced(text).to_lowercase());
+            (store.progress()?.next_step, |text: &str| single_spaced(text).to_lowercase());
         let commands = settings
             .iter()
             .map(|(name, value)| Command::Set { name: plain(name), value: plain(value) });
         let commands: Vec<Command> = commands.collect();
-        let waiting = store.waiting_orders()?.into_iter().map(|order| order.command);
+        let waiting = store.waiting_commands()?.into_iter().map(|order| order.command);
         let changes = waiting.chain(commands.clone()).filter_map(|command| match command {
             Command::Set { name, value } => Some(SettingChange { step, name, value }),
             _ => None,

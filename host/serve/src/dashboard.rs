@@ -55,7 +55,7 @@ impl Dashboard {
     /// The part of the page that is cheap to make, and is fetched often.
     pub(super) fn status(&self, catalogue: &RunCatalogue) -> Result<Markup, Refusal> {
         let store = RunStore::read(&self.folder, catalogue)?;
-        let (call, standing) = (self.remote(catalogue).call(&store)?, store.standing()?);
+        let (call, standing) = (self.remote(catalogue).call(&store)?, store.progress()?);
         let speed =
             call.filter(|call| !call.paused).map(|call| speed(&store, call)).transpose()?.flatten();
         let left = call.and_then(|call| seconds_left(call, standing.games, speed));
@@ -66,7 +66,7 @@ impl Dashboard {
             ("Games a second", speed.map_or("–".into(), rate)),
             ("Time left", left.map_or("–".into(), roughly)),
         ];
-        let orders = store.orders()?;
+        let orders = store.commands()?;
         Ok(html! {
             div.controls data-games=(standing.games) {
                 span #state class=(state.to_lowercase()) { (state) }
@@ -121,8 +121,8 @@ impl Dashboard {
 
 /// In games a second, once this call has finished a step.
 fn speed(store: &RunStore, call: Invocation) -> Result<Option<f64>> {
-    let recent = Step(store.standing()?.next_step.0.saturating_sub(RECENT_STEPS));
-    let steps = store.paces_from(recent.max(call.first_step))?;
+    let recent = Step(store.progress()?.next_step.0.saturating_sub(RECENT_STEPS));
+    let steps = store.step_costs_from(recent.max(call.first_step))?;
     let games: u64 = steps.iter().map(|step| step.games).sum();
     let seconds = steps.iter().map(|step| step.thread_seconds).sum::<f64>() / call.threads as f64;
     Ok((seconds > 0.0).then(|| games as f64 / seconds))

@@ -13,7 +13,7 @@ mod viewer;
 use broodmate_base::Error;
 use broodmate_model::Individual;
 use broodmate_run::RunCatalogue;
-use broodmate_tournament::Continuous;
+use broodmate_tournament::ContinuousLeague;
 use hyper::StatusCode;
 
 pub use dashboard::Dashboard;
@@ -27,7 +27,7 @@ pub struct Site {
     pub catalogue: RunCatalogue,
     pub guard: Guard,
     pub dashboard: Option<Dashboard>,
-    pub league: Option<Continuous>,
+    pub league: Option<ContinuousLeague>,
     /// The genomes that the command line named for the viewer, each after its name.
     pub guests: Vec<(String, Individual)>,
 }
@@ -79,7 +79,7 @@ impl Site {
         self.dashboard.as_ref().ok_or_else(|| Refusal(StatusCode::NOT_FOUND, absent()))
     }
 
-    fn league(&self) -> Result<&Continuous, Refusal> {
+    fn league(&self) -> Result<&ContinuousLeague, Refusal> {
         let absent =
             || Error::new("no league is being played").help("start `broodmate serve --league DIR`");
         self.league.as_ref().ok_or_else(|| Refusal(StatusCode::NOT_FOUND, absent()))

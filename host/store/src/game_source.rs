@@ -63,7 +63,7 @@ impl<'a> GameSource<'a> {
                 return Ok(games.skipped);
             }
             Self::Run(run) => {
-                for step in (0..run.standing()?.next_step.0).map(Step) {
+                for step in (0..run.progress()?.next_step.0).map(Step) {
                     for outcome in run.archive().outcomes(step)? {
                         visit(&outcome.start_in(game), &outcome.moves, outcome.verdict.winner)?;
                     }

@@ -23,7 +23,7 @@ pub struct Generation {
 }
 
 /// The player called `name`, if it is one of the run's own two.
-pub fn own_player(name: &str, store: &RunStore, seed: Seed) -> Result<Option<Individual>> {
+pub fn run_player(name: &str, store: &RunStore, seed: Seed) -> Result<Option<Individual>> {
     let species = store.species();
     Ok(match name {
         ARCHETYPE => Some(
@@ -44,7 +44,7 @@ pub fn generations(
     pairs: usize,
     seed: Seed,
 ) -> Result<Vec<Generation>> {
-    let steps = store.standing()?.next_step.0;
+    let steps = store.progress()?.next_step.0;
     let Some(last) = steps.checked_sub(1) else {
         return Err(Error::new("no generation of this run has played yet").help("breed it first"));
     };

@@ -19,7 +19,7 @@ use broodmate_formats::{Book, genomes};
 use broodmate_model::{
     AnyGame, AnyRecord, Individual, Position, SearchRequest, Settings, TimeControl,
 };
-use broodmate_play::{PlayerSpec, from_file};
+use broodmate_play::{PlayerSpec, read_openings};
 use broodmate_protocol::Features;
 use broodmate_run::Plan;
 use broodmate_store::blobs;
@@ -82,7 +82,7 @@ pub fn position(bytes: &[u8]) {
 pub fn games_file(bytes: &[u8]) {
     let path = file("games", bytes);
     for game in games() {
-        for opening in from_file(game, &path, usize::MAX, &drop).unwrap_or_default() {
+        for opening in read_openings(game, &path, usize::MAX, &drop).unwrap_or_default() {
             let follow = |position: Position, &mv| position.is_legal(mv).then(|| position.play(mv));
             assert!(opening.moves.iter().try_fold(opening.start, follow).is_some());
         }
@@ -134,6 +134,6 @@ pub fn peers(bytes: &[u8]) {
     games().into_iter().for_each(|game| broodmate_cluster::fuzzing::hear(game, bytes));
     let mut features = Features::default();
     for line in String::from_utf8_lossy(bytes).split('\n') {
-        features.hear(line, |answer| assert!(!answer.contains('\n')));
+        features.read_line(line, |answer| assert!(!answer.contains('\n')));
     }
 }

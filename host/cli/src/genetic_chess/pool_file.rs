@@ -223,7 +223,7 @@ impl Import for PoolFile {
 
 /// The `name = value` pairs with which a new run starts from the text that the stored one found.
 fn exported(named: &str, folder: &Path, store: &RunStore) -> Result<[(String, String); 2]> {
-    let [pool, games] = store.page(0)?.ends;
+    let [pool, games] = store.mirror_state(0)?.ends;
     let found = resolved(&locate(named.as_ref(), folder, store)?);
     let is_found = [pool, games] == [0, 0] || resolved(named.as_ref()) == found;
     let path = if is_found { named.into() } else { found.display().to_string() };

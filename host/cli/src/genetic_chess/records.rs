@@ -35,12 +35,12 @@ pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
     };
     let (console, mut asks) = (Console::new(Stream::Stdout), true);
     let [white, black] = ["White", "Black"].map(|tag| sheet.tag(tag).unwrap_or("?"));
-    console.say(format_args!("{white} (White) against {black} (Black)"));
+    console.print_line(format_args!("{white} (White) against {black} (Black)"));
     let positions = replay.positions();
     for (ply, position) in positions.iter().enumerate() {
         let last = ply.checked_sub(1).map(|last| (&positions[last], replay.moves[last]));
         if let Some((before, mv)) = last {
-            console.say(numbered(before, mv));
+            console.print_line(numbered(before, mv));
         }
         console.draw(
             position,
@@ -57,7 +57,7 @@ pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
             }
         }
     }
-    console.say(sheet.result());
+    console.print_line(sheet.result());
     Ok(())
 }
 
@@ -77,7 +77,7 @@ fn play_on(replay: &Mainline, ply: usize, path: &Path, console: Console) -> Resu
         (replay.positions().swap_remove(first), replay.moves[first..ply].iter().flatten());
     let mut record = path.as_os_str().to_owned();
     record.push("_continued.pgn");
-    console.say(format_args!("The game will be added to {}", record.display()));
+    console.print_line(format_args!("The game will be added to {}", record.display()));
 
     let human = || Participant::new(AnyGame::chess(), "Human", PlayerSpec::Human);
     let lineup = plain_lineup([human()?, human()?], console)?;

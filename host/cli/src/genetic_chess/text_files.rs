@@ -114,7 +114,7 @@ impl TextFiles {
         founders: &[Vec<Individual>],
         store: &RunStore,
     ) -> Result<Self> {
-        store.add_page(&inherited)?;
+        store.add_mirror_state(&inherited)?;
         let mut files = Self { pool_file, last: inherited, unwritten: Default::default() };
         files.add_step(founders, 0, store)?;
         Ok(files)
@@ -122,7 +122,7 @@ impl TextFiles {
 
     /// Brings the files of the run in `folder` up to its last commit.
     pub fn resume(pool_file: PathBuf, folder: &Path, store: &RunStore) -> Result<Self> {
-        let last = store.page(store.standing()?.next_step.0 + 1)?;
+        let last = store.mirror_state(store.progress()?.next_step.0 + 1)?;
         let files = Self { pool_file, last, unwritten: Default::default() };
         for volume in Volume::BOTH {
             if !files.complete(volume, store)? {
@@ -143,13 +143,13 @@ impl TextFiles {
         let mut length = length_of(&path)?;
         let mut previous = self.last.clone();
         while end(&previous) > length && previous.number > 0 {
-            previous = store.page(previous.number - 1)?;
+            previous = store.mirror_state(previous.number - 1)?;
         }
         if length < end(&previous) || length > end(&self.last) {
             return Ok(false);
         }
         while previous.number < self.last.number {
-            let page = store.page(previous.number + 1)?;
+            let page = store.mirror_state(previous.number + 1)?;
             let text = volume.text(&previous, &page, store)?;
             let present =
                 tail_of(&path, end(&previous)).map_err(|error| Error::file(&path, error))?;
@@ -188,7 +188,7 @@ impl Mirror for TextFiles {
             page.ends[volume as usize] += text.len() as u64;
             self.unwritten[volume as usize].extend(text);
         }
-        store.add_page(&page)?;
+        store.add_mirror_state(&page)?;
         self.last = page;
         Ok(())
     }
@@ -203,7 +203,7 @@ impl Mirror for TextFiles {
     }
 
     fn rewind(&self, step: Step, store: &RunStore) -> Result<()> {
-        let ends = store.page(step.0 + 1)?.ends;
+        let ends = store.mirror_state(step.0 + 1)?.ends;
         Volume::BOTH
             .into_iter()
             .try_for_each(|own| truncate(&own.path(&self.pool_file), ends[own as usize]))

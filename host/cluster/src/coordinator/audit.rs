@@ -11,7 +11,7 @@ const MOST_NODES: u64 = 1 << 40;
 pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
     let require = |holds: bool, or_else| if holds { Ok(()) } else { Err(or_else) };
     let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
-    let Opening { start, moves: opening } = job.whole_opening(game);
+    let Opening { start, moves: opening } = job.full_opening(game);
     require(moves.starts_with(&opening), "a game with the wrong opening")?;
     let scored = if job.wants_scores { moves.len() } else { 0 };
     require(scores.len() == scored, "a game with the wrong number of scores")?;

@@ -16,7 +16,7 @@ pub struct Opening {
 }
 
 /// Reads a file of either kind. Of a game it takes up to `plies` moves.
-pub fn from_file(
+pub fn read_openings(
     game: AnyGame,
     path: &Path,
     plies: usize,

@@ -12,8 +12,8 @@ use broodmate_core::{Random, Seed};
 use broodmate_formats::Book;
 use broodmate_model::{AnyGame, AnyRecord, BuiltIn, Position, SearchRequest};
 
-pub use file::{Opening, from_file};
-pub use setting::{DIGEST, OPENINGS, OpeningFile, OpeningsSetting};
+pub use file::{Opening, read_openings};
+pub use setting::{OPENINGS, OPENINGS_DIGEST, OpeningFile, OpeningsSetting};
 
 const RANDOM_PLIES: usize = 8;
 /// How hard a random opening is searched for hanging material.
@@ -47,7 +47,7 @@ impl Openings {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin")) {
             return Self::of_book(game, path, plies);
         }
-        let mut openings = from_file(game, path, plies.unwrap_or(usize::MAX), warn)?;
+        let mut openings = read_openings(game, path, plies.unwrap_or(usize::MAX), warn)?;
         Random::new(seed).shuffle(&mut openings);
         Ok(Self::Listed(openings))
     }

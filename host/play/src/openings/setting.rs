@@ -19,7 +19,7 @@ use crate::job::Job;
 /// The setting that names the file.
 pub const OPENINGS: &str = "openings";
 /// The setting that records what was in it.
-pub const DIGEST: &str = "openings digest";
+pub const OPENINGS_DIGEST: &str = "openings digest";
 
 /// The run's copy is written once, and never over an existing file.
 const COPY: FileKind = FileKind { name: "the run's copy of its openings", matches: |_| false };
@@ -53,12 +53,12 @@ impl OpeningsSetting {
         let moved = given.filter(|given| *given != own);
         let (is_moved, path) = (moved.is_some(), PathBuf::from(moved.unwrap_or(own)));
         let plies = settings.number("openings depth", 16, 1..=255)?;
-        let digest = match settings.stored(DIGEST) {
+        let digest = match settings.stored(OPENINGS_DIGEST) {
             Some(stored) => stored.to_owned(),
             None => OpeningFile::read(game, &path, plies)?.digest(),
         };
-        if !settings.word(DIGEST, &digest, |given| Ok(given == digest))? {
-            let help = format!("restore the file, or leave out the setting `{DIGEST}`");
+        if !settings.word(OPENINGS_DIGEST, &digest, |given| Ok(given == digest))? {
+            let help = format!("restore the file, or leave out the setting `{OPENINGS_DIGEST}`");
             return Err(changed(&path).help(help));
         }
         if !settings.is_resuming() && !path.is_file() {

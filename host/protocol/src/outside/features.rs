@@ -52,13 +52,13 @@ impl Features {
                     Err(Silence::TimedOut(_)) if !needs_time => break,
                     received => received?.1,
                 };
-            features.hear(&line, |answer| process.send(answer));
+            features.read_line(&line, |answer| process.send(answer));
         }
         Ok(features)
     }
 
     /// Notes and answers the features of one line.
-    pub fn hear(&mut self, line: &str, mut send: impl FnMut(&str)) {
+    pub fn read_line(&mut self, line: &str, mut send: impl FnMut(&str)) {
         for (name, value) in pairs(after_word(line, "feature").unwrap_or_default()) {
             let answer = if ACCEPTED.contains(&name) { "accepted" } else { "rejected" };
             send(&format!("{answer} {name}"));

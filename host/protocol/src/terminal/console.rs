@@ -67,7 +67,7 @@ impl Console {
     }
 
     /// Writes a line. A game is still worth finishing, and saving, when nobody reads along.
-    pub fn say(&self, line: impl Display) {
+    pub fn print_line(&self, line: impl Display) {
         self.write(&format!("{line}\n"));
     }
 
@@ -77,7 +77,7 @@ impl Console {
             before.show_move(*mv, Notation::Coordinates) == "0000"
         };
         let last = last.filter(|last| !is_pass(last)).map(|(_, mv)| mv);
-        self.say(format_args!("\n{}", drawing(position, last, viewpoint, self.style)));
+        self.print_line(format_args!("\n{}", drawing(position, last, viewpoint, self.style)));
     }
 
     /// The line typed after `prompt`, unless the input ends or `stop` is raised.
@@ -86,7 +86,7 @@ impl Console {
         let line = self.read(stop);
         // Only a terminal echoes the end of the line.
         if line.is_none() || !io::stdin().is_terminal() {
-            self.say("");
+            self.print_line("");
         }
         line.map(|line| line.trim_start_matches('\u{feff}').trim().into())
     }

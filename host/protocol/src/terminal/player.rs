@@ -38,10 +38,12 @@ impl GamePlayer for Human<'_> {
             let typed = typed.unwrap_or_else(|| "quit".into());
             match &*typed.to_lowercase() {
                 "" => {}
-                "help" | "?" => console.say(format_args!("Type a move, like {examples}, {HELP}")),
-                "moves" => console.say(legal_moves(position)),
+                "help" | "?" => {
+                    console.print_line(format_args!("Type a move, like {examples}, {HELP}"))
+                }
+                "moves" => console.print_line(legal_moves(position)),
                 "board" => self.show(turn),
-                "fen" => console.say(position),
+                "fen" => console.print_line(position),
                 "resign" => return Err(Forfeit::Resigned),
                 "quit" | "exit" => {
                     // The referee drops the result of a game that is stopped.
@@ -52,7 +54,9 @@ impl GamePlayer for Human<'_> {
                     Ok(mv) => return Ok(Reply::plain(mv, started.elapsed())),
                     Err(error) => {
                         let error = error.with_examples(examples);
-                        console.say(format_args!("`{typed:.24}` {error}. Try `moves` or `help`."));
+                        console.print_line(format_args!(
+                            "`{typed:.24}` {error}. Try `moves` or `help`."
+                        ));
                     }
                 },
             }
@@ -72,7 +76,7 @@ impl Human<'_> {
                     dial(clocks[side.index()].remaining)
                 )
             };
-            self.0.say(Side::BOTH.map(reading).join("   "));
+            self.0.print_line(Side::BOTH.map(reading).join("   "));
         }
     }
 

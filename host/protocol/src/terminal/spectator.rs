@@ -22,10 +22,10 @@ impl Console {
         viewpoint: Side,
     ) -> Result<Outcome, Unfinished> {
         let sides = fixture.start.game().sides();
-        self.say(format_args!("{first} ({}) against {second} ({})", sides[0], sides[1]));
+        self.print_line(format_args!("{first} ({}) against {second} ({})", sides[0], sides[1]));
         let (mut position, mut moves, mut last) = (fixture.start.clone(), Vec::new(), None);
         let mut announce = |mv| {
-            self.say(numbered(&position, Some(mv)));
+            self.print_line(numbered(&position, Some(mv)));
             last = Some((position.clone(), mv));
             position = position.play(mv);
             moves.push(mv);
@@ -35,9 +35,9 @@ impl Console {
         match &outcome {
             Some(outcome) => {
                 self.draw(&position, last, viewpoint);
-                self.say(ending(outcome, sides));
+                self.print_line(ending(outcome, sides));
             }
-            None => self.say(format_args!("The game is left unfinished, at\n{position}")),
+            None => self.print_line(format_args!("The game is left unfinished, at\n{position}")),
         }
         outcome.ok_or(Unfinished(moves))
     }

@@ -3,7 +3,7 @@
 use broodmate_formats::pgn::GameResult;
 use broodmate_report::grouped;
 use broodmate_store::{LeagueStore, PlayerId};
-use broodmate_tournament::Continuous;
+use broodmate_tournament::ContinuousLeague;
 use maud::html;
 
 use super::within;
@@ -11,7 +11,7 @@ use crate::http::{Answer, Request};
 
 const PAGE: usize = 50;
 
-pub fn games(league: &Continuous, request: &Request) -> Answer {
+pub fn games(league: &ContinuousLeague, request: &Request) -> Answer {
     let names = league.names();
     let [player, opponent] =
         ["player", "opponent"].map(|key| request.numbers(key).find(|&id: &usize| id < names.len()));
@@ -27,7 +27,7 @@ pub fn games(league: &Continuous, request: &Request) -> Answer {
             h2 { @for (word, &id) in ["Games of ", " against "].iter().zip(&among) { (word) bdi { (names[id]) } } }
         }
         div.card.scroll { table {
-            tr { th { "Game" } @for side in league.terms.game.sides() { th.text { (side) } } th { "Result" } th.text { "Ending" } th { "Plies" } }
+            tr { th { "Game" } @for side in league.rules.game.sides() { th.text { (side) } } th { "Result" } th.text { "Ending" } th { "Plies" } }
             @for game in &games {
                 @let verdict = game.outcome.verdict;
                 tr {

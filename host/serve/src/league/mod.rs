@@ -6,7 +6,7 @@ mod tables;
 use broodmate_base::{Error, single_spaced};
 use broodmate_formats::genomes;
 use broodmate_run::RunCatalogue;
-use broodmate_tournament::Continuous;
+use broodmate_tournament::ContinuousLeague;
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub struct Submission {
 }
 
 pub fn submit(
-    league: &Continuous,
+    league: &ContinuousLeague,
     Submission { name, genome }: Submission,
     catalogue: &RunCatalogue,
 ) -> Answer {
@@ -45,7 +45,7 @@ pub fn submit(
     Ok(Reply::json(&name))
 }
 
-pub fn page(league: &Continuous) -> Reply {
+pub fn page(league: &ContinuousLeague) -> Reply {
     let content = html! {
         div #standings { (standings(league)) }
         h2 { "Submit a player" }
@@ -62,8 +62,8 @@ pub fn page(league: &Continuous) -> Reply {
 }
 
 /// A page of the league, which is at `path`.
-fn within(league: &Continuous, path: &str, content: Markup) -> Reply {
-    let terms = &league.terms;
+fn within(league: &ContinuousLeague, path: &str, content: Markup) -> Reply {
+    let terms = &league.rules;
     let parts = [
         ("/league", "Standings"),
         ("/league/cross-table", "Cross-table"),

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use broodmate_report::{grouped, tiles};
-use broodmate_tournament::{Continuous, Tables};
+use broodmate_tournament::{ContinuousLeague, Tables};
 use maud::{Markup, html};
 
 use super::within;
 use crate::http::Reply;
 
-pub fn standings(league: &Continuous) -> Markup {
+pub fn standings(league: &ContinuousLeague) -> Markup {
     let (Tables { ratings, faults, .. }, names) = (league.tables(), league.names());
     let rows = &ratings.players;
     let waiting = names.iter().filter(|&name| rows.iter().all(|row| row.name != *name));
@@ -53,7 +53,7 @@ pub fn standings(league: &Continuous) -> Markup {
     }
 }
 
-pub fn cross_table(league: &Continuous) -> Reply {
+pub fn cross_table(league: &ContinuousLeague) -> Reply {
     let Tables { ratings, meetings, .. } = league.tables();
     let mut scores = HashMap::new();
     for meeting in &meetings {

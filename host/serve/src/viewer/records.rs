@@ -23,7 +23,7 @@ pub struct File {
 
 pub fn game_of_run(site: &Site, number: &str) -> Answer {
     let store = RunStore::read(&site.dashboard()?.folder, &site.catalogue)?;
-    let count = store.standing()?.games;
+    let count = store.progress()?.games;
     let game = store.archive().game_numbered(place(number, count)?)?;
     let name = |id| format!("{} {id}", store.species().blueprint().name);
     let names = game.players.map(|id| id.map_or("greedy".into(), name));
@@ -39,7 +39,7 @@ pub fn game_of_league(site: &Site, number: &str) -> Answer {
     let store = LeagueStore::read(&league.folder)?;
     let count = store.game_count()?;
     let game = store.game_numbered(place(number, count)?)?;
-    let start = store.start_of(league.terms.game, &game)?;
+    let start = store.start_of(league.rules.game, &game)?;
     let score =
         Score::new(&start, &game.outcome.moves, game.names, Some(game.outcome.verdict.into()));
     shelved(

@@ -45,7 +45,7 @@ impl Format {
         folder.join(self.file_name)
     }
 
-    /// Whether some process has the store in `folder` open with [`Database::own`].
+    /// Whether some process has the store in `folder` open with [`Database::open_as_owner`].
     pub fn is_owned(&self, folder: &Path) -> bool {
         lock::is_held(&self.path_in(folder))
     }
@@ -119,7 +119,7 @@ impl Database {
 
     /// Opens the store in `folder` as its one owner, and creates both if need be. A migration takes
     /// effect with the first [`write`](Self::write), so a command that is refused changes nothing.
-    pub fn own(folder: &Path, format: &Format) -> Result<Self> {
+    pub fn open_as_owner(folder: &Path, format: &Format) -> Result<Self> {
         let path = format.path_in(folder);
         let own = || -> Result<_> {
             exists(&path, format)?;

@@ -36,7 +36,7 @@ pub struct LeagueStore {
 impl LeagueStore {
     /// Opens the store in `folder` for playing, and makes both if need be.
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self::around(Database::own(folder, &FORMAT)?, folder))
+        Ok(Self::around(Database::open_as_owner(folder, &FORMAT)?, folder))
     }
 
     /// Whether `folder` has one.

@@ -70,12 +70,12 @@ pub fn send_commands(folder: &Path, commands: &[Command]) -> Result<()> {
 
 impl RunStore {
     /// Every command, oldest first.
-    pub fn orders(&self) -> Result<Vec<QueuedCommand>> {
+    pub fn commands(&self) -> Result<Vec<QueuedCommand>> {
         self.rows("SELECT * FROM commands ORDER BY command", order)
     }
 
     /// Those that have no answer yet.
-    pub fn waiting_orders(&self) -> Result<Vec<QueuedCommand>> {
+    pub fn waiting_commands(&self) -> Result<Vec<QueuedCommand>> {
         let query = "SELECT * FROM commands WHERE step ISNULL AND refusal ISNULL ORDER BY command";
         let mut query = self.database().prepare_cached(query)?;
         Ok(query.query_map([], order)?.collect::<Result<_, _>>()?)
@@ -108,7 +108,7 @@ impl RunStore {
         Ok(())
     }
 
-    pub fn call(&self) -> Result<Option<Invocation>> {
+    pub fn invocation(&self) -> Result<Option<Invocation>> {
         let calls =
             self.rows("SELECT first_step, threads, games, deadline, paused FROM call", |row| {
                 let (step, threads, games, deadline, paused) = row.try_into()?;
@@ -117,7 +117,7 @@ impl RunStore {
         Ok(calls?.pop())
     }
 
-    pub fn set_call(&self, call: &Invocation) -> Result<()> {
+    pub fn set_invocation(&self, call: &Invocation) -> Result<()> {
         // SQLite's integers are signed, and no run reaches either limit.
         let games = call.games.map(|games| i64::try_from(games).unwrap_or(i64::MAX));
         let row = params![call.first_step.0, call.threads, games, call.deadline, call.paused];

@@ -96,7 +96,7 @@ pub struct StepRecord {
     pub champion: GenomeId,
     pub summary: Vec<f32>,
     /// The champion's half points in a pair of games against the reference, if it played one.
-    pub gauge: Option<u8>,
+    pub reference_half_points: Option<u8>,
     pub finished: Timestamp,
     pub thread_time: Duration,
 }
@@ -105,7 +105,7 @@ impl RunStore {
     /// Opens the run in `folder` for reading, which is safe while it breeds.
     pub fn read(folder: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
         let database = Database::open(folder, &RUN_FORMAT)?.ok_or_else(|| absent(folder))?;
-        if !Self::is_founded(&database)? {
+        if !Self::is_started(&database)? {
             return Err(absent(folder));
         }
         // Temporary tables and views hide the file's own. Those that a commit changes in place are
@@ -126,11 +126,11 @@ impl RunStore {
     }
 
     /// Whether a run has been committed to `database`.
-    pub fn is_founded(database: &Database) -> Result<bool> {
+    pub fn is_started(database: &Database) -> Result<bool> {
         Ok(database.query_row("SELECT EXISTS (SELECT 1 FROM settings)", [], |row| row.get(0))?)
     }
 
-    /// Goes on with the run in a `database` that we [own](Database::own).
+    /// Goes on with the run in a `database` that we [own](Database::open_as_owner).
     pub fn resume(database: Database, catalogue: &SpeciesCatalogue) -> Result<Self> {
         pending::create(&database)?;
         let mut store = Self::around(database, catalogue)?;
@@ -139,7 +139,7 @@ impl RunStore {
     }
 
     /// Starts a run in a `database` that we own. It exists once it is first committed.
-    pub fn found(
+    pub fn start(
         database: Database,
         species: AnySpecies,
         settings: &[ResolvedSetting],
@@ -157,7 +157,7 @@ impl RunStore {
         species: AnySpecies,
         settings: &[ResolvedSetting],
     ) -> Result<Self> {
-        Self::found(Database::own(folder, &RUN_FORMAT)?, species, settings)
+        Self::start(Database::open_as_owner(folder, &RUN_FORMAT)?, species, settings)
     }
 
     fn around(database: Database, catalogue: &SpeciesCatalogue) -> Result<Self> {
@@ -192,7 +192,7 @@ impl RunStore {
         self.rows("SELECT name, value FROM settings", |row| row.try_into())
     }
 
-    pub fn standing(&self) -> Result<RunProgress> {
+    pub fn progress(&self) -> Result<RunProgress> {
         let last = "SELECT * FROM steps ORDER BY step DESC LIMIT 1";
         let mut last = self.database().prepare_cached(last)?;
         let standing = last.query_and_then([], |row| {
@@ -239,7 +239,7 @@ impl RunStore {
     }
 
     /// Every gauge of the run, oldest first.
-    pub fn gauges(&self) -> Result<Vec<u8>> {
+    pub fn reference_results(&self) -> Result<Vec<u8>> {
         self.rows("SELECT gauge FROM steps WHERE gauge BETWEEN 0 AND 4 ORDER BY step", |row| {
             row.get(0)
         })
@@ -253,7 +253,7 @@ impl RunStore {
                 step,
                 champion: GenomeId(row.get("champion")?),
                 summary: blobs::to_reals(&row.get::<_, Vec<u8>>("summary")?),
-                gauge: row.get("gauge")?,
+                reference_half_points: row.get("gauge")?,
                 finished: Timestamp::from_seconds(row.get("finished")?).ok_or_else(unreadable)?,
                 thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
             })
@@ -274,7 +274,7 @@ impl RunStore {
             jobs.len(),
             record.champion.0,
             blobs::from_reals(&record.summary),
-            record.gauge,
+            record.reference_half_points,
             record.finished.seconds(),
             record.thread_time.as_secs_f64(),
         ];

@@ -45,11 +45,11 @@ impl Archive {
         Ok(last.clone())
     }
 
-    pub fn set_course(&self, state: &[u8]) -> Result<()> {
+    pub fn set_trainer_state(&self, state: &[u8]) -> Result<()> {
         Ok(checksum::insert(&self.database, "REPLACE INTO pending_course", params![0, state])?)
     }
 
-    pub fn course(&self) -> Result<Option<Vec<u8>>> {
+    pub fn trainer_state(&self) -> Result<Option<Vec<u8>>> {
         let mut query = self.database.prepare("SELECT * FROM course")?;
         let states = query.query_and_then([], |row| match checksum::holds(row) {
             true => Ok(row.get("state")?),

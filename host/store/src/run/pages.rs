@@ -28,7 +28,7 @@ impl MirrorState {
 }
 
 impl RunStore {
-    pub fn add_page(&self, page: &MirrorState) -> Result<()> {
+    pub fn add_mirror_state(&self, page: &MirrorState) -> Result<()> {
         let MirrorState { number, next_id, games, ends, .. } = page;
         let living = postcard::to_stdvec(&page.living).map_err(Error::new)?;
         let mut insert = self
@@ -38,7 +38,7 @@ impl RunStore {
         Ok(())
     }
 
-    pub fn page(&self, number: u64) -> Result<MirrorState> {
+    pub fn mirror_state(&self, number: u64) -> Result<MirrorState> {
         let mut query = self.database().prepare_cached(
             "SELECT living, next_id, games, pool_bytes, games_bytes FROM pages WHERE page = ?",
         )?;

@@ -59,7 +59,7 @@ impl RunStore {
     /// Returns to the snapshot before `step`, and moves the later games to `rewound_games`. Nothing
     /// may be pending.
     pub fn rewind(&mut self, step: Step) -> Result<()> {
-        let (games, game) = (self.standing()?.games, self.games_before(step)?);
+        let (games, game) = (self.progress()?.games, self.games_before(step)?);
         let database = self.database();
         database.write(|| {
             let query = "SELECT last_genome FROM snapshots WHERE step = ?";

@@ -21,7 +21,7 @@ pub struct StepCost {
     pub first_game: u64,
     pub games: u64,
     pub thread_seconds: f64,
-    pub gauge: Option<u8>,
+    pub reference_half_points: Option<u8>,
 }
 
 /// As much of a game as plots need.
@@ -34,14 +34,14 @@ pub struct GameSummary<'a> {
 }
 
 impl RunStore {
-    pub fn paces_from(&self, first: Step) -> Result<Vec<StepCost>> {
+    pub fn step_costs_from(&self, first: Step) -> Result<Vec<StepCost>> {
         let query = format!(
             "SELECT first_game, games, thread_seconds, iif(gauge BETWEEN 0 AND 4, gauge, NULL)
              FROM steps WHERE step >= {first} ORDER BY step"
         );
         self.rows(&query, |row| {
-            let (first_game, games, thread_seconds, gauge) = row.try_into()?;
-            Ok(StepCost { first_game, games, thread_seconds, gauge })
+            let (first_game, games, thread_seconds, reference_half_points) = row.try_into()?;
+            Ok(StepCost { first_game, games, thread_seconds, reference_half_points })
         })
     }
 
@@ -54,8 +54,8 @@ impl RunStore {
     }
 
     /// Visits each game from number `first` on. Nothing checks that its moves are legal.
-    pub fn skim_games(&self, first: u64, mut visit: impl FnMut(GameSummary<'_>)) -> Result<()> {
-        let end = self.standing()?.games;
+    pub fn scan_games(&self, first: u64, mut visit: impl FnMut(GameSummary<'_>)) -> Result<()> {
+        let end = self.progress()?.games;
         for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
             let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
                 let (number, reason): (u64, String) = (row.get("game")?, row.get("reason")?);

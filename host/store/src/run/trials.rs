@@ -9,7 +9,7 @@ use super::RunStore;
 
 impl RunStore {
     /// Replaces the scores of `player`. A store that was opened for reading may do this too.
-    pub fn keep_trial(&self, player: &str, scores: &[(Step, Wdl)]) -> Result<()> {
+    pub fn save_trial(&self, player: &str, scores: &[(Step, Wdl)]) -> Result<()> {
         let database = self.database();
         database.write(|| {
             database.execute("DELETE FROM trials WHERE player = ?", [player])?;

@@ -111,8 +111,8 @@ impl Lineup {
     }
 
     /// The means for one thread to play one game after another.
-    pub fn seats(&self) -> Seats<'_> {
-        Seats { lineup: self, seated: Vec::new() }
+    pub fn game_runner(&self) -> GameRunner<'_> {
+        GameRunner { lineup: self, seated: Vec::new() }
     }
 
     fn seat<'a>(&'a self, player: &'a Participant) -> Result<Seat<'a>> {
@@ -128,13 +128,13 @@ impl Lineup {
 
 type Seat<'a> = Box<dyn GamePlayer + Send + 'a>;
 
-pub struct Seats<'a> {
+pub struct GameRunner<'a> {
     lineup: &'a Lineup,
     /// Each with its place in the lineup; the latest to play come last.
     seated: Vec<(usize, Seat<'a>)>,
 }
 
-impl Seats<'_> {
+impl GameRunner<'_> {
     /// Plays a game between two places of the lineup, unless it is stopped.
     pub fn play(
         &mut self,

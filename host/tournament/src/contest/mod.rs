@@ -19,7 +19,7 @@ pub use lineup::{Lineup, Participant};
 pub use remote::ClusterPlay;
 pub use standings::Standings;
 
-use lineup::Seats;
+use lineup::GameRunner;
 
 /// Players, and the conditions that they meet under.
 pub struct Contest {
@@ -61,7 +61,7 @@ impl Contest {
         let threads = if self.lineup.plays_one_game_at_a_time() { 1 } else { self.threads.get() };
         let shared = Arc::clone(self);
         let pool = ThreadPool::start(threads, move |queue| {
-            let mut seats = shared.lineup.seats();
+            let mut seats = shared.lineup.game_runner();
             while queue.run_next(|pairing| shared.play_game(&mut seats, pairing)) {}
         })?;
 
@@ -90,7 +90,11 @@ impl Contest {
     }
 
     /// Plays one game, unless it is stopped. A game that a person leaves stops all the rest.
-    fn play_game(&self, seats: &mut Seats<'_>, pairing: Pairing) -> Option<Result<PlayedGame>> {
+    fn play_game(
+        &self,
+        seats: &mut GameRunner<'_>,
+        pairing: Pairing,
+    ) -> Option<Result<PlayedGame>> {
         let (Pairing { players, round, opening }, stop) = (pairing, &self.lineup.stop);
         if stop.is_raised() {
             return None;

@@ -29,7 +29,7 @@ impl Format {
     }
 }
 
-/// Seats the players at random. All meet their neighbours, which links them, and then those at one
+/// GameRunner the players at random. All meet their neighbours, which links them, and then those at one
 /// distance after another. Random distances keep any two players a few meetings apart.
 fn around_a_table(players: usize, seed: Seed) -> impl Iterator<Item = [usize; 2]> {
     let mut random = Random::new(seed);

@@ -20,7 +20,7 @@ use broodmate_formats::pgn::GameFile;
 use broodmate_play::{Novelty, PlayedGame, SeenGames};
 use broodmate_store::{LeagueStore, PlayerId, Registration, StoredGame};
 
-pub use continuous::{Continuous, LeagueRules};
+pub use continuous::{ContinuousLeague, LeagueRules};
 pub use format::Format;
 pub use tables::Tables;
 pub use terms::identity;
@@ -44,7 +44,7 @@ pub struct League {
 }
 
 /// Some rounds of the same meetings. In each round, each two players have a pair of games.
-pub struct Schedule {
+pub struct LeagueSchedule {
     pub meetings: Vec<[usize; 2]>,
     pub rounds: u64,
 }
@@ -66,7 +66,7 @@ impl League {
     }
 
     /// Keeps every game in a PGN file too, and adds those that it lacks.
-    pub fn transcribe(&mut self, file: GameFile, event: &'static str) -> Result<()> {
+    pub fn log_to_pgn(&mut self, file: GameFile, event: &'static str) -> Result<()> {
         let mut transcript = Transcript::new(file, event, self.contest.control.clock);
         transcript.catch_up(self.contest.game, &self.store)?;
         self.transcript = Some(transcript);
@@ -85,9 +85,9 @@ impl League {
     }
 
     /// The pairs of `schedule` that have been played, in the order they were.
-    pub fn recall(
+    pub fn each_stored_pair(
         &self,
-        schedule: &Schedule,
+        schedule: &LeagueSchedule,
         mut visit: impl FnMut([PlayedGame; 2]) -> ControlFlow<()>,
     ) -> Result<()> {
         let place = |id| self.ids.iter().position(|&own| own == id);
@@ -116,7 +116,7 @@ impl League {
     /// early if they only repeat their games; the number of pairs that they skip is returned.
     pub fn play(
         &mut self,
-        schedule: &Schedule,
+        schedule: &LeagueSchedule,
         mut on_pair: impl FnMut(&[PlayedGame; 2]) -> ControlFlow<()>,
     ) -> Result<u64> {
         let Self { contest, store, ids, transcript } = self;

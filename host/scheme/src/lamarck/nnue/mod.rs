@@ -147,7 +147,7 @@ impl NnueTrainer {
         };
         float_network.train(shape, fresh * self.reuse, draw, rate, self.threads);
         self.network = Weights::new(&float_network.quantised_average(shape, games));
-        archive.set_course(&encode(&self.state)?)
+        archive.set_trainer_state(&encode(&self.state)?)
     }
 
     /// Adds shards up to `step`, drops expired ones and rescores the stalest. Returns the number of
@@ -209,7 +209,7 @@ impl NnueTrainer {
     }
 
     pub fn restore(&mut self, archive: &Archive) -> Result<()> {
-        let Some(bytes) = archive.course()? else { return Ok(()) };
+        let Some(bytes) = archive.trainer_state()? else { return Ok(()) };
         self.state = decode(&bytes)?;
         let fits = self
             .state

@@ -53,9 +53,9 @@ impl LeagueRules {
     }
 }
 
-pub struct Continuous {
+pub struct ContinuousLeague {
     pub folder: PathBuf,
-    pub terms: LeagueRules,
+    pub rules: LeagueRules,
     most_players: usize,
     /// Whoever holds both takes this first. Pages never wait for it, and so never for the disk.
     store: Mutex<LeagueStore>,
@@ -83,23 +83,23 @@ impl State {
     }
 }
 
-impl Continuous {
+impl ContinuousLeague {
     pub fn open(
         folder: &Path,
-        terms: LeagueRules,
+        rules: LeagueRules,
         most_players: usize,
         catalogue: &SpeciesCatalogue,
     ) -> Result<Self> {
         let (mut store, mut state, openings) =
             (LeagueStore::open(folder)?, State::default(), Openings::random(None));
         store.enter(
-            &terms::list(terms.game, &terms.control(), MEBIBYTES, &[], &openings, SEED),
+            &terms::list(rules.game, &rules.control(), MEBIBYTES, &[], &openings, SEED),
             &[],
         )?;
         for (name, text) in store.names()?.into_iter().zip(store.genomes()?) {
             let place = format!("{}: the genome of {name}", folder.display());
             let genome = text.map(|text| genomes::from_text(&place, &text, catalogue));
-            let entrant = genome.map(|genome| express(terms.game, genome?)).transpose()?;
+            let entrant = genome.map(|genome| express(rules.game, genome?)).transpose()?;
             state.add(name, entrant);
         }
         store.each_game(|game| {
@@ -109,12 +109,12 @@ impl Continuous {
             Ok(())
         })?;
         let (folder, store, state) = (folder.into(), store.into(), state.into());
-        Ok(Self { folder, terms, most_players, store, state })
+        Ok(Self { folder, rules, most_players, store, state })
     }
 
     /// Enters a player, who is safely stored when this returns.
     pub fn admit(&self, name: &str, genome: Individual) -> Result<()> {
-        let game = self.terms.game;
+        let game = self.rules.game;
         if genome.species().game() != game {
             let error = Error::new(format!(
                 "this genome plays {}, and the league plays {game}",

@@ -11,7 +11,7 @@ use broodmate_play::{
 };
 use broodmate_store::PlayerId;
 
-use super::{Continuous, LeagueRules, MEBIBYTES, SEED, lock};
+use super::{ContinuousLeague, LeagueRules, MEBIBYTES, SEED, lock};
 use crate::league::opening_of;
 
 /// How often the league looks for new players and for a raised [`Stop`].
@@ -30,12 +30,12 @@ struct FinishedPair {
     thinking_times: [Duration; 2],
 }
 
-impl Continuous {
+impl ContinuousLeague {
     /// Plays and records pairs of games until `stop` is raised.
     pub fn play(&self, threads: NonZeroUsize, stop: &Stop) -> Result<()> {
-        let (terms, shared_stop) = (self.terms, stop.clone());
+        let (rules, shared_stop) = (self.rules, stop.clone());
         let pool = ThreadPool::start(threads.get(), move |queue| {
-            while queue.run_next(|pair: Pair| pair.play(terms, &shared_stop)) {}
+            while queue.run_next(|pair: Pair| pair.play(rules, &shared_stop)) {}
         })?;
         let mut running = 0;
         while !stop.is_raised() {
@@ -84,11 +84,11 @@ fn ids(players: [usize; 2]) -> [PlayerId; 2] {
 
 impl Pair {
     /// Plays both games, unless it is stopped.
-    fn play(self, terms: LeagueRules, stop: &Stop) -> Result<Option<FinishedPair>> {
+    fn play(self, rules: LeagueRules, stop: &Stop) -> Result<Option<FinishedPair>> {
         let Self { players, round, searchers } = self;
         let number = opening_of(ids(players), round);
-        let (control, seed) = (terms.control(), SEED.branch(number));
-        let Opening { start, moves } = Openings::random(None).get(terms.game, number, seed);
+        let (control, seed) = (rules.control(), SEED.branch(number));
+        let Opening { start, moves } = Openings::random(None).get(rules.game, number, seed);
         let fixture = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
 
         let (one, other) = (&mut SearchMemory::new(MEBIBYTES)?, &mut SearchMemory::new(MEBIBYTES)?);
