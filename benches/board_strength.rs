@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 /// Plays a match of 10 s a game, prints its result, and returns the first player's score.
 fn contest(folder: &TempDir, players: [&str; 2], games: u32) -> f64 {
-    let terms = format!("--games {games} --tc 10 --work-clock --threads 2");
-    let contest = Contest::play(folder.path(), players, &terms);
+    let flags = format!("--games {games} --tc 10 --work-clock --threads 2");
+    let contest = Contest::play(folder.path(), players, &flags);
     println!("{}: {contest}", players.join(" against "));
     contest.score()
 }

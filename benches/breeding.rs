@@ -35,7 +35,7 @@ fn main() {
         let round = |_| [1, 2].map(|threads| breed(scheme, threads, TIMED_GAMES).0);
         let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(round).collect();
         let [one, two] =
-            [0, 1].map(|place| median(rounds.iter().map(|round| round[place]).collect()));
+            [0, 1].map(|index| median(rounds.iter().map(|round| round[index]).collect()));
         let ratio = median(rounds.iter().map(|[one, two]| two / one).collect());
         println!("{scheme}: {one:.0} games a second on one thread, {two:.0} on two");
         conclude(&format!("  {ratio:.2} times as many"), "1.8", ratio >= 1.8);

@@ -15,16 +15,16 @@ const KIB: f64 = 1024.0;
 const DEEPEST: &str =
     "go nodes 30000\nposition fen k7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/K7 w - - 0 1\ngo depth 99";
 
-/// What the program says to `input`.
-fn converse(arguments: &str, input: &str) -> String {
+/// Runs the program with `input`, and returns its output.
+fn run_with_input(arguments: &str, input: &str) -> String {
     let mut typed = tempfile::tempfile().unwrap();
     writeln!(typed, "{input}").and_then(|()| typed.rewind()).unwrap();
     output(program().args(arguments.split(' ')).stdin(typed))
 }
 
-/// The number that follows `word`, the last time that it is said.
-fn number_after(word: &str, said: &str) -> f64 {
-    let number = said.split_whitespace().rev().take_while(|&each| each != word).last();
+/// The number after the last occurrence of `word`.
+fn number_after(word: &str, stdout: &str) -> f64 {
+    let number = stdout.split_whitespace().rev().take_while(|&each| each != word).last();
     number.unwrap().parse().unwrap()
 }
 
@@ -33,8 +33,8 @@ fn reports(arguments: &str, go: &str) -> Vec<String> {
     let fens = POSITIONS.lines().filter(|line| !line.starts_with('#'));
     let script: String =
         fens.map(|fen| format!("ucinewgame\nposition fen {fen}\n{go}\n")).collect();
-    let said = converse(arguments, &script);
-    let lines: Vec<_> = said.lines().collect();
+    let stdout = run_with_input(arguments, &script);
+    let lines: Vec<_> = stdout.lines().collect();
     let last = lines.array_windows().filter(|[_, next]| next.starts_with("bestmove"));
     last.map(|[report, _]| report.to_string()).collect()
 }
@@ -60,15 +60,15 @@ fn twin_rate(player: &str, board: &str, seconds: f64) -> f64 {
 fn sizes(board: &str, is_emulated: bool) -> [f64; 2] {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("firmware.bin");
-    let said = output(program().args(["flash", "--board", board, "--out"]).arg(file));
-    let [flash, statics] = ["flash:", "RAM:"].map(|word| number_after(word, &said));
+    let stdout = output(program().args(["flash", "--board", board, "--out"]).arg(file));
+    let [flash, statics] = ["flash:", "RAM:"].map(|word| number_after(word, &stdout));
     println!("{board}: {flash} bytes of flash, {statics} of static RAM");
     if !is_emulated {
         return [flash, statics];
     }
     let script = format!("{DEEPEST}\nsetoption name Report Stack");
-    let said = converse(&format!("flash --board {board} --emulate"), &script);
-    let [used, room] = ["stack:", "of"].map(|word| number_after(word, &said));
+    let stdout = run_with_input(&format!("flash --board {board} --emulate"), &script);
+    let [used, room] = ["stack:", "of"].map(|word| number_after(word, &stdout));
     println!("{board}: the deepest search uses {used} of {room} bytes of stack");
     [flash, statics + used]
 }

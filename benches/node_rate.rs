@@ -62,11 +62,11 @@ fn main() -> ExitCode {
             );
         }
         let ratio =
-            |place: usize| median(rounds.iter().map(|rates| rates[place] / rates[3]).collect());
+            |index: usize| median(rounds.iter().map(|rates| rates[index] / rates[3]).collect());
         println!("champion: {:.2} times Glaurung", ratio(2));
-        for (place, name, target) in [(0, "linear genes", 2.0), (1, "classic", 1.0)] {
-            let figure = format!("{name}: {:.2} times Glaurung", ratio(place));
-            conclude(&figure, &target.to_string(), ratio(place) >= target);
+        for (index, name, target) in [(0, "linear genes", 2.0), (1, "classic", 1.0)] {
+            let figure = format!("{name}: {:.2} times Glaurung", ratio(index));
+            conclude(&figure, &target.to_string(), ratio(index) >= target);
         }
     })
 }

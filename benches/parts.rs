@@ -1,4 +1,4 @@
-//! What each part of the desktop's search earns, on the work clock.
+//! An ablation study: the Elo that each part of the desktop search gains, on the work clock.
 //!
 //! In each match the shipped champion plays itself, and each part is given to one side only. Which
 //! side follows a Hadamard matrix, so that the other parts cancel out of any one's mean. Every game

@@ -71,11 +71,11 @@ fn main() {
     ];
     counters.extend(CpuPath::available().map(ours));
 
-    // Taking turns spreads the machine's noise over all of them alike.
+    // Interleaving spreads the machine's noise evenly over all of them.
     let rounds: Vec<Vec<f64>> =
         (0..ROUNDS).map(|_| counters.iter().map(|(_, count)| speed(count)).collect()).collect();
-    for (place, (name, _)) in counters.iter().enumerate() {
-        let speed = median(rounds.iter().map(|round| round[place]).collect());
+    for (index, (name, _)) in counters.iter().enumerate() {
+        let speed = median(rounds.iter().map(|round| round[index]).collect());
         println!("{name:<22}{speed:>6.0} million leaves a second");
     }
     let ratio = median(

@@ -18,7 +18,7 @@ const ROUNDS: usize = 3;
 /// Names the file in which the program leaves its `/proc` status as it ends.
 const STATUS_FILE: &str = "BROODMATE_BENCH_STATUS";
 
-/// Random games of 40 to 120 plies. They part at once, which makes the largest possible book.
+/// Random games of 40 to 120 plies. They diverge at once, which makes the largest possible book.
 fn write_games(path: &Path) -> std::io::Result<()> {
     let (mut out, mut random) = (BufWriter::new(File::create(path)?), Random::new(Seed(1)));
     for round in 1..=GAMES {
@@ -83,9 +83,9 @@ fn benchmark() {
     };
     let rounds: Vec<(f64, [[f64; 2]; 2])> = (0..ROUNDS).map(round).collect();
     println!("pgn-extract: {:.1} s", median(rounds.iter().map(|round| round.0).collect()));
-    for (place, name) in ["book", "rate"].into_iter().enumerate() {
+    for (index, name) in ["book", "rate"].into_iter().enumerate() {
         let [seconds, peak] = [0, 1]
-            .map(|figure| median(rounds.iter().map(|round| round.1[place][figure]).collect()));
+            .map(|figure| median(rounds.iter().map(|round| round.1[index][figure]).collect()));
         conclude(&format!("{name}: {seconds:.1} s, {peak:.0} MB"), "under 300 MB", peak < 300.0);
     }
     let ratio = median(rounds.iter().map(|(peer, [book, _])| peer / book[0]).collect());

@@ -78,7 +78,7 @@ fn main() -> ExitCode {
     broodmate_benches::main(|| {
         let named: Vec<String> =
             env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-        let wanted = |name: &str| named.is_empty() || named.iter().any(|own| own == name);
+        let wanted = |name: &str| named.is_empty() || named.iter().any(|argument| argument == name);
         ROWS.into_iter().filter(|[scheme, _]| wanted(scheme)).for_each(measure);
         if wanted("es-minute") {
             let (folder, games) = breed(["es", "hybrid"], 1, 60.0);

@@ -19,7 +19,7 @@ const WATCHING: Duration = Duration::from_secs(45);
 const PLAYERS: u64 = 45;
 const PAPERS_GAMES: u64 = 600_000;
 
-/// It is killed when this is dropped.
+/// A child process, which is killed on drop.
 struct Process(Child);
 
 impl Drop for Process {
@@ -39,15 +39,15 @@ impl Process {
         let read = |entry: std::io::Result<fs::DirEntry>| {
             let stat = fs::read_to_string(entry.ok()?.path().join("stat")).ok()?;
             let fields: Vec<&str> = stat.rsplit(") ").next()?.split(' ').collect();
-            let ticks: f64 = fields[11..15].iter().map(|own| own.parse::<f64>().unwrap()).sum();
+            let ticks: f64 = fields[11..15].iter().map(|field| field.parse::<f64>().unwrap()).sum();
             Some((stat.split(' ').next()?.parse().ok()?, (fields[1].parse().ok()?, ticks)))
         };
         let all: BTreeMap<u32, (u32, f64)> =
             fs::read_dir("/proc").unwrap().filter_map(read).collect();
-        let line = |id| std::iter::successors(Some(id), |id| all.get(id).map(|own| own.0));
+        let line = |id| std::iter::successors(Some(id), |id| all.get(id).map(|process| process.0));
         all.iter()
-            .filter(|&(&id, _)| line(id).any(|own| own == self.0.id()))
-            .map(|(_, own)| own.1)
+            .filter(|&(&id, _)| line(id).any(|ancestor| ancestor == self.0.id()))
+            .map(|(_, process)| process.1)
             .sum()
     }
 }
@@ -91,9 +91,9 @@ fn dashboard(folder: &Path) {
         sleep(time);
         [&breeder, &server, &browser].map(Process::ticks)
     });
-    let used = [0, 1, 2].map(|own| after[own] - before[own]);
+    let used = [0, 1, 2].map(|index| after[index] - before[index]);
     assert!(used[1] > 0.0, "the page is not asking for anything");
-    let [_, server, browser] = used.map(|own| 100.0 * own / used.iter().sum::<f64>());
+    let [_, server, browser] = used.map(|ticks| 100.0 * ticks / used.iter().sum::<f64>());
     let figure = format!(
         "An open dashboard takes {:.1}% of the processor time: the server {server:.1}%, Chromium {browser:.1}%",
         server + browser
@@ -153,7 +153,7 @@ fn league(folder: &Path) {
     }
 }
 
-/// A stand-in for the paper's league: the real games, dealt out again to every two players in turn.
+/// Simulates the paper's league by copying the real games to every pair of players in turn.
 fn fill(store: &Connection) {
     let script = format!(
         "CREATE TEMP TABLE real AS SELECT * FROM games;
@@ -172,7 +172,7 @@ fn main() -> ExitCode {
     broodmate_benches::main(|| {
         let wanted: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
         for (name, benchmark) in [("dashboard", dashboard as fn(&Path)), ("league", league)] {
-            if wanted.is_empty() || wanted.iter().any(|own| own == name) {
+            if wanted.is_empty() || wanted.iter().any(|argument| argument == name) {
                 benchmark(TempDir::new().unwrap().path());
             }
         }

@@ -51,8 +51,9 @@ fn think(game: &str, fen: &str) -> [f64; 2] {
     engine.arg("engine").arg(genome.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut engine = engine.spawn().unwrap();
     writeln!(engine.stdin.take().unwrap(), "position fen {fen}\ngo nodes {NODES}").unwrap();
-    let said = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
-    let last = |name| said.rsplit(name).next().unwrap().split(' ').next().unwrap().parse().unwrap();
+    let stdout = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
+    let last =
+        |name| stdout.rsplit(name).next().unwrap().split(' ').next().unwrap().parse().unwrap();
     let [nodes, rate]: [f64; 2] = [" nodes ", " nps "].map(last);
     [nodes, nodes / rate]
 }
@@ -73,9 +74,9 @@ fn speed() {
         nodes / seconds / 1e6
     };
     let rounds: Vec<_> = (0..ROUNDS).map(|_| suites.each_ref().map(millions)).collect();
-    for (place, (game, _)) in suites.into_iter().enumerate() {
-        let rate = median(rounds.iter().map(|rates| rates[place]).collect());
-        let ratio = median(rounds.iter().map(|rates| rates[place] / rates[0]).collect());
+    for (index, (game, _)) in suites.into_iter().enumerate() {
+        let rate = median(rounds.iter().map(|rates| rates[index]).collect());
+        let ratio = median(rounds.iter().map(|rates| rates[index] / rates[0]).collect());
         let figure = format!("{game}: {rate:.2} million nodes a second, {ratio:.2} times chess");
         if game == "virus" { conclude(&figure, "1", ratio >= 1.0) } else { println!("{figure}") }
     }

@@ -12,7 +12,7 @@ fixed = Exchanges 0
 ";
 const POPULATION: u32 = 40;
 const GENERATIONS: u32 = 61;
-/// Of each of the three populations.
+/// The size of each of the three populations.
 const RPS_POPULATION: u32 = 16;
 const RPS_GENERATIONS: u32 = 36;
 const MATCHUPS: u32 = 6;
@@ -57,7 +57,7 @@ impl Run {
         }
     }
 
-    /// The share of all that `default` loses against later generations that it has lost by the 21st.
+    /// The share of the run's total gain against `default` that is made by generation 21.
     fn early_gain(&self) -> f64 {
         let [first, _, early, .., late, last] = self.curves[1];
         100.0 * (first - early) / (first - (late + last) / 2.0)
@@ -148,9 +148,9 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     let heads = row(TRIED.map(|step| (step + 1).to_string()));
     let mut curves =
         format!("| Score against generation | {heads} |\n|---{}|\n", "|---".repeat(TRIED.len()));
-    for (place, [_, name]) in REFERENCES.into_iter().enumerate() {
+    for (index, [_, name]) in REFERENCES.into_iter().enumerate() {
         let cells = std::array::from_fn(|at| {
-            format!("{:.0}", Estimate::of(&runs, |run| run.curves[place][at]))
+            format!("{:.0}", Estimate::of(&runs, |run| run.curves[index][at]))
         });
         curves += &format!("| {name} | {} |\n", row(cells));
     }

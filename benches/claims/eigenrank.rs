@@ -23,13 +23,13 @@ fn write_players(lab: &Lab) -> Vec<String> {
     let write = |number: usize| {
         let (mut genome, noise) =
             (champion.genome().clone(), MOST_NOISE * number as f32 / PLAYERS as f32);
-        for place in species
+        for index in species
             .basis_terms()
             .iter()
             .flat_map(|link| [0, 1].map(|stage| 2 * link.from.index() + stage))
         {
-            genome.values_mut()[place] +=
-                noise * steps[place] * (random.below(2001) as f32 / 1000.0 - 1.0);
+            genome.values_mut()[index] +=
+                noise * steps[index] * (random.below(2001) as f32 / 1000.0 - 1.0);
         }
         let name = format!("{number}.txt");
         fs::write(lab.folder.join(&name), genome.text(champion.id).to_string()).unwrap();
@@ -46,8 +46,8 @@ fn rate(lab: &Lab, games: &str) -> HashMap<String, Value> {
     table["players"].as_array().unwrap().iter().map(named).collect()
 }
 
-/// The share of all twos of players that `part` puts in the order of `whole`. A tie counts a half,
-/// as does a player with no games.
+/// The share of all pairs of players that `part` orders as `whole` does. A tie counts a half, as
+/// does a player with no games.
 fn agreement(part: &HashMap<String, Value>, whole: &HashMap<String, Value>, column: &str) -> f64 {
     let value = |table: &HashMap<String, Value>, name: &String| table.get(name)?[column].as_f64();
     let (mut points, mut twos) = (0.0, 0.0);
@@ -62,7 +62,8 @@ fn agreement(part: &HashMap<String, Value>, whole: &HashMap<String, Value>, colu
     points / twos
 }
 
-/// The mean percentage of twos of players that a tenth puts in order, by each measure.
+/// The mean percentage of pairs of players that a tenth of the games orders correctly, by each
+/// measure.
 pub struct Agreement {
     pub eigenrank: f64,
     pub elo: f64,

@@ -25,7 +25,7 @@ impl Estimate {
     }
 }
 
-/// Unless told otherwise, with the decimals that leave its margin two digits, or at most two.
+/// The default precision gives the margin two digits, with at most two decimals.
 impl fmt::Display for Estimate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let usual = usize::from(self.margin < 10.0) + usize::from(self.margin < 1.0);
@@ -73,7 +73,7 @@ impl Findings {
         self.0 += &format!("| {claim} | {measure} | {range} | {ours} | {verdict} |\n");
     }
 
-    /// A finding that nothing here bears on.
+    /// Lists a finding that is not tested, with the reason.
     pub fn leave(&mut self, claim: &str, reason: &str) {
         self.0 += &format!("| {claim} | {reason} | | | Not decidable |\n");
     }

@@ -6,7 +6,7 @@ use crate::finding::{Estimate, Findings, percent};
 use crate::lab::{Lab, SEEDS, Text};
 
 const GAMES: usize = 40_080;
-/// Three pools of sixteen play so many in a step.
+/// The games in a step of three pools of sixteen.
 const STEP_GAMES: usize = 24;
 /// The tag of a stored move that promotes to a knight. Those of bishop, rook and queen follow.
 const FIRST_PROMOTION: u8 = 9;
@@ -77,14 +77,16 @@ impl Run {
         percent(&self.games[tenth * GAMES / 10..][..GAMES / 10], |game| game.winner.is_none())
     }
 
-    /// Of the promotions to the `kind` or a lesser, the percentage to that kind. A knight is 0.
+    /// The percentage of promotions to `kind`, among those to `kind` or a lesser piece. A knight is
+    /// 0.
     fn promotions(&self, kind: u8) -> f64 {
         let tags = self.games.iter().flat_map(|game| &game.tags);
         let kinds = tags.filter_map(|tag| tag.checked_sub(FIRST_PROMOTION));
-        percent(kinds.filter(|&own| own <= kind), |own| own == kind)
+        percent(kinds.filter(|&other| other <= kind), |other| other == kind)
     }
 
-    /// How much likelier the log-normal fit makes a game's count of moves than the Poisson, in nats.
+    /// The log-likelihood ratio of the log-normal fit of game lengths to the Poisson fit, in nats a
+    /// game.
     fn log_normal_lead(&self) -> f64 {
         let lengths: Vec<usize> =
             self.games.iter().map(|game| game.tags.len().div_ceil(2).max(1)).collect();
@@ -121,7 +123,8 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         ["The king's strength goes negative", "King's value, in % of the other five's sum"],
         ..0.0,
         ours(|run| {
-            100.0 * run.piece('K') / "PNBRQ".chars().map(|own| run.piece(own).abs()).sum::<f64>()
+            100.0 * run.piece('K')
+                / "PNBRQ".chars().map(|letter| run.piece(letter).abs()).sum::<f64>()
         }),
     );
     table.judge(

@@ -1,4 +1,4 @@
-//! One seed's folder, and the program at work in it.
+//! Runs the program in the working folder of one seed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,8 @@ pub struct Lab {
 
 impl Lab {
     pub fn for_each_seed(parent: &Path) -> [Self; SEEDS] {
-        std::array::from_fn(|place| {
-            let seed = place as u64 + 1;
+        std::array::from_fn(|index| {
+            let seed = index as u64 + 1;
             let folder = parent.join(format!("seed-{seed}"));
             fs::create_dir_all(&folder).unwrap();
             Self { seed, folder }
@@ -42,9 +42,9 @@ impl Lab {
     }
 
     /// The first player's percentage of the points.
-    pub fn score(&self, players: [&str; 2], terms: &str) -> f64 {
+    pub fn score(&self, players: [&str; 2], flags: &str) -> f64 {
         100.0
-            * Contest::play(&self.folder, players, &format!("{terms} --seed {}", self.seed)).score()
+            * Contest::play(&self.folder, players, &format!("{flags} --seed {}", self.seed)).score()
     }
 
     pub fn store(&self, run: &str) -> Connection {

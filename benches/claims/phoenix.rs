@@ -33,7 +33,7 @@ fn spread(lab: &Lab, run: &str) -> f64 {
     let distances: Vec<f64> = (0..members.len())
         .flat_map(|one| (0..one).map(move |other| [one, other]))
         .map(|pair| {
-            let [one, other] = pair.map(|place| members[place].genome().values());
+            let [one, other] = pair.map(|index| members[index].genome().values());
             let squares: f32 = one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum();
             f64::from(squares / 640.0).sqrt()
         })

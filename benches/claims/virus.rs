@@ -62,12 +62,13 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             pruned(true),
         ]
     });
-    let power = |place: usize| Estimate::of(&factors, |own| own[place].ln() / own[0].ln());
+    let power =
+        |index: usize| Estimate::of(&factors, |factors| factors[index].ln() / factors[0].ln());
     let mut table = Findings::new();
     table.judge(
         ["A middlegame position has a branching factor of 86.6", "Branching factor of minimax"],
         70.0..100.0,
-        Estimate::of(&factors, |own| own[0]),
+        Estimate::of(&factors, |factors| factors[0]),
     );
     table.judge(
         ["Alpha-beta cuts it to 14.3, an exponent of 0.60", "The exponent"],
@@ -87,12 +88,12 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             "Player pairs that 10% of the games order as the full league does, %",
         ],
         70.0..,
-        Estimate::of(&leagues, |own| own.eigenrank),
+        Estimate::of(&leagues, |league| league.eigenrank),
     );
     table.judge(
         ["Eigenrank suits a partial league", "That figure minus Elo's"],
         0.0..,
-        Estimate::of(&leagues, |own| own.eigenrank - own.elo),
+        Estimate::of(&leagues, |league| league.eigenrank - league.elo),
     );
     format!(
         "## Virus

@@ -1,6 +1,6 @@
 //! What a cluster costs, with its server, its coordinator and its workers all on this machine.
 //!
-//! Name any of `workers`, `intake` and `scaling` to run only those. The last two first record true
+//! Name any of `workers`, `intake` and `scaling` to run only those. The last two first record real
 //! runs, which takes minutes; `BROODMATE_RECORDINGS` may name a folder to keep them in, and `record`
 //! only fills it. Processor times are read from `/proc`, so this needs Linux.
 
@@ -24,7 +24,7 @@ const TIMED_GAMES: u64 = 640;
 /// A whole number of steps of most schemes.
 const ONE_THREAD_GAMES: u64 = 288;
 
-/// A true worker on one thread, which is killed when this is dropped.
+/// A real worker on one thread, which is killed on drop.
 struct Worker(Child);
 
 impl Worker {
@@ -60,19 +60,19 @@ fn one_thread_rate(scheme: &str) -> f64 {
     rate(scheme, ONE_THREAD_GAMES, ["--threads", "1"])
 }
 
-/// The medians of two rates that took turns, and of the second's ratio to the first.
+/// The medians of two interleaved measurements, and of the second's ratio to the first.
 fn compare(mut round: impl FnMut() -> [f64; 2]) -> [f64; 3] {
     let rounds = Vec::from_iter((0..ROUNDS).map(|_| round()).map(|[a, b]| [a, b, b / a]));
-    [0, 1, 2].map(|place| median(rounds.iter().map(|round| round[place]).collect()))
+    [0, 1, 2].map(|index| median(rounds.iter().map(|round| round[index]).collect()))
 }
 
 fn workers() {
     let server = Server::start("");
     let (_workers, url) = ([Worker::start(&server), Worker::start(&server)], server.url());
     for scheme in ["lamarck", "pool"] {
-        let places = [["--threads", "2"], ["--nats", &url]];
+        let executors = [["--threads", "2"], ["--nats", &url]];
         let [local, remote, ratio] =
-            compare(|| places.map(|place| rate(scheme, TIMED_GAMES, place)));
+            compare(|| executors.map(|executor| rate(scheme, TIMED_GAMES, executor)));
         println!("{scheme}: {local:.0} games a second on two threads, {remote:.0} on two workers");
         conclude(&format!("  {:.0}%", 100.0 * ratio), "85%", ratio >= 0.85);
     }

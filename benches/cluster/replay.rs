@@ -1,4 +1,4 @@
-//! Feeding a true coordinator faster than this machine could play.
+//! Measures a real coordinator with mock workers, which answer faster than this machine could play.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::Worker;
 use crate::nats::{Recording, Server, StandIn};
 
-/// Together they pass for 1,024 cores.
+/// Together the mock workers claim 1,024 cores.
 const STAND_INS: usize = 16;
 const THREADS_EACH: usize = 64;
 /// What `docs/cluster.md` advises for a cluster of that size.
@@ -48,19 +48,19 @@ pub const CASES: &[Case] = &[
     case("eigenrank", &[("population", 256), ("opponents", 16)], 4096),
 ];
 
-/// What a coordinator did with a run.
+/// What a run cost its coordinator.
 pub struct Costs {
     /// Games a second, from connecting to the last commit.
     pub rate: f64,
     pub step_games: f64,
     /// Processor seconds for each game, on the thread that breeds and stores.
     pub breeding: f64,
-    /// And on the one that sends jobs and checks results.
+    /// Processor seconds for each game, on the thread that sends jobs and checks results.
     pub dispatching: f64,
     champion: String,
 }
 
-/// A true run's results, and the champion that they bred.
+/// A real run's results, and the champion that they bred.
 pub struct Replay {
     case: Case,
     pub recording: Recording,
@@ -142,7 +142,7 @@ fn breed(case: Case, server: &Server) -> Costs {
 fn dispatcher_seconds() -> f64 {
     let mut threads = fs::read_dir("/proc/self/task").unwrap().map(|entry| entry.unwrap().path());
     let is_it = |path: &PathBuf| {
-        fs::read_to_string(path.join("comm")).is_ok_and(|own| own == "dispatcher\n")
+        fs::read_to_string(path.join("comm")).is_ok_and(|name| name == "dispatcher\n")
     };
     thread_seconds(&threads.find(is_it).expect("the coordinator names its thread"))
 }

@@ -17,7 +17,8 @@ pub fn print() {
         let replay = Replay::of(case);
         let rounds = Vec::from_iter((0..ROUNDS).map(|_| replay.run()));
         let typical = |cost: fn(&Costs) -> f64| median(rounds.iter().map(cost).collect());
-        let (breeding, dispatching) = (typical(|own| own.breeding), typical(|own| own.dispatching));
+        let (breeding, dispatching) =
+            (typical(|costs| costs.breeding), typical(|costs| costs.dispatching));
         let (games, playing) = (rounds[0].step_games, 1.0 / one_thread_rate(case.scheme));
 
         // A step's games are spread over the cores, and at worst the longest starts last.

@@ -11,14 +11,14 @@ use crate::{output, program};
 pub struct Contest(Value);
 
 impl Contest {
-    /// Plays in `folder`, on `terms` that are flags of `match`.
-    pub fn play(folder: &Path, players: [&str; 2], terms: &str) -> Self {
+    /// Plays in `folder`, with these `flags` of `match`.
+    pub fn play(folder: &Path, players: [&str; 2], flags: &str) -> Self {
         let mut command = program();
-        command.current_dir(folder).arg("match").args(players).args(terms.split(' ')).arg("--json");
+        command.current_dir(folder).arg("match").args(players).args(flags.split(' ')).arg("--json");
         Self(serde_json::from_str(&output(&mut command)).expect("a match prints JSON"))
     }
 
-    /// Its share of the points.
+    /// The first player's share of the points.
     pub fn score(&self) -> f64 {
         self.number("score")
     }

@@ -13,14 +13,14 @@ pub use middlegame::middlegame;
 /// Set in the environment of a benchmark that is to act as the `broodmate` program.
 const AS_PROGRAM: &str = "BROODMATE_BENCH_AS_PROGRAM";
 
-/// Set beside that, it has the program end by writing its peak memory to standard error.
-const TELLS_PEAK: &str = "BROODMATE_BENCH_TELLS_PEAK";
+/// If this is set too, the program writes its peak memory to standard error as it exits.
+const PRINT_PEAK: &str = "BROODMATE_BENCH_TELLS_PEAK";
 
 /// Runs `benchmark`, unless this process was started by [`program`].
 pub fn main(benchmark: impl FnOnce()) -> ExitCode {
     if env::var_os(AS_PROGRAM).is_some() {
         let status = broodmate::cli::main(&broodmate::Catalogue::default());
-        if env::var_os(TELLS_PEAK).is_some() {
+        if env::var_os(PRINT_PEAK).is_some() {
             eprintln!("{}", own_peak_megabytes());
         }
         return status;
@@ -46,7 +46,7 @@ pub fn output(command: &mut Command) -> String {
 /// Runs a command from [`program`] to its end, and returns the most memory that it held.
 pub fn peak_megabytes(command: &mut Command) -> f64 {
     let output =
-        command.env(TELLS_PEAK, "1").stdout(Stdio::null()).output().expect("the program starts");
+        command.env(PRINT_PEAK, "1").stdout(Stdio::null()).output().expect("the program starts");
     let notes = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{command:?} failed: {notes}");
     notes.lines().last().and_then(|line| line.parse().ok()).expect("the program tells its peak")
@@ -103,7 +103,7 @@ pub fn data(file: &str) -> PathBuf {
     Path::new(&folder).join(file)
 }
 
-/// The middle of some measurements.
+/// The median of some measurements.
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

@@ -1,4 +1,4 @@
-//! Positions of the games of stones, which have no published suites.
+//! Test positions for the stone games, which have no published suites.
 
 use broodmate_core::game::{Game, Record};
 use broodmate_core::search::{Limits, Memory, NoMonitor, Player, Request};

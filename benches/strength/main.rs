@@ -2,7 +2,7 @@
 //! Debian's engines at 3 s a game, and then the shipped champion. It draws `docs/strength.svg`.
 //!
 //! It takes most of an hour, during which the machine should do nothing else. Its work is kept in
-//! `target/strength`, so it goes on where it was stopped; delete that to start afresh. Arguments are
+//! `target/strength`, so it resumes where it was stopped; delete that to start afresh. Arguments are
 //! `breed`, to stop before the matches, and a number of games in place of 200.
 
 mod plot;
@@ -61,7 +61,7 @@ const LINKS: [[Player; 2]; 6] = [
 ];
 
 impl Player {
-    /// Its name in those of files.
+    /// The player's name in file names.
     fn stem(self) -> String {
         match self {
             Bred(seconds) => format!("{seconds}s"),
@@ -70,7 +70,8 @@ impl Player {
         }
     }
 
-    /// Its name in a match. Ours go through pipes too, so that all pay for them.
+    /// The player's name in a match. Broodmate also runs over UCI, so that all have the same
+    /// overhead.
     fn command(self) -> String {
         let genome = match self {
             Bred(_) => format!("{}.txt", self.stem()),
@@ -104,8 +105,8 @@ fn breed(folder: &Path) {
 fn play(folder: &Path, players: [Player; 2], games: u32) -> (f64, PathBuf) {
     let (name, [first, second]) =
         (players.map(Player::stem).join("-"), players.map(Player::command));
-    let terms = format!("--tc 3 --threads 2 --games {games} --out {name} --pgn {name}.pgn");
-    let contest = Contest::play(folder, [&first, &second], &terms);
+    let flags = format!("--tc 3 --threads 2 --games {games} --out {name} --pgn {name}.pgn");
+    let contest = Contest::play(folder, [&first, &second], &flags);
     println!("{name}: {contest}");
     (contest.score(), folder.join(name + ".pgn"))
 }
@@ -121,7 +122,7 @@ fn draw(files: &[PathBuf]) {
     };
     let (mut points, mut levels) = (Vec::new(), Vec::new());
     for player in TARGETS.into_iter().flat_map(|(players, _)| players) {
-        let elo = rating(player).map(|own| own - rating(GLAURUNG)[1]);
+        let elo = rating(player).map(|elo| elo - rating(GLAURUNG)[1]);
         println!("{}: {elo:.0?} Elo over Glaurung", player.stem());
         match player {
             Bred(seconds) => points.push(Point { seconds: seconds.into(), elo }),

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 const BLUE: RGBColor = RGBColor(0x25, 0x63, 0xEB);
 const GREY: RGBColor = RGBColor(0x6B, 0x72, 0x80);
 const FONT: (&str, u32) = ("sans-serif", 21);
-/// The places of the time axis that are labelled.
+/// The labelled ticks of the time axis.
 const TIMES: [(f64, &str); 5] =
     [(10.0, "10 s"), (60.0, "1 min"), (600.0, "10 min"), (1800.0, "30 min"), (14_400.0, "4 h")];
 
@@ -30,7 +30,7 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
             .iter()
             .flat_map(|point| point.elo)
             .filter(|elo| elo.is_finite())
-            .chain(levels.iter().map(|own| own.elo))
+            .chain(levels.iter().map(|level| level.elo))
     };
     let (bottom, top) = (elos().fold(0.0, f64::min) - 50.0, elos().fold(0.0, f64::max) + 90.0);
     let (left, right) = (3.0, 1.5 * points.last().ok_or("there are no points")?.seconds);
@@ -47,7 +47,7 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
             bottom..top,
         )?;
     let label =
-        |at: &f64| TIMES.iter().find(|(seconds, _)| seconds == at).map_or("", |own| own.1).into();
+        |at: &f64| TIMES.iter().find(|(seconds, _)| seconds == at).map_or("", |time| time.1).into();
     chart
         .configure_mesh()
         .disable_mesh()

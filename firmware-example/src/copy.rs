@@ -1,4 +1,5 @@
-//! The routine that the compiler calls to copy a position. The stock one moves a word at a time.
+//! A faster aligned `memcpy`, which the compiler calls to copy a position. The stock one moves a
+//! word at a time.
 
 #![expect(unsafe_code, reason = "replaces a routine of the ARM run-time ABI")]
 

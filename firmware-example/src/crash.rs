@@ -1,4 +1,4 @@
-//! After a crash the board starts again, which also ends an emulator.
+//! Panic and fault handlers. Both reset the board, which also ends an emulator.
 
 #![expect(unsafe_code, reason = "replaces the fault handler of cortex-m-rt")]
 

@@ -19,7 +19,7 @@ pub fn player_section() -> &'static [u8] {
     unsafe { core::slice::from_raw_parts(start, end.addr() - start.addr()) }
 }
 
-/// The most bytes of stack in use since the last reset, and how many there are.
+/// The peak stack use since the last reset, and the stack's size, in bytes.
 pub fn stack_use() -> (usize, usize) {
     let (bottom, top) = (&raw const _stack_end, &raw const _stack_start);
     let mut lowest = bottom;

@@ -1,7 +1,7 @@
 //! A Broodmate player as a UCI engine on a serial port.
 //!
 //! This library is the same for every board. A board's program, under `bin`, starts its clocks and
-//! its serial port, and hands them to [`run`] as a [`Link`].
+//! its serial port, and passes them to [`run`] as a [`Link`].
 
 #![no_std]
 
@@ -50,7 +50,7 @@ pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
     }
 }
 
-/// One conversation, as far as `quit`.
+/// Runs one UCI session, until `quit`.
 fn converse<G: Game>(
     player: Result<&dyn Player<G>, Fault>,
     console: &mut Console<'_>,

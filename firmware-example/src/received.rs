@@ -38,7 +38,7 @@ impl<I: InterruptNumber> Received<I> {
         });
     }
 
-    /// The oldest byte.
+    /// Removes and returns the oldest byte.
     #[expect(unsafe_code, reason = "unmasks an interrupt")]
     pub fn take(&self) -> Option<u8> {
         let byte = critical_section::with(|section| self.bytes.borrow_ref_mut(section).pop_front());
@@ -49,7 +49,8 @@ impl<I: InterruptNumber> Received<I> {
 
     /// Sleeps until an interrupt, unless a byte is waiting.
     pub fn wait(&self) {
-        // An interrupt that is held off still ends the sleep, so none slips in after the check.
+        // A pending interrupt ends `wfi` even while interrupts are disabled, so none is missed
+        // after the check.
         critical_section::with(|section| {
             if self.bytes.borrow_ref(section).is_empty() {
                 cortex_m::asm::wfi();

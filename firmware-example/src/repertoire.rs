@@ -53,7 +53,7 @@ impl Entry {
     }
 }
 
-/// Holds one conversation as the player in `section`.
+/// Runs one UCI session with the player in `section`.
 pub fn play(section: &[u8], console: &mut Console<'_>, memory: &mut Words) -> Result<(), Fault> {
     let stored = Stored::read(section)?;
     let entry = REPERTOIRE.iter().find(|entry| entry.edition == stored.edition());

@@ -71,7 +71,7 @@ fn every_game_species_and_scheme_is_shown_and_compared() {
             "a",
             (
                 "--species classic --scheme pool --set 'gene pool population = 2' --set 'draw kill probability = 1'".into(),
-                &["Pools", "The living", "The champion's lineage"][..],
+                &["Pools", "Map of the population", "The champion's lineage"][..],
             ),
         ),
         (

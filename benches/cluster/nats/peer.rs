@@ -1,4 +1,4 @@
-//! The least of a NATS client.
+//! A minimal NATS client.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -7,12 +7,12 @@ use std::time::Duration;
 use super::Server;
 
 /// Only a hung program keeps a peer waiting this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A message as a subscriber gets it.
 pub struct Message {
     pub subject: String,
-    /// Empty if it wants none.
+    /// The reply subject, or empty if there is none.
     pub reply: String,
     pub payload: Vec<u8>,
 }
@@ -42,18 +42,18 @@ impl Peer {
 
     /// Waits for a message.
     pub fn receive(&mut self) -> Message {
-        self.receive_within(PATIENCE).expect("a message comes")
+        self.receive_within(TIMEOUT).expect("a message comes")
     }
 
-    /// The same, unless the server is silent for this `time`.
+    /// Waits for a message for at most `time`.
     pub fn receive_within(&mut self, time: Duration) -> Option<Message> {
         self.until_pong(time).ok().flatten()
     }
 
-    /// Every message that the server has had for it so far.
+    /// Every message that the server has queued for this client so far.
     pub fn drain(&mut self) -> Vec<Message> {
         self.write(b"PING\r\n");
-        std::iter::from_fn(|| self.until_pong(PATIENCE).expect("the server answers")).collect()
+        std::iter::from_fn(|| self.until_pong(TIMEOUT).expect("the server answers")).collect()
     }
 
     fn until_pong(&mut self, time: Duration) -> io::Result<Option<Message>> {

@@ -7,21 +7,21 @@ use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
-/// A server of one's own, which is killed when this is dropped.
+/// A private server, which is killed on drop.
 pub struct Server {
     folder: TempDir,
-    /// Its `host:port`, where the system found a free one.
+    /// Its `host:port`, on a free port.
     pub address: String,
     child: Option<Child>,
 }
 
 impl Server {
-    /// With JetStream, and these further lines of configuration.
+    /// Starts a server with JetStream, and these further lines of configuration.
     pub fn start(configuration: &str) -> Self {
         Self::bare(&format!("jetstream {{ store_dir: data }}\n{configuration}"))
     }
 
-    /// With only this configuration.
+    /// Starts a server with only this configuration.
     pub fn bare(configuration: &str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("nats.conf"), configuration).unwrap();
@@ -35,7 +35,7 @@ impl Server {
         format!("nats://{}", self.address)
     }
 
-    /// Gives it no time to tidy up.
+    /// Kills the server without a clean shutdown.
     pub fn kill(&mut self) {
         if let Some(mut child) = self.child.take() {
             let _ = child.kill();

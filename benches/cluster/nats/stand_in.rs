@@ -1,4 +1,4 @@
-//! Workers that play nothing, and answer from the recording of a true run.
+//! Mock workers, which answer from the recording of a real run instead of playing.
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
@@ -15,7 +15,7 @@ const PULL_TIME: Duration = Duration::from_millis(50);
 type Report<G> = (u8, u64, Option<String>, Vec<(u64, Duration, Option<G>)>);
 type Hash = [u8; 32];
 
-/// An outcome as it travels.
+/// A game's outcome in the wire format.
 #[derive(Clone, Serialize, Deserialize)]
 
 pub struct Game {
@@ -29,12 +29,12 @@ pub struct Game {
     pub flagged: Option<bool>,
 }
 
-/// What true workers said during one run.
+/// The messages of real workers during one run.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Recording {
-    /// One of their greetings.
+    /// One of their hello messages.
     pub hello: String,
-    /// By job number, each with the time that it took.
+    /// The outcomes by job number, each with the time that it took.
     pub games: BTreeMap<u64, (Duration, Game)>,
 }
 
@@ -64,16 +64,16 @@ impl Recording {
 pub struct Batch {
     /// The subject that JetStream wants its acknowledgement on.
     pub receipt: String,
-    /// Those of its jobs.
+    /// The numbers of its jobs.
     pub numbers: Vec<u64>,
 }
 
-/// It does only what it is told to, step by step.
+/// A mock worker, which the caller drives step by step.
 pub struct StandIn<'a> {
     recording: &'a Recording,
     peer: Peer,
     id: u64,
-    /// What it says of itself.
+    /// Its hello message.
     pub hello: Value,
     greeted: Instant,
     /// The ID of the run, as it stands in subjects.
@@ -82,7 +82,7 @@ pub struct StandIn<'a> {
 }
 
 impl<'a> StandIn<'a> {
-    /// One that has not said hello yet.
+    /// A mock worker that has not sent its hello yet.
     pub fn new(server: &Server, recording: &'a Recording, name: &str, threads: usize) -> Self {
         let id = RandomState::new().hash_one(name);
         let mut hello: Value = serde_json::from_str(&recording.hello).unwrap();
@@ -94,14 +94,14 @@ impl<'a> StandIn<'a> {
         Self { recording, peer, id, hello, greeted: Instant::now(), run, genomes }
     }
 
-    /// Waits for a run, which lets it in or says why not.
+    /// Waits for a run to accept this worker, or to give a reason for refusing it.
     pub fn join(&mut self) -> Result<(), String> {
         self.peer.drain();
         for _ in 0..6000 {
             self.greet();
             std::thread::sleep(Duration::from_millis(10));
             let mut messages = self.peer.drain().into_iter();
-            if let Some(answer) = messages.rfind(|own| own.subject.contains(".answers.")) {
+            if let Some(answer) = messages.rfind(|message| message.subject.contains(".answers.")) {
                 let answer: Value = serde_json::from_slice(&answer.payload).unwrap();
                 self.run = format!("{:016x}", answer["run"].as_u64().unwrap());
                 return answer["terms"]["Err"].as_str().map_or(Ok(()), |why| Err(why.into()));
@@ -115,7 +115,7 @@ impl<'a> StandIn<'a> {
         self.greeted = Instant::now();
     }
 
-    /// Takes a batch, if one comes soon. Like a true worker, it asks once for each genome.
+    /// Takes a batch, if one comes soon. Like a real worker, it fetches each genome once.
     pub fn pull(&mut self) -> Option<Batch> {
         if self.greeted.elapsed() > Duration::from_secs(1) {
             self.greet();
@@ -156,7 +156,7 @@ impl<'a> StandIn<'a> {
         self.send(batch, |number| &recording.games[&number].1);
     }
 
-    /// Sends them as `forge` leaves them.
+    /// Sends the recorded results, after `forge` has altered each.
     pub fn report_forged(&mut self, batch: &Batch, forge: fn(&mut Game)) {
         let recording = self.recording;
         self.send(batch, |number| {

@@ -20,7 +20,7 @@ fn main() -> ! {
     static mut MEMORY: Words = [0; BOARD.memory_words];
     let chip = defmt::unwrap!(pac::Peripherals::take());
 
-    // The internal oscillator is too rough for a UART.
+    // The internal oscillator is too inaccurate for a UART.
     nrf51_hal::Clocks::new(chip.CLOCK).enable_ext_hfosc();
     let mut timer = Timer::periodic(chip.TIMER0);
     timer.start(u32::MAX);
@@ -43,7 +43,7 @@ fn uart() -> &'static pac::uart0::RegisterBlock {
 }
 
 struct Microbit {
-    /// It counts microseconds in 32 bits, so it must be read at least once an hour of a search.
+    /// A 32-bit count of microseconds, which must be read at least once an hour during a search.
     timer: Timer<TIMER0, Periodic>,
     last_count: u32,
     micros: u64,

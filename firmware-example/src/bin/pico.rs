@@ -20,7 +20,7 @@ use usb_device::prelude::*;
 use usbd_serial::{SerialPort, USB_CLASS_CDC};
 
 const CRYSTAL_HERTZ: u32 = 12_000_000;
-/// The pair that V-USB shares among serial ports that are told apart by serial number.
+/// V-USB's shared vendor and product IDs for serial ports, which are told apart by serial number.
 const USB_IDS: UsbVidPid = UsbVidPid(0x16C0, 0x27DD);
 
 #[used]
@@ -54,7 +54,7 @@ fn main() -> ! {
     let bus = UsbBus::new(chip.USBCTRL_REGS, chip.USBCTRL_DPRAM, clocks.usb_clock, true, resets);
     let bus = UsbBusAllocator::new(bus);
     let serial = SerialPort::new(&bus);
-    // The RP2040 has no ID of its own, so two boards are told apart by their players.
+    // The RP2040 has no unique ID, so the player's checksum serves as the serial number.
     let checksum = broodmate_firmware::player_checksum().unwrap_or_default();
     let number = defmt::unwrap!(heapless::format!(18; "broodmate:{checksum:08X}").ok());
     let names = StringDescriptors::default().manufacturer("Broodmate").product("Chess engine");

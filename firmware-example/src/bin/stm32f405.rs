@@ -21,7 +21,8 @@ use stm32f4xx_hal::{nb, prelude::*, rcc};
 const CORE_MHZ: u32 = 168;
 /// SysTick runs at an eighth of the core's clock.
 const COUNTS_PER_MICROSECOND: u32 = CORE_MHZ / 8;
-/// Laps are long, because a busy emulator drops interrupts that come close together.
+/// The SysTick period. It is long because a busy emulator drops interrupts that come close
+/// together.
 const LAP_MICROSECONDS: u32 = 500_000;
 
 static LAPS: AtomicU32 = AtomicU32::new(0);

@@ -15,15 +15,15 @@ use clap::{Args, value_parser};
 
 use crate::catalogue::Catalogue;
 
-const HASH: u32 = 16;
+const HASH_MEBIBYTES: u32 = 16;
 
 /// Run a fixed search, whose node count is a signature of the search and the player
 #[derive(Args)]
-pub struct Arguments {
-    /// Who searches
+pub(crate) struct Arguments {
+    /// The player that searches
     #[arg(default_value = CHAMPION)]
     player: String,
-    /// Plies for each position
+    /// The search depth for each position, in plies
     #[arg(long, value_name = "N", default_value_t = 14, value_parser = value_parser!(u8).range(1..))]
     depth: u8,
     /// The instructions to use: portable, avx2 or pext [default: the fastest here]
@@ -38,11 +38,12 @@ fn cpu_path(name: &str) -> Result<CpuPath> {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let player = find_player(&self.player, catalogue)?.searcher(AnyGame::chess())?;
         let player = player.of::<Chess>();
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
-        let (mut memory, mut nodes, mut time) = (SearchMemory::new(HASH)?, 0, Duration::ZERO);
+        let (mut memory, mut nodes, mut time) =
+            (SearchMemory::new(HASH_MEBIBYTES)?, 0, Duration::ZERO);
         let positions =
             epd::read(AnyGame::chess(), Lines::from_text("bench", include_str!("bench.epd")))?;
         for position in positions.iter().filter_map(Position::downcast::<Chess>) {

@@ -14,14 +14,14 @@ use broodmate_store::GameSource;
 use clap::{Args, value_parser};
 
 use crate::catalogue::Catalogue;
-use crate::common::Setup;
+use crate::common::PositionArgs;
 use crate::progress::warn;
 
 /// Build a Polyglot opening book from games, or look a position up in one
 ///
 /// A move's weight is the number of times that it was played.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// PGN files, or the folders of runs or leagues
     #[arg(value_name = "GAMES", required_unless_present = "show", conflicts_with_all = ["show", "fen", "moves"])]
     files: Vec<PathBuf>,
@@ -41,13 +41,13 @@ pub struct Arguments {
     #[arg(long, value_name = "BOOK")]
     show: Option<PathBuf>,
     #[command(flatten)]
-    setup: Setup,
+    position: PositionArgs,
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         match &self.show {
-            Some(book) => self.show(self.setup.game.among(&[], catalogue)?, book, out),
+            Some(book) => self.show(self.position.game.for_players(&[], catalogue)?, book, out),
             None => self.build(catalogue, out),
         }
     }
@@ -55,27 +55,27 @@ impl Arguments {
     fn build(&self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let inputs: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
         let output = OutputFile::new(&self.out, Book::FILE_KIND, &inputs)?;
-        let unwritable = |error| Error::file(&self.out, error);
+        let write_error = |error| Error::file(&self.out, error);
         let folder = self.out.parent().unwrap_or(Path::new(""));
 
         let mut builder = BookBuilder::new(self.depth.into(), &Path::new(".").join(folder));
-        let (mut kept, mut skipped, mut known) = (0, 0, self.setup.game.named(catalogue)?);
+        let (mut kept, mut skipped, mut known_game) = (0, 0, self.position.game.named(catalogue)?);
         for path in &self.files {
             let source = GameSource::open(path, catalogue)?;
-            let game = match known.or(source.game()) {
+            let game = match known_game.or(source.game()) {
                 Some(game) => game,
-                None => self.setup.game.of_file(path, catalogue)?,
+                None => self.position.game.for_file(path, catalogue)?,
             };
-            known = Some(game);
+            known_game = Some(game);
             let read = source.read(game, &warn, &mut |start, moves, winner| {
                 kept += 1;
                 let sides = if self.winners { winner.as_slice() } else { &Side::BOTH };
-                builder.add(start, moves, sides).map_err(unwritable)
+                builder.add(start, moves, sides).map_err(write_error)
             });
             skipped += read.map_err(|error| error.at(path.display()))?;
         }
 
-        if let (0, Some(game)) = (kept, known) {
+        if let (0, Some(game)) = (kept, known_game) {
             return Err(no_usable_game(game, &self.files));
         }
 
@@ -90,7 +90,7 @@ impl Arguments {
     }
 
     fn show(&self, game: AnyGame, book: &Path, out: &mut dyn Write) -> Result<()> {
-        let position = self.setup.position(game)?;
+        let position = self.position.after_moves(game)?;
         let moves = Book::read(book)?.moves(&position);
         let total: f64 = moves.iter().map(|&(_, weight)| f64::from(weight)).sum();
         for &(mv, weight) in &moves {

@@ -1,4 +1,4 @@
-//! Everything that the program is built with.
+//! The species, schemes and adapter that the program is built with.
 
 use std::ops::Deref;
 

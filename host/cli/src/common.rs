@@ -9,13 +9,13 @@ use broodmate_model::{AnyGame, Position};
 use broodmate_run::Effort;
 use clap::Args;
 
-use crate::cast::GameChoice;
+use crate::game_choice::GameChoice;
 
 #[derive(Args)]
-pub struct Setup {
+pub(crate) struct PositionArgs {
     #[command(flatten)]
-    pub game: GameChoice,
-    /// The position to start from [default: the usual one]
+    pub(crate) game: GameChoice,
+    /// The position to start from [default: the standard start]
     #[arg(long)]
     fen: Option<String>,
     /// Moves to play from there, like "e2e4 e7e5" or "e4 e5"
@@ -23,14 +23,14 @@ pub struct Setup {
     moves: Option<String>,
 }
 
-impl Setup {
+impl PositionArgs {
     /// The position after the moves.
-    pub fn position(&self, game: AnyGame) -> Result<Position> {
+    pub(crate) fn after_moves(&self, game: AnyGame) -> Result<Position> {
         self.read(game).map(|(start, moves)| start.after(&moves))
     }
 
-    /// The start, and the moves from there.
-    pub fn read(&self, game: AnyGame) -> Result<(Position, Vec<Move>)> {
+    /// The start position, and the moves from it.
+    pub(crate) fn read(&self, game: AnyGame) -> Result<(Position, Vec<Move>)> {
         let start = self.fen.as_deref().map_or(Ok(game.start()), |fen| game.parse(fen));
         let start = start.map_err(|error| {
             error
@@ -54,21 +54,21 @@ impl Setup {
 }
 
 #[derive(Args)]
-pub struct Threads {
+pub(crate) struct Threads {
     /// How many games to play at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 impl Threads {
-    pub fn count(&self) -> NonZeroUsize {
+    pub(crate) fn count(&self) -> NonZeroUsize {
         let given = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         given.unwrap_or_else(|| Effort::default().threads)
     }
 }
 
 /// Reads `90`, `1.5`, `60s`, `10m` or `1h30m`.
-pub fn duration(text: &str) -> Result<Duration> {
+pub(crate) fn duration(text: &str) -> Result<Duration> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let year = Duration::from_secs(366 * 24 * 60 * 60);
     let time =

@@ -1,4 +1,4 @@
-//! What `match` and `league` share: their conditions, and where their games are kept.
+//! The arguments that `match` and `league` share.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,12 +15,12 @@ use broodmate_store::LeagueStore;
 use broodmate_tournament::{ClusterPlay, Contest, League};
 use clap::{Args, value_parser};
 
-use crate::cast::GameChoice;
 use crate::catalogue::Catalogue;
 use crate::common::Threads;
+use crate::game_choice::GameChoice;
+use crate::limits::{LimitArgs, casual_control};
 use crate::nats::Workers;
-use crate::progress::{Progress, warn};
-use crate::terms::{LimitArgs, leisurely};
+use crate::progress::{print_status, warn};
 
 const DEFAULT_CLOCK: TimeControl =
     TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
@@ -29,10 +29,10 @@ const SERIAL_CLOCK: TimeControl =
     TimeControl::new(Duration::from_secs(10), Duration::from_millis(500));
 
 #[derive(Args)]
-pub struct Conditions {
+pub(crate) struct Conditions {
     #[command(flatten)]
-    terms: LimitArgs,
-    /// Start from the positions of a FEN or EPD file, or the games of a PGN file [default: level
+    limits: LimitArgs,
+    /// Start from the positions of a FEN or EPD file, or the games of a PGN file [default: balanced
     /// random openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -44,11 +44,11 @@ pub struct Conditions {
     opening_plies: Option<u8>,
     /// Add the games to this file
     #[arg(long, value_name = "FILE")]
-    pub pgn: Option<PathBuf>,
+    pub(crate) pgn: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
-    pub json: bool,
-    /// Fixes the openings
+    pub(crate) json: bool,
+    /// The random seed for the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -60,15 +60,16 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Finds and tries the players. One that is named again is told apart by the first free number.
-    pub fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
+    /// Loads the players and checks that they start. A repeated name gets a number, like `name
+    /// (2)`.
+    pub(crate) fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
         self.game_file()?;
-        let game = self.game.among(names, catalogue)?;
-        let mut lineup = self.terms.lineup(game, names, Stream::Stderr, catalogue)?;
+        let game = self.game.for_players(names, catalogue)?;
+        let mut lineup = self.limits.lineup(game, names, Stream::Stderr, catalogue)?;
         let mut taken: HashSet<String> = names.iter().map(|&name| name.into()).collect();
-        for (place, player) in lineup.players.iter_mut().enumerate() {
-            if names[..place].contains(&names[place]) {
-                let numbered = (2..usize::MAX).map(|number| format!("{} ({number})", names[place]));
+        for (index, player) in lineup.players.iter_mut().enumerate() {
+            if names[..index].contains(&names[index]) {
+                let numbered = (2..usize::MAX).map(|number| format!("{} ({number})", names[index]));
                 player.name =
                     { numbered }.find(|name| taken.insert(name.clone())).unwrap_or_default();
             }
@@ -76,32 +77,33 @@ impl Conditions {
         let has_board = lineup.players.iter().any(|player| player.is_board());
         let clock = if has_board { SERIAL_CLOCK } else { DEFAULT_CLOCK };
         let clocked = Control::clocked(clock, Timer::Real);
-        let control = self.terms.control(if lineup.has_human() { leisurely() } else { clocked });
+        let control =
+            self.limits.control(if lineup.has_human() { casual_control() } else { clocked });
         let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
         let openings = match (&self.openings, &self.book) {
             (Some(path), _) => Openings::read(game, path, plies, seed, &warn)?,
             (_, Some(path)) => Openings::of_book(game, path, plies)?,
             _ => Openings::random(plies),
         };
-        let usual = catalogue.default_species(game.name())?;
+        let species = catalogue.default_species(game.name())?;
         let remote = self
             .workers
             .cluster()?
-            .map(|cluster| ClusterPlay::new(cluster, &lineup, usual))
+            .map(|cluster| ClusterPlay::new(cluster, &lineup, species))
             .transpose()?;
         lineup.check(game, &control, &openings.starts())?;
         Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count(), remote })
     }
 
     /// Opens the league in `folder`, or in memory, and brings the PGN file up to date.
-    pub fn league(
+    pub(crate) fn league(
         &self,
         contest: Contest,
         folder: Option<&Path>,
         event: &'static str,
     ) -> Result<League> {
         let mut games = self.game_file()?;
-        // Only a league that is going on can complete a game that was cut off.
+        // Only a resumed league can complete a game that was cut off in the PGN file.
         if !folder.is_some_and(LeagueStore::is_in) {
             games.as_mut().map(GameFile::open).transpose()?;
         }
@@ -118,16 +120,16 @@ impl Conditions {
     }
 }
 
-/// Says why a game of `pair` was forfeited, if one was.
-pub fn note_forfeits(pair: &[PlayedGame; 2], names: &[String], progress: &Progress) {
+/// Prints the reason for each forfeit in `pair`.
+pub(crate) fn report_forfeits(pair: &[PlayedGame; 2], names: &[String]) {
     for game in pair {
         if let (Some(remark), Some(winner)) = (&game.outcome.remark, game.outcome.verdict.winner) {
             let [loser, winner] = [!winner, winner].map(|side| &names[game.player(side)]);
-            progress.note(format_args!("{loser} forfeits to {winner}: it {remark}"));
+            print_status(format_args!("{loser} forfeits to {winner}: it {remark}"));
         }
     }
 }
 
-/// What to do about games that repeat.
-pub const MORE_OPENINGS: &str =
+/// Advice for when games repeat.
+pub(crate) const REPEATS_HELP: &str =
     "for more games, give more --openings or --opening-plies, or leave both out";

@@ -10,29 +10,29 @@ use clap::Args;
 use serde_json::{Map, json};
 
 use crate::catalogue::Catalogue;
-use crate::common::Setup;
+use crate::common::PositionArgs;
 
-/// Show why a genome scores a position as it does
+/// Show each gene's contribution to the score of a position
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A genome file, a run folder, or champion
     #[arg(default_value = CHAMPION)]
     player: String,
     #[command(flatten)]
-    setup: Setup,
+    position: PositionArgs,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let (game, name) = self.setup.game.with(&self.player, catalogue)?;
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let (game, name) = self.position.game.resolve_player(&self.player, catalogue)?;
         let PlayerSpec::Genome(individual) = find_player(&name, catalogue)? else {
             let error = Error::new("this player has no genes to explain").at(&self.player);
             return Err(error.help("name a genome file, a run folder, or champion"));
         };
-        let position = self.setup.position(game)?;
+        let position = self.position.after_moves(game)?;
         let readings = individual.explain(&position).map_err(|error| error.at(&self.player))?;
         let [first, second] = game.sides();
         let total: f32 = readings.iter().map(|reading| reading.contribution).sum();

@@ -16,15 +16,16 @@ use crate::catalogue::Catalogue;
 
 /// Write part of a run to standard output
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The run's folder
     run: PathBuf,
     #[command(flatten)]
     part: Part,
-    /// Take the archetype of those who played in this step, from 0 [default: of the living]
+    /// Take the archetype of the genomes that played in this step, from 0 [default: the current
+    /// population]
     #[arg(long, value_name = "N", requires = "archetype")]
     of_step: Option<u64>,
-    /// Take the archetype of one pool of the living, from 0
+    /// Take the archetype of one current pool, from 0
     #[arg(long, value_name = "N", requires = "archetype", conflicts_with = "of_step")]
     of_pool: Option<usize>,
 }
@@ -35,7 +36,7 @@ struct Part {
     /// Every game
     #[arg(long)]
     pgn: bool,
-    /// The living genomes, as a pool file
+    /// The current population, as a pool file
     #[arg(long)]
     pool: bool,
     /// A row of statistics for each step
@@ -44,16 +45,16 @@ struct Part {
     /// The champion's genome
     #[arg(long)]
     champion: bool,
-    /// The genome of a generation's medians, and for a choice its mode
+    /// A genome of the population's median values, with the mode for a choice
     #[arg(long)]
     archetype: bool,
-    /// Every setting, as a config file that breeds the run again
+    /// Every setting, as a config file that reproduces the run
     #[arg(long)]
     settings: bool,
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let written =
             RunStore::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
                 true => self.write_archetype(&store, out),
@@ -66,7 +67,7 @@ impl Arguments {
     }
 
     fn write_archetype(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {
-        let absent = |what: &str, count: u64| {
+        let no_such = |what: &str, count: u64| {
             let error =
                 Error::new(format!("this run has no such {what}")).at(format!("--of-{what}"));
             error.help(match count {
@@ -76,15 +77,15 @@ impl Arguments {
         };
         let (pools, steps) = (store.population()?, store.progress()?.next_step.0);
         let members = match (self.of_step, self.of_pool) {
-            (Some(step), _) if step >= steps => return Err(absent("step", steps)),
+            (Some(step), _) if step >= steps => return Err(no_such("step", steps)),
             (Some(step), _) => store.archive().individuals(store.generation(Step(step))?)?,
             (_, Some(pool)) => {
-                pools.get(pool).ok_or_else(|| absent("pool", pools.len() as u64))?.clone()
+                pools.get(pool).ok_or_else(|| no_such("pool", pools.len() as u64))?.clone()
             }
             _ => pools.concat(),
         };
-        let typical = archetype(&members).ok_or_else(|| damaged("its population"))?;
-        Ok(write!(out, "{}", typical.text())?)
+        let median = archetype(&members).ok_or_else(|| damaged("its population"))?;
+        Ok(write!(out, "{}", median.text())?)
     }
 }
 

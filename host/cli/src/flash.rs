@@ -10,12 +10,12 @@ use broodmate_model::{AnyGame, BoardTools};
 use broodmate_store::{CHAMPION, find_genome_for};
 use clap::Args;
 
-use crate::cast::GameChoice;
 use crate::catalogue::Catalogue;
+use crate::game_choice::GameChoice;
 
 /// Put a player onto a microcontroller, into a firmware file, or into an emulator
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Who plays: a run folder, a genome file or champion
     #[arg(default_value = CHAMPION)]
     player: String,
@@ -27,7 +27,7 @@ pub struct Arguments {
     /// The firmware's ELF file, or its source folder [default: the source of this program]
     #[arg(long, value_name = "PATH")]
     firmware: Option<PathBuf>,
-    /// Write an .elf, .hex, .bin or (for the Pico) .uf2 file, and leave the board alone
+    /// Write an .elf, .hex, .bin or (for the Pico) .uf2 file, instead of flashing the board
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Run it in QEMU, as a UCI engine on standard input and output
@@ -39,36 +39,37 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        // Whatever can be refused is refused before the minute that a build may take.
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        // Check all the arguments before the build, which may take a minute.
         let format = self.out.as_deref().map(|path| Format::of(path, self.board));
         let format = format.transpose().map_err(Error::usage)?;
         let inputs = [Some(Path::new(&self.player)), self.firmware.as_deref()];
         let inputs: Vec<_> = inputs.into_iter().flatten().collect();
         let output = self.out.as_deref().zip(format);
-        let output = output.map(|(path, own)| OutputFile::new(path, own.file_kind(), &inputs));
+        let output =
+            output.map(|(path, format)| OutputFile::new(path, format.file_kind(), &inputs));
         let output = output.transpose()?;
-        let (game, name) = self.game.with(&self.player, catalogue)?;
+        let (game, name) = self.game.resolve_player(&self.player, catalogue)?;
         let individual = find_genome_for(self.board.board, &name, catalogue)?;
         individual.check_game(game).map_err(|error| error.at(&self.player))?;
         let player = individual.packed(self.board.board)?;
-        let pace =
+        let clock =
             if self.count_instructions { EmulatorClock::Counted } else { EmulatorClock::Real };
-        let emulator = self.emulate.then(|| Emulator::new(self.board, pace)).transpose()?;
+        let emulator = self.emulate.then(|| Emulator::new(self.board, clock)).transpose()?;
 
         let mut firmware = self.firmware(game)?;
         firmware.install(&player)?;
         if let Some((output, format)) = output.zip(format) {
             output.write(|file| Ok(file.write_all(&firmware.encode(format)?)?))?;
         }
-        let place = match (emulator, &self.out) {
+        let destination = match (emulator, &self.out) {
             (Some(emulator), _) => return emulator.run(&firmware, io::stdin(), out),
             (None, Some(path)) => path.display().to_string(),
             (None, None) => program(&firmware).map(|()| "the board".into())?,
         };
         writeln!(
             out,
-            "Wrote {} for {} to {place}\n\
+            "Wrote {} for {} to {destination}\n\
              flash: {} bytes, {} of them the player\n\
              RAM: {} bytes, and the rest for the stack",
             self.player,

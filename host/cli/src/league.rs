@@ -11,22 +11,21 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::catalogue::Catalogue;
-use crate::contest::{Conditions, MORE_OPENINGS, note_forfeits};
+use crate::contest::{Conditions, REPEATS_HELP, report_forfeits};
 use crate::nats::credit_lines;
-use crate::progress::{Progress, say};
+use crate::progress::{Progress, print_status};
 use crate::rate::Scale;
 
 /// Play many players against each other, and rate them
 ///
-/// The same --out goes on where it stopped, and takes more games or more players. With no players,
-/// it shows the league as it stands. With no limit given, the clock is 0.5+0.005, or 10+0.5 with
-/// a serial: player.
+/// The same --out resumes the league, and can add games or players. With no players, it shows the
+/// current standings. With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Who plays
     #[arg(value_name = "PLAYER")]
     players: Vec<String>,
-    /// How many games each two players have, rounded up to whole pairs
+    /// The games between each two players, rounded up to whole pairs
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: u64,
     /// Play only the first player, or the first N, against the rest
@@ -52,7 +51,7 @@ fn share(text: &str) -> Result<f64> {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let tables = if self.players.is_empty() && self.conditions.pgn.is_none() {
             Tables::read(&LeagueStore::read(&self.out)?, None, self.scale.mean)?
         } else {
@@ -88,22 +87,25 @@ impl Arguments {
         let schedule =
             LeagueSchedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
 
-        let (all, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0);
+        let (total, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0);
         league.each_stored_pair(&schedule, |_| {
             earlier += 2;
             ControlFlow::Continue(())
         })?;
         if earlier > 0 {
-            say(format_args!("{}: {earlier} of the {all} games are played", self.out.display()));
+            print_status(format_args!(
+                "{}: {earlier} of the {total} games are played",
+                self.out.display()
+            ));
         }
         let (mut played, mut progress) = (earlier, Progress::start());
         let skipped = 2 * league.play(&schedule, |pair| {
-            note_forfeits(pair, &names, &progress);
+            report_forfeits(pair, &names);
             played += 2;
             if shows_progress {
-                let done = (played - earlier) as f64 / (all - earlier) as f64;
+                let done = (played - earlier) as f64 / (total - earlier) as f64;
                 progress.update(done, || {
-                    [vec![format!("{played} of {all} games")], credit_lines(&credits.get())]
+                    [vec![format!("{played} of {total} games")], credit_lines(&credits.get())]
                         .concat()
                 });
             }
@@ -111,12 +113,14 @@ impl Arguments {
         })?;
         if skipped > 0 {
             let cause = "their players only repeat earlier games";
-            progress
-                .note(format_args!("{skipped} games are not played, as {cause}; {MORE_OPENINGS}"));
+            print_status(format_args!(
+                "{skipped} games are not played, as {cause}; {REPEATS_HELP}"
+            ));
         }
-        if played + skipped < all {
-            progress
-                .note(format_args!("stopped at {played} of {all} games; the same command goes on"));
+        if played + skipped < total {
+            print_status(format_args!(
+                "stopped at {played} of {total} games; the same command resumes"
+            ));
         }
         league.tables(self.scale.mean)
     }

@@ -2,7 +2,6 @@
 
 mod bench;
 mod book;
-mod cast;
 mod catalogue;
 mod common;
 mod contest;
@@ -11,8 +10,10 @@ mod eval;
 mod evolve;
 mod export;
 mod flash;
+mod game_choice;
 mod genetic_chess;
 mod league;
+mod limits;
 mod r#match;
 mod nats;
 mod output;
@@ -25,7 +26,6 @@ mod report;
 mod serve;
 mod steer;
 mod submit;
-mod terms;
 mod trial;
 mod worker;
 
@@ -84,7 +84,7 @@ enum Command {
 /// Runs the `broodmate` program with the species and schemes of `catalogue`.
 pub fn main(catalogue: &Catalogue) -> ExitCode {
     if let Err(error) = signals::install() {
-        progress::say(format_args!("error: {error}"));
+        progress::print_status(format_args!("error: {error}"));
         return ExitCode::FAILURE;
     }
     if let Some(status) = genetic_chess::main(catalogue) {
@@ -92,7 +92,7 @@ pub fn main(catalogue: &Catalogue) -> ExitCode {
     }
     let Err(error) = run(Arguments::parse().command, catalogue) else { return ExitCode::SUCCESS };
     if error.kind() != ErrorKind::ClosedPipe {
-        progress::say(format_args!("error: {error}"));
+        progress::print_status(format_args!("error: {error}"));
     }
     if error.kind() == ErrorKind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }
 }

@@ -14,9 +14,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::catalogue::Catalogue;
-use crate::contest::{Conditions, MORE_OPENINGS, note_forfeits};
+use crate::contest::{Conditions, REPEATS_HELP, report_forfeits};
 use crate::nats::credit_lines;
-use crate::progress::{Progress, say};
+use crate::progress::{Progress, print_status};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_SPRT_GAMES: u64 = 20_000;
@@ -24,11 +24,11 @@ const DEFAULT_HUMAN_GAMES: u64 = 2;
 
 /// Play two players against each other, and measure the difference
 ///
-/// With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player.
-/// Against a human, a move takes a second. With --pgn
-/// or --out, the same command goes on with a match that was stopped or killed.
+/// With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player. Against a human, a
+/// move takes a second. With --pgn or --out, the same command resumes a match that was stopped or
+/// killed.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The player that the result is given for
     a: String,
     /// Its opponent
@@ -36,7 +36,8 @@ pub struct Arguments {
     /// How many games, rounded up to whole pairs [default: 100; 20000 with --sprt; 2 with a human]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    /// Stop as soon as the games show which difference in logistic Elo is nearer the truth [default: 0,10]
+    /// Run an SPRT between two differences in logistic Elo, and stop when it accepts one [default:
+    /// 0,10]
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = sprt)]
     sprt: Option<Sprt>,
     /// A folder to keep the match in, so that more games can be added to it later
@@ -56,7 +57,7 @@ fn sprt(text: &str) -> Result<Sprt> {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let standings = self.play(catalogue)?;
         if self.conditions.json {
             self.write_json(&standings, out)
@@ -68,14 +69,15 @@ impl Arguments {
     fn play(&self, catalogue: &Catalogue) -> Result<Standings> {
         let contest = self.conditions.contest(&[&self.a, &self.b], catalogue)?;
         let (names, has_human) = (contest.lineup.names(), contest.lineup.has_human());
-        let usual = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
-        let games = self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { usual });
+        let default_games = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
+        let games =
+            self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { default_games });
         let schedule = LeagueSchedule { meetings: vec![[0, 1]], rounds: games.div_ceil(2) };
-        let scratch = match (&self.out, &self.conditions.pgn) {
-            (None, Some(pgn)) => folder_beside(pgn, &contest)?,
+        let temporary = match (&self.out, &self.conditions.pgn) {
+            (None, Some(pgn)) => resume_folder(pgn, &contest)?,
             _ => None,
         };
-        let folder = self.out.as_deref().or(scratch.as_deref());
+        let folder = self.out.as_deref().or(temporary.as_deref());
         let credits = contest.credits();
         let mut league = self.conditions.league(contest, folder, "Broodmate match")?;
 
@@ -93,18 +95,18 @@ impl Arguments {
         })?;
         let earlier = standings.rounds();
         if let Some(folder) = folder.filter(|_| earlier > 0) {
-            say(format_args!("{}: {} games are played", folder.display(), 2 * earlier));
+            print_status(format_args!("{}: {} games are played", folder.display(), 2 * earlier));
         }
         if flow(&standings).is_continue() {
             let mut progress = Progress::start();
             league.play(&schedule, |pair| {
-                note_forfeits(pair, &names, &progress);
+                report_forfeits(pair, &names);
                 standings.add(pair);
                 // A live display would draw over the human's board.
                 if !has_human {
-                    let [done, all] = [standings.rounds(), schedule.rounds];
-                    progress.update((done - earlier) as f64 / (all - earlier) as f64, || {
-                        [self.facts(&standings), credit_lines(&credits.get())].concat()
+                    let [done, total] = [standings.rounds(), schedule.rounds];
+                    progress.update((done - earlier) as f64 / (total - earlier) as f64, || {
+                        [self.status_lines(&standings), credit_lines(&credits.get())].concat()
                     });
                 }
                 flow(&standings)
@@ -113,14 +115,14 @@ impl Arguments {
 
         drop(league);
         if standings.novelty.is_exhausted() {
-            say(format_args!(
-                "the match ends, as the players only repeat earlier games; {MORE_OPENINGS}"
+            print_status(format_args!(
+                "the match ends, as the players only repeat earlier games; {REPEATS_HELP}"
             ));
         }
         if folder.is_some() && flow(&standings).is_continue() && standings.games() > 0 {
-            say("the match is unfinished; the same command goes on with it");
-        } else if let Some(scratch) = scratch {
-            output::remove_folder(&scratch)?;
+            print_status("the match is unfinished; the same command resumes it");
+        } else if let Some(temporary) = temporary {
+            output::remove_folder(&temporary)?;
         }
         Ok(standings)
     }
@@ -129,18 +131,18 @@ impl Arguments {
         [&self.a, &self.b][player]
     }
 
-    fn facts(&self, standings: &Standings) -> Vec<String> {
+    fn status_lines(&self, standings: &Standings) -> Vec<String> {
         let Standings { wins, draws, losses, pairs, .. } = standings;
-        let mut facts =
+        let mut status_lines =
             vec![format!("{} games: {wins} won, {draws} drawn, {losses} lost", standings.games())];
         if standings.repeated > 0 {
-            facts.push(format!(
+            status_lines.push(format!(
                 "{} more not counted, as they repeat earlier games",
                 standings.repeated
             ));
         }
         if let Some((score, elo)) = pairs.score().zip(pairs.elo()) {
-            facts.push(format!("{:.1}%, {elo}", 100.0 * score));
+            status_lines.push(format!("{:.1}%, {elo}", 100.0 * score));
         }
         if let Some(sprt @ Sprt { elo0, elo1 }) = self.sprt {
             let state = match sprt.decision(pairs) {
@@ -148,17 +150,23 @@ impl Arguments {
                 Some(Hypothesis::H1) => format!("{elo1:+} Elo accepted"),
                 None => "undecided".into(),
             };
-            facts.push(format!(
+            status_lines.push(format!(
                 "SPRT of {elo0:+} against {elo1:+}: LLR {:.2} of ±{:.2}, {state}",
                 sprt.llr(pairs),
                 Sprt::BOUND
             ));
         }
-        facts
+        status_lines
     }
 
     fn write_text(&self, standings: &Standings, out: &mut dyn Write) -> Result<()> {
-        writeln!(out, "{} against {}\n{}", self.a, self.b, self.facts(standings).join("\n"))?;
+        writeln!(
+            out,
+            "{} against {}\n{}",
+            self.a,
+            self.b,
+            self.status_lines(standings).join("\n")
+        )?;
         writeln!(
             out,
             "Pairs by points, 0 to 2: {:?}; brackets are a 95% interval",
@@ -199,9 +207,9 @@ impl Arguments {
     }
 }
 
-/// Where a match with only a PGN file is kept until it is over. Each match has a name of its own,
-/// since many may share the file; a pipe or a device has no such place.
-fn folder_beside(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
+/// The resume folder of a match that has `--pgn` but no `--out`. Its name has a hash of the match,
+/// since several may share one file. A pipe or a device has no such folder.
+fn resume_folder(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
     if !pgn.exists() {
         GameFile::check(pgn, &[])?.open()?;
     }
@@ -209,9 +217,9 @@ fn folder_beside(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
         return Ok(None);
     };
     let folder = pgn.with_added_extension(format!("{}.resume", identity(contest)));
-    // To delete the games is to ask for a fresh start.
+    // An empty or deleted PGN file means a fresh start.
     if folder.exists() && fs::metadata(&pgn).is_ok_and(|file| file.len() == 0) {
-        // Opening it fails if another command is playing there.
+        // Opening the store fails if another process is using it.
         LeagueStore::open(&folder)?;
         output::remove_folder(&folder)?;
     }

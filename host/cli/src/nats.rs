@@ -10,16 +10,16 @@ use broodmate_play::Credit;
 use clap::Args;
 
 use crate::common::duration;
-use crate::progress::say;
+use crate::progress::print_status;
 
 const HEADING: &str = "Cluster";
-/// A display lists no more workers than this: those with the most games.
-const MOST_LISTED: usize = 12;
+/// The progress display lists at most this many workers, by games played.
+const MAX_LISTED: usize = 12;
 
 #[derive(Args, Default)]
-pub struct Server {
+pub(crate) struct Server {
     /// The NATS server, like nats://HOST:4222. NATS_USER and NATS_PASSWORD, or NATS_TOKEN, log in
-    // A plain string, since clap would quote a wrong one, password and all.
+    // A plain string, since clap's error for a bad value would print the password.
     #[arg(long, value_name = "URL", help_heading = HEADING)]
     nats: Option<String>,
     /// Log in with this .creds file, or this file of an NKey seed
@@ -28,7 +28,7 @@ pub struct Server {
     /// Use TLS, and trust this certificate authority
     #[arg(long, value_name = "FILE", requires = "nats", help_heading = HEADING)]
     nats_ca: Option<PathBuf>,
-    /// Use TLS, and show this certificate
+    /// Use TLS, and present this client certificate
     #[arg(long, value_name = "FILE", requires_all = ["nats", "nats_key"], help_heading = HEADING)]
     nats_cert: Option<PathBuf>,
     /// The key of that certificate
@@ -37,7 +37,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn cluster(&self) -> Result<Option<Cluster>> {
+    pub(crate) fn cluster(&self) -> Result<Option<Cluster>> {
         let Some(url) = &self.nats else { return Ok(None) };
         let mut cluster = Cluster::at(url).map_err(|error| error.at("--nats").usage())?;
         if let Ok(password) = env::var("NATS_PASSWORD") {
@@ -47,14 +47,14 @@ impl Server {
         }
         (cluster.credentials, cluster.authority) = (self.nats_creds.clone(), self.nats_ca.clone());
         cluster.identity = self.nats_cert.clone().zip(self.nats_key.clone()).map(Into::into);
-        cluster.log_to(|line| say(line));
+        cluster.log_to(|line| print_status(line));
         Ok(Some(cluster))
     }
 }
 
 /// For a command that can have its games played by workers.
 #[derive(Args, Default)]
-pub struct Workers {
+pub(crate) struct Workers {
     #[command(flatten)]
     server: Server,
     /// The share of workers' games to play again here, as a check, like 0.1 or 10% [default: 2%]
@@ -66,7 +66,7 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn cluster(&self) -> Result<Option<Cluster>> {
+    pub(crate) fn cluster(&self) -> Result<Option<Cluster>> {
         let Some(mut cluster) = self.server.cluster()? else { return Ok(None) };
         cluster.replay_share = self.verify.unwrap_or(cluster.replay_share);
         cluster.ack_wait = self.ack_wait.unwrap_or(cluster.ack_wait);
@@ -89,7 +89,7 @@ fn ack_wait(text: &str) -> Result<Duration> {
 }
 
 /// A line for each worker, to show with the progress.
-pub fn credit_lines(credits: &[Credit]) -> Vec<String> {
+pub(crate) fn credit_lines(credits: &[Credit]) -> Vec<String> {
     let mut credits = Vec::from_iter(credits);
     credits.sort_by_key(|credit| (credit.caught.is_none(), std::cmp::Reverse(credit.games)));
     let line = |&&Credit { ref name, threads, games, speed, ref caught }| match (caught, threads) {
@@ -99,9 +99,9 @@ pub fn credit_lines(credits: &[Credit]) -> Vec<String> {
             format!("{name}: {games} games, {speed:.*} games/s", if speed < 10.0 { 2 } else { 0 })
         }
     };
-    let mut lines = Vec::from_iter(credits.iter().take(MOST_LISTED).map(line));
-    if credits.len() > MOST_LISTED {
-        lines.push(format!("and {} more workers", credits.len() - MOST_LISTED));
+    let mut lines = Vec::from_iter(credits.iter().take(MAX_LISTED).map(line));
+    if credits.len() > MAX_LISTED {
+        lines.push(format!("and {} more workers", credits.len() - MAX_LISTED));
     }
     lines
 }

@@ -8,22 +8,26 @@ use broodmate_model::Position;
 use clap::{Args, value_parser};
 
 use crate::catalogue::Catalogue;
-use crate::common::Setup;
-use crate::progress::say;
+use crate::common::PositionArgs;
+use crate::progress::print_status;
 
-/// Count the move sequences of some length, move by move and then in all
+/// Count the legal move sequences of some length, for each first move and in total
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
-    setup: Setup,
+    position: PositionArgs,
     /// The length, in plies
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=32))]
     depth: u8,
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        count(&self.setup.position(self.setup.game.among(&[], catalogue)?)?, self.depth, out)
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        count(
+            &self.position.after_moves(self.position.game.for_players(&[], catalogue)?)?,
+            self.depth,
+            out,
+        )
     }
 }
 
@@ -37,6 +41,9 @@ fn count(position: &Position, depth: u8, out: &mut dyn Write) -> Result<()> {
         total += leaves;
     }
     let seconds = started.elapsed().as_secs_f64();
-    say(format_args!("{seconds:.3} s, {:.0} million a second", total as f64 / seconds / 1e6));
+    print_status(format_args!(
+        "{seconds:.3} s, {:.0} million a second",
+        total as f64 / seconds / 1e6
+    ));
     Ok(writeln!(out, "{total}")?)
 }

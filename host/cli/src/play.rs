@@ -14,14 +14,14 @@ use broodmate_tournament::Lineup;
 use clap::Args;
 
 use crate::catalogue::Catalogue;
-use crate::common::Setup;
-use crate::terms::{LimitArgs, leisurely};
+use crate::common::PositionArgs;
+use crate::limits::{LimitArgs, casual_control};
 
 /// Play one game in the terminal, or watch one
 ///
 /// With no limit given, a machine takes a second for a move, and a human has no clock.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Who moves first
     #[arg(default_value = "human")]
     first: String,
@@ -29,46 +29,46 @@ pub struct Arguments {
     #[arg(default_value = CHAMPION)]
     second: String,
     #[command(flatten)]
-    setup: Setup,
+    position: PositionArgs,
     #[command(flatten)]
-    terms: LimitArgs,
+    limits: LimitArgs,
     /// Add the game to this file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
-    /// Fixes the machines' random choices [default: new each time]
+    /// The random seed for the computer players [default: new each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
         let names = [&*self.first, &self.second];
-        let game = self.setup.game.among(&names, catalogue)?;
-        let lineup = self.terms.lineup(game, &names, Stream::Stdout, catalogue)?;
-        let (start, opening) = self.setup.read(game)?;
-        let (control, seed) = (self.terms.control(leisurely()), self.seed.map(Seed));
-        Exhibition { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
+        let game = self.position.game.for_players(&names, catalogue)?;
+        let lineup = self.limits.lineup(game, &names, Stream::Stdout, catalogue)?;
+        let (start, opening) = self.position.read(game)?;
+        let (control, seed) = (self.limits.control(casual_control()), self.seed.map(Seed));
+        ConsoleGame { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
     }
 }
 
-/// One game, played in view.
-pub struct Exhibition {
-    pub lineup: Lineup,
-    pub start: Position,
-    pub opening: Vec<Move>,
-    pub control: Control,
-    pub seed: Option<Seed>,
+/// One game, shown in the terminal.
+pub(crate) struct ConsoleGame {
+    pub(crate) lineup: Lineup,
+    pub(crate) start: Position,
+    pub(crate) opening: Vec<Move>,
+    pub(crate) control: Control,
+    pub(crate) seed: Option<Seed>,
 }
 
-impl Exhibition {
-    /// Plays the game, and adds it to the file at `record`, finished or not.
-    pub fn play(self, record: Option<&Path>) -> Result<()> {
+impl ConsoleGame {
+    /// Plays the game, and appends it to the file at `record`, finished or not.
+    pub(crate) fn play(self, record: Option<&Path>) -> Result<()> {
         let Self { lineup, start, opening, control, seed } = self;
         lineup.check(start.game(), &control, std::slice::from_ref(&start))?;
         let mut file = record.map(|path| GameFile::check(path, &[])).transpose()?;
         file.as_mut().map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
-        let fixture = GameSetup {
+        let setup = GameSetup {
             start: start.clone(),
             opening: &opening,
             control,
@@ -76,13 +76,13 @@ impl Exhibition {
             wants_lines: false,
             stop,
         };
-        let played = lineup.game_runner().show(&fixture, [0, 1])?;
+        let played = lineup.game_runner().show(&setup, [0, 1])?;
         let Some(mut file) = file else { return Ok(()) };
 
         let tags = pgn::Tags {
             event: "Broodmate game",
             round: 1,
-            players: [0, 1].map(|place| &*lineup.players[place].name),
+            players: [0, 1].map(|index| &*lineup.players[index].name),
             finished: Timestamp::now(),
             clock: control.clock,
         };

@@ -6,8 +6,10 @@ use broodmate_base::{Lines, Result};
 use broodmate_model::Settings;
 use clap::ValueEnum;
 
+use crate::genetic_chess;
+
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Preset {
+pub(crate) enum Preset {
     /// Mark Harrison's pools of the classic species, at 30 to 120 s a game
     GeneticChess,
     /// Agent's first run: one population, scored by the length of its games
@@ -18,25 +20,14 @@ pub enum Preset {
     AgentFfa2,
     /// Phoenix's square tables, bred with an elite
     Phoenix,
-    /// The same, bred by multi-niche crowding
+    /// Phoenix's square tables, bred by multi-niche crowding
     PhoenixCrowding,
 }
 
 impl Preset {
-    pub fn settings(self) -> Result<Settings> {
-        let mut settings = self.published_settings()?;
-        if let Self::GeneticChess = self {
-            for implied in ["species = classic", "scheme = pool"] {
-                settings.assign(implied, "--preset".into())?;
-            }
-        }
-        Ok(settings)
-    }
-
-    /// What its file lists. That of Genetic Chess is a config that the original could read.
-    pub fn published_settings(self) -> Result<Settings> {
+    pub(crate) fn settings(self) -> Result<Settings> {
         let text = match self {
-            Self::GeneticChess => include_str!("../presets/genetic-chess.txt"),
+            Self::GeneticChess => return genetic_chess::preset(),
             Self::AgentFfa1 => include_str!("../presets/agent-ffa1.txt"),
             Self::AgentRps => include_str!("../presets/agent-rps.txt"),
             Self::AgentFfa2 => include_str!("../presets/agent-ffa2.txt"),
@@ -46,8 +37,8 @@ impl Preset {
         Settings::parse(Lines::from_text("--preset", text))
     }
 
-    /// The length of the published run.
-    pub fn games(self) -> u64 {
+    /// The number of games in the published run.
+    pub(crate) fn games(self) -> u64 {
         let [generations, games_each] = match self {
             Self::GeneticChess => [12_500, 24],
             Self::AgentFfa1 => [124, 1020],
@@ -60,8 +51,8 @@ impl Preset {
     }
 }
 
-/// A time to the nearest of the largest unit that it holds twice.
-pub fn in_one_unit(time: Duration) -> String {
+/// Formats a time in the largest unit that gives at least 2: `90 minutes`, `3 days`.
+pub(crate) fn in_one_unit(time: Duration) -> String {
     let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
     let seconds = time.as_secs_f64();
     let (unit, size) =

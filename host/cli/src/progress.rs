@@ -8,49 +8,49 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 const BAR_LENGTH: u64 = 1000;
-const FRAME: Duration = Duration::from_millis(100);
-/// Plain lines come this often at first, and more rarely as a long job wears on.
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// The initial interval between plain lines. It grows to a tenth of the elapsed time.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(2);
 
-/// The display on show, which a line from any thread must make way for.
-static LIVE: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+/// The progress bar on screen, which is suspended while any thread prints a line.
+static ACTIVE_BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
-/// Writes a line to standard error. A closed stream is no reason to stop working.
-pub fn say(line: impl Display) {
+/// Writes a line to standard error, above any progress bar. Write errors are ignored.
+pub(crate) fn print_status(line: impl Display) {
     let write = || drop(writeln!(io::stderr(), "{line}"));
-    match LIVE.lock().ok().and_then(|live| live.as_ref()?.upgrade()) {
+    match ACTIVE_BAR.lock().ok().and_then(|active| active.as_ref()?.upgrade()) {
         Some(bar) => bar.suspend(write),
         None => write(),
     }
 }
 
-pub fn warn(warning: String) {
-    say(format_args!("warning: {warning}"));
+pub(crate) fn warn(warning: String) {
+    print_status(format_args!("warning: {warning}"));
 }
 
-pub struct Progress {
+pub(crate) struct Progress {
     bar: ProgressBar,
     started: Instant,
     next_update: Instant,
 }
 
 impl Progress {
-    pub fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let style = ProgressStyle::with_template("{bar:36.green} {percent:>3}%  {prefix}\n{msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━━─");
         let (bar, started) = (ProgressBar::new(BAR_LENGTH).with_style(style), Instant::now());
-        if let Ok(mut live) = LIVE.lock() {
-            *live = Some(bar.downgrade());
+        if let Ok(mut active) = ACTIVE_BAR.lock() {
+            *active = Some(bar.downgrade());
         }
         Self { bar, started, next_update: started }
     }
 
-    pub fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// Shows the share of the work that is `done`, and the `facts`, unless it is too soon.
-    pub fn update(&mut self, done: f64, facts: impl FnOnce() -> Vec<String>) {
+    /// Shows the fraction `done` and the status `lines`, unless the last update was too recent.
+    pub(crate) fn update(&mut self, done: f64, lines: impl FnOnce() -> Vec<String>) {
         if Instant::now() < self.next_update {
             return;
         }
@@ -58,20 +58,15 @@ impl Progress {
         let seconds = (self.elapsed().as_secs_f64() * (1.0 - done) / done).round();
         let left = format!("{} left", humantime::format_duration(Duration::from_secs_f64(seconds)));
         let pause = if self.bar.is_hidden() {
-            say(format_args!("{} | {left}", facts().join(" | ")));
+            print_status(format_args!("{} | {left}", lines().join(" | ")));
             PLAIN_INTERVAL.max(self.elapsed() / 10)
         } else {
             self.bar.set_prefix(left);
-            self.bar.set_message(facts().join("\n"));
+            self.bar.set_message(lines().join("\n"));
             self.bar.set_position((done * BAR_LENGTH as f64) as u64);
-            FRAME
+            REDRAW_INTERVAL
         };
         self.next_update = Instant::now() + pause;
-    }
-
-    /// Writes a line that stays, above the live display.
-    pub fn note(&self, line: impl Display) {
-        say(line);
     }
 }
 

@@ -9,13 +9,13 @@ use broodmate_tournament::PgnResults;
 use clap::Args;
 use serde_json::json;
 
-use crate::cast::GameChoice;
 use crate::catalogue::Catalogue;
+use crate::game_choice::GameChoice;
 use crate::progress::warn;
 
 /// Rate the players of PGN files: Elo with error bars, and eigenrank
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The games
     #[arg(value_name = "FILE.pgn", required = true)]
     files: Vec<PathBuf>,
@@ -29,10 +29,10 @@ pub struct Arguments {
 }
 
 #[derive(Args)]
-pub struct Scale {
+pub(crate) struct Scale {
     /// The rating of the average player; at 0, ratings are differences from it
     #[arg(long, value_name = "ELO", default_value_t = 0.0, allow_negative_numbers = true, value_parser = mean)]
-    pub mean: f64,
+    pub(crate) mean: f64,
 }
 
 fn mean(text: &str) -> Result<f64> {
@@ -41,15 +41,15 @@ fn mean(text: &str) -> Result<f64> {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let (mut register, mut skipped) = (PgnResults::default(), 0);
-        let game = self.game.of_file(&self.files[0], catalogue)?;
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let (mut results, mut skipped) = (PgnResults::default(), 0);
+        let game = self.game.for_file(&self.files[0], catalogue)?;
         for path in &self.files {
             let mut games = LegalGames::open(path, &warn)?;
-            register.read(game, &mut games)?;
+            results.read(game, &mut games)?;
             skipped += games.skipped;
         }
-        let table = register.table(self.scale.mean);
+        let table = results.table(self.scale.mean);
         if table.games == 0 {
             return Err(no_usable_game(game, &self.files));
         } else if self.json {

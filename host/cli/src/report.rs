@@ -14,7 +14,7 @@ use crate::progress::warn;
 
 /// Plot a run, or compare several, on one self-contained web page
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A run's folder, or a pool file of Genetic Chess
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let inputs: Vec<_> = self.runs.iter().map(PathBuf::as_path).collect();
         let output = OutputFile::new(&self.out, FILE_KIND, &inputs)?;
         let runs = self.runs.iter().map(|run| match run.is_file() {

@@ -14,13 +14,13 @@ use crate::catalogue::Catalogue;
 ///
 /// It then shows the settings that may change, and every command that the run has been given.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The run's folder
     run: PathBuf,
     /// Pause once the steps in play are recorded
     #[arg(long, conflicts_with = "resume")]
     pause: bool,
-    /// Go on after a pause
+    /// Resume after a pause
     #[arg(long)]
     resume: bool,
     /// A new value, like --set "opening plies = 6", for the steps that have not begun
@@ -34,22 +34,22 @@ fn assignment(text: &str) -> Result<(String, String)> {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let remote = Steering { folder: &self.run, catalogue };
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let steering = Steering { folder: &self.run, catalogue };
         if !self.set.is_empty() {
-            remote.set(&self.set)?;
+            steering.set(&self.set)?;
         }
         if self.pause || self.resume {
-            remote.pause(self.pause)?;
+            steering.pause(self.pause)?;
         }
         let store = RunStore::read(&self.run, catalogue)?;
-        let state = match remote.call(&store)? {
-            Some(call) if call.paused => "Paused",
+        let state = match steering.call(&store)? {
+            Some(invocation) if invocation.paused => "Paused",
             Some(_) => "Breeding",
             None => "Stopped",
         };
-        let standing = store.progress()?;
-        writeln!(out, "{state} at step {}, game {}\n", standing.next_step, standing.games)?;
+        let progress = store.progress()?;
+        writeln!(out, "{state} at step {}, game {}\n", progress.next_step, progress.games)?;
         for (name, value) in Steering::adjustable(&store)? {
             writeln!(out, "{name} = {value}")?;
         }

@@ -21,9 +21,9 @@ use clap::{Args, value_parser};
 
 use crate::catalogue::Catalogue;
 use crate::common::Threads;
-use crate::contest::note_forfeits;
+use crate::contest::report_forfeits;
+use crate::limits::LimitArgs;
 use crate::progress::Progress;
-use crate::terms::LimitArgs;
 
 const DEFAULT_NODES: u64 = 200;
 
@@ -31,11 +31,11 @@ const DEFAULT_NODES: u64 = 200;
 ///
 /// With no limit given, a move takes 200 nodes.
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The run's folder
     run: PathBuf,
-    /// Any players, or archetype (of the living) or scrambled (a random genome) [default: those two,
-    /// greedy and, in chess, default]
+    /// Any players, or archetype (the population's medians) or scrambled (a random genome)
+    /// [default: those two, greedy and, in chess, default]
     players: Vec<String>,
     /// The most generations to try, spread evenly from the first to the last
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u64).range(1..=1000))]
@@ -43,11 +43,11 @@ pub struct Arguments {
     /// How many games against each, rounded up to whole pairs
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u16).range(1..))]
     games: u16,
-    /// Fixes the openings, and the members that are drawn
+    /// The random seed for the openings and the sample of members
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    terms: LimitArgs,
+    limits: LimitArgs,
     #[command(flatten)]
     threads: Threads,
 }
@@ -56,15 +56,15 @@ pub struct Arguments {
 type Scores = Vec<(Step, Wdl)>;
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let in_store = |error: Error| error.at(run_store_path(&self.run).display());
         let store = RunStore::read(&self.run, catalogue).map_err(in_store)?;
         let generations = generations(&store, self.generations, self.pairs(), Seed(self.seed))
             .map_err(in_store)?;
         let names = self.names(&store);
         let contest = self.contest(&names, &generations, &store, catalogue)?;
-        let keep = |name: &str, scores: &Scores| store.save_trial(name, scores).map_err(in_store);
-        let scores = self.play(&contest.into(), &names, &generations, keep)?;
+        let save = |name: &str, scores: &Scores| store.save_trial(name, scores).map_err(in_store);
+        let scores = self.play(&contest.into(), &names, &generations, save)?;
         write_table(&names, &generations, &scores, out)
     }
 
@@ -90,53 +90,53 @@ impl Arguments {
         catalogue: &Catalogue,
     ) -> Result<Contest> {
         let (game, seed) = (store.species().game(), Seed(self.seed));
-        let mut lineup = self.terms.lineup(game, &[], Stream::Stderr, catalogue)?;
+        let mut lineup = self.limits.lineup(game, &[], Stream::Stderr, catalogue)?;
         for &name in names {
-            let own = run_player(name, store, seed)?.map(PlayerSpec::Genome);
-            let player = own.map_or_else(|| find_player(name, catalogue), Ok)?;
+            let derived = run_player(name, store, seed)?.map(PlayerSpec::Genome);
+            let player = derived.map_or_else(|| find_player(name, catalogue), Ok)?;
             lineup.players.push(Participant::new(game, name, player)?);
         }
         for member in generations.iter().flat_map(|generation| &generation.members) {
             let name = format!("{}#{}", self.run.display(), member.id);
             lineup.players.push(Participant::new(game, &name, PlayerSpec::Genome(member.clone()))?);
         }
-        let control = self.terms.control(Control::each_move(Limits::nodes(DEFAULT_NODES)));
+        let control = self.limits.control(Control::each_move(Limits::nodes(DEFAULT_NODES)));
         lineup.check(game, &control, &[])?;
         let (openings, threads) = (Openings::random(None), self.threads.count());
         Ok(Contest { game, lineup, control, openings, seed, threads, remote: None })
     }
 
-    /// A player's scores are kept once it has met every generation.
+    /// Saves a player's scores once it has played every generation.
     fn play(
         &self,
         contest: &Arc<Contest>,
         names: &[&str],
         generations: &[Generation],
-        keep: impl Fn(&str, &Scores) -> Result<()>,
+        save: impl Fn(&str, &Scores) -> Result<()>,
     ) -> Result<Vec<Scores>> {
-        let (everyone, pairs) = (contest.lineup.names(), self.pairs());
+        let (all_names, pairs) = (contest.lineup.names(), self.pairs());
         let (mut scores, mut tally, mut done) =
             (vec![Scores::new(); names.len()], Wdl::default(), 0);
         let mut progress = Progress::start();
         contest.play(&mut pairings(names.len(), generations, pairs), &mut |pair| {
-            note_forfeits(&pair, &everyone, &progress);
-            let (guest, step) = (pair[0].players[0], generations[pair[0].round as usize].step);
+            report_forfeits(&pair, &all_names);
+            let (player, step) = (pair[0].players[0], generations[pair[0].round as usize].step);
             for game in &pair {
                 match game.outcome.verdict.winner.map(|side| game.player(side)) {
                     None => tally.draws += 1,
-                    Some(winner) if winner == guest => tally.wins += 1,
+                    Some(winner) if winner == player => tally.wins += 1,
                     Some(_) => tally.losses += 1,
                 }
             }
             done += 1;
             if done % pairs == 0 {
-                scores[guest].push((step, std::mem::take(&mut tally)));
-                if scores[guest].len() == generations.len() {
-                    keep(names[guest], &scores[guest])?;
+                scores[player].push((step, std::mem::take(&mut tally)));
+                if scores[player].len() == generations.len() {
+                    save(names[player], &scores[player])?;
                 }
             }
             let share = done as f64 / (names.len() * generations.len() * pairs) as f64;
-            progress.update(share, || vec![format!("{} against step {step}", names[guest])]);
+            progress.update(share, || vec![format!("{} against step {step}", names[player])]);
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(scores)
@@ -151,8 +151,8 @@ fn write_table(
     out: &mut dyn Write,
 ) -> Result<()> {
     let width = |name: &str| name.chars().count().max(6) + 2;
-    let heads: String = names.iter().map(|name| format!("{name:>0$}", width(name))).collect();
-    writeln!(out, "  step{heads}")?;
+    let headings: String = names.iter().map(|name| format!("{name:>0$}", width(name))).collect();
+    writeln!(out, "  step{headings}")?;
     for (row, Generation { step, .. }) in generations.iter().enumerate() {
         write!(out, "{step:>6}")?;
         for (name, scores) in names.iter().zip(scores) {

@@ -10,12 +10,12 @@ use clap::{Args, value_parser};
 use crate::catalogue::Catalogue;
 use crate::common::Threads;
 use crate::nats::Server;
-use crate::progress::say;
+use crate::progress::print_status;
 
-/// Lend this machine to every run, match and league on a NATS server
+/// Play games for every run, match and league on a NATS server
 #[derive(Args)]
-pub struct Arguments {
-    /// Who is credited with the games [default: this machine's name]
+pub(crate) struct Arguments {
+    /// The name that the games are credited to [default: this machine's name]
     #[arg(long, value_parser = |text: &str| WorkerName::try_from(text.to_owned()))]
     name: Option<WorkerName>,
     #[command(flatten)]
@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let cluster = self.server.cluster()?.ok_or_else(|| {
             Error::new("a worker needs a server").help("add --nats nats://HOST:4222").usage()
         })?;
@@ -36,8 +36,8 @@ impl Arguments {
         let worker = Worker { name, threads: self.threads.count(), mebibytes: self.memory };
         let (stop, Worker { name, threads, .. }) = (stop_on_interrupt(), &worker);
         let plural = if threads.get() == 1 { "" } else { "s" };
-        say(format_args!(
-            "Working as {name}, on {threads} thread{plural}. Ctrl-C hands the jobs back."
+        print_status(format_args!(
+            "Working as {name}, on {threads} thread{plural}. Ctrl-C returns the jobs to the queue."
         ));
         let games = worker.serve(&cluster, catalogue, &stop)?;
         Ok(writeln!(out, "{games} games played")?)

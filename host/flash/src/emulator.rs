@@ -1,4 +1,4 @@
-//! Running firmware in QEMU, with its serial port as our input and output.
+//! Runs firmware in QEMU, with its serial port as the input and output.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -13,40 +13,40 @@ use broodmate_model::BoardTools;
 use crate::firmware::Firmware;
 use crate::tool::Tool;
 
-/// How long firmware may take to greet us.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// How long to wait for the firmware's greeting line.
+const STARTUP_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// How time passes on an emulated board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EmulatorClock {
-    /// As it does for us.
+    /// Wall-clock time.
     Real,
-    /// By a nanosecond for each instruction, whatever else this machine is doing.
+    /// One nanosecond for each instruction (QEMU's `-icount`), whatever the load on the host.
     Counted,
 }
 
-/// QEMU, set up as one board.
+/// A QEMU command, configured for one board.
 pub struct Emulator(Command);
 
 impl Emulator {
-    pub fn new(kit: BoardTools, pace: EmulatorClock) -> Result<Self> {
-        let machine = kit.machine.ok_or_else(|| {
-            Error::new(format!("QEMU has no model of {}", kit.board.name))
-                .help(format!("try its twin: `broodmate engine --board {}`", kit.board.name))
+    /// Fails if QEMU is not installed, or has no model of the board.
+    pub fn new(tools: BoardTools, clock: EmulatorClock) -> Result<Self> {
+        let machine = tools.machine.ok_or_else(|| {
+            Error::new(format!("QEMU has no model of {}", tools.board.name))
+                .help(format!("try its twin: `broodmate engine --board {}`", tools.board.name))
         })?;
         Tool::QEMU.require()?;
         let mut qemu = Tool::QEMU.command();
         qemu.args(["-M", machine, "-display", "none", "-monitor", "none", "-serial", "stdio"]);
         // Firmware resets itself after a crash.
         qemu.arg("-no-reboot").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if pace == EmulatorClock::Counted {
+        if clock == EmulatorClock::Counted {
             qemu.args(["-icount", "shift=0"]);
         }
-        // QEMU outlives the end of its input, and a GUI may kill us without warning.
         Ok(Self(qemu))
     }
 
-    /// Runs `firmware` until it has dealt with `quit`, or with the whole of `input`.
+    /// Runs `firmware` until it has handled `quit`, or the whole of `input`.
     pub fn run(
         mut self,
         firmware: &Firmware,
@@ -55,23 +55,23 @@ impl Emulator {
     ) -> Result<()> {
         let file = firmware.temporary_file()?;
         let child = self.0.arg("-kernel").arg(&file).spawn();
-        let mut qemu = Running(child.map_err(|error| Tool::QEMU.did_not_start(error))?);
+        let mut qemu = QemuProcess(child.map_err(|error| Tool::QEMU.start_error(error))?);
         let mut port = qemu.0.stdin.take().ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
         let lines = qemu.lines()?;
 
-        // A UART drops whatever comes before it is set up.
-        if !lines.recv_timeout(PATIENCE).is_ok_and(|line| line.starts_with(GREETING)) {
+        // A UART drops input that arrives before it is initialised, so wait for the greeting.
+        if !lines.recv_timeout(STARTUP_TIMEOUT).is_ok_and(|line| line.starts_with(GREETING)) {
             return Err(qemu.failure("the firmware did not start"));
         }
         drop(file);
         thread::Builder::new().spawn(move || {
-            // Input that fails has ended, and a QEMU that is gone is noticed by its output.
+            // A read error counts as the end of input. A dead QEMU is noticed when its output ends.
             let _ = io::copy(&mut input, &mut port);
             let _ = writeln!(port, "\n{HANG_UP}");
         })?;
 
         for line in lines {
-            // The firmware is done with us, and greets whoever is next.
+            // A second greeting means that the session has ended.
             if line.starts_with(GREETING) {
                 return Ok(());
             }
@@ -82,10 +82,10 @@ impl Emulator {
     }
 }
 
-/// A QEMU process. Dropping it ends it.
-struct Running(Child);
+/// A QEMU process, which is killed on drop.
+struct QemuProcess(Child);
 
-impl Running {
+impl QemuProcess {
     fn lines(&mut self) -> io::Result<Receiver<String>> {
         let port = BufReader::new(self.0.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
         let (sender, lines) = channel();
@@ -96,19 +96,19 @@ impl Running {
         Ok(lines)
     }
 
-    /// An error that quotes the first thing QEMU had to say.
+    /// Kills QEMU, and returns an error that quotes the first line of its standard error.
     fn failure(mut self, cause: &str) -> Error {
-        let complaints = self.0.stderr.take();
+        let stderr = self.0.stderr.take();
         drop(self);
-        let first = complaints.and_then(|pipe| BufReader::new(pipe).lines().next()?.ok());
-        Error::new(first.map_or(cause.into(), |complaint| format!("{cause}: {complaint}")))
+        let first = stderr.and_then(|pipe| BufReader::new(pipe).lines().next()?.ok());
+        Error::new(first.map_or(cause.into(), |message| format!("{cause}: {message}")))
             .help("if you changed the firmware, check that its stack has room")
     }
 }
 
-impl Drop for Running {
+impl Drop for QemuProcess {
     fn drop(&mut self) {
-        // Both fail only if it is gone already.
+        // Both fail only if the process has already ended.
         let _ = self.0.kill();
         let _ = self.0.wait();
     }

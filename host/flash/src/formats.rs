@@ -1,4 +1,4 @@
-//! The kinds of file that programmers and boot loaders take.
+//! The firmware file formats that flashing tools and boot loaders accept.
 
 use std::fs;
 use std::path::Path;
@@ -11,24 +11,31 @@ use tempfile::TempPath;
 
 use crate::firmware::{ERASED, Firmware};
 
-/// A format of firmware files.
+/// A firmware file format.
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
+    /// ELF, with symbols.
     Elf,
+    /// Intel HEX.
     Hex,
+    /// The raw contents of flash.
     Bin,
-    Uf2 { family: u32 },
+    /// UF2, for a boot loader that appears as a USB drive.
+    Uf2 {
+        /// The UF2 family ID of the chip.
+        family: u32,
+    },
 }
 
 impl Format {
     /// The format that the extension of `path` names, if the board takes it.
-    pub fn of(path: &Path, kit: BoardTools) -> Result<Self> {
+    pub fn of(path: &Path, tools: BoardTools) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("elf") => Ok(Self::Elf),
             Some("hex") => Ok(Self::Hex),
             Some("bin") => Ok(Self::Bin),
-            Some("uf2") => kit.uf2_family.map(|family| Self::Uf2 { family }).ok_or_else(|| {
-                Error::new(format!("the firmware for {} cannot boot from UF2", kit.board.name))
+            Some("uf2") => tools.uf2_family.map(|family| Self::Uf2 { family }).ok_or_else(|| {
+                Error::new(format!("the firmware for {} cannot boot from UF2", tools.board.name))
                     .at(path.display())
                     .help("write a .hex file, or leave --out off to program it through its probe")
             }),
@@ -38,36 +45,37 @@ impl Format {
         }
     }
 
-    /// The files that one of this format may replace: those with a Broodmate player in them.
+    /// Recognises the files that one of this format may overwrite: those that hold a Broodmate
+    /// player.
     pub fn file_kind(self) -> FileKind {
         const PLAYER: &[u8] = b"BROODMAT\x01\0\0\0";
         match self {
             Self::Elf => FileKind {
                 name: "Broodmate's firmware in ELF",
-                matches: |path| holds(path, b"\x7FELF", b".manifest\0"),
+                matches: |path| contains(path, b"\x7FELF", b".manifest\0"),
             },
             Self::Hex => FileKind {
                 name: "Broodmate's firmware in Intel HEX",
                 // "BROODMAT", which is aligned so that one record holds it.
-                matches: |path| holds(path, b":", b"42524F4F444D4154"),
+                matches: |path| contains(path, b":", b"42524F4F444D4154"),
             },
             Self::Bin => FileKind {
                 name: "a raw image of Broodmate's firmware",
-                matches: |path| holds(path, b"", PLAYER),
+                matches: |path| contains(path, b"", PLAYER),
             },
             Self::Uf2 { .. } => FileKind {
                 name: "Broodmate's firmware in UF2",
-                matches: |path| holds(path, b"UF2\n", &PLAYER[..8]),
+                matches: |path| contains(path, b"UF2\n", &PLAYER[..8]),
             },
         }
     }
 }
 
-/// Whether a file begins with `start` and has `part` in it.
-fn holds(path: &Path, start: &[u8], part: &[u8]) -> bool {
+/// Whether a file begins with `start` and contains `part`.
+fn contains(path: &Path, start: &[u8], part: &[u8]) -> bool {
     /// More than any firmware takes, even with its debugging information.
-    const MOST_BYTES: u64 = 64 << 20;
-    let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= MOST_BYTES);
+    const MAX_BYTES: u64 = 64 << 20;
+    let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= MAX_BYTES);
     is_small
         && fs::read(path).is_ok_and(|bytes| {
             bytes.starts_with(start) && bytes.windows(part.len()).any(|window| window == part)
@@ -85,8 +93,8 @@ impl Firmware {
         })
     }
 
-    /// An ELF file for a tool to read, which lasts as long as its path is kept.
-    pub(super) fn temporary_file(&self) -> Result<TempPath> {
+    /// Writes the ELF to a temporary file, which is deleted when the path is dropped.
+    pub(crate) fn temporary_file(&self) -> Result<TempPath> {
         let file = tempfile::Builder::new().prefix("broodmate-").suffix(".elf").tempfile();
         let path =
             file.map_err(|error| Error::file(&std::env::temp_dir(), error))?.into_temp_path();

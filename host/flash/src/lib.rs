@@ -1,4 +1,4 @@
-//! Putting a player onto a board: into the firmware's ELF file, and from there wherever it is to run.
+//! Firmware images: building one, writing a player into it, and flashing or emulating it.
 
 mod emulator;
 mod firmware;

@@ -12,7 +12,7 @@ use crate::tool::Tool;
 
 /// Writes the firmware to the board that is plugged in, and starts it.
 pub fn program(firmware: &Firmware) -> Result<()> {
-    match firmware.kit.programmer {
+    match firmware.tools.programmer {
         Programmer::Probe { chip } => {
             let file = firmware.temporary_file()?;
             probe("download", chip, Some(&file))?;
@@ -20,8 +20,8 @@ pub fn program(firmware: &Firmware) -> Result<()> {
         }
         Programmer::Drive { id } => {
             let path = find_drive(id, mount_points())?.join("broodmate.uf2");
-            let bytes = firmware.encode(Format::of(&path, firmware.kit)?)?;
-            // The board restarts on the last block, so there could be no rename.
+            let bytes = firmware.encode(Format::of(&path, firmware.tools)?)?;
+            // Written in place, with no rename, since the board restarts on the last block.
             fs::write(&path, bytes).map_err(|error| Error::file(&path, error))
         }
     }
@@ -30,7 +30,7 @@ pub fn program(firmware: &Firmware) -> Result<()> {
 fn probe(action: &str, chip: &str, file: Option<&Path>) -> Result<()> {
     let mut command = Tool::PROBE_RS.command();
     command.args([action, "--chip", chip]).args(file).stdout(io::stderr());
-    if command.status().map_err(|error| Tool::PROBE_RS.did_not_start(error))?.success() {
+    if command.status().map_err(|error| Tool::PROBE_RS.start_error(error))?.success() {
         return Ok(());
     }
     Err(Error::new(format!("probe-rs could not {action}")).help(
@@ -40,11 +40,12 @@ fn probe(action: &str, chip: &str, file: Option<&Path>) -> Result<()> {
 }
 
 fn find_drive(id: &str, candidates: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf> {
-    let is_ours = |folder: &PathBuf| {
+    let is_board = |folder: &PathBuf| {
         let info = fs::read_to_string(folder.join("INFO_UF2.TXT")).unwrap_or_default();
-        info.lines().any(|line| line.strip_prefix("Board-ID:").is_some_and(|own| own.trim() == id))
+        info.lines()
+            .any(|line| line.strip_prefix("Board-ID:").is_some_and(|found| found.trim() == id))
     };
-    candidates.into_iter().find(is_ours).ok_or_else(|| {
+    candidates.into_iter().find(is_board).ok_or_else(|| {
         Error::new(format!("no {id} drive is mounted")).help(format!(
             "hold BOOTSEL while you plug the board in; if Linux does not mount it, run \
              `udisksctl mount -b /dev/disk/by-label/{id}`"
@@ -52,15 +53,15 @@ fn find_drive(id: &str, candidates: impl IntoIterator<Item = PathBuf>) -> Result
     })
 }
 
-/// Where desktops put removable drives.
+/// The folders where removable drives are usually mounted.
 fn mount_points() -> Vec<PathBuf> {
     if cfg!(windows) {
         return ('D'..='Z').map(|letter| format!("{letter}:\\").into()).collect();
     }
     let user = std::env::var_os("USER").unwrap_or_default();
     let shared = ["/Volumes", "/media", "/mnt"].map(PathBuf::from);
-    let own = ["/media", "/run/media"].map(|parent| Path::new(parent).join(&user));
-    let entries = shared.iter().chain(&own).flat_map(fs::read_dir).flatten().flatten();
+    let per_user = ["/media", "/run/media"].map(|parent| Path::new(parent).join(&user));
+    let entries = shared.iter().chain(&per_user).flat_map(fs::read_dir).flatten().flatten();
     entries.map(|entry| entry.path()).collect()
 }
 

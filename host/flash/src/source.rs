@@ -1,4 +1,4 @@
-//! Building the firmware, where its source is at hand.
+//! Builds the firmware from source.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -18,17 +18,18 @@ const FOLDER: &str = "firmware-example";
 pub struct Source(PathBuf);
 
 impl Source {
-    /// The source that came with this program's own, or else one in the current folder.
+    /// Looks in the checkout that this program was built from, and then in the current folder.
     pub fn find() -> Result<Self> {
-        let beside_ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(FOLDER);
-        Self::at(&beside_ours).or_else(|_| Self::at(Path::new(FOLDER))).map_err(|_| {
-            Error::new("the firmware's source is not at hand").help(format!(
+        let in_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(FOLDER);
+        Self::at(&in_checkout).or_else(|_| Self::at(Path::new(FOLDER))).map_err(|_| {
+            Error::new("the firmware's source was not found").help(format!(
                 "run this in a checkout of Broodmate, or give --firmware its `{FOLDER}` folder or \
                  an ELF file built from that"
             ))
         })
     }
 
+    /// Checks that `folder` holds a firmware crate.
     pub fn at(folder: &Path) -> Result<Self> {
         if !["Cargo.toml", "memory"].iter().all(|part| folder.join(part).exists()) {
             return Err(Error::new("this folder holds no firmware")
@@ -38,33 +39,33 @@ impl Source {
         Ok(Self(folder.into()))
     }
 
-    /// Brings the firmware for a board and a game up to date.
-    pub fn build(&self, kit: BoardTools, game: AnyGame) -> Result<Firmware> {
-        // Every game's firmware has the same path, so another call must not build before this reads.
+    /// Builds the firmware for a board and a game.
+    pub fn build(&self, tools: BoardTools, game: AnyGame) -> Result<Firmware> {
+        // All games share one output path, so the lock is held until the file has been read.
         let manifest = self.0.join("Cargo.toml");
         let lock = File::open(&manifest).map_err(|error| Error::file(&manifest, error))?;
-        // Elsewhere a lock would keep Cargo from reading the file.
+        // Windows locks are mandatory, and would keep Cargo from reading the manifest.
         if cfg!(unix) {
             lock.lock()?;
         }
-        Firmware::read(&self.compile(kit, game)?, kit)
+        Firmware::read(&self.compile(tools, game)?, tools)
     }
 
-    /// Returns the path of the ELF file.
-    fn compile(&self, kit: BoardTools, game: AnyGame) -> Result<PathBuf> {
-        self.require_target(kit.target)?;
+    /// Runs Cargo, and returns the path of the ELF file.
+    fn compile(&self, tools: BoardTools, game: AnyGame) -> Result<PathBuf> {
+        self.require_target(tools.target)?;
         Tool::FLIP_LINK.require()?;
 
         let mut cargo = Tool::CARGO.command();
         cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]);
-        cargo.args(["--features", kit.board.name, "--target", kit.target]);
+        cargo.args(["--features", tools.board.name, "--target", tools.target]);
         if !game.is::<Chess>() {
             cargo.args(["--features", game.name()]);
         }
         // Flags that were meant for the desktop, such as `target-cpu=native`, would break the build.
         cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
         let output = cargo.current_dir(&self.0).stderr(Stdio::inherit()).output();
-        let output = output.map_err(|error| Tool::CARGO.did_not_start(error))?;
+        let output = output.map_err(|error| Tool::CARGO.start_error(error))?;
 
         let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
         let program = |message: Value| message["executable"].as_str().map(PathBuf::from);
@@ -79,7 +80,7 @@ impl Source {
     fn require_target(&self, target: &str) -> Result<()> {
         let mut rustc = Tool::RUSTC.command();
         rustc.args(["--print", "target-libdir", "--target", target]).current_dir(&self.0);
-        let output = rustc.output().map_err(|error| Tool::RUSTC.did_not_start(error))?;
+        let output = rustc.output().map_err(|error| Tool::RUSTC.start_error(error))?;
         let libraries = fs::read_dir(String::from_utf8_lossy(&output.stdout).trim());
         if libraries.is_ok_and(|mut entries| entries.next().is_some()) {
             return Ok(());

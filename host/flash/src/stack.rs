@@ -1,41 +1,42 @@
-//! A bound on a firmware's stack, from the call graph of its Thumb code.
+//! Static stack analysis: an upper bound from the call graph of the firmware's Thumb code.
 //!
-//! Frames depend on the compiler, so the bound is taken from each image. Direct calls are followed.
-//! Calls through pointers cannot be, and get fixed allowances, which the emulated tests check.
+//! Frame sizes depend on the compiler, so they are read from each image. Direct calls are followed.
+//! Indirect calls get fixed allowances, which the emulated tests check.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use object::read::elf::ElfFile32;
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
-/// The thin layers between the main loop, the UCI session and the search, such as a network's.
+/// The allowance for wrappers between the main loop, the UCI session and the search.
 const ADAPTER_BYTES: u64 = 320;
-/// What a callback may need, such as the sink of a move generator.
+/// The allowance for a callback, such as the sink of a move generator.
 const CALLBACK_BYTES: u64 = 128;
-/// What the search may need to poll the serial port and the clock, and to answer `isready`.
+/// The allowance for polling the serial port and the clock, and answering `isready`.
 const POLL_BYTES: u64 = 768;
 /// An interrupt's frame, with the floating-point registers, and its handler's.
 const INTERRUPT_BYTES: u64 = 128;
 
-/// A firmware's stack, in bytes.
+/// A firmware's stack use and stack size, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Stack {
-    /// The most that the longest line can need.
+    /// An upper bound for the deepest search.
     pub needed: u64,
-    /// What the linker left for it.
+    /// The space that the linker reserved.
     pub size: u64,
 }
 
 impl Stack {
-    /// The stack for lines of `plies` positions; none if the file was stripped of its symbols.
-    pub(super) fn of(file: &ElfFile32<'_, LittleEndian>, plies: usize) -> Option<Self> {
+    /// Analyses `file` for a search of up to `plies` plies. Returns `None` if it has no symbols.
+    pub(crate) fn of(file: &ElfFile32<'_, LittleEndian>, plies: usize) -> Option<Self> {
         let address = |name| Some(file.symbol_by_name(name)?.address());
         let size = address("_stack_start")?.checked_sub(address("_stack_end")?)?;
         let mut graph = CallGraph::read(file)?;
         let session = graph.session(address("main")? as Address & !1);
-        // The rest that never return are panics, which end in a reset anyway.
+        // The other functions that never return are panics, which end in a reset anyway.
         graph.0.retain(|_, function| function.returns);
-        // The root of a search is outside its recursion, or else has no frame for its leaves.
+        // One level fewer than `plies`: either the root is outside the recursion, or leaves have no
+        // frame.
         let search = graph.deepest(plies as u64 - 1);
         Some(Self { needed: session + ADAPTER_BYTES + search + INTERRUPT_BYTES, size })
     }
@@ -53,8 +54,8 @@ struct Function {
 }
 
 impl Function {
-    /// Decodes `code`, which starts at `start`. `is_data` tells the literal pools within it.
-    /// The frame is the sum of all that lowers SP, on any path.
+    /// Decodes `code`, which starts at `start`. `is_data` marks the literal pools within it. The
+    /// frame is the sum of every decrement of SP, on any path.
     fn decode(start: Address, code: &[u8], is_data: impl Fn(Address) -> bool) -> Self {
         let half = |at: usize| Some(u32::from(u16::from_le_bytes(*code.get(at..)?.first_chunk()?)));
         let (mut function, mut at, mut literal) = (Self::default(), 0, 0);
@@ -65,11 +66,11 @@ impl Function {
                 continue;
             }
             let second = if first >= 0xE800 { half(at).inspect(|_| at += 2) } else { None };
-            let mut lowered = 0;
+            let mut decrement = 0;
             match (first, second) {
                 // PUSH; SUB SP, #imm
-                (0xB400..=0xB5FF, None) => lowered = 4 * (first & 0x1FF).count_ones(),
-                (0xB080..=0xB0FF, None) => lowered = 4 * (first & 0x7F),
+                (0xB400..=0xB5FF, None) => decrement = 4 * (first & 0x1FF).count_ones(),
+                (0xB080..=0xB0FF, None) => decrement = 4 * (first & 0x7F),
                 // LDR Rn, =literal; ADD SP, Rn: a large frame on ARMv6-M
                 (0x4800..=0x4FFF, None) => {
                     let pool = (address.wrapping_add(4) & !3).wrapping_sub(start);
@@ -77,7 +78,7 @@ impl Function {
                     literal = half(pool).zip(half(pool + 2)).map_or(0, |(lo, hi)| lo | hi << 16);
                 }
                 (_, None) if first & 0xFF87 == 0x4485 && literal.cast_signed() < 0 => {
-                    lowered = literal.wrapping_neg();
+                    decrement = literal.wrapping_neg();
                 }
                 // POP {PC}; BX LR; POP.W {PC}; LDR PC, [SP], #4
                 (0xBD00..=0xBDFF | 0x4770, None)
@@ -89,15 +90,15 @@ impl Function {
                     function.returns |= first < 0x4780;
                 }
                 // PUSH.W; STR Rn, [SP, #-imm]!; VPUSH
-                (0xE92D, Some(list)) => lowered = 4 * list.count_ones(),
-                (0xF84D, Some(second)) if second & 0xF00 == 0xD00 => lowered = second & 0xFF,
-                (0xED2D | 0xED6D, Some(second)) => lowered = 4 * (second & 0xFF),
+                (0xE92D, Some(list)) => decrement = 4 * list.count_ones(),
+                (0xF84D, Some(second)) if second & 0xF00 == 0xD00 => decrement = second & 0xFF,
+                (0xED2D | 0xED6D, Some(second)) => decrement = 4 * (second & 0xFF),
                 // SUB.W SP, SP, #imm; SUBW SP, SP, #imm
                 (0xF1AD | 0xF5AD | 0xF2AD | 0xF6AD, Some(second)) if second & 0x8F00 == 0xD00 => {
                     let imm12 = (first & 0x400) << 1 | (second & 0x7000) >> 4 | second & 0xFF;
                     let is_plain = first & 0x200 != 0 || imm12 < 0x100;
                     let rotated = (0x80 | imm12 & 0x7F).rotate_right(imm12 >> 7);
-                    lowered = if is_plain { imm12 } else { rotated };
+                    decrement = if is_plain { imm12 } else { rotated };
                 }
                 // BL; B.W
                 (0xF000..=0xF7FF, Some(second)) if second & 0x9000 == 0x9000 => {
@@ -110,7 +111,7 @@ impl Function {
                 }
                 _ => {}
             }
-            function.frame += u64::from(lowered);
+            function.frame += u64::from(decrement);
         }
         function
     }
@@ -119,7 +120,7 @@ impl Function {
 /// `SignExtend(S:I1:I2:imm10:imm11:0)`, where `In = NOT(Jn XOR S)`.
 fn branch_offset(first: u32, second: u32) -> u32 {
     let sign = first >> 10 & 1;
-    let [i1, i2] = [13, 11].map(|place| !(second >> place ^ sign) & 1);
+    let [i1, i2] = [13, 11].map(|bit| !(second >> bit ^ sign) & 1);
     let magnitude = i1 << 23 | i2 << 22 | (first & 0x3FF) << 12 | (second & 0x7FF) << 1;
     magnitude.wrapping_sub(sign << 24)
 }
@@ -129,7 +130,8 @@ struct CallGraph(BTreeMap<Address, Function>);
 impl CallGraph {
     fn read(file: &ElfFile32<'_, LittleEndian>) -> Option<Self> {
         let text = file.section_by_name(".text")?;
-        let symbols = || file.symbols().filter(|own| own.section_index() == Some(text.index()));
+        let symbols =
+            || file.symbols().filter(|symbol| symbol.section_index() == Some(text.index()));
         // Mapping symbols: data starts at each `$d`, and code at each `$t`.
         let marks = symbols().filter_map(|symbol| {
             let mark = symbol.name().ok()?.strip_prefix('$')?;
@@ -137,11 +139,12 @@ impl CallGraph {
         });
         let marks: BTreeMap<_, _> = marks.collect();
         let is_data = |at| marks.range(..=at).next_back().is_some_and(|(_, &is_data)| is_data);
-        let functions = symbols().filter(|own| own.kind() == SymbolKind::Text).filter_map(|own| {
-            let start = own.address() & !1;
-            let code = text.data_range(start, own.size()).ok()??;
-            Some((start as Address, Function::decode(start as Address, code, is_data)))
-        });
+        let functions =
+            symbols().filter(|symbol| symbol.kind() == SymbolKind::Text).filter_map(|symbol| {
+                let start = symbol.address() & !1;
+                let code = text.data_range(start, symbol.size()).ok()??;
+                Some((start as Address, Function::decode(start as Address, code, is_data)))
+            });
         Some(Self(functions.collect()))
     }
 
@@ -149,26 +152,26 @@ impl CallGraph {
         self.0[&caller].targets.iter().copied().filter(|target| self.0.contains_key(target))
     }
 
-    /// `root`, and all that it calls, however indirectly.
+    /// The functions reachable from `root`, including itself.
     fn reach(&self, root: Address) -> BTreeSet<Address> {
-        let (mut reached, mut open) = (BTreeSet::from([root]), vec![root]);
-        while let Some(caller) = open.pop() {
-            open.extend(self.callees(caller).filter(|&callee| reached.insert(callee)));
+        let (mut reached, mut pending) = (BTreeSet::from([root]), vec![root]);
+        while let Some(caller) = pending.pop() {
+            pending.extend(self.callees(caller).filter(|&callee| reached.insert(callee)));
         }
         reached
     }
 
-    /// What lies under every search: the functions from `main` on that never return, and the
+    /// The stack below every search: the functions from `main` on that never return, and the
     /// largest frame that they call, which holds the UCI session.
     fn session(&self, main: Address) -> u64 {
-        let is_endless = |at: &Address| self.0.get(at).is_some_and(|function| !function.returns);
-        let mut open: Vec<_> = Some(main).filter(is_endless).into_iter().collect();
+        let never_returns = |at: &Address| self.0.get(at).is_some_and(|function| !function.returns);
+        let mut pending: Vec<_> = Some(main).filter(never_returns).into_iter().collect();
         let (mut seen, mut endless, mut largest) = (BTreeSet::from([main]), 0, 0);
-        while let Some(caller) = open.pop() {
+        while let Some(caller) = pending.pop() {
             endless += self.0[&caller].frame;
             for callee in self.callees(caller).filter(|&callee| seen.insert(callee)) {
-                match is_endless(&callee) {
-                    true => open.push(callee),
+                match never_returns(&callee) {
+                    true => pending.push(callee),
                     false => largest = self.0[&callee].frame.max(largest),
                 }
             }
@@ -186,7 +189,8 @@ impl CallGraph {
         for root in order {
             let is_in_cycle = |other: &Address| reach[other].contains(&root);
             let cycle: Vec<_> = reach[&root].iter().copied().filter(is_in_cycle).collect();
-            // A level is one function that calls itself, and any helpers between two such.
+            // One level of recursion is the largest self-calling frame, plus the cycle's other
+            // frames.
             let (mut largest, mut helpers, mut below) = (0, 0, 0);
             for &member in &cycle {
                 let function = &self.0[&member];

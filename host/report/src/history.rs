@@ -1,4 +1,4 @@
-//! All that a report shows of one run.
+//! The data that a report shows of one run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -11,68 +11,77 @@ use broodmate_play::OPENINGS;
 use broodmate_rating::{Elo, Pentanomial, Wdl};
 use broodmate_store::{RunStore, collection_in, run_store_path};
 
-use crate::census::{Census, Censuses, SAMPLE, sample};
-use crate::epochs::Epochs;
+use crate::game_stats::GameStats;
+use crate::snapshots::{SAMPLE_SIZE, Snapshot, Snapshots, sample};
 
-/// How far back the champion's family tree goes.
-const GENERATIONS: usize = 6;
+/// The depth of the champion's family tree.
+const LINEAGE_DEPTH: usize = 6;
 
 /// A pair of games between the champion and `greedy`.
-pub struct Gauge {
-    pub games: u64,
-    pub seconds: f64,
-    pub half_points: u8,
+pub(crate) struct GreedyResult {
+    pub(crate) games: u64,
+    pub(crate) seconds: f64,
+    pub(crate) half_points: u8,
 }
 
+/// The data that a report shows of one run.
 pub struct RunHistory {
-    pub name: String,
+    pub(crate) name: String,
+    /// The species that is bred.
     pub species: AnySpecies,
+    /// The name of the scheme.
     pub scheme: String,
-    pub(super) settings: Vec<(String, String)>,
-    /// Each with the games played before it.
-    pub(super) changes: Vec<(u64, SettingChange)>,
-    pub(super) steps: u64,
-    pub(super) seconds: f64,
-    pub epochs: Epochs,
-    pub censuses: Censuses,
-    pub(super) gauges: Vec<Gauge>,
-    /// How each reference player fared, after so many of the run's games.
-    pub(super) trials: BTreeMap<String, Vec<(u64, Wdl)>>,
+    pub(crate) settings: Vec<(String, String)>,
+    /// Each change of setting, with the number of games played before it.
+    pub(crate) changes: Vec<(u64, SettingChange)>,
+    pub(crate) steps: u64,
+    pub(crate) seconds: f64,
+    /// Statistics of the games.
+    pub game_stats: GameStats,
+    /// Statistics of the genes.
+    pub snapshots: Snapshots,
+    pub(crate) greedy_results: Vec<GreedyResult>,
+    /// For each player of `trial`, its results by the number of games that the run had played.
+    pub(crate) trials: BTreeMap<String, Vec<(u64, Wdl)>>,
+    /// The current best genome.
     pub champion: Individual,
+    /// The current population.
     pub pools: Vec<Vec<Individual>>,
-    /// The best of each niche.
-    pub(super) leaders: Vec<Individual>,
-    /// Each child and parent, for one generation after another back from the champion.
-    pub(super) lineage: Vec<Vec<[GenomeId; 2]>>,
+    /// The best member of each niche.
+    pub(crate) leaders: Vec<Individual>,
+    /// The `[child, parent]` edges of each generation, going back from the champion.
+    pub(crate) lineage: Vec<Vec<[GenomeId; 2]>>,
 }
 
 impl RunHistory {
+    /// Reads the run in `folder`.
     pub fn of_run(folder: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
         let read = || -> Result<Self> {
             let store = RunStore::read(folder, catalogue)?;
             let mut run = Self::new(folder, champion(&store, catalogue)?, store.settings()?);
-            run.catch_up(folder, &store, catalogue)?;
+            run.update(folder, &store, catalogue)?;
             Ok(run)
         };
         read().map_err(|error| error.at(run_store_path(folder).display()))
     }
 
+    /// A history with no games or steps yet.
     pub fn new(path: &Path, champion: Individual, settings: Vec<(String, String)>) -> Self {
-        let setting = |name| settings.iter().find(|(own, _)| own == name).map(|(_, value)| value);
-        // Where there is a file of openings, it has the first moves.
+        let setting = |name| settings.iter().find(|(key, _)| key == name).map(|(_, value)| value);
+        // A file of openings replaces the random plies.
         let random_plies = setting("opening plies").filter(|_| setting(OPENINGS).is_none());
         let random_plies = random_plies.and_then(|plies| plies.parse().ok());
         Self {
             name: path.display().to_string(),
             species: champion.species(),
-            scheme: setting("scheme").map_or("pool".into(), String::clone),
-            epochs: Epochs::new(champion.species().game(), random_plies.unwrap_or(0)),
+            scheme: setting("scheme").cloned().unwrap_or_default(),
+            game_stats: GameStats::new(champion.species().game(), random_plies.unwrap_or(0)),
             settings,
             changes: Vec::new(),
             steps: 0,
             seconds: 0.0,
-            censuses: Censuses::default(),
-            gauges: Vec::new(),
+            snapshots: Snapshots::default(),
+            greedy_results: Vec::new(),
             trials: BTreeMap::new(),
             champion,
             pools: Vec::new(),
@@ -81,34 +90,37 @@ impl RunHistory {
         }
     }
 
-    /// Takes in what the run has added since it was last read.
-    pub fn catch_up(
+    /// Reads what the run has added since the last call.
+    pub fn update(
         &mut self,
         folder: &Path,
         store: &RunStore,
         catalogue: &SpeciesCatalogue,
     ) -> Result<()> {
         if store.settings()? != self.settings || store.progress()?.next_step.0 < self.steps {
-            // Another run has taken the folder.
+            // A different run has replaced the one in this folder.
             *self = Self::new(folder, champion(store, catalogue)?, store.settings()?);
         }
         for step in store.step_costs_from(Step(self.steps))? {
             (self.steps, self.seconds) = (self.steps + 1, self.seconds + step.thread_seconds);
             let (games, seconds) = (step.first_game + step.games, self.seconds);
-            self.gauges.extend(step.reference_half_points.map(|half_points| Gauge {
-                games,
-                seconds,
-                half_points,
-            }));
+            self.greedy_results.extend(
+                step.reference_half_points.map(|half_points| GreedyResult {
+                    games,
+                    seconds,
+                    half_points,
+                }),
+            );
         }
-        store.scan_games(self.epochs.games(), |game| self.epochs.add(game))?;
-        for step in self.censuses.make_room(self.steps).into_iter().map(Step) {
-            let members = store.archive().individuals(sample(store.generation(step)?, SAMPLE))?;
-            self.censuses.add(step.0, Census::of(&members, store.games_before(step)?));
+        store.scan_games(self.game_stats.games(), |game| self.game_stats.add(game))?;
+        for step in self.snapshots.thin_out(self.steps).into_iter().map(Step) {
+            let members =
+                store.archive().individuals(sample(store.generation(step)?, SAMPLE_SIZE))?;
+            self.snapshots.add(step.0, Snapshot::of(&members, store.games_before(step)?));
         }
 
-        let dated = |change: SettingChange| Ok((store.games_before(change.step)?, change));
-        self.changes = store.changes()?.into_iter().map(dated).collect::<Result<_>>()?;
+        let with_games = |change: SettingChange| Ok((store.games_before(change.step)?, change));
+        self.changes = store.changes()?.into_iter().map(with_games).collect::<Result<_>>()?;
         self.trials = store.trials_by_games()?;
         (self.champion, self.pools) = (champion(store, catalogue)?, store.population()?);
         self.leaders = leaders(folder, catalogue)?;
@@ -116,14 +128,15 @@ impl RunHistory {
         Ok(())
     }
 
-    /// The champion's lead over `greedy`, as `evolve` reckons it: over the last third of the run.
-    pub(super) fn strength(&self) -> Option<Elo> {
-        let recent = self.gauges.iter().rev().take(self.gauges.len().div_ceil(3).max(8));
-        recent.map(|gauge| gauge.half_points).collect::<Pentanomial>().elo()
+    /// The champion's Elo over `greedy` in the last third of the run, as `evolve` reports it.
+    pub(crate) fn strength(&self) -> Option<Elo> {
+        let recent =
+            self.greedy_results.iter().rev().take(self.greedy_results.len().div_ceil(3).max(8));
+        recent.map(|result| result.half_points).collect::<Pentanomial>().elo()
     }
 
-    pub fn games(&self) -> u64 {
-        self.epochs.games()
+    pub(crate) fn games(&self) -> u64 {
+        self.game_stats.games()
     }
 }
 
@@ -143,10 +156,10 @@ fn leaders(folder: &Path, catalogue: &SpeciesCatalogue) -> Result<Vec<Individual
     Ok(leaders)
 }
 
-/// An ancestor by several lines stands only in the nearest generation that has it.
+/// Breadth-first search of the ancestors. Each is expanded only in the nearest generation.
 fn lineage(champion: GenomeId, store: &RunStore) -> Result<Vec<Vec<[GenomeId; 2]>>> {
     let (mut lineage, mut children, mut seen) = (Vec::new(), vec![champion], BTreeSet::new());
-    while lineage.len() < GENERATIONS {
+    while lineage.len() < LINEAGE_DEPTH {
         let mut links = Vec::new();
         for &child in &children {
             links.extend(store.parents(child)?.into_iter().map(|parent| [child, parent]));

@@ -1,39 +1,40 @@
-//! A run as a page of plots.
+//! Reports: a training run as a web page of plots.
 //!
-//! A [`RunHistory`] is what there is to show, in a size that hardly grows with the run. It is read
-//! from a store, a little at a time if the run is live.
+//! A [`RunHistory`] holds the data to plot, and hardly grows with the length of the run. It is read
+//! from the run's store, incrementally if the run is still going.
 
-mod census;
-mod epochs;
 mod figures;
+mod game_stats;
 mod history;
 mod numbers;
 mod plot;
+mod snapshots;
 
 use broodmate_base::output::{self, FileKind};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub use census::{Census, Censuses};
 pub use figures::sections;
 pub use history::RunHistory;
 pub use numbers::{grouped, roughly};
+pub use snapshots::{Snapshot, Snapshots};
 
-/// A report is known by the end of its title.
+/// Recognises a report file by the end of its title.
 pub const FILE_KIND: FileKind = FileKind {
     name: "a report of Broodmate",
     matches: |path| String::from_utf8_lossy(&output::head(path)).contains(" · Broodmate</title>"),
 };
 
+/// The style sheet of a report.
 pub const STYLE: &str = include_str!("style.css");
 
-/// A whole page, which needs nothing from anywhere else.
+/// A self-contained page that shows one run, or compares several.
 pub fn page(runs: &[RunHistory]) -> String {
     let title = runs.iter().map(|run| &*run.name).collect::<Vec<_>>().join(", ");
     let body = html! {
         main {
             @if let [run] = runs {
                 (heading(run))
-                (tiles(&facts(run)))
+                (tiles(&headlines(run)))
                 (sections(run, &|_| true))
             } @else {
                 h1 { (runs.len()) " runs compared" }
@@ -42,7 +43,7 @@ pub fn page(runs: &[RunHistory]) -> String {
                 @for run in runs {
                     details {
                         summary { (run.name) }
-                        (heading(run)) (tiles(&facts(run))) (sections(run, &|_| true))
+                        (heading(run)) (tiles(&headlines(run))) (sections(run, &|_| true))
                     }
                 }
             }
@@ -51,6 +52,7 @@ pub fn page(runs: &[RunHistory]) -> String {
     document(&title, html! { style { (PreEscaped(STYLE)) } }, body)
 }
 
+/// Wraps `head` and `body` in an HTML document.
 pub fn document(title: &str, head: Markup, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -59,7 +61,7 @@ pub fn document(title: &str, head: Markup, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) " · Broodmate" }
-                // Without an icon, a browser goes looking for one.
+                // Stops the browser from requesting a favicon.
                 link rel="icon" href="data:,";
                 (head)
             }
@@ -69,6 +71,7 @@ pub fn document(title: &str, head: Markup, body: Markup) -> String {
     page.into_string()
 }
 
+/// The run's name, species and scheme.
 pub fn heading(run: &RunHistory) -> Markup {
     html! {
         h1 { (run.name) }
@@ -79,24 +82,25 @@ pub fn heading(run: &RunHistory) -> Markup {
     }
 }
 
-/// The headline figures, each after its label.
-pub fn facts(run: &RunHistory) -> Vec<(&'static str, String)> {
-    let mut facts = vec![("Games", grouped(run.epochs.games()))];
+/// The headline figures, as labels and values.
+pub(crate) fn headlines(run: &RunHistory) -> Vec<(&'static str, String)> {
+    let mut headlines = vec![("Games", grouped(run.game_stats.games()))];
     if run.steps > 0 {
-        facts.extend([("Steps", grouped(run.steps)), ("CPU time", roughly(run.seconds))]);
+        headlines.extend([("Steps", grouped(run.steps)), ("CPU time", roughly(run.seconds))]);
     }
     if let Some(elo) = run.strength() {
-        // After a clean sweep, only one end of the interval means anything.
+        // After a score of 100% or 0%, only one end of the interval is finite.
         let figure = match (elo.value == elo.high, elo.value == elo.low) {
             (true, _) => format!("≥ {:+.0}", elo.low),
             (_, true) => format!("≤ {:+.0}", elo.high),
             _ => format!("{:+.0} ± {:.0}", elo.value, (elo.high - elo.low) / 2.0),
         };
-        facts.push(("Elo over greedy", figure));
+        headlines.push(("Elo over greedy", figure));
     }
-    facts
+    headlines
 }
 
-pub fn tiles(facts: &[(&str, String)]) -> Markup {
-    html! { dl.tiles { @for (label, value) in facts { div { dt { (label) } dd { (value) } } } } }
+/// A row of boxes, each with a label and a value.
+pub fn tiles(headlines: &[(&str, String)]) -> Markup {
+    html! { dl.tiles { @for (label, value) in headlines { div { dt { (label) } dd { (value) } } } } }
 }

@@ -1,6 +1,6 @@
-//! Numbers as people read them.
+//! Formatting of numbers and durations.
 
-/// `1,234,567`.
+/// Formats a number with thousands separators: `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
@@ -8,8 +8,8 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// Up to four figures, with no trailing zeros: `0.25`, `1250`, `12.5k`.
-pub fn short(number: f64) -> String {
+/// Formats up to four significant digits, with no trailing zeros: `0.25`, `1250`, `12.5k`.
+pub(crate) fn short(number: f64) -> String {
     let (scaled, unit) = match number.abs() {
         ..1e-9 => return "0".into(),
         1e12.. => return format!("{number:.0e}"),
@@ -22,7 +22,7 @@ pub fn short(number: f64) -> String {
     format!("{}{unit}", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
-/// A time in its two largest units.
+/// Formats a duration in its two largest units: `2 h 1 min`.
 pub fn roughly(seconds: f64) -> String {
     match seconds.round() as u64 {
         seconds @ ..60 => format!("{seconds} s"),

@@ -8,11 +8,11 @@ use plotters::prelude::*;
 
 use crate::numbers::short;
 
-/// Twice the usual size on a screen, since plotters rounds to whole pixels.
+/// Twice the displayed size, since plotters rounds to whole pixels.
 const SIZE: (u32, u32) = (800, 480);
 const FONT: (&str, u32) = ("sans-serif", 30);
 
-/// These stand out on white and on black. The style sheet turns [`BLACK`] into the page's ink.
+/// Colours that suit light and dark pages. The style sheet recolours [`BLACK`] to match the text.
 const PALETTE: [RGBColor; 10] = [
     RGBColor(0x3B, 0x82, 0xF6),
     RGBColor(0xF0, 0x76, 0x2B),
@@ -27,7 +27,7 @@ const PALETTE: [RGBColor; 10] = [
 ];
 
 #[derive(Clone, Copy)]
-pub struct Point {
+pub(crate) struct Point {
     x: f64,
     y: f64,
     low: f64,
@@ -35,23 +35,23 @@ pub struct Point {
 }
 
 impl Point {
-    pub fn at(x: f64, y: f64) -> Self {
+    pub(crate) fn at(x: f64, y: f64) -> Self {
         Self { x, y, low: y, high: y }
     }
 
-    pub fn within(self, low: f64, high: f64) -> Self {
+    pub(crate) fn within(self, low: f64, high: f64) -> Self {
         Self { low, high, ..self }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
-    /// A line, in a band from each point's low to its high.
+pub(crate) enum Style {
+    /// A line, with a band from each point's `low` to its `high`.
     Line,
-    /// The same, but one of a crowd.
-    Thread,
+    /// A thin, translucent line and band, for plots with many series.
+    Faint,
     /// Joined points with error bars.
-    Estimates,
+    ErrorBars,
     /// Columns of this width.
     Columns(f64),
     /// Dots of this radius.
@@ -59,64 +59,69 @@ pub enum Mark {
 }
 
 struct Series {
-    /// Empty to stay out of the legend.
+    /// An empty label keeps the series out of the legend.
     label: String,
-    mark: Mark,
+    style: Style,
     colour: RGBColor,
     points: Vec<Point>,
 }
 
-pub struct Plot {
+pub(crate) struct Plot {
     axes: [String; 2],
     series: Vec<Series>,
-    /// Where upright lines cross the x axis.
-    rules: Vec<f64>,
+    /// The x coordinates of vertical marker lines.
+    markers: Vec<f64>,
     from_zero: bool,
 }
 
 impl Plot {
-    pub fn new(x: &str, y: &str) -> Self {
-        Self { axes: [x.into(), y.into()], series: Vec::new(), rules: Vec::new(), from_zero: false }
+    pub(crate) fn new(x: &str, y: &str) -> Self {
+        Self {
+            axes: [x.into(), y.into()],
+            series: Vec::new(),
+            markers: Vec::new(),
+            from_zero: false,
+        }
     }
 
     /// Keeps zero on the y axis.
-    pub fn with_zero(self) -> Self {
+    pub(crate) fn with_zero(self) -> Self {
         Self { from_zero: true, ..self }
     }
 
-    pub fn with_rules(self, rules: impl Iterator<Item = f64>) -> Self {
-        Self { rules: rules.collect(), ..self }
+    pub(crate) fn with_markers(self, markers: impl Iterator<Item = f64>) -> Self {
+        Self { markers: markers.collect(), ..self }
     }
 
     /// Adds a series in the next colour.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         label: impl ToString,
-        mark: Mark,
+        style: Style,
         points: impl IntoIterator<Item = Point>,
     ) {
-        self.add_in(self.series.len(), label, mark, points);
+        self.add_in(self.series.len(), label, style, points);
     }
 
-    pub fn add_in(
+    pub(crate) fn add_in(
         &mut self,
         colour: usize,
         label: impl ToString,
-        mark: Mark,
+        style: Style,
         points: impl IntoIterator<Item = Point>,
     ) {
         let is_finite = |point: &Point| {
             // An error bar may have an open end.
-            let ends = if mark == Mark::Estimates { 0.0 } else { point.low + point.high };
+            let ends = if style == Style::ErrorBars { 0.0 } else { point.low + point.high };
             (point.x + point.y + ends).is_finite()
         };
         let points = points.into_iter().filter(is_finite).collect();
         let (label, colour) = (label.to_string(), PALETTE[colour % PALETTE.len()]);
-        self.series.push(Series { label, mark, colour, points });
+        self.series.push(Series { label, style, colour, points });
     }
 
-    /// The plot under `title`, with a sentence on how to read it; nothing if it has no points.
-    pub fn figure(&self, title: &str, reading: &str) -> Markup {
+    /// The plot as an HTML figure. It is empty if there are no points.
+    pub(crate) fn figure(&self, title: &str, caption: &str) -> Markup {
         let mut svg = String::new();
         if self.points().next().is_none() || self.draw(&mut svg).is_err() {
             return html! {};
@@ -130,7 +135,7 @@ impl Plot {
                         @if !label.is_empty() { li style=(format!("--c:#{r:02x}{g:02x}{b:02x}")) { (label) } }
                     }
                 }
-                figcaption { (reading) }
+                figcaption { (caption) }
             }
         }
     }
@@ -140,12 +145,12 @@ impl Plot {
     }
 
     fn draw(&self, svg: &mut String) -> Result<(), Box<dyn Error>> {
-        let across = span(self.points().map(|point| point.x), 0.02);
+        let x_range = span(self.points().map(|point| point.x), 0.02);
         let ends =
             self.points().flat_map(|point| [point.low, point.high]).filter(|y| y.is_finite());
-        let mut up = span(ends.chain(self.from_zero.then_some(0.0)), 0.05);
+        let mut y_range = span(ends.chain(self.from_zero.then_some(0.0)), 0.05);
         if self.from_zero && self.points().all(|point| point.low >= 0.0) {
-            up.start = 0.0;
+            y_range.start = 0.0;
         }
         let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
         let mut chart = ChartBuilder::on(&area)
@@ -153,7 +158,7 @@ impl Plot {
             .margin_right(26)
             .x_label_area_size(76)
             .y_label_area_size(110)
-            .build_cartesian_2d(across.clone(), up.clone())?;
+            .build_cartesian_2d(x_range.clone(), y_range.clone())?;
         chart
             .configure_mesh()
             .disable_x_mesh()
@@ -170,44 +175,51 @@ impl Plot {
             .draw()?;
 
         // The more bands there are, the fainter each must be for the lines to show through.
-        let (canvas, crowd) = (chart.plotting_area(), self.series.len());
-        for &x in self.rules.iter().filter(|x| across.contains(x)) {
-            canvas.draw(&PathElement::new([(x, up.start), (x, up.end)], BLACK.stroke_width(2)))?;
+        let (canvas, series_count) = (chart.plotting_area(), self.series.len());
+        for &x in self.markers.iter().filter(|x| x_range.contains(x)) {
+            canvas.draw(&PathElement::new(
+                [(x, y_range.start), (x, y_range.end)],
+                BLACK.stroke_width(2),
+            ))?;
         }
-        for &Series { mark, colour, ref points, .. } in &self.series {
+        for &Series { style, colour, ref points, .. } in &self.series {
             let edge = |y: fn(&Point) -> f64| points.iter().map(move |point| (point.x, y(point)));
-            let line =
-                |style| canvas.draw(&PathElement::new(Vec::from_iter(edge(|own| own.y)), style));
+            let line = |stroke| {
+                canvas.draw(&PathElement::new(Vec::from_iter(edge(|point| point.y)), stroke))
+            };
             let band = |opacity| {
-                let outline = Vec::from_iter(edge(|own| own.low).chain(edge(|own| own.high).rev()));
-                let is_seen =
-                    points.iter().any(|own| own.high - own.low > (up.end - up.start) / 200.0);
-                if is_seen {
+                let outline =
+                    Vec::from_iter(edge(|point| point.low).chain(edge(|point| point.high).rev()));
+                let is_visible = points
+                    .iter()
+                    .any(|point| point.high - point.low > (y_range.end - y_range.start) / 200.0);
+                if is_visible {
                     canvas.draw(&Polygon::new(outline, colour.mix(opacity)))
                 } else {
                     Ok(())
                 }
             };
             let dots = |radius: u32| {
-                edge(|own| own.y)
+                edge(|point| point.y)
                     .try_for_each(|at| canvas.draw(&Circle::new(at, radius, colour.filled())))
             };
-            match mark {
-                Mark::Line | Mark::Thread if points.len() == 1 => dots(6)?,
-                Mark::Line => {
-                    band(if crowd > 4 { 0.07 } else { 0.16 }).and(line(colour.stroke_width(4)))?
-                }
-                Mark::Thread => band(if crowd > 32 { 0.01 } else { 0.03 })
+            match style {
+                Style::Line | Style::Faint if points.len() == 1 => dots(6)?,
+                Style::Line => band(if series_count > 4 { 0.07 } else { 0.16 })
+                    .and(line(colour.stroke_width(4)))?,
+                Style::Faint => band(if series_count > 32 { 0.01 } else { 0.03 })
                     .and(line(colour.mix(0.5).stroke_width(2)))?,
-                Mark::Dots(radius) => dots(radius)?,
-                Mark::Estimates => {
+                Style::Dots(radius) => dots(radius)?,
+                Style::ErrorBars => {
                     for &Point { x, low, high, .. } in points {
                         canvas.draw(&PathElement::new(
-                            [(x, low.max(up.start)), (x, high.min(up.end))],
+                            [(x, low.max(y_range.start)), (x, high.min(y_range.end))],
                             colour.mix(0.45).stroke_width(4),
                         ))?;
                         // An open end runs to the edge, and has an arrowhead.
-                        for (end, edge, back) in [(low, up.start, -18), (high, up.end, 18)] {
+                        for (end, edge, back) in
+                            [(low, y_range.start, -18), (high, y_range.end, 18)]
+                        {
                             if end.is_infinite() {
                                 let head = [(0, 0), (-10, back), (10, back)];
                                 let head = Polygon::new(head, colour.filled());
@@ -217,7 +229,7 @@ impl Plot {
                     }
                     line(colour.stroke_width(4)).and(dots(6))?;
                 }
-                Mark::Columns(width) => {
+                Style::Columns(width) => {
                     for &Point { x, y, .. } in points {
                         let corners = [(x - 0.42 * width, 0.0), (x + 0.42 * width, y)];
                         canvas.draw(&Rectangle::new(corners, colour.mix(0.6).filled()))?;
@@ -229,13 +241,13 @@ impl Plot {
     }
 }
 
-/// A range around `values`, with a share of it to spare at each end. It is never empty.
-fn span(values: impl Iterator<Item = f64>, spare: f64) -> Range<f64> {
+/// A non-empty range around `values`, with a margin of `padding` times its width at each end.
+fn span(values: impl Iterator<Item = f64>, padding: f64) -> Range<f64> {
     let (low, high) =
-        values.fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)));
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
     let size = low.abs().max(high.abs());
     let margin = match high - low {
-        width if width > size / 500.0 && width > 1e-6 => spare * width,
+        width if width > size / 500.0 && width > 1e-6 => padding * width,
         _ if size > 1e-6 => size / 10.0,
         _ => 1.0,
     };

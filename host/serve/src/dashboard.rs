@@ -1,6 +1,6 @@
-//! The page of a run, which keeps up with it as it breeds.
+//! The live page of a run.
 //!
-//! It knows the run only through its store, so it may come and go while the breeder carries on.
+//! It reads only the run's store, so the server can start and stop while `evolve` runs.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -14,27 +14,29 @@ use broodmate_run::{RunCatalogue, Steering};
 use broodmate_store::{Invocation, RunStore};
 use maud::{Markup, html};
 
-use crate::http::{Answer, Refusal, Reply, Request};
-use crate::shell::{self, Tab};
+use crate::http::{HttpError, HttpResult, Request, Response};
+use crate::layout::{self, Tab};
 
-/// The speed is that of so many of the latest steps.
+/// The speed is averaged over this many recent steps.
 const RECENT_STEPS: u64 = 32;
-const MOST_LISTED: usize = 200;
-const MOST_ORDERS: usize = 5;
+const MAX_LISTED: usize = 200;
+const MAX_COMMANDS: usize = 5;
 
+/// The live page of one run.
 pub struct Dashboard {
-    pub(super) folder: PathBuf,
-    chronicle: Mutex<RunHistory>,
+    pub(crate) folder: PathBuf,
+    history: Mutex<RunHistory>,
 }
 
 impl Dashboard {
+    /// Reads the run in `folder`.
     pub fn open(folder: &Path, catalogue: &RunCatalogue) -> Result<Self> {
-        Ok(Self { folder: folder.into(), chronicle: RunHistory::of_run(folder, catalogue)?.into() })
+        Ok(Self { folder: folder.into(), history: RunHistory::of_run(folder, catalogue)?.into() })
     }
 
-    pub(super) fn page(&self, catalogue: &RunCatalogue) -> Answer {
+    pub(crate) fn page(&self, catalogue: &RunCatalogue) -> HttpResult {
         let settings = Steering::adjustable(&RunStore::read(&self.folder, catalogue)?)?;
-        let heading = heading(&self.chronicle.lock().unwrap_or_else(PoisonError::into_inner));
+        let heading = heading(&self.history.lock().unwrap_or_else(PoisonError::into_inner));
         let content = html! {
             (heading)
             div #status { (self.status(catalogue)?) }
@@ -49,105 +51,111 @@ impl Dashboard {
             }
             div #plots { p.note { "Drawing…" } }
         };
-        Ok(shell::page(Some(Tab::Run), &self.folder.to_string_lossy(), content))
+        Ok(layout::page(Some(Tab::Run), &self.folder.to_string_lossy(), content))
     }
 
-    /// The part of the page that is cheap to make, and is fetched often.
-    pub(super) fn status(&self, catalogue: &RunCatalogue) -> Result<Markup, Refusal> {
+    /// The part of the page that is cheap to render, and is polled often.
+    pub(crate) fn status(&self, catalogue: &RunCatalogue) -> Result<Markup, HttpError> {
         let store = RunStore::read(&self.folder, catalogue)?;
-        let (call, standing) = (self.remote(catalogue).call(&store)?, store.progress()?);
-        let speed =
-            call.filter(|call| !call.paused).map(|call| speed(&store, call)).transpose()?.flatten();
-        let left = call.and_then(|call| seconds_left(call, standing.games, speed));
-        let state = call.map_or("Stopped", |call| if call.paused { "Paused" } else { "Breeding" });
-        let facts = [
-            ("Games", grouped(standing.games)),
-            ("Steps", grouped(standing.next_step.0)),
-            ("Games a second", speed.map_or("–".into(), rate)),
+        let (invocation, progress) = (self.steering(catalogue).call(&store)?, store.progress()?);
+        let speed = invocation
+            .filter(|invocation| !invocation.paused)
+            .map(|invocation| speed(&store, invocation))
+            .transpose()?
+            .flatten();
+        let left =
+            invocation.and_then(|invocation| seconds_left(invocation, progress.games, speed));
+        let state = invocation
+            .map_or("Stopped", |invocation| if invocation.paused { "Paused" } else { "Breeding" });
+        let headlines = [
+            ("Games", grouped(progress.games)),
+            ("Steps", grouped(progress.next_step.0)),
+            ("Games a second", speed.map_or("–".into(), format_speed)),
             ("Time left", left.map_or("–".into(), roughly)),
         ];
         let orders = store.commands()?;
         Ok(html! {
-            div.controls data-games=(standing.games) {
+            div.controls data-games=(progress.games) {
                 span #state class=(state.to_lowercase()) { (state) }
-                @match call {
+                @match invocation {
                     Some(Invocation { paused: true, .. }) => button data-action="resume" { "Resume" },
                     Some(_) => button data-action="pause" { "Pause" },
                     None => code { "broodmate evolve --out " (self.folder.display()) },
                 }
-                @if standing.games > 0 { a href="/viewer?run=last&follow" { "Watch its games" } }
+                @if progress.games > 0 { a href="/viewer?run=last&follow" { "Watch its games" } }
                 a href="/viewer?second=run:" { "Play the champion" }
             }
-            (tiles(&facts))
-            (workers(store.credits()?, call.is_some()))
+            (tiles(&headlines))
+            (workers(store.credits()?, invocation.is_some()))
             @if !orders.is_empty() {
-                ul #orders.note { @for order in orders.iter().rev().take(MOST_ORDERS) { li { (order) } } }
+                ul #orders.note { @for order in orders.iter().rev().take(MAX_COMMANDS) { li { (order) } } }
             }
         })
     }
 
     /// The report's sections, with plots for only those genes that the reader has opened.
-    pub(super) fn plots(
+    pub(crate) fn plots(
         &self,
         request: &Request,
         catalogue: &RunCatalogue,
-    ) -> Result<Markup, Refusal> {
-        let mut run = self.chronicle.lock().unwrap_or_else(PoisonError::into_inner);
-        run.catch_up(&self.folder, &RunStore::read(&self.folder, catalogue)?, catalogue)?;
-        let open: Vec<usize> = request.numbers("gene").collect();
-        Ok(html! { (sections(&run, &|gene| open.contains(&gene))) (living(&run)) })
+    ) -> Result<Markup, HttpError> {
+        let mut run = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+        run.update(&self.folder, &RunStore::read(&self.folder, catalogue)?, catalogue)?;
+        let open: Vec<usize> = request.query_values("gene").collect();
+        Ok(html! { (sections(&run, &|gene| open.contains(&gene))) (population_table(&run)) })
     }
 
-    pub(super) fn steer(
+    pub(crate) fn steer(
         &self,
         action: &str,
         request: &Request,
         catalogue: &RunCatalogue,
-    ) -> Answer {
-        let remote = self.remote(catalogue);
+    ) -> HttpResult {
+        let steering = self.steering(catalogue);
         match action {
-            "pause" => remote.pause(true)?,
-            "resume" => remote.pause(false)?,
-            "set" => remote.set(&request.json::<Vec<(String, String)>>()?)?,
-            _ => return Err(Refusal::not_found()),
+            "pause" => steering.pause(true)?,
+            "resume" => steering.pause(false)?,
+            "set" => steering.set(&request.json::<Vec<(String, String)>>()?)?,
+            _ => return Err(HttpError::not_found()),
         }
-        Ok(Reply::json(&()))
+        Ok(Response::json(&()))
     }
 
-    fn remote<'a>(&'a self, catalogue: &'a RunCatalogue) -> Steering<'a> {
+    fn steering<'a>(&'a self, catalogue: &'a RunCatalogue) -> Steering<'a> {
         Steering { folder: &self.folder, catalogue }
     }
 }
 
-/// In games a second, once this call has finished a step.
-fn speed(store: &RunStore, call: Invocation) -> Result<Option<f64>> {
+/// Games a second, once the current `evolve` has finished a step.
+fn speed(store: &RunStore, invocation: Invocation) -> Result<Option<f64>> {
     let recent = Step(store.progress()?.next_step.0.saturating_sub(RECENT_STEPS));
-    let steps = store.step_costs_from(recent.max(call.first_step))?;
+    let steps = store.step_costs_from(recent.max(invocation.first_step))?;
     let games: u64 = steps.iter().map(|step| step.games).sum();
-    let seconds = steps.iter().map(|step| step.thread_seconds).sum::<f64>() / call.threads as f64;
+    let seconds =
+        steps.iter().map(|step| step.thread_seconds).sum::<f64>() / invocation.threads as f64;
     Ok((seconds > 0.0).then(|| games as f64 / seconds))
 }
 
-fn seconds_left(call: Invocation, games: u64, speed: Option<f64>) -> Option<f64> {
+fn seconds_left(invocation: Invocation, games: u64, speed: Option<f64>) -> Option<f64> {
     let by_time =
-        call.deadline.map(|end| end.saturating_sub(Timestamp::now().seconds()).max(0) as f64);
+        invocation.deadline.map(|end| end.saturating_sub(Timestamp::now().seconds()).max(0) as f64);
     let by_games =
-        call.games.zip(speed).map(|(end, speed)| end.saturating_sub(games) as f64 / speed);
+        invocation.games.zip(speed).map(|(end, speed)| end.saturating_sub(games) as f64 / speed);
     by_time.into_iter().chain(by_games).reduce(f64::min)
 }
 
-/// Nothing, for a run that has never been on a cluster.
+/// The table of workers. It is empty for a run that has never used a cluster.
 fn workers(mut credits: Vec<Credit>, is_breeding: bool) -> Markup {
     credits.sort_by_key(|credit| (credit.caught.is_none(), Reverse(credit.games)));
     html! {
         @if !credits.is_empty() {
             div #workers.card.scroll { table {
                 tr { th.text { "Worker" } th { "Credited games" } th { "Threads" } th { "Games a second" } }
-                @for Credit { name, threads, games, speed, caught } in credits.iter().take(MOST_LISTED) {
+                @for Credit { name, threads, games, speed, caught } in credits.iter().take(MAX_LISTED) {
                     tr {
-                        td.text { (name) @if let Some(flaw) = caught { small { " shut out: it sent " (flaw) } } }
+                        td.text { (name) @if let Some(reason) = caught { small { " shut out: it sent " (reason) } } }
                         td { (grouped(*games)) }
-                        @if is_breeding && *threads > 0 { td { (threads) } td { (rate(*speed)) } }
+                        @if is_breeding && *threads > 0 { td { (threads) } td { (format_speed(*speed)) } }
                         @else { td { "–" } td { "–" } }
                     }
                 }
@@ -156,19 +164,19 @@ fn workers(mut credits: Vec<Credit>, is_breeding: bool) -> Markup {
     }
 }
 
-fn rate(games_a_second: f64) -> String {
+fn format_speed(games_a_second: f64) -> String {
     format!("{games_a_second:.*}", if games_a_second < 10.0 { 2 } else { 0 })
 }
 
-fn living(run: &RunHistory) -> Markup {
+fn population_table(run: &RunHistory) -> Markup {
     let pools = run.pools.iter().enumerate();
     let members =
         pools.flat_map(|(pool, members)| members.iter().map(move |member| (pool, member)));
     html! {
-        h2 { "The living" }
-        div #living.card.scroll { table {
+        h2 { "Current population" }
+        div #population.card.scroll { table {
             tr { th.text { "Genome" } th { "Pool" } @for (label, _) in run.champion.summary() { th { (label) } } th {} }
-            @for (pool, member) in members.take(MOST_LISTED) {
+            @for (pool, member) in members.take(MAX_LISTED) {
                 tr {
                     td.text { (member.id) @if member.id == run.champion.id { small { " champion" } } }
                     td { (pool) }

@@ -47,7 +47,7 @@ fn dashboard(browser: &Browser, server: &Server, sandbox: &Sandbox) {
 
 fn viewer(browser: &Browser, server: &Server, sandbox: &Sandbox) {
     browser.open(&server.url("/viewer?run=1"));
-    browser.sees("#shelf:not([hidden])", "");
+    browser.sees("#picker:not([hidden])", "");
     browser.enter("body", &[RIGHT, RIGHT, RIGHT, LEFT].concat());
     let second = &server.json("/api/run/games/1")["shown"]["frames"][2];
     browser.sees("#moves [data-ply='2'][aria-current]", second["after"].as_str().unwrap());
@@ -59,7 +59,7 @@ fn viewer(browser: &Browser, server: &Server, sandbox: &Sandbox) {
     browser.enter("#load", &sandbox.path("two.pgn").to_string_lossy());
     browser.sees("#near", "<b>w");
     browser.enter("body", END);
-    browser.sees("#standing", "Black wins: checkmate");
+    browser.sees("#result", "Black wins: checkmate");
     browser.click("#save");
     wait_until(|| sandbox.path("chess.pgn").exists() && sandbox.read("chess.pgn").contains("Qh4#"));
 
@@ -98,7 +98,7 @@ fn play(browser: &Browser, server: &Server, _: &Sandbox) {
         is_answered(&squares.concat());
     }
     // With nobody at the board, the game is there to be watched.
-    browser.choose("#seat0", 1);
+    browser.choose("#player0", 1);
     browser.sees("[data-ply='4']", "");
 }
 

@@ -16,16 +16,16 @@ use broodmate_protocol::cecp;
 use broodmate_store::{CHAMPION, find_player_on};
 use clap::Args;
 
-use crate::cast::GameChoice;
 use crate::catalogue::Catalogue;
+use crate::game_choice::GameChoice;
 use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, MAX_THREADS, OWN_BOOK, THREADS, UCI_OPTIONS};
 use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
 
-/// Be a UCI, UAI or CECP (XBoard) engine, for a GUI or a tournament tool
+/// Run as a UCI, UAI or CECP (XBoard) engine, for a GUI or a tournament tool
 #[derive(Args, Default)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Who plays [default: champion]
     player: Option<String>,
     #[command(flatten)]
@@ -39,15 +39,16 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue) -> Result<()> {
-        let (game, name) = self.game.with(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
-        let player = find_player_on(self.board.map(|kit| kit.board), &name, catalogue)?;
+    pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
+        let (game, name) =
+            self.game.resolve_player(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
+        let player = find_player_on(self.board.map(|tools| tools.board), &name, catalogue)?;
         serve(game, &player, self.book.as_deref(), NAME, catalogue)
     }
 }
 
-/// Plays for a GUI, in the protocol of its first command. `name` is what CECP shows.
-pub fn serve(
+/// Runs the engine, in the protocol of the GUI's first command. `name` is what CECP shows.
+pub(crate) fn serve(
     game: AnyGame,
     player: &PlayerSpec,
     book: Option<&Path>,
@@ -55,24 +56,24 @@ pub fn serve(
     catalogue: &Catalogue,
 ) -> Result<()> {
     let mut engine = Engine::new(game, player, catalogue)?;
-    engine.usual_book = book.map(Book::read).transpose()?.map(Into::into);
+    engine.default_book = book.map(Book::read).transpose()?.map(Into::into);
     let mut port = Stdio::open()?;
     match port.first_command().map(cecp::opens_session) {
-        Some(true) if game.is::<Chess>() => speak_cecp(engine, name, port),
-        Some(_) => speak_uci(engine, port),
+        Some(true) if game.is::<Chess>() => run_cecp(engine, name, port),
+        Some(_) => run_uci(engine, port),
         None => {}
     }
     Ok(())
 }
 
-fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
-    // A board's memory is fixed, and it has one core and no book, so its twin offers none of those.
+fn run_uci(mut engine: Engine<'_>, mut port: Stdio) {
+    // A board has fixed memory, one core and no book, so its twin offers only `Genome File`.
     let options = if engine.board.is_some() { &UCI_OPTIONS[4..] } else { &*UCI_OPTIONS };
     let mut session = engine.game.session(engine.board, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
-            Some(uci::Action::Go(_)) if let Some(reason) = engine.refusal() => {
+            Some(uci::Action::Go(_)) if let Some(reason) = engine.blocked_reason() => {
                 port.write(format_args!("info string error: {reason}\n{}", uci::NO_MOVE));
             }
             Some(uci::Action::Go(go)) => {
@@ -93,7 +94,7 @@ fn speak_uci(mut engine: Engine<'_>, mut port: Stdio) {
     }
 }
 
-fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
+fn run_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
     let mut options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file ")).to_vec();
     options.extend(engine.board.is_none().then(|| format!("{THREADS} -spin 1 1 {MAX_THREADS}")));
     let mut session = cecp::Session::new(name, options);
@@ -101,7 +102,7 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
         let mut outcome = Ok(());
         match session.handle(&line, &mut port) {
             Some(cecp::Action::NewGame) => engine.memory.clear(),
-            // The GUI states a ceiling, not a wish, so one out of range is no mistake.
+            // CECP's `memory` is an upper limit, so a value out of range is clamped.
             Some(cecp::Action::Memory(size)) => {
                 outcome = engine.resize(size.clamp(1, SearchMemory::MAX_MEBIBYTES));
             }
@@ -115,7 +116,7 @@ fn speak_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
         if let Err(error) = outcome {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
         }
-        if let Some(reason) = engine.refusal() {
+        if let Some(reason) = engine.blocked_reason() {
             session.decline(&reason, &mut port);
             continue;
         }

@@ -9,49 +9,49 @@ use std::time::{Duration, Instant};
 use broodmate_core::uci::{self, Interrupt};
 use broodmate_protocol::{cecp, input_lines};
 
-/// The GUI's lines, in a queue that a search can look into.
-pub struct Stdio {
+/// The GUI's lines, in a queue that a running search can peek at.
+pub(crate) struct Stdio {
     incoming: Receiver<String>,
     waiting: VecDeque<String>,
-    /// The lines at the front of `waiting` that are known not to be UCI interrupts.
+    /// How many lines at the front of `waiting` are known not to be UCI interrupts.
     examined: usize,
-    /// Whether the GUI has stopped listening, so that a search would run for nobody.
-    abandoned: bool,
+    /// Whether a write has failed, which means that the GUI is gone.
+    output_closed: bool,
     opened: Instant,
 }
 
 impl Stdio {
-    pub fn open() -> io::Result<Self> {
+    pub(crate) fn open() -> io::Result<Self> {
         Ok(Self {
             incoming: input_lines()?,
             waiting: VecDeque::new(),
             examined: 0,
-            abandoned: false,
+            output_closed: false,
             opened: Instant::now(),
         })
     }
 
     /// Waits for the first line that is not blank, and leaves it in the queue.
-    pub fn first_command(&mut self) -> Option<&str> {
+    pub(crate) fn first_command(&mut self) -> Option<&str> {
         let is_blank = |line: &str| line.trim_start_matches('\u{feff}').trim().is_empty();
         self.waiting.extend(self.incoming.iter().find(|line| !is_blank(line)));
         self.waiting.front().map(String::as_str)
     }
 
-    pub fn next_line(&mut self) -> Option<String> {
+    pub(crate) fn next_line(&mut self) -> Option<String> {
         self.examined = 0;
         self.waiting.pop_front().or_else(|| self.incoming.recv().ok())
     }
 
-    pub fn write(&mut self, line: fmt::Arguments<'_>) {
-        self.abandoned |= io::stdout().write_all(format!("{line}\n").as_bytes()).is_err();
+    pub(crate) fn write(&mut self, line: fmt::Arguments<'_>) {
+        self.output_closed |= io::stdout().write_all(format!("{line}\n").as_bytes()).is_err();
     }
 
-    fn waiting_line(&mut self, place: usize) -> Result<&str, TryRecvError> {
-        while self.waiting.len() <= place {
+    fn waiting_line(&mut self, index: usize) -> Result<&str, TryRecvError> {
+        while self.waiting.len() <= index {
             self.waiting.push_back(self.incoming.try_recv()?);
         }
-        Ok(&self.waiting[place])
+        Ok(&self.waiting[index])
     }
 }
 
@@ -65,7 +65,7 @@ impl uci::Port for Stdio {
     }
 
     fn interrupt(&mut self) -> Option<Interrupt> {
-        if self.abandoned {
+        if self.output_closed {
             return Some(Interrupt::Quit);
         }
         loop {
@@ -93,11 +93,11 @@ impl cecp::Port for Stdio {
         self.write(line);
     }
 
-    fn peek(&mut self, place: usize) -> Result<&str, TryRecvError> {
-        if self.abandoned { Err(TryRecvError::Disconnected) } else { self.waiting_line(place) }
+    fn peek(&mut self, index: usize) -> Result<&str, TryRecvError> {
+        if self.output_closed { Err(TryRecvError::Disconnected) } else { self.waiting_line(index) }
     }
 
-    fn discard(&mut self, place: usize) {
-        self.waiting.remove(place);
+    fn discard(&mut self, index: usize) {
+        self.waiting.remove(index);
     }
 }

@@ -5,20 +5,20 @@ use broodmate_run::Effort;
 
 /// What Ctrl-C does.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Quitting {
-    /// Drops the games in play, which a resumed run plays again.
+pub(crate) enum QuitMode {
+    /// Abandons the games in progress. A resumed run plays them again.
     #[default]
-    AtOnce,
-    /// Waits for them, as Genetic Chess does, unless a second Ctrl-C takes that back.
-    AfterTheRound,
+    Immediately,
+    /// Finishes the games in progress, unless a second Ctrl-C cancels the request.
+    AfterRound,
 }
 
 #[cfg(unix)]
-pub use unix::listen;
+pub(crate) use unix::listen;
 
-/// Only Unix has the signal of Ctrl-Z.
+/// Only Unix has a signal for Ctrl-Z.
 #[cfg(not(unix))]
-pub fn listen(_: &mut Effort, _: Quitting) -> Result<()> {
+pub(crate) fn listen(_: &mut Effort, _: QuitMode) -> Result<()> {
     Ok(())
 }
 
@@ -32,20 +32,20 @@ mod unix {
     use broodmate_base::signals;
     use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
 
-    use super::{Effort, Quitting, Result};
-    use crate::progress::say;
+    use super::{Effort, QuitMode, Result};
+    use crate::progress::print_status;
 
     const PAUSING: [&str; 2] =
-        ["Going on.", "Pausing once the games in play are recorded. Ctrl-Z again takes that back."];
+        ["Resuming.", "Pausing once the games in play are recorded. Ctrl-Z again cancels that."];
     const QUITTING: [&str; 2] = [
         "Not quitting after all.",
-        "Quitting once the games in play are recorded. Ctrl-C again takes that back; Ctrl-\\ quits now.",
+        "Quitting once the games in play are recorded. Ctrl-C again cancels that; Ctrl-\\ quits now.",
     ];
 
-    /// Passes the keys on to `effort`, from a thread that lasts as long as the program.
-    pub fn listen(effort: &mut Effort, quitting: Quitting) -> Result<()> {
+    /// Forwards the signals to `effort`, from a thread that lasts as long as the program.
+    pub(crate) fn listen(effort: &mut Effort, quit_mode: QuitMode) -> Result<()> {
         let [pause, quit, end]: [Arc<AtomicBool>; 3] = Default::default();
-        let interrupt = if quitting == Quitting::AtOnce { &end } else { &quit };
+        let interrupt = if quit_mode == QuitMode::Immediately { &end } else { &quit };
         for signal in signals::ending_signals().into_iter().chain([SIGTSTP, SIGQUIT]) {
             let flag = match signal {
                 SIGTSTP => &pause,
@@ -57,21 +57,21 @@ mod unix {
         signals::delegate();
         let Effort { stop, requests, .. } = effort.clone();
         thread::Builder::new().spawn(move || {
-            let (pressed, mut rested) =
+            let (pressed, mut was_paused) =
                 (|key: &AtomicBool| key.swap(false, Ordering::Relaxed), false);
             while !pressed(&end) {
-                for (key, switch, news) in
+                for (key, switch, messages) in
                     [(&pause, &requests.pause, PAUSING), (&quit, &requests.quit, QUITTING)]
                 {
                     if pressed(key) {
-                        say(format_args!("\n{}", news[usize::from(switch.flip())]));
+                        print_status(format_args!("\n{}", messages[usize::from(switch.flip())]));
                     }
                 }
-                let resting = requests.resting.is_on() && requests.pause.is_on();
-                if resting && !rested {
-                    say("\nPaused, with everything saved. Ctrl-Z goes on.");
+                let is_paused = requests.resting.is_on() && requests.pause.is_on();
+                if is_paused && !was_paused {
+                    print_status("\nPaused, with everything saved. Ctrl-Z resumes.");
                 }
-                rested = resting;
+                was_paused = is_paused;
                 thread::sleep(Duration::from_millis(20));
             }
             stop.raise();

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use broodmate_base::{Result, Stop, shell, signals};
+use broodmate_model::Settings;
 use broodmate_run::{Effort, Run};
 use broodmate_store::{champion_in, player_name_of};
 use clap::Args;
@@ -18,16 +19,16 @@ use crate::common::{Threads, duration};
 use crate::genetic_chess::default_folder;
 use crate::nats::{Workers, credit_lines};
 use crate::presets::{Preset, in_one_unit};
-use crate::progress::{Progress, say, warn};
-use keys::Quitting;
+use crate::progress::{Progress, print_status, warn};
+use keys::QuitMode;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
-/// The least time that the last step is given beyond `--time`, before it is dropped.
-const GRACE: Duration = Duration::from_secs(5);
+/// The minimum time that the last step gets beyond `--time`, before it is abandoned.
+const GRACE_PERIOD: Duration = Duration::from_secs(5);
 
-/// Breed a player, or go on breeding one
+/// Breed a player by self-play, or resume a run
 #[derive(Args, Default)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A file of `name = value` settings
     config: Option<PathBuf>,
     /// The settings of a published run, which the file and the flags override
@@ -45,7 +46,7 @@ pub struct Arguments {
     /// The scheme: lamarck, es, pool, ffa, rps, elitist, crowding or eigenrank [default: lamarck]
     #[arg(long)]
     scheme: Option<String>,
-    /// The seed, which with the settings fixes the whole run [default: 1]
+    /// The random seed, which with the settings determines the whole run [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Breed with the memory and the relative costs of stm32f405, microbit or pico
@@ -70,54 +71,70 @@ pub struct Arguments {
     threads: Option<Threads>,
     #[command(flatten)]
     workers: Workers,
-    #[arg(skip)]
-    quitting: Quitting,
 }
 
-/// The `-genepool` of Genetic Chess, which breeds until it is stopped.
-pub fn genepool(config: &Path, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-    let (config, quitting) = (Some(config.into()), Quitting::AfterTheRound);
-    Arguments { config, quitting, ..Arguments::default() }.run(catalogue, out)
+/// Breeds with `settings` and no flags, until Ctrl-C ends the run after a round.
+pub(crate) fn until_stopped(
+    settings: Settings,
+    catalogue: &Catalogue,
+    out: &mut dyn Write,
+) -> Result<()> {
+    Arguments::default().breed(settings, QuitMode::AfterRound, catalogue, out)
 }
 
 impl Arguments {
-    pub fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let settings = self.settings(catalogue)?;
+    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        self.breed(self.settings(catalogue)?, QuitMode::Immediately, catalogue, out)
+    }
+
+    fn breed(
+        &self,
+        settings: Settings,
+        quit_mode: QuitMode,
+        catalogue: &Catalogue,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         let folder = self.out.clone().or(default_folder(&settings)).unwrap_or("run".into());
         let cluster = self.workers.cluster()?;
         let stop = signals::stop_on_interrupt();
         let run = Run::open(&folder, settings, catalogue)?;
         run.warnings().iter().cloned().for_each(warn);
 
-        let tabled = self.table || self.preset.is_some() || run.has_mirror();
-        let tabled = tabled && run.bulletin().is_some();
-        if self.table && !tabled {
-            say("This scheme has no table; --table is for --scheme pool.");
+        let shows_tables = self.table || self.preset.is_some() || run.has_mirror();
+        let shows_tables = shows_tables && run.bulletin().is_some();
+        if self.table && !shows_tables {
+            print_status("This scheme has no table; --table is for --scheme pool.");
         }
-        let effort = Effort { cluster, ..self.effort(tabled, stop)? };
-        announce(&run, &folder, &effort);
+        let effort = Effort { cluster, ..self.effort(shows_tables, quit_mode, stop)? };
+        print_start(&run, &folder, &effort);
         if let Some(preset) = self.preset.filter(|_| effort.cluster.is_none()) {
-            forecast(&run, preset, &effort);
+            print_time_estimate(&run, preset, &effort);
         }
 
         let (before, started) = (run.games(), Instant::now());
-        let run =
-            if tabled { with_tables(run, &effort, out) } else { with_progress(run, &effort) }?;
-        if run.games() == before && effort.time.is_some_and(|time| started.elapsed() > time + GRACE)
+        let run = if shows_tables {
+            with_tables(run, &effort, out)
+        } else {
+            with_progress(run, &effort)
+        }?;
+        if run.games() == before
+            && effort.time.is_some_and(|time| started.elapsed() > time + GRACE_PERIOD)
         {
-            say("No step was finished in that time, so nothing was bred. Give it a longer --time.");
+            print_status(
+                "No step was finished in that time, so nothing was bred. Give it a longer --time.",
+            );
         }
         let (elapsed, pairs) = (started.elapsed(), run.measure_champion(&effort)?);
         let strength = pairs.elo().map(|elo| {
             format!("{elo} against greedy, in {} games of the champion", 2 * pairs.count())
         });
-        let mut facts = facts(&run, run.games() - before, elapsed, strength);
-        facts.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
-        writeln!(out, "{}{}\n", if tabled { "\n" } else { "" }, facts.join("\n"))?;
-        say_what_next(&run, &folder, out)
+        let mut status_lines = status_lines(&run, run.games() - before, elapsed, strength);
+        status_lines.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
+        writeln!(out, "{}{}\n", if shows_tables { "\n" } else { "" }, status_lines.join("\n"))?;
+        print_next_steps(&run, &folder, out)
     }
 
-    fn effort(&self, tabled: bool, stop: Stop) -> Result<Effort> {
+    fn effort(&self, shows_tables: bool, quit_mode: QuitMode, stop: Stop) -> Result<Effort> {
         let mut effort = Effort { games: self.games, time: self.time, ..Effort::default() };
         effort.stop = stop;
         if let Some(threads) = &self.threads {
@@ -126,17 +143,17 @@ impl Arguments {
         match self.preset {
             _ if self.games.is_some()
                 || self.time.is_some()
-                || self.quitting == Quitting::AfterTheRound => {}
+                || quit_mode == QuitMode::AfterRound => {}
             Some(preset) => effort.games = Some(preset.games()),
             None => effort.time = Some(DEFAULT_TIME),
         }
-        if tabled {
-            keys::listen(&mut effort, self.quitting)?;
+        if shows_tables {
+            keys::listen(&mut effort, quit_mode)?;
         }
         if let (Some(time), stop) = (effort.time, effort.stop.clone()) {
             // A step of slow games could outlast the time many times over.
             thread::Builder::new().spawn(move || {
-                thread::sleep(time + GRACE.max(time / 10));
+                thread::sleep(time + GRACE_PERIOD.max(time / 10));
                 stop.raise();
             })?;
         }
@@ -144,7 +161,7 @@ impl Arguments {
     }
 }
 
-fn announce(run: &Run, folder: &Path, effort: &Effort) {
+fn print_start(run: &Run, folder: &Path, effort: &Effort) {
     let verb = match run.games() {
         0 => "Starting a run".into(),
         games => format!("Resuming at game {games}"),
@@ -157,14 +174,14 @@ fn announce(run: &Run, folder: &Path, effort: &Effort) {
     };
     let until = effort.games.map_or(String::new(), |games| format!(", up to game {games}"));
     let folder = folder.display();
-    say(format_args!("{verb} in {folder}, on {players}{until}. Ctrl-C stops and saves."));
+    print_status(format_args!("{verb} in {folder}, on {players}{until}. Ctrl-C stops and saves."));
 }
 
-fn forecast(run: &Run, preset: Preset, effort: &Effort) {
+fn print_time_estimate(run: &Run, preset: Preset, effort: &Effort) {
     let games = preset.games().saturating_sub(run.games());
     if let Some(time) = run.game_time() {
         let time = in_one_unit(time.mul_f64(games as f64 / run.threads(effort).get() as f64));
-        say(format_args!(
+        print_status(format_args!(
             "The preset has up to {games} games to go, which at this clock will take about {time}."
         ));
     }
@@ -178,11 +195,11 @@ fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
         let by_time = effort.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
         let strength =
             || run.strength().map(|elo| format!("recent champions {elo} against greedy"));
-        progress.update(by_games.max(by_time), || facts(run, played, elapsed, strength()));
+        progress.update(by_games.max(by_time), || status_lines(run, played, elapsed, strength()));
     })
 }
 
-/// If nobody reads the tables any more, the run stops and saves.
+/// If standard output is closed, the run stops and saves.
 fn with_tables(run: Run, effort: &Effort, out: &mut dyn Write) -> Result<Run> {
     let mut printed = Ok(());
     let run = run.evolve(effort, |run| {
@@ -196,8 +213,8 @@ fn with_tables(run: Run, effort: &Effort, out: &mut dyn Write) -> Result<Run> {
     Ok(run)
 }
 
-fn say_what_next(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
-    // The name we were called by works as typed, installed or not.
+fn print_next_steps(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
+    // `argv[0]` works as typed, whether or not the program is installed.
     let called = std::env::args_os().next().unwrap_or_else(|| "broodmate".into());
     let (called, name) = (called.to_string_lossy(), player_name_of(folder));
     let (program, run) = (shell::quote_program(&called), shell::quote(&name));
@@ -215,7 +232,12 @@ fn say_what_next(bred: &Run, folder: &Path, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "  Genome File:    {}", std::path::absolute(champion)?.display())?)
 }
 
-fn facts(run: &Run, played: u64, elapsed: Duration, strength: Option<String>) -> Vec<String> {
+fn status_lines(
+    run: &Run,
+    played: u64,
+    elapsed: Duration,
+    strength: Option<String>,
+) -> Vec<String> {
     let speed = played as f64 / elapsed.as_secs_f64().max(1e-6);
     let digits = if speed < 10.0 { 2 } else { 0 };
     let values = run
@@ -223,12 +245,12 @@ fn facts(run: &Run, played: u64, elapsed: Duration, strength: Option<String>) ->
         .summary()
         .into_iter()
         .map(|(label, value)| format!("{label} {}", value.round() as i64));
-    let mut facts = vec![
+    let mut status_lines = vec![
         format!("{} games, {speed:.digits$} games/s", run.games()),
         values.collect::<Vec<_>>().join("  "),
         strength.unwrap_or("strength not yet measured".into()),
     ];
-    facts.extend(credit_lines(run.credits()));
-    facts.retain(|fact| !fact.is_empty());
-    facts
+    status_lines.extend(credit_lines(run.credits()));
+    status_lines.retain(|line| !line.is_empty());
+    status_lines
 }

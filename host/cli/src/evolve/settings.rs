@@ -4,25 +4,20 @@ use broodmate_base::{Error, Result};
 use broodmate_model::{BoardTools, Settings};
 
 use super::Arguments;
-use super::keys::Quitting;
 use crate::catalogue::Catalogue;
 use crate::genetic_chess;
 use crate::presets::Preset;
 
 impl Arguments {
     /// Each source overrides those before it.
-    pub(super) fn settings(&self, catalogue: &Catalogue) -> Result<Settings> {
+    pub(crate) fn settings(&self, catalogue: &Catalogue) -> Result<Settings> {
         let mut settings = self.preset.map_or_else(|| Ok(Settings::default()), Preset::settings)?;
         if let Some(config) = &self.config {
             settings.overlay(Settings::read(config)?);
         }
-        let is_foreign =
-            self.quitting == Quitting::AfterTheRound || genetic_chess::is_config(&settings);
+        let adapted = self.config.as_deref().filter(|_| genetic_chess::is_config(&settings));
         self.apply_flags(&mut settings, catalogue)?;
-        genetic_chess::complete_config(
-            &mut settings,
-            self.config.as_deref().filter(|_| is_foreign),
-        )?;
+        genetic_chess::complete_config(&mut settings, adapted)?;
         Ok(settings)
     }
 

@@ -1,4 +1,4 @@
-//! Reading the arguments.
+//! Parses the single-dash flags of Genetic Chess.
 
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -8,7 +8,7 @@ use broodmate_base::{Error, Result};
 use broodmate_core::genome::GenomeId;
 use broodmate_model::TimeControl;
 
-/// Each flag, as it is used.
+/// The usage of each flag.
 const USAGES: [&str; 13] = [
     "-genepool FILE",
     "-test",
@@ -24,22 +24,22 @@ const USAGES: [&str; 13] = [
     "-reset_moves N",
     "-increment_time SECONDS",
 ];
-/// How many of those, from the top, are actions that take no other flag.
+/// The first entries of [`USAGES`] are actions that take no other flag.
 const LONE_ACTIONS: usize = 5;
 
-pub enum Action<'a> {
+pub(crate) enum Action<'a> {
     GenePool(&'a Path),
     Test,
     Confirm(&'a Path),
     Replay { path: &'a Path, round: Option<&'a str> },
     Progress { path: &'a Path, table: Option<&'a Path> },
-    Engine(Entry<'a>),
-    Game { players: [Entry<'a>; 2], clock: Option<TimeControl> },
+    Engine(PlayerFlag<'a>),
+    Game { players: [PlayerFlag<'a>; 2], clock: Option<TimeControl> },
 }
 
-/// A player, as it was named.
+/// A player named by a flag.
 #[derive(Clone, Copy)]
-pub enum Entry<'a> {
+pub(crate) enum PlayerFlag<'a> {
     Human,
     Random,
     Turing,
@@ -49,7 +49,7 @@ pub enum Entry<'a> {
 }
 
 impl<'a> Action<'a> {
-    pub fn parse(words: &'a [String]) -> Result<Self> {
+    pub(crate) fn parse(words: &'a [String]) -> Result<Self> {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         Ok(match *words {
             ["-genepool", config] => Self::GenePool(Path::new(config)),
@@ -71,15 +71,15 @@ impl<'a> Action<'a> {
             (Vec::new(), TimeControl::new(Duration::ZERO, Duration::ZERO));
         for flag in words.chunk_by(|_, next| !is_flag(next)) {
             match *flag {
-                ["-human"] => players.push(Entry::Human),
-                ["-random"] => players.push(Entry::Random),
-                ["-turing"] => players.push(Entry::Turing),
-                ["-montecarlo"] => players.push(Entry::MonteCarlo),
-                ["-genetic"] => players.push(Entry::Scrambled),
-                ["-genetic", file] => players.push(Entry::Genome(file, None)),
+                ["-human"] => players.push(PlayerFlag::Human),
+                ["-random"] => players.push(PlayerFlag::Random),
+                ["-turing"] => players.push(PlayerFlag::Turing),
+                ["-montecarlo"] => players.push(PlayerFlag::MonteCarlo),
+                ["-genetic"] => players.push(PlayerFlag::Scrambled),
+                ["-genetic", file] => players.push(PlayerFlag::Genome(file, None)),
                 ["-genetic", file, id] => {
                     let id = id.parse().map_err(|_| not_a_number(flag, "an ID", 34042))?;
-                    players.push(Entry::Genome(file, Some(GenomeId(id))));
+                    players.push(PlayerFlag::Genome(file, Some(GenomeId(id))));
                 }
                 ["-time", _] => clock.time = seconds(flag)?,
                 ["-increment_time", _] => clock.increment = seconds(flag)?,
@@ -88,7 +88,7 @@ impl<'a> Action<'a> {
                         count.parse().map_err(|_| not_a_number(flag, "a count of moves", 40))?;
                     clock.moves = NonZeroU32::new(count);
                 }
-                _ => return Err(misused(flag[0])),
+                _ => return Err(usage_error(flag[0])),
             }
         }
         match *players {
@@ -103,7 +103,7 @@ impl<'a> Action<'a> {
     }
 }
 
-/// A negative number is no flag, so that it can be refused as a number.
+/// A negative number is not a flag, so that its error is about the number.
 fn is_flag(word: &str) -> bool {
     word.strip_prefix('-')
         .is_some_and(|name| !name.starts_with(|first: char| first.is_ascii_digit()))
@@ -120,13 +120,13 @@ fn not_a_number(flag: &[&str], what: &str, example: u32) -> Error {
     error.help(format!("write a number like {example}"))
 }
 
-fn misused(flag: &str) -> Error {
+fn usage_error(flag: &str) -> Error {
     let names = USAGES.map(|usage| usage.split(' ').next().unwrap_or(usage));
-    let Some(place) = names.iter().position(|&name| name == flag) else {
+    let Some(index) = names.iter().position(|&name| name == flag) else {
         return Error::new("there is no such flag").at(flag).suggest(flag, names);
     };
-    let alone = if place < LONE_ACTIONS { ", and nothing else" } else { "" };
-    Error::new("these are not its arguments")
+    let alone = if index < LONE_ACTIONS { ", and nothing else" } else { "" };
+    Error::new("this flag has the wrong arguments")
         .at(flag)
-        .help(format!("write `{}`{alone}", USAGES[place]))
+        .help(format!("write `{}`{alone}", USAGES[index]))
 }

@@ -9,61 +9,69 @@ use broodmate_play::PlayerSpec;
 use broodmate_protocol::{Console, Stream};
 use broodmate_tournament::Participant;
 
-use super::arguments::Entry;
+use super::arguments::PlayerFlag;
 use crate::catalogue::Catalogue;
 use crate::engine;
-use crate::play::Exhibition;
-use crate::terms::plain_lineup;
+use crate::limits::default_lineup;
+use crate::play::ConsoleGame;
 
-/// The mutations that make a player of a blank genome.
-const SCRAMBLING: usize = 10_000;
+/// The number of mutations that turn a blank genome into a random player.
+const SCRAMBLE_MUTATIONS: usize = 10_000;
 
-pub fn serve(entry: Entry<'_>, catalogue: &Catalogue) -> Result<()> {
-    if let Entry::Human = entry {
+pub(crate) fn serve(flag: PlayerFlag<'_>, catalogue: &Catalogue) -> Result<()> {
+    if let PlayerFlag::Human = flag {
         let error = Error::new("a human needs an opponent").at("-human");
         return Err(error.help("name a second player, like -human -random"));
     }
-    let (name, player) = find(entry, catalogue)?;
+    let (name, player) = find(flag, catalogue)?;
     engine::serve(AnyGame::chess(), &player, None, &name, catalogue)
 }
 
-pub fn play(
-    [white, black]: [Entry<'_>; 2],
+pub(crate) fn play(
+    [white, black]: [PlayerFlag<'_>; 2],
     clock: Option<TimeControl>,
     catalogue: &Catalogue,
 ) -> Result<()> {
-    let competitor = |entry| {
-        let (name, player) = find(entry, catalogue)?;
+    let participant = |flag| {
+        let (name, player) = find(flag, catalogue)?;
         Participant::new(AnyGame::chess(), &name, player)
     };
-    let players = [competitor(white)?, competitor(black)?];
-    let lineup = plain_lineup(players, Console::new(Stream::Stdout))?;
+    let players = [participant(white)?, participant(black)?];
+    let lineup = default_lineup(players, Console::new(Stream::Stdout))?;
     let control = match clock {
         Some(clock) => Control::clocked(clock, Timer::Real),
         None => Control::each_move(Limits::depth(1)),
     };
-    Exhibition { lineup, start: AnyGame::chess().start(), opening: Vec::new(), control, seed: None }
-        .play(None)
+    ConsoleGame {
+        lineup,
+        start: AnyGame::chess().start(),
+        opening: Vec::new(),
+        control,
+        seed: None,
+    }
+    .play(None)
 }
 
 /// The player, and the name that Genetic Chess gave it.
-fn find(entry: Entry<'_>, catalogue: &Catalogue) -> Result<(String, PlayerSpec)> {
+fn find(flag: PlayerFlag<'_>, catalogue: &Catalogue) -> Result<(String, PlayerSpec)> {
     let bred = |individual: Individual| {
         (format!("Genetic AI {}", individual.id), PlayerSpec::Genome(individual))
     };
-    Ok(match entry {
-        Entry::Human => ("Human".into(), PlayerSpec::Human),
-        Entry::Random => ("Random AI".into(), PlayerSpec::BuiltIn(BuiltIn::Random)),
-        Entry::Turing => ("Turbocomp".into(), PlayerSpec::BuiltIn(BuiltIn::Turing)),
-        Entry::MonteCarlo => ("Monte Carlo AI".into(), PlayerSpec::BuiltIn(BuiltIn::MonteCarlo)),
-        Entry::Genome(file, None) => bred(Individual::load(file, catalogue)?),
-        Entry::Genome(file, Some(id)) => {
+    Ok(match flag {
+        PlayerFlag::Human => ("Human".into(), PlayerSpec::Human),
+        PlayerFlag::Random => ("Random AI".into(), PlayerSpec::BuiltIn(BuiltIn::Random)),
+        PlayerFlag::Turing => ("Turbocomp".into(), PlayerSpec::BuiltIn(BuiltIn::Turing)),
+        PlayerFlag::MonteCarlo => {
+            ("Monte Carlo AI".into(), PlayerSpec::BuiltIn(BuiltIn::MonteCarlo))
+        }
+        PlayerFlag::Genome(file, None) => bred(Individual::load(file, catalogue)?),
+        PlayerFlag::Genome(file, Some(id)) => {
             bred(Individual::load(&format!("{file}#{id}"), catalogue)?)
         }
-        Entry::Scrambled => {
+        PlayerFlag::Scrambled => {
             let species = catalogue.species("classic")?;
             let mut genome = species.blank();
-            genome.scramble(SCRAMBLING, &mut Random::new(fresh_seed()));
+            genome.scramble(SCRAMBLE_MUTATIONS, &mut Random::new(fresh_seed()));
             bred(Individual::new(GenomeId(0), species, genome))
         }
     })

@@ -1,4 +1,4 @@
-//! The chronicle of a pool of the original Genetic Chess, which has only its two text files.
+//! Builds a report's data from a Genetic Chess pool file and its games file.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
@@ -9,13 +9,19 @@ use broodmate_core::genome::GenomeId;
 use broodmate_formats::genomes::{self, Entry, Scanner, games_file};
 use broodmate_formats::pgn::{GameResult, LegalGames};
 use broodmate_model::Individual;
-use broodmate_report::{Census, Censuses, RunHistory};
+use broodmate_report::{RunHistory, Snapshot, Snapshots};
 use broodmate_store::GameSummary;
 
+use super::pool_file::SCHEME;
 use crate::catalogue::Catalogue;
 
-pub fn read(path: &Path, catalogue: &Catalogue, warn: &dyn Fn(String)) -> Result<RunHistory> {
+pub(crate) fn read(
+    path: &Path,
+    catalogue: &Catalogue,
+    warn: &dyn Fn(String),
+) -> Result<RunHistory> {
     let mut run = RunHistory::new(path, genomes::from_file(path, None, catalogue)?, Vec::new());
+    run.scheme = SCHEME.into();
     read_pools(path, catalogue, &mut run)?;
     let games = games_file(path);
     if games.metadata().is_ok_and(|file| file.len() > 0) {
@@ -31,8 +37,8 @@ fn read_pools(path: &Path, catalogue: &Catalogue, run: &mut RunHistory) -> Resul
     let file = path.to_string_lossy();
     let (mut genomes, mut pools) = (BTreeMap::new(), BTreeMap::<usize, Vec<Individual>>::new());
     let (mut recent, mut rounds, mut games) = (VecDeque::<Vec<GenomeId>>::new(), 0, 0);
-    let census = |pools: &BTreeMap<_, Vec<Individual>>, games| {
-        Census::of(&pools.values().flatten().cloned().collect::<Vec<_>>(), games)
+    let snapshot = |pools: &BTreeMap<_, Vec<Individual>>, games| {
+        Snapshot::of(&pools.values().flatten().cloned().collect::<Vec<_>>(), games)
     };
     for entry in Scanner::new(Lines::open(path)?)? {
         let list = match entry? {
@@ -56,15 +62,16 @@ fn read_pools(path: &Path, catalogue: &Catalogue, run: &mut RunHistory) -> Resul
         let members = list.members.iter().map(member).collect::<Result<_>>()?;
         if pools.contains_key(&list.pool) {
             // The state before this round: by now, every pool has been founded.
-            run.censuses.make_room(rounds + 1);
-            if rounds.is_multiple_of(Censuses::stride(rounds + 1)) {
-                run.censuses.add(rounds, census(&pools, games));
+            run.snapshots.thin_out(rounds + 1);
+            if rounds.is_multiple_of(Snapshots::stride(rounds + 1)) {
+                run.snapshots.add(rounds, snapshot(&pools, games));
             }
             (rounds, games) = (rounds + 1, games + list.members.len() as u64 / 2);
         }
         pools.insert(list.pool, members);
 
-        // One that is swapped can die in its old pool before its new one lists it.
+        // Keep recent members too: one that is swapped leaves its old pool before its new one lists
+        // it.
         recent.push_back(list.members);
         if recent.len() >= 16 * pools.len() {
             let old: BTreeSet<_> = recent.drain(..8 * pools.len()).flatten().collect();
@@ -77,21 +84,21 @@ fn read_pools(path: &Path, catalogue: &Catalogue, run: &mut RunHistory) -> Resul
         let error = Error::new("this file has no `Still Alive` line, so it is not a pool").at(file);
         return Err(error.help("name a run's folder, or a pool file"));
     }
-    run.censuses.add(rounds, census(&pools, games));
+    run.snapshots.add(rounds, snapshot(&pools, games));
     run.pools = pools.into_values().collect();
     Ok(())
 }
 
 fn read_games(path: &Path, run: &mut RunHistory, warn: &dyn Fn(String)) -> Result<()> {
-    let mut sieve = LegalGames::open(path, warn)?;
-    while let Some((sheet, replay)) = sieve.next_game(run.species.game())? {
-        let winner = match sheet.result() {
+    let mut games = LegalGames::open(path, warn)?;
+    while let Some((raw_game, replay)) = games.next_game(run.species.game())? {
+        let winner = match raw_game.result() {
             GameResult::Win(side) => Some(side),
             GameResult::Draw => None,
             GameResult::Unknown => continue,
         };
         let on_the_board = replay.end.verdict();
-        let termination = sheet.tag("Termination").unwrap_or_default().to_lowercase();
+        let termination = raw_game.tag("Termination").unwrap_or_default().to_lowercase();
         let reason = match (on_the_board, winner) {
             (Some(verdict), _) => verdict.reason,
             _ if termination.contains("time") => Reason::Time,
@@ -99,7 +106,12 @@ fn read_games(path: &Path, run: &mut RunHistory, warn: &dyn Fn(String)) -> Resul
             (_, Some(_)) => Reason::Forfeit,
         };
         let moves: Vec<Move> = replay.moves.into_iter().flatten().collect();
-        run.epochs.add(GameSummary { start: sheet.tag("FEN"), moves: &moves, winner, reason });
+        run.game_stats.add(GameSummary {
+            start: raw_game.tag("FEN"),
+            moves: &moves,
+            winner,
+            reason,
+        });
     }
     Ok(())
 }

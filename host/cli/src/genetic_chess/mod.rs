@@ -4,9 +4,9 @@
 mod arguments;
 mod config;
 mod confirm;
+mod existing;
 mod games;
-pub mod history;
-mod inheritance;
+pub(crate) mod history;
 mod pool_file;
 mod records;
 mod self_test;
@@ -18,25 +18,24 @@ use std::process::ExitCode;
 
 use broodmate_base::{Error, ErrorKind, Result};
 
-pub use config::complete_config;
-pub use config::default_folder;
-pub use config::is_config;
-pub use pool_file::GeneticChess;
+pub(crate) use config::{complete_config, default_folder, is_config, preset};
+pub(crate) use pool_file::GeneticChess;
 
 use crate::catalogue::Catalogue;
-use crate::progress::say;
+use crate::evolve;
+use crate::progress::print_status;
 use arguments::Action;
 
-/// What `-confirm` exits with when a game is wrong.
+/// The exit status of `-confirm` when a game is wrong.
 const UNCONFIRMED: u8 = 2;
 
 /// Runs the program as Genetic Chess, if its first argument is in that style.
-pub fn main(catalogue: &Catalogue) -> Option<ExitCode> {
+pub(crate) fn main(catalogue: &Catalogue) -> Option<ExitCode> {
     let first = env::args_os().nth(1)?;
     let [b'-', b'a'..=b'z', _, ..] = first.as_encoded_bytes() else { return None };
     Some(run(catalogue).unwrap_or_else(|error| {
         if error.kind() != ErrorKind::ClosedPipe {
-            say(format_args!("ERROR: {error}"));
+            print_status(format_args!("ERROR: {error}"));
         }
         ExitCode::FAILURE
     }))
@@ -51,7 +50,7 @@ fn run(catalogue: &Catalogue) -> Result<ExitCode> {
     let words = words.collect::<Result<Vec<_>>>()?;
     let (out, mut status) = (&mut BufWriter::new(io::stdout()), ExitCode::SUCCESS);
     match Action::parse(&words)? {
-        Action::GenePool(config) => super::evolve::genepool(config, catalogue, out)?,
+        Action::GenePool(config) => evolve::until_stopped(config::read(config)?, catalogue, out)?,
         Action::Test => self_test::run(catalogue, out)?,
         Action::Confirm(path) if confirm::run(path, out)? => {}
         Action::Confirm(_) => status = UNCONFIRMED.into(),

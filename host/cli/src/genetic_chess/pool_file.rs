@@ -14,35 +14,36 @@ use broodmate_scheme::Founders;
 use broodmate_store::{MirrorState, RunStore, champion_in, collection_in};
 use tempfile::TempDir;
 
-use super::inheritance::{Inheritance, POOL_FILE, run_folder};
+use super::existing::{ExistingPool, POOL_FILE, run_folder};
 use super::text_files::TextFiles;
 
 /// The setting, written by `export`, that gives the sizes in bytes that the pool file and the games
 /// file had when a run started. It is not stored.
 const START: &str = "gene pool start";
 
-/// The store's notes of the pool file's path: from the run's folder, and absolute.
-const LOCATIONS: [&str; 2] = ["pool file from folder", "pool file"];
+/// The keys of the store's notes for the pool file's path: relative to the run's folder, and
+/// absolute.
+const PATH_NOTES: [&str; 2] = ["pool file from folder", "pool file"];
 
 /// The pool file of a run that has not been opened yet.
 struct PoolFile {
-    /// As the setting has it.
+    /// The path as the setting gives it.
     named: PathBuf,
-    /// The text that a new run finds.
+    /// The state of the files that a new run finds.
     inherited: MirrorState,
     /// Holds the start of both files, if they have grown since [`START`] was written.
     copies: Option<TempDir>,
-    /// Why the file is no pool file, if it is none.
-    fault: Option<Error>,
+    /// The error to report if the file is not a pool file.
+    content_error: Option<Error>,
     founders: Founders,
     classic: AnySpecies,
 }
 
 /// The scheme that a pool file implies.
-const SCHEME: &str = "pool";
+pub(crate) const SCHEME: &str = "pool";
 
 /// The adapter that gives a run the config keys and the text files of Genetic Chess.
-pub struct GeneticChess;
+pub(crate) struct GeneticChess;
 
 impl Adapter for GeneticChess {
     fn thread_limit(&self, settings: &mut Settings) -> Result<Option<NonZeroUsize>> {
@@ -63,7 +64,7 @@ impl Adapter for GeneticChess {
             named: name.into(),
             inherited: MirrorState::default(),
             copies: None,
-            fault: None,
+            content_error: None,
             founders: Founders { file_name: Some(name.into()), ..Founders::default() },
             classic: catalogue.species("classic")?,
         };
@@ -71,7 +72,7 @@ impl Adapter for GeneticChess {
         if settings.is_resuming() {
             settings.on_conflict(
                 "put it back to resume; or move the run's folder away, and a new run with these \
-                 settings goes on from the gene pool file",
+                 settings continues from the gene pool file",
             );
             return Ok(Some(Box::new(file)));
         }
@@ -80,10 +81,10 @@ impl Adapter for GeneticChess {
             file.rewind(sizes, folder)?;
         }
         let source = file.copies.as_ref().map_or(file.named.clone(), |dir| file.inside(dir.path()));
-        let inheritance = Inheritance::read(&source, catalogue)?;
-        file.inherited = TextFiles::inherit(&source, &inheritance)?;
-        file.fault = file.check_content(&inheritance).err();
-        file.founders = Founders { file_name: file.founders.file_name, ..inheritance.founders };
+        let existing = ExistingPool::read(&source, catalogue)?;
+        file.inherited = TextFiles::inherit(&source, &existing)?;
+        file.content_error = file.check_content(&existing).err();
+        file.founders = Founders { file_name: file.founders.file_name, ..existing.founders };
         Ok(Some(Box::new(file)))
     }
 
@@ -108,12 +109,12 @@ impl Adapter for GeneticChess {
 
 impl PoolFile {
     fn check_name(&self, folder: &Path) -> Result<()> {
-        let own = [champion_in(folder), collection_in(folder), folder.join("lock")];
-        let is_own = |path: &PathBuf| resolved(path) == resolved(&self.named);
+        let run_files = [champion_in(folder), collection_in(folder), folder.join("lock")];
+        let is_pool_file = |path: &PathBuf| resolved(path) == resolved(&self.named);
         let is_store = |name: &str| name.starts_with("run.sqlite");
         let cause = match self.named.file_name().map(|name| name.to_string_lossy()) {
             None => "the pool file has no name",
-            Some(name) if is_store(&name) || own.iter().any(is_own) => {
+            Some(name) if is_store(&name) || run_files.iter().any(is_pool_file) => {
                 "the pool file cannot be one of the run's own files"
             }
             Some(_) => return Ok(()),
@@ -121,15 +122,16 @@ impl PoolFile {
         Err(Error::new(cause).help("name one like pool.txt"))
     }
 
-    /// Refuses a file that lists nobody as alive, since appending would change what it is.
-    fn check_content(&self, inheritance: &Inheritance) -> Result<()> {
-        if inheritance.founders.pools.values().any(|members| !members.is_empty()) {
+    /// Refuses a file that lists no genome as alive, since appending would turn it into a pool
+    /// file.
+    fn check_content(&self, existing: &ExistingPool) -> Result<()> {
+        if existing.founders.pools.values().any(|members| !members.is_empty()) {
             return Ok(());
         }
         let ids: Vec<String> =
-            inheritance.founders.genomes.keys().take(8).map(ToString::to_string).collect();
+            existing.founders.genomes.keys().take(8).map(ToString::to_string).collect();
         let help = match &ids[..] {
-            [] if !inheritance.has_text => return Ok(()),
+            [] if !existing.has_text => return Ok(()),
             [] => "name a new file, or the pool file of an earlier run".into(),
             _ => format!(
                 "to found a pool from it, name a copy that ends in the line `Still Alive: 0 : {}`",
@@ -140,19 +142,21 @@ impl PoolFile {
         Err(error.at(self.named.display()).help(help))
     }
 
-    /// Goes back to when the files had these `sizes`. Longer ones belong to the run that added to
-    /// them, so this run takes copies of their first bytes, to keep in its own `folder`.
+    /// Starts from the files as they were at these `sizes`. Longer files belong to the run that
+    /// extended them, so this run copies their first bytes into its own `folder`.
     fn rewind(&mut self, sizes: [u64; 2], folder: &Path) -> Result<()> {
         let length = |path: PathBuf| fs::metadata(path).map_or(0, |file| file.len());
-        if both(&self.named).map(length) == sizes {
+        if both_files(&self.named).map(length) == sizes {
             return Ok(());
         }
-        if let Some(taken) = both(&self.inside(folder)).into_iter().find(|path| path.exists()) {
+        if let Some(taken) = both_files(&self.inside(folder)).into_iter().find(|path| path.exists())
+        {
             let error = Error::new("a new run would overwrite this file").at(taken.display());
             return Err(error.help("move it, or choose another --out"));
         }
         let copies = TempDir::new()?;
-        let pairs = both(&self.named).into_iter().zip(both(&self.inside(copies.path())));
+        let pairs =
+            both_files(&self.named).into_iter().zip(both_files(&self.inside(copies.path())));
         for ((from, to), size) in pairs.zip(sizes).filter(|&(_, size)| size > 0) {
             if length(from.clone()) < size {
                 let error = Error::new(format!("the run started from {size} bytes of this file"));
@@ -191,7 +195,7 @@ impl Import for PoolFile {
     }
 
     fn check(&mut self) -> Result<()> {
-        self.fault.take().map_or(Ok(()), Err)
+        self.content_error.take().map_or(Ok(()), Err)
     }
 
     fn start(
@@ -203,7 +207,9 @@ impl Import for PoolFile {
         let mut path = self.named.clone();
         if let Some(copies) = &self.copies {
             path = self.inside(folder);
-            for (from, to) in both(&self.inside(copies.path())).into_iter().zip(both(&path)) {
+            for (from, to) in
+                both_files(&self.inside(copies.path())).into_iter().zip(both_files(&path))
+            {
                 if from.exists() {
                     fs::copy(from, &to).map_err(|error| Error::file(&to, error))?;
                 }
@@ -221,7 +227,7 @@ impl Import for PoolFile {
     }
 }
 
-/// The `name = value` pairs with which a new run starts from the text that the stored one found.
+/// The settings that make a new run start from the same text as the stored run did.
 fn exported(named: &str, folder: &Path, store: &RunStore) -> Result<[(String, String); 2]> {
     let [pool, games] = store.mirror_state(0)?.ends;
     let found = resolved(&locate(named.as_ref(), folder, store)?);
@@ -230,20 +236,20 @@ fn exported(named: &str, folder: &Path, store: &RunStore) -> Result<[(String, St
     Ok([(POOL_FILE.into(), path), (START.into(), format!("{pool} {games}"))])
 }
 
-/// The first place that has the pool file, or else the likeliest. The path from the run's folder
-/// comes first, so a run that was copied together with its files leaves the originals alone.
+/// The first candidate path that exists, or else the likeliest. The relative path comes first, so a
+/// run that was copied together with its files leaves the originals alone.
 fn locate(named: &Path, folder: &Path, store: &RunStore) -> Result<PathBuf> {
-    let mut places = Vec::new();
+    let mut paths = Vec::new();
     if let [Some(from_folder), Some(absolute)] =
-        [store.note(LOCATIONS[0])?, store.note(LOCATIONS[1])?]
+        [store.note(PATH_NOTES[0])?, store.note(PATH_NOTES[1])?]
     {
-        places.extend([resolved(&resolved(folder).join(from_folder)), absolute.into()]);
+        paths.extend([resolved(&resolved(folder).join(from_folder)), absolute.into()]);
     } else {
         let beside = named.file_name().map(|name| folder.with_file_name(name));
-        places.extend(beside.filter(|file| run_folder(file) == folder));
-        places.extend(candidate_paths(named, folder));
+        paths.extend(beside.filter(|file| run_folder(file) == folder));
+        paths.extend(candidate_paths(named, folder));
     }
-    let found = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
+    let found = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
     // Messages use the name that the user knows.
     Ok(if resolved(found) == resolved(named) { named.into() } else { found.clone() })
 }
@@ -254,12 +260,12 @@ fn record_location(path: &Path, folder: &Path, store: &RunStore) -> Result<()> {
         let up: PathBuf = std::iter::repeat_n(Component::ParentDir, levels).collect();
         Some(up.join(path.strip_prefix(base).ok()?))
     });
-    let places = [from_folder.as_ref().unwrap_or(&path), &path];
-    let mut notes = LOCATIONS.into_iter().zip(places);
-    notes.try_for_each(|(name, place)| store.set_note(name, &place.to_string_lossy()))
+    let paths = [from_folder.as_ref().unwrap_or(&path), &path];
+    let mut notes = PATH_NOTES.into_iter().zip(paths);
+    notes.try_for_each(|(name, path)| store.set_note(name, &path.to_string_lossy()))
 }
 
-fn both(pool_file: &Path) -> [PathBuf; 2] {
+fn both_files(pool_file: &Path) -> [PathBuf; 2] {
     [pool_file.into(), games_file(pool_file)]
 }
 

@@ -12,29 +12,29 @@ use broodmate_play::PlayerSpec;
 use broodmate_protocol::{Console, Stream, numbered};
 use broodmate_tournament::Participant;
 
-use crate::play::Exhibition;
-use crate::progress::say;
-use crate::terms::plain_lineup;
+use crate::limits::default_lineup;
+use crate::play::ConsoleGame;
+use crate::progress::print_status;
 
-/// The games of a file that has some.
-pub fn sheets(path: &Path) -> Result<impl Iterator<Item = Result<RawGame>>> {
-    let mut sheets = Reader::open(path)?.peekable();
-    if sheets.peek().is_none() {
+/// The games of a PGN file, which must have at least one.
+pub(crate) fn raw_games(path: &Path) -> Result<impl Iterator<Item = Result<RawGame>>> {
+    let mut raw_games = Reader::open(path)?.peekable();
+    if raw_games.peek().is_none() {
         let error = Error::new("there is no game in this file").at(path.display());
         return Err(error.help("name a file of games in PGN"));
     }
-    Ok(sheets)
+    Ok(raw_games)
 }
 
 /// Shows a game move by move, and lets two humans take it over at any point.
-pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
-    let sheet = find_round(path, round)?;
-    let replay = match sheet.replay(AnyGame::chess())? {
+pub(crate) fn replay(path: &Path, round: Option<&str>) -> Result<()> {
+    let raw_game = find_round(path, round)?;
+    let replay = match raw_game.replay(AnyGame::chess())? {
         Replayed::Game(replay) => replay,
         Replayed::Skipped(warning) => return Err(Error::new(warning).help("name another round")),
     };
-    let (console, mut asks) = (Console::new(Stream::Stdout), true);
-    let [white, black] = ["White", "Black"].map(|tag| sheet.tag(tag).unwrap_or("?"));
+    let (console, mut is_interactive) = (Console::new(Stream::Stdout), true);
+    let [white, black] = ["White", "Black"].map(|tag| raw_game.tag(tag).unwrap_or("?"));
     console.print_line(format_args!("{white} (White) against {black} (Black)"));
     let positions = replay.positions();
     for (ply, position) in positions.iter().enumerate() {
@@ -47,23 +47,24 @@ pub fn replay(path: &Path, round: Option<&str>) -> Result<()> {
             last.and_then(|(before, mv)| Some((before.clone(), mv?))),
             Side::First,
         );
-        if asks && position.verdict().is_none() {
+        if is_interactive && position.verdict().is_none() {
             let prompt = "Enter for the next move, y to play on from here, q to quit:";
             match console.ask(prompt, &Stop::default()).map(|key| key.to_lowercase()).as_deref() {
                 Some("y" | "yes") => return play_on(&replay, ply, path, console),
                 Some("q" | "quit") => return Ok(()),
                 Some(_) => {}
-                None => asks = false,
+                None => is_interactive = false,
             }
         }
     }
-    console.print_line(sheet.result());
+    console.print_line(raw_game.result());
     Ok(())
 }
 
 fn find_round(path: &Path, round: Option<&str>) -> Result<RawGame> {
-    let is_wanted = |sheet: &RawGame| round.is_none_or(|round| sheet.tag("Round") == Some(round));
-    let found = sheets(path)?.find(|sheet| sheet.as_ref().map_or(true, is_wanted));
+    let is_wanted =
+        |raw_game: &RawGame| round.is_none_or(|round| raw_game.tag("Round") == Some(round));
+    let found = raw_games(path)?.find(|raw_game| raw_game.as_ref().map_or(true, is_wanted));
     found.unwrap_or_else(|| {
         let error = Error::new(format!("there is no round {}", round.unwrap_or_default()));
         Err(error.at(path.display()).help("give the number in a game's `Round` tag"))
@@ -80,16 +81,16 @@ fn play_on(replay: &Mainline, ply: usize, path: &Path, console: Console) -> Resu
     console.print_line(format_args!("The game will be added to {}", record.display()));
 
     let human = || Participant::new(AnyGame::chess(), "Human", PlayerSpec::Human);
-    let lineup = plain_lineup([human()?, human()?], console)?;
+    let lineup = default_lineup([human()?, human()?], console)?;
     let (opening, control) = (opening.copied().collect(), Control::default());
-    Exhibition { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))
+    ConsoleGame { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))
 }
 
 /// Writes a row for each ply: its number, the plies of its game, and the moves it was chosen from.
-pub fn progress(path: &Path, table: Option<&Path>, out: &mut dyn Write) -> Result<()> {
-    let sheets = sheets(path)?;
-    let Some(table) = table else { return write_rows(sheets, out) };
-    OutputFile::new(table, PLY_TABLE, &[path])?.write(|file| write_rows(sheets, file))
+pub(crate) fn progress(path: &Path, table: Option<&Path>, out: &mut dyn Write) -> Result<()> {
+    let raw_games = raw_games(path)?;
+    let Some(table) = table else { return write_rows(raw_games, out) };
+    OutputFile::new(table, PLY_TABLE, &[path])?.write(|file| write_rows(raw_games, file))
 }
 
 const PLY_TABLE: FileKind = FileKind {
@@ -103,10 +104,10 @@ const PLY_TABLE: FileKind = FileKind {
     },
 };
 
-fn write_rows(sheets: impl Iterator<Item = Result<RawGame>>, out: &mut dyn Write) -> Result<()> {
-    for sheet in sheets {
-        match sheet?.replay(AnyGame::chess())? {
-            Replayed::Skipped(warning) => say(warning),
+fn write_rows(raw_games: impl Iterator<Item = Result<RawGame>>, out: &mut dyn Write) -> Result<()> {
+    for raw_game in raw_games {
+        match raw_game?.replay(AnyGame::chess())? {
+            Replayed::Skipped(warning) => print_status(warning),
             Replayed::Game(line) => {
                 let (positions, moves) = (line.positions(), line.moves);
                 for (ply, position) in (1..=moves.len()).zip(positions) {

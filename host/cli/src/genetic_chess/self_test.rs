@@ -1,4 +1,4 @@
-//! `-test`: checks that this very program, on this processor, gets known answers right.
+//! `-test`: checks this build, on this processor, against known answers.
 
 use std::fmt::Debug;
 use std::io::Write;
@@ -30,7 +30,7 @@ const CHECKS: [(&str, Check); 7] = [
     ("finding a mate", mates),
 ];
 
-pub fn run(catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn run(catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
     run_checks(&CHECKS, catalogue, out)
 }
 
@@ -96,7 +96,7 @@ fn random_games() -> impl Iterator<Item = Outcome> {
     (0..20).filter_map(|number| {
         let (start, control, stop) =
             (AnyGame::chess().start(), Control::default(), &Stop::default());
-        let fixture = GameSetup {
+        let setup = GameSetup {
             start,
             opening: &[],
             control,
@@ -106,7 +106,7 @@ fn random_games() -> impl Iterator<Item = Outcome> {
         };
         let [first, second] = &mut [[0; Memory::MIN_WORDS]; 2];
         let searcher = &AnyGame::chess().built_in(BuiltIn::Random).ok()?;
-        fixture.play([
+        setup.play([
             &mut LocalPlayer { searcher, board: None, memory: first },
             &mut LocalPlayer { searcher, board: None, memory: second },
         ])
@@ -139,11 +139,12 @@ fn game_files(_: &Catalogue) -> Result<()> {
         let mut text = Vec::new();
         pgn::write(&tags, &AnyGame::chess().start(), &game, &mut text)?;
         let mut read = Vec::new();
-        for sheet in Reader::new(Lines::from_text("a random game", &String::from_utf8_lossy(&text)))
+        for raw_game in
+            Reader::new(Lines::from_text("a random game", &String::from_utf8_lossy(&text)))
         {
-            let sheet = sheet?;
-            if let Replayed::Game(replay) = sheet.replay(AnyGame::chess())? {
-                read.push((replay.moves.into_iter().flatten().collect(), sheet.result()));
+            let raw_game = raw_game?;
+            if let Replayed::Game(replay) = raw_game.replay(AnyGame::chess())? {
+                read.push((replay.moves.into_iter().flatten().collect(), raw_game.result()));
             }
         }
         expect("a random game", read, vec![(game.moves, game.verdict.into())])?;

@@ -16,23 +16,23 @@ use broodmate_model::{Individual, Step};
 use broodmate_run::Mirror;
 use broodmate_store::{MirrorState, RunStore};
 
-use super::inheritance::{Inheritance, best_genome_file};
+use super::existing::{ExistingPool, best_genome_file};
 
 #[derive(Clone, Copy)]
-enum Volume {
+enum FileRole {
     Pool,
     Games,
 }
 
-pub struct TextFiles {
+pub(crate) struct TextFiles {
     pool_file: PathBuf,
-    /// The last page that the store has.
+    /// The last state that the store has.
     last: MirrorState,
-    /// For each volume, the text that waits for a commit.
+    /// For each file, the text that is waiting for a commit.
     unwritten: [Vec<u8>; 2],
 }
 
-impl Volume {
+impl FileRole {
     const BOTH: [Self; 2] = [Self::Pool, Self::Games];
 
     fn path(self, pool_file: &Path) -> PathBuf {
@@ -42,8 +42,13 @@ impl Volume {
         }
     }
 
-    /// The text that `page` adds to this volume.
-    fn text(self, previous: &MirrorState, page: &MirrorState, store: &RunStore) -> Result<Vec<u8>> {
+    /// The text that this file gains between `previous` and `state`.
+    fn text(
+        self,
+        previous: &MirrorState,
+        state: &MirrorState,
+        store: &RunStore,
+    ) -> Result<Vec<u8>> {
         // The inherited text may end in the middle of a line.
         let follows_inherited = previous.number == 0 && previous.ends[self as usize] > 0;
         let mut text = match self {
@@ -52,8 +57,8 @@ impl Volume {
             _ => Vec::new(),
         };
         match self {
-            Self::Pool => write_generations(previous, page, store, &mut text)?,
-            Self::Games => write_games(previous, page, store, &mut text)?,
+            Self::Pool => write_generations(previous, state, store, &mut text)?,
+            Self::Games => write_games(previous, state, store, &mut text)?,
         }
         Ok(text)
     }
@@ -61,12 +66,12 @@ impl Volume {
 
 fn write_generations(
     previous: &MirrorState,
-    page: &MirrorState,
+    state: &MirrorState,
     store: &RunStore,
     out: &mut Vec<u8>,
 ) -> Result<()> {
     let mut written = BTreeSet::new();
-    for (pool, members) in page.living.iter().enumerate() {
+    for (pool, members) in state.living.iter().enumerate() {
         let members = members.iter().copied().map(GenomeId);
         let new = members.clone().filter(|&id| id >= previous.next_id && written.insert(id));
         genomes::write_generation(pool, &store.archive().individuals(new)?, members, out)?;
@@ -76,11 +81,11 @@ fn write_generations(
 
 fn write_games(
     previous: &MirrorState,
-    page: &MirrorState,
+    state: &MirrorState,
     store: &RunStore,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    let Some(step) = page.step() else { return Ok(()) };
+    let Some(step) = state.step() else { return Ok(()) };
     let finished = store.step(step)?.finished;
     for (round, game) in (previous.games + 1..).zip(store.archive().games(step)?) {
         let names = game.players.map(|id| format!("{PLAYER_PREFIX} {}", id.unwrap_or_default()));
@@ -92,23 +97,23 @@ fn write_games(
 }
 
 impl TextFiles {
-    /// The page for the text that a new run finds, which must be fit to add to.
-    pub fn inherit(pool_file: &Path, inheritance: &Inheritance) -> Result<MirrorState> {
-        let (next_id, games) = (inheritance.founders.next_id(), inheritance.games);
-        let mut page = MirrorState { next_id, games, ..MirrorState::default() };
-        for volume in Volume::BOTH {
-            let path = volume.path(pool_file);
+    /// The state of the files that a new run finds. Fails if they cannot be appended to.
+    pub(crate) fn inherit(pool_file: &Path, existing: &ExistingPool) -> Result<MirrorState> {
+        let (next_id, games) = (existing.founders.next_id(), existing.games);
+        let mut state = MirrorState { next_id, games, ..MirrorState::default() };
+        for role in FileRole::BOTH {
+            let path = role.path(pool_file);
             if path.exists() && Lines::open(&path)?.is_utf16() {
                 let error = Error::new("this file is in UTF-16, so it cannot be added to");
                 return Err(error.at(path.display()).help("save it as UTF-8"));
             }
-            page.ends[volume as usize] = length_of(&path)?;
+            state.ends[role as usize] = length_of(&path)?;
         }
-        Ok(page)
+        Ok(state)
     }
 
-    /// Goes on from the `inherited` page with a new run's `founders`.
-    pub fn start(
+    /// Continues from the `inherited` state with a new run's `founders`.
+    pub(crate) fn start(
         pool_file: PathBuf,
         inherited: MirrorState,
         founders: &[Vec<Individual>],
@@ -121,14 +126,14 @@ impl TextFiles {
     }
 
     /// Brings the files of the run in `folder` up to its last commit.
-    pub fn resume(pool_file: PathBuf, folder: &Path, store: &RunStore) -> Result<Self> {
+    pub(crate) fn resume(pool_file: PathBuf, folder: &Path, store: &RunStore) -> Result<Self> {
         let last = store.mirror_state(store.progress()?.next_step.0 + 1)?;
         let files = Self { pool_file, last, unwritten: Default::default() };
-        for volume in Volume::BOTH {
-            if !files.complete(volume, store)? {
+        for role in FileRole::BOTH {
+            if !files.complete(role, store)? {
                 let error = Error::new("this file is not as its run left it");
-                return Err(error.at(volume.path(&files.pool_file).display()).help(format!(
-                    "put back the file as it was; or move {} away, and a new run goes on from the text files as they are",
+                return Err(error.at(role.path(&files.pool_file).display()).help(format!(
+                    "put back the file as it was; or move {} away, and a new run continues from the text files as they are",
                     folder.display()
                 )));
             }
@@ -136,10 +141,10 @@ impl TextFiles {
         Ok(files)
     }
 
-    /// Adds what a volume lacks. Returns false, having added nothing, if it holds something else.
-    fn complete(&self, volume: Volume, store: &RunStore) -> Result<bool> {
+    /// Appends what a file is missing. Returns false, and adds nothing, if its content differs.
+    fn complete(&self, role: FileRole, store: &RunStore) -> Result<bool> {
         let (path, end) =
-            (volume.path(&self.pool_file), |page: &MirrorState| page.ends[volume as usize]);
+            (role.path(&self.pool_file), |state: &MirrorState| state.ends[role as usize]);
         let mut length = length_of(&path)?;
         let mut previous = self.last.clone();
         while end(&previous) > length && previous.number > 0 {
@@ -149,14 +154,14 @@ impl TextFiles {
             return Ok(false);
         }
         while previous.number < self.last.number {
-            let page = store.mirror_state(previous.number + 1)?;
-            let text = volume.text(&previous, &page, store)?;
+            let state = store.mirror_state(previous.number + 1)?;
+            let text = role.text(&previous, &state, store)?;
             let present =
                 tail_of(&path, end(&previous)).map_err(|error| Error::file(&path, error))?;
-            let Some(lacking) = text.strip_prefix(&present[..]) else { return Ok(false) };
-            append(&path, length, lacking)?;
-            length += lacking.len() as u64;
-            previous = page;
+            let Some(missing) = text.strip_prefix(&present[..]) else { return Ok(false) };
+            append(&path, length, missing)?;
+            length += missing.len() as u64;
+            previous = state;
         }
         Ok(true)
     }
@@ -169,7 +174,7 @@ impl Mirror for TextFiles {
         games: usize,
         store: &RunStore,
     ) -> Result<()> {
-        let mut page = MirrorState {
+        let mut state = MirrorState {
             number: self.last.number + 1,
             living: living
                 .iter()
@@ -178,35 +183,35 @@ impl Mirror for TextFiles {
             games: self.last.games + games as u64,
             ..self.last
         };
-        // A copy is small beside its text, and spares rebuilding the genome to write that.
-        for newborn in living.iter().flatten().filter(|member| member.id >= self.last.next_id) {
-            store.archive().keep(newborn)?;
-            page.next_id = page.next_id.max(GenomeId(newborn.id.0 + 1));
+        // Storing the genome costs little, and saves rebuilding it to write its text.
+        for child in living.iter().flatten().filter(|member| member.id >= self.last.next_id) {
+            store.archive().keep(child)?;
+            state.next_id = state.next_id.max(GenomeId(child.id.0 + 1));
         }
-        for volume in Volume::BOTH {
-            let text = volume.text(&self.last, &page, store)?;
-            page.ends[volume as usize] += text.len() as u64;
-            self.unwritten[volume as usize].extend(text);
+        for role in FileRole::BOTH {
+            let text = role.text(&self.last, &state, store)?;
+            state.ends[role as usize] += text.len() as u64;
+            self.unwritten[role as usize].extend(text);
         }
-        store.add_mirror_state(&page)?;
-        self.last = page;
+        store.add_mirror_state(&state)?;
+        self.last = state;
         Ok(())
     }
 
     fn publish(&mut self) -> Result<()> {
-        for volume in Volume::BOTH {
-            let text = std::mem::take(&mut self.unwritten[volume as usize]);
-            let start = self.last.ends[volume as usize] - text.len() as u64;
-            append(&volume.path(&self.pool_file), start, &text)?;
+        for role in FileRole::BOTH {
+            let text = std::mem::take(&mut self.unwritten[role as usize]);
+            let start = self.last.ends[role as usize] - text.len() as u64;
+            append(&role.path(&self.pool_file), start, &text)?;
         }
         Ok(())
     }
 
     fn rewind(&self, step: Step, store: &RunStore) -> Result<()> {
         let ends = store.mirror_state(step.0 + 1)?.ends;
-        Volume::BOTH
+        FileRole::BOTH
             .into_iter()
-            .try_for_each(|own| truncate(&own.path(&self.pool_file), ends[own as usize]))
+            .try_for_each(|role| truncate(&role.path(&self.pool_file), ends[role as usize]))
     }
 
     fn champion_copy(&self) -> PathBuf {

@@ -5,25 +5,25 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use crate::history::RunHistory;
-use crate::plot::{Mark, Plot, Point};
+use crate::plot::{Plot, Point, Style};
 
-pub fn figure(run: &RunHistory) -> Markup {
+pub(crate) fn figure(run: &RunHistory) -> Markup {
     if run.lineage.is_empty() {
         return html! {};
     }
     let champion = run.champion.id;
-    let place =
+    let point =
         |id: u64, generation: usize| Point::at(id as f64 - champion.0 as f64, generation as f64);
-    let mut places = BTreeMap::from([(champion, place(champion.0, 0))]);
+    let mut points = BTreeMap::from([(champion, point(champion.0, 0))]);
     let mut plot = Plot::new("births before the champion's", "generations back");
     for (generation, links) in (1..).zip(&run.lineage) {
         for &[child, parent] in links {
-            let end = *places.entry(parent).or_insert(place(parent.0, generation));
-            plot.add_in(0, "", Mark::Thread, [places[&child], end]);
+            let end = *points.entry(parent).or_insert(point(parent.0, generation));
+            plot.add_in(0, "", Style::Faint, [points[&child], end]);
         }
     }
-    plot.add_in(0, "ancestor", Mark::Dots(6), places.values().copied());
-    plot.add_in(1, format!("champion {champion}"), Mark::Dots(11), [places[&champion]]);
+    plot.add_in(0, "ancestor", Style::Dots(6), points.values().copied());
+    plot.add_in(1, format!("champion {champion}"), Style::Dots(11), [points[&champion]]);
     plot.figure(
         "The champion's lineage",
         "Lines join children to their parents. An ancestor far to the left of its \

@@ -12,10 +12,9 @@ use maud::{Markup, html};
 
 use crate::history::RunHistory;
 use crate::plot::Plot;
-pub use comparison::comparison;
+pub(crate) use comparison::comparison;
 
-/// Every section that `run` has something to show in. Only genes that are `wanted`, by their
-/// number, get their plots.
+/// Every section that `run` has data for. A gene is plotted only if `wanted` accepts its index.
 pub fn sections(run: &RunHistory, wanted: &dyn Fn(usize) -> bool) -> Markup {
     html! {
         (section("Strength", html! { (strength::figures(run)) (genes::summary(run)) }))
@@ -43,7 +42,7 @@ fn section(title: &str, figures: Markup) -> Markup {
     html! { @if !figures.0.is_empty() { h2 { (title) } div.figures { (figures) } } }
 }
 
-/// A plot along the run, with an upright line wherever a setting changed.
+/// A plot against games played, with a vertical line wherever a setting changed.
 fn timeline(run: &RunHistory, y: &str) -> Plot {
-    Plot::new("games played", y).with_rules(run.changes.iter().map(|&(games, _)| games as f64))
+    Plot::new("games played", y).with_markers(run.changes.iter().map(|&(games, _)| games as f64))
 }

@@ -5,7 +5,7 @@ import { element } from "./site.js";
 const dot = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const FOOT = "M25 87v-6q0-5 5-5h40q5 0 5 5v6z";
 
-// Each piece is some outlines in a square of 100, from the back to the front.
+// Each piece is a list of SVG paths in a 100 by 100 box, from back to front.
 const SHAPES = {
   p: ["M41 45h18l4 7h-6q1 15 10 24H33q9-9 10-24h-6z", dot(50, 34, 12), FOOT],
   r: ["M36 38h28l3 38H33z", "M28 17h10v8h7v-8h10v8h7v-8h10v16l-8 6H36l-8-6z", FOOT],
@@ -19,7 +19,7 @@ const SHAPES = {
   block: ["M14 14h72v72H14z"],
 };
 
-function drawing(letter) {
+function pieceSvg(letter) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   const piece = SHAPES[letter.toLowerCase()];
   const isStone = "xo".includes(letter);
@@ -38,7 +38,7 @@ export const squaresOf = (code = "") => code.match(/[a-h][1-8]/g) ?? [];
 export class Board {
   #box; #view; #selected;
 
-  // `onMoves` gets the legal moves that fit a gesture: one, or each choice of promotion.
+  // `onMoves` gets the legal moves that match a gesture: one, or each choice of promotion.
   constructor(box, onMoves) {
     this.#box = box;
     const squareAt = (event) => document.elementFromPoint(event.clientX, event.clientY)?.dataset.square;
@@ -63,31 +63,31 @@ export class Board {
 
   #press(square, onMoves) {
     if (!square) return;
-    const fitting = [this.#between(this.#selected, square), this.#between(square)].find((moves) => moves.length);
-    const isFull = this.#box.querySelector(`[data-square="${square}"] svg`);
-    this.#selected = !fitting && isFull && square !== this.#selected && this.#view.moves.length ? square : undefined;
+    const matching = [this.#between(this.#selected, square), this.#between(square)].find((moves) => moves.length);
+    const isOccupied = this.#box.querySelector(`[data-square="${square}"] svg`);
+    this.#selected = !matching && isOccupied && square !== this.#selected && this.#view.moves.length ? square : undefined;
     this.#draw();
-    if (fitting) onMoves(fitting);
+    if (matching) onMoves(matching);
   }
 
   #draw() {
     const { game: { name, size }, letters, last, flipped } = this.#view;
     this.#box.className = name === "chess" ? "chequered" : "plain";
     this.#box.style.setProperty("--size", size);
-    // The squares outlast a redraw, or a finger would lose the one that it is dragging from.
+    // The squares are reused, since replacing one would cancel a touch drag.
     if (this.#box.children.length !== letters.length) {
       this.#box.replaceChildren(...[...letters].map(() => element("button")));
     }
-    [...this.#box.children].forEach((cell, place) => {
-      const index = flipped ? letters.length - 1 - place : place;
+    [...this.#box.children].forEach((cell, cellIndex) => {
+      const index = flipped ? letters.length - 1 - cellIndex : cellIndex;
       const [file, rank, letter] = [index % size, size - Math.floor(index / size), letters[index]];
       const square = "abcdefgh"[file] + rank;
-      if (cell.dataset.letter !== letter) cell.replaceChildren(...(letter === "." ? [] : [drawing(letter)]));
+      if (cell.dataset.letter !== letter) cell.replaceChildren(...(letter === "." ? [] : [pieceSvg(letter)]));
       Object.assign(cell.dataset, {
         square,
         letter,
-        rank: place % size === 0 ? rank : "",
-        file: place >= letters.length - size ? square[0] : "",
+        rank: cellIndex % size === 0 ? rank : "",
+        file: cellIndex >= letters.length - size ? square[0] : "",
       });
       cell.ariaLabel = letter === "." ? square : `${square} ${letter}`;
       cell.classList.toggle("dark", (file + rank) % 2 === 1);

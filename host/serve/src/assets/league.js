@@ -1,6 +1,6 @@
 // The league's standings, and its form.
 
-import { $, ask, every, refill, tell, telling, textOf } from "./site.js";
+import { $, api, poll, refresh, notify, reportingErrors, textOf } from "./site.js";
 
 let ranking = "elo";
 
@@ -12,7 +12,7 @@ function sort() {
   for (const heading of document.querySelectorAll(".sort")) heading.ariaPressed = heading.dataset.sort === ranking;
 }
 
-const showStandings = () => refill($("#standings"), "/league/standings", sort);
+const showStandings = () => refresh($("#standings"), "/league/standings", sort);
 
 if ($("#standings")) {
   $("#address").textContent = location.origin;
@@ -21,13 +21,13 @@ if ($("#standings")) {
     ranking = target.dataset.sort;
     sort();
   };
-  $("#submission").onsubmit = telling(async (event) => {
+  $("#submission").onsubmit = reportingErrors(async (event) => {
     event.preventDefault();
     const form = new FormData(event.target);
     const submission = { name: form.get("name"), genome: await textOf(form.get("genome")) };
-    tell(`${await ask("/api/league/players", submission)} has joined the league.`);
+    notify(`${await api("/api/league/players", submission)} has joined the league.`);
     event.target.reset();
     await showStandings();
   });
-  every(3000, showStandings);
+  poll(3000, showStandings);
 }

@@ -1,22 +1,22 @@
 // The dashboard.
 
-import { $, ask, every, refill, tell, telling } from "./site.js";
+import { $, api, poll, refresh, notify, reportingErrors } from "./site.js";
 
 const openGenes = new Set();
 let gamesDrawn;
 
-const showStatus = () => refill($("#status"), "/run/status");
+const showStatus = () => refresh($("#status"), "/run/status");
 
 async function showPlots() {
   const games = $("[data-games]").dataset.games;
   const query = [...openGenes].map((gene) => `gene=${gene}`).join("&");
-  await refill($("#plots"), `/run/plots?${query}`, () => {
+  await refresh($("#plots"), `/run/plots?${query}`, () => {
     for (const gene of openGenes) $(`[data-gene="${gene}"]`).open = true;
   });
   gamesDrawn = games;
 }
 
-$("#plots").addEventListener("toggle", telling(async ({ target }) => {
+$("#plots").addEventListener("toggle", reportingErrors(async ({ target }) => {
   if (!target.open) openGenes.delete(target.dataset.gene);
   else if (!openGenes.has(target.dataset.gene)) {
     openGenes.add(target.dataset.gene);
@@ -24,21 +24,21 @@ $("#plots").addEventListener("toggle", telling(async ({ target }) => {
   }
 }), { capture: true });
 
-$("#status").onclick = telling(async ({ target }) => {
+$("#status").onclick = reportingErrors(async ({ target }) => {
   if (!target.dataset.action) return;
-  await ask(`/api/run/${target.dataset.action}`, null);
+  await api(`/api/run/${target.dataset.action}`, null);
   await showStatus();
 });
 
-$("#settings").onsubmit = telling(async (event) => {
+$("#settings").onsubmit = reportingErrors(async (event) => {
   event.preventDefault();
-  const changed = [...event.target.querySelectorAll("input")].filter((own) => own.value !== own.defaultValue);
-  if (!changed.length) return tell("Nothing has been changed.");
-  await ask("/api/run/set", changed.map((own) => [own.name, own.value]));
-  for (const own of changed) own.defaultValue = own.value;
-  tell("Sent to the breeder.");
+  const changed = [...event.target.querySelectorAll("input")].filter((input) => input.value !== input.defaultValue);
+  if (!changed.length) return notify("Nothing has been changed.");
+  await api("/api/run/set", changed.map((input) => [input.name, input.value]));
+  for (const input of changed) input.defaultValue = input.value;
+  notify("Sent to the breeder.");
   await showStatus();
 });
 
-every(2000, showStatus);
-every(6000, () => gamesDrawn !== $("[data-games]").dataset.games && showPlots());
+poll(2000, showStatus);
+poll(6000, () => gamesDrawn !== $("[data-games]").dataset.games && showPlots());

@@ -1,4 +1,4 @@
-// What every page needs: asking the server, and telling the user.
+// Helpers for every page: requests to the server, and notices to the user.
 
 export const $ = (selector) => document.querySelector(selector);
 
@@ -6,35 +6,35 @@ export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, mi
 
 // A string among the children is always text, never markup.
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
 }
 
-// The token comes after the # of a link, which no server or proxy ever sees.
-const linked = new URLSearchParams(location.hash.slice(1)).get("token");
-if (linked) {
-  localStorage.token = linked;
+// The token is in the link's fragment, which is never sent to a server or a proxy.
+const linkToken = new URLSearchParams(location.hash.slice(1)).get("token");
+if (linkToken) {
+  localStorage.token = linkToken;
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-let fading;
-export function tell(message, isBad = false) {
-  Object.assign($("#notice"), { textContent: message, hidden: false, className: isBad ? "bad" : "" });
-  clearTimeout(fading);
-  fading = setTimeout(() => ($("#notice").hidden = true), isBad ? 12000 : 4000);
+let hideTimer;
+export function notify(message, isError = false) {
+  Object.assign($("#notice"), { textContent: message, hidden: false, className: isError ? "bad" : "" });
+  clearTimeout(hideTimer);
+  hideTimer = setTimeout(() => ($("#notice").hidden = true), isError ? 12000 : 4000);
 }
 
 async function send(path, options) {
-  const reply = await fetch(path, options).catch(() => {
+  const response = await fetch(path, options).catch(() => {
     throw new Error("The server does not answer.");
   });
-  if (!reply.ok) throw Object.assign(new Error(await reply.text()), { status: reply.status });
-  return reply;
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
+  return response;
 }
 
-// Gets JSON, or with a body posts it.
-export async function ask(path, body) {
+// GETs JSON, or POSTs `body` if there is one. Prompts for the token on a 401.
+export async function api(path, body) {
   const headers = { "Content-Type": "application/json" };
   if (localStorage.token) headers.Authorization = `Bearer ${localStorage.token}`;
   const options = body === undefined ? {} : { method: "POST", headers, body: JSON.stringify(body) };
@@ -44,12 +44,12 @@ export async function ask(path, body) {
     const token = error.status === 401 && prompt(error.message)?.trim();
     if (!token) throw error;
     localStorage.token = token;
-    return ask(path, body);
+    return api(path, body);
   }
 }
 
-// Fills `part` with markup that the server has made and escaped, unless nothing has changed.
-export async function refill(part, path, prepare = () => {}) {
+// Replaces the content of `part` with escaped HTML from the server, keeping scroll and focus.
+export async function refresh(part, path, prepare = () => {}) {
   const markup = await (await send(path)).text();
   // A button that is replaced while it is pressed never gets its click.
   if (markup === part.markup || part.querySelector(":is(a, button):active")) return;
@@ -58,24 +58,24 @@ export async function refill(part, path, prepare = () => {}) {
   const focused = all("a, button, summary").indexOf(document.activeElement);
   part.innerHTML = part.markup = markup;
   prepare();
-  all(".scroll").forEach((box, place) => scrolled[place] && (box.scrollLeft = scrolled[place]));
+  all(".scroll").forEach((box, index) => scrolled[index] && (box.scrollLeft = scrolled[index]));
   all("a, button, summary")[focused]?.focus({ preventScroll: true });
 }
 
-// The same action, but one that tells the user when it fails.
-export const telling = (action) => async (event) => {
+// Wraps an event handler, so that its errors are shown to the user.
+export const reportingErrors = (action) => async (event) => {
   try {
     await action(event);
   } catch (error) {
-    tell(error.message, true);
+    notify(error.message, true);
   }
 };
 
-// Repeats an action while the page is in view. One that is slow comes round more seldom.
-export async function every(milliseconds, action) {
+// Repeats an action while the page is visible. A slow action is repeated less often.
+export async function poll(milliseconds, action) {
   for (;;) {
     const started = performance.now();
-    if (!document.hidden) await telling(action)();
+    if (!document.hidden) await reportingErrors(action)();
     await sleep(Math.max(milliseconds, Math.min(20 * (performance.now() - started), 30000)));
   }
 }

@@ -6,25 +6,29 @@ use broodmate_store::{LeagueStore, PlayerId};
 use broodmate_tournament::ContinuousLeague;
 use maud::html;
 
-use super::within;
-use crate::http::{Answer, Request};
+use super::league_page;
+use crate::http::{HttpResult, Request};
 
-const PAGE: usize = 50;
+const GAMES_PER_PAGE: usize = 50;
 
-pub fn games(league: &ContinuousLeague, request: &Request) -> Answer {
+pub(crate) fn games(league: &ContinuousLeague, request: &Request) -> HttpResult {
     let names = league.names();
-    let [player, opponent] =
-        ["player", "opponent"].map(|key| request.numbers(key).find(|&id: &usize| id < names.len()));
-    let among: Vec<usize> = player.into_iter().chain(opponent).collect();
-    let before = request.numbers("before").next().unwrap_or(u32::MAX);
-    let ids: Vec<_> = among.iter().map(|&id| PlayerId(id as u64)).collect();
-    let games = LeagueStore::read(&league.folder)?.latest_games(&ids, before.into(), PAGE)?;
+    let [player, opponent] = ["player", "opponent"]
+        .map(|key| request.query_values(key).find(|&id: &usize| id < names.len()));
+    let selected: Vec<usize> = player.into_iter().chain(opponent).collect();
+    let before = request.query_values("before").next().unwrap_or(u32::MAX);
+    let ids: Vec<_> = selected.iter().map(|&id| PlayerId(id as u64)).collect();
+    let games =
+        LeagueStore::read(&league.folder)?.latest_games(&ids, before.into(), GAMES_PER_PAGE)?;
 
-    let filter: String =
-        ["player", "opponent"].iter().zip(&among).map(|(key, id)| format!("{key}={id}&")).collect();
+    let filter: String = ["player", "opponent"]
+        .iter()
+        .zip(&selected)
+        .map(|(key, id)| format!("{key}={id}&"))
+        .collect();
     let content = html! {
-        @if !among.is_empty() {
-            h2 { @for (word, &id) in ["Games of ", " against "].iter().zip(&among) { (word) bdi { (names[id]) } } }
+        @if !selected.is_empty() {
+            h2 { @for (word, &id) in ["Games of ", " against "].iter().zip(&selected) { (word) bdi { (names[id]) } } }
         }
         div.card.scroll { table {
             tr { th { "Game" } @for side in league.rules.game.sides() { th.text { (side) } } th { "Result" } th.text { "Ending" } th { "Plies" } }
@@ -40,9 +44,9 @@ pub fn games(league: &ContinuousLeague, request: &Request) -> Answer {
             }
         } }
         div.controls {
-            @if let Some(last) = games.get(PAGE - 1) { a href={ "?" (filter) "before=" (last.number) } { "Older games" } }
+            @if let Some(last) = games.get(GAMES_PER_PAGE - 1) { a href={ "?" (filter) "before=" (last.number) } { "Older games" } }
             @if !games.is_empty() { a href="/viewer?league=last&follow" { "Watch the newest" } }
         }
     };
-    Ok(within(league, "/league/games", content))
+    Ok(league_page(league, "/league/games", content))
 }

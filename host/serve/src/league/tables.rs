@@ -6,21 +6,21 @@ use broodmate_report::{grouped, tiles};
 use broodmate_tournament::{ContinuousLeague, Tables};
 use maud::{Markup, html};
 
-use super::within;
-use crate::http::Reply;
+use super::league_page;
+use crate::http::Response;
 
-pub fn standings(league: &ContinuousLeague) -> Markup {
+pub(crate) fn standings(league: &ContinuousLeague) -> Markup {
     let (Tables { ratings, faults, .. }, names) = (league.tables(), league.names());
     let rows = &ratings.players;
     let waiting = names.iter().filter(|&name| rows.iter().all(|row| row.name != *name));
     let rank = |eigenrank| 1 + rows.iter().filter(|row| row.eigenrank > eigenrank).count();
-    let facts = [
+    let headlines = [
         ("Players", names.len().to_string()),
         ("Games", grouped(ratings.games)),
         ("Games an hour", grouped((3600.0 * league.speed()) as u64)),
     ];
     html! {
-        (tiles(&facts))
+        (tiles(&headlines))
         div.card.scroll { table {
             tr {
                 th { "#" } th.text { "Player" }
@@ -28,16 +28,16 @@ pub fn standings(league: &ContinuousLeague) -> Markup {
                 th { button.sort data-sort="eigenrank" { "Eigenrank" } }
                 th { "Games" } th { "Won" } th { "Drawn" } th { "Lost" } th { "Score" } th { "Out of time" } th {}
             }
-            @for (place, row) in (1..).zip(rows) {
-                tr data-elo=(place) data-eigenrank=(rank(row.eigenrank)) {
-                    td { (place) }
+            @for (number, row) in (1..).zip(rows) {
+                tr data-elo=(number) data-eigenrank=(rank(row.eigenrank)) {
+                    td { (number) }
                     td.text { a href={ "/league/games?player=" (row.player) } { bdi { (row.name) } } }
                     td { b { (format!("{:+}", row.elo.round() as i64)) } }
                     @for bar in row.error_bars() { td { small { (bar) } } }
                     td { (format!("{:.3}", row.eigenrank)) }
                     td { (grouped(row.games)) } td { (grouped(row.wins)) } td { (grouped(row.draws)) } td { (grouped(row.losses)) }
                     td { (format!("{:.1}%", 100.0 * row.score)) }
-                    td { (faults.iter().find(|own| own.name == row.name).map_or(0, |own| own.time_losses)) }
+                    td { (faults.iter().find(|entry| entry.name == row.name).map_or(0, |entry| entry.time_losses)) }
                     td { a href={ "/viewer?second=league:" (row.player) } { "Play" } }
                 }
             }
@@ -53,7 +53,7 @@ pub fn standings(league: &ContinuousLeague) -> Markup {
     }
 }
 
-pub fn cross_table(league: &ContinuousLeague) -> Reply {
+pub(crate) fn cross_table(league: &ContinuousLeague) -> Response {
     let Tables { ratings, meetings, .. } = league.tables();
     let mut scores = HashMap::new();
     for meeting in &meetings {
@@ -63,14 +63,14 @@ pub fn cross_table(league: &ContinuousLeague) -> Reply {
     }
     let content = html! {
         div.card.scroll { table.cross {
-            tr { th {} @for (place, row) in (1..).zip(&ratings.players) { th title=(row.name) { (place) } } }
-            @for (place, own) in (1..).zip(&ratings.players) {
+            tr { th {} @for (number, row) in (1..).zip(&ratings.players) { th title=(row.name) { (number) } } }
+            @for (number, row) in (1..).zip(&ratings.players) {
                 tr {
-                    th.text { small { (place) } " " bdi { (own.name) } }
+                    th.text { small { (number) } " " bdi { (row.name) } }
                     @for other in &ratings.players {
-                        @if let Some(&(share, games)) = scores.get(&[&own.name, &other.name]) {
+                        @if let Some(&(share, games)) = scores.get(&[&row.name, &other.name]) {
                             td.better[share > 0.5] style=(format!("--lead:{:.0}%", 140.0 * (share - 0.5).abs())) {
-                                a href={ "/league/games?player=" (own.player) "&opponent=" (other.player) } title={ (games) " games" } {
+                                a href={ "/league/games?player=" (row.player) "&opponent=" (other.player) } title={ (games) " games" } {
                                     ((100.0 * share).round())
                                 }
                             }
@@ -81,5 +81,5 @@ pub fn cross_table(league: &ContinuousLeague) -> Reply {
         } }
         p.note { "The percentage of the points that each row's player took from each column's. Press one to see those games." }
     };
-    within(league, "/league/cross-table", content)
+    league_page(league, "/league/cross-table", content)
 }

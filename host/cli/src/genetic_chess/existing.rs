@@ -1,4 +1,4 @@
-//! The text files of a Genetic Chess run, and what they leave to a run that goes on from them.
+//! Reads an existing pool file and games file, for a new run that continues them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,38 +10,38 @@ use broodmate_model::{Individual, SpeciesCatalogue, TimeControl};
 use broodmate_scheme::Founders;
 
 /// The setting that names a pool file.
-pub const POOL_FILE: &str = "gene pool file";
+pub(crate) const POOL_FILE: &str = "gene pool file";
 
 /// The store holds IDs as signed numbers.
-const LAST_ID: GenomeId = GenomeId(1 << 62);
+const MAX_ID: GenomeId = GenomeId(1 << 62);
 
-pub fn best_genome_file(pool_file: &Path) -> PathBuf {
+pub(crate) fn best_genome_file(pool_file: &Path) -> PathBuf {
     with_suffix(pool_file, "_best_genome.txt")
 }
 
-pub fn run_folder(pool_file: &Path) -> PathBuf {
+pub(crate) fn run_folder(pool_file: &Path) -> PathBuf {
     with_suffix(pool_file, ".run")
 }
 
-/// Everything in a pool file and its games file that breeding needs; nothing, by default.
+/// What a new run needs from a pool file and its games file. The default is for no files.
 #[derive(Default)]
-pub struct Inheritance {
-    pub founders: Founders,
+pub(crate) struct ExistingPool {
+    pub(crate) founders: Founders,
     /// How many games the games file has.
-    pub games: u64,
+    pub(crate) games: u64,
     /// Whether the pool file has any line that is not blank or a comment.
-    pub has_text: bool,
+    pub(crate) has_text: bool,
 }
 
-impl Inheritance {
+impl ExistingPool {
     /// Reads and checks whichever of the two files exist.
-    pub fn read(pool_file: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
-        let mut inheritance = Self::default();
+    pub(crate) fn read(pool_file: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
+        let mut existing = Self::default();
         if pool_file.exists() {
-            inheritance.has_text = !Lines::open(pool_file)?.skip_title(|_| false)?.is_empty();
-            inheritance.read_pools(Scanner::new(Lines::open(pool_file)?)?, catalogue)?;
+            existing.has_text = !Lines::open(pool_file)?.skip_title(|_| false)?.is_empty();
+            existing.read_pools(Scanner::new(Lines::open(pool_file)?)?, catalogue)?;
         }
-        let Self { games, founders: Founders { times, .. }, .. } = &mut inheritance;
+        let Self { games, founders: Founders { times, .. }, .. } = &mut existing;
         each_game(&games_file(pool_file), |game| {
             *games += 1;
             let clock = game.tag("TimeControl").and_then(|tag| tag.parse::<TimeControl>().ok());
@@ -49,7 +49,7 @@ impl Inheritance {
                 *times = [Some(clock.time), times[0]];
             }
         })?;
-        Ok(inheritance)
+        Ok(existing)
     }
 
     fn read_pools(&mut self, mut scanner: Scanner, catalogue: &SpeciesCatalogue) -> Result<()> {
@@ -88,7 +88,7 @@ impl Inheritance {
                 "genome {id} is {species:?}, and those before it are {first:?}"
             ));
             return Err(error.help("keep each species in a pool file of its own"));
-        } else if id > LAST_ID {
+        } else if id > MAX_ID {
             return Err(Error::new(format!("the ID {id} leaves no room for children"))
                 .help("give this genome a lower one"));
         }

@@ -1,4 +1,4 @@
-//! Finding the players of a command, and the game that they play.
+//! `--game`, and inferring the game from players or files.
 
 use std::path::Path;
 
@@ -13,38 +13,42 @@ use clap::Args;
 use crate::catalogue::Catalogue;
 
 #[derive(Args, Default)]
-pub struct GameChoice {
+pub(crate) struct GameChoice {
     /// The game: chess, virus, ataxx or othello [default: that of the genome or the file, or else chess]
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
 }
 
 impl GameChoice {
-    /// The game that was asked for, if any was.
-    pub fn named(&self, catalogue: &Catalogue) -> Result<Option<AnyGame>> {
+    /// The game that `--game` names, if it was given.
+    pub(crate) fn named(&self, catalogue: &Catalogue) -> Result<Option<AnyGame>> {
         let game = self.game.as_deref().map(|name| catalogue.game(name)).transpose();
         game.map_err(|error| error.at("--game").usage())
     }
 
-    /// The game that was asked for, or else that of the first genome among `names`.
-    pub fn among(&self, names: &[&str], catalogue: &Catalogue) -> Result<AnyGame> {
-        let usual = match names.iter().any(|name| name.starts_with("uai:")) {
+    /// `--game`, or else the game of the first genome among `names`, or else the default.
+    pub(crate) fn for_players(&self, names: &[&str], catalogue: &Catalogue) -> Result<AnyGame> {
+        let default = match names.iter().any(|name| name.starts_with("uai:")) {
             true => catalogue.game(Ataxx::NAME)?,
             false => AnyGame::chess(),
         };
         let implied = || names.iter().find_map(|name| game_of_player(name, catalogue));
-        Ok(self.named(catalogue)?.or_else(implied).unwrap_or(usual))
+        Ok(self.named(catalogue)?.or_else(implied).unwrap_or(default))
     }
 
-    /// The game that was asked for, or else the one that the first tags of a PGN file name.
-    pub fn of_file(&self, path: &Path, catalogue: &Catalogue) -> Result<AnyGame> {
+    /// `--game`, or else the `Variant` tag of a PGN file, or else chess.
+    pub(crate) fn for_file(&self, path: &Path, catalogue: &Catalogue) -> Result<AnyGame> {
         let tagged = || catalogue.game(&pgn::variant(path)?).ok();
         Ok(self.named(catalogue)?.or_else(tagged).unwrap_or(AnyGame::chess()))
     }
 
-    /// One player, and its game.
-    pub fn with(&self, name: &str, catalogue: &Catalogue) -> Result<(AnyGame, String)> {
-        let game = self.among(&[name], catalogue)?;
+    /// The game of one player, and its name with `champion` resolved for that game.
+    pub(crate) fn resolve_player(
+        &self,
+        name: &str,
+        catalogue: &Catalogue,
+    ) -> Result<(AnyGame, String)> {
+        let game = self.for_players(&[name], catalogue)?;
         Ok((game, champion_of(game, name)?))
     }
 }

@@ -1,4 +1,4 @@
-//! Every game of a run, counted into a bounded number of equal stretches.
+//! Statistics of a run's games, counted in a bounded number of equal bins.
 
 use std::collections::BTreeMap;
 
@@ -7,55 +7,56 @@ use broodmate_core::game::{Move, Notation};
 use broodmate_model::AnyGame;
 use broodmate_store::GameSummary;
 
-/// When there are more epochs than this, each two become one.
-const MOST: usize = 32;
-const FIRST_WIDTH: u64 = 8;
+/// Beyond this many bins, neighbours are merged in pairs.
+const MAX_BINS: usize = 32;
+const INITIAL_WIDTH: u64 = 8;
 
-/// What is counted of a game.
+/// Something that is counted about a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Event {
-    /// By the first side or the second.
+pub(crate) enum Event {
+    /// A win for the side with this index.
     Win(usize),
     Draw,
     Ending(&'static str),
     Promotion(usize),
-    /// The first move that a player chose, or the reply, as its bits.
+    /// The first move that a player chose, or the reply to it.
     Opening {
         reply: bool,
         mv: u16,
     },
 }
 
+/// The totals of a range of consecutive games.
 #[derive(Clone, Default)]
-pub struct Epoch {
-    /// How many games came before it.
+pub(crate) struct Bin {
+    /// The number of its first game, from 0.
     first: u64,
     games: u64,
     plies: u64,
     events: BTreeMap<Event, u64>,
 }
 
-impl Epoch {
-    pub fn middle(&self) -> f64 {
+impl Bin {
+    pub(crate) fn middle(&self) -> f64 {
         self.first as f64 + self.games as f64 / 2.0
     }
 
-    pub fn per_hundred(&self, event: Event) -> f64 {
+    pub(crate) fn per_hundred_games(&self, event: Event) -> f64 {
         100.0 * self.events.get(&event).map_or(0.0, |&count| count as f64) / self.games as f64
     }
 
-    pub fn mean_plies(&self) -> f64 {
+    pub(crate) fn mean_plies(&self) -> f64 {
         self.plies as f64 / self.games as f64
     }
 
-    /// What happened in it, the commonest first.
-    pub fn events(&self) -> Vec<Event> {
+    /// The events that occurred, most frequent first.
+    pub(crate) fn events(&self) -> Vec<Event> {
         let mut events = Vec::from_iter(self.events.keys().copied());
         events.sort_by_key(|event| std::cmp::Reverse(self.events[event]));
         events
     }
 
-    fn of(parts: &[Self]) -> Self {
+    fn merge(parts: &[Self]) -> Self {
         let mut whole =
             Self { first: parts.first().map_or(0, |part| part.first), ..Self::default() };
         for part in parts {
@@ -68,28 +69,29 @@ impl Epoch {
     }
 }
 
-pub struct Epochs {
+/// Results, endings, openings and lengths of all the games of a run.
+pub struct GameStats {
     game: AnyGame,
-    /// The plies that no player chose.
-    pub random_plies: usize,
+    /// The number of random opening plies in each game.
+    pub(crate) random_plies: usize,
     width: u64,
-    epochs: Vec<Epoch>,
+    bins: Vec<Bin>,
     /// How many games had each number of plies.
-    pub lengths: BTreeMap<usize, u64>,
+    pub(crate) lengths: BTreeMap<usize, u64>,
     move_names: BTreeMap<Event, String>,
 }
 
-impl Epochs {
-    pub fn new(game: AnyGame, random_plies: usize) -> Self {
-        let (epochs, lengths, move_names) = Default::default();
-        Self { game, random_plies, width: FIRST_WIDTH, epochs, lengths, move_names }
+impl GameStats {
+    pub(crate) fn new(game: AnyGame, random_plies: usize) -> Self {
+        let (bins, lengths, move_names) = Default::default();
+        Self { game, random_plies, width: INITIAL_WIDTH, bins, lengths, move_names }
     }
 
-    pub fn games(&self) -> u64 {
-        self.epochs.last().map_or(0, |last| last.first + last.games)
+    pub(crate) fn games(&self) -> u64 {
+        self.bins.last().map_or(0, |last| last.first + last.games)
     }
 
-    /// Counts a game from its moves as they stand, without playing them.
+    /// Counts a game from its stored moves, without replaying it.
     pub fn add(&mut self, GameSummary { start, moves, winner, reason }: GameSummary<'_>) {
         let mut events = vec![
             winner.map_or(Event::Draw, |side| Event::Win(side.index())),
@@ -102,33 +104,35 @@ impl Epochs {
         for (ply, mv) in moves.iter().enumerate().skip(self.random_plies).take(2) {
             let event = Event::Opening { reply: ply > self.random_plies, mv: mv.bits() };
             if !self.move_names.contains_key(&event) {
-                self.move_names
-                    .insert(event, self.name_of_last(start, &moves[..=ply]).unwrap_or("?".into()));
+                self.move_names.insert(
+                    event,
+                    self.last_move_name(start, &moves[..=ply]).unwrap_or("?".into()),
+                );
             }
             events.push(event);
         }
         *self.lengths.entry(moves.len()).or_default() += 1;
 
-        let epoch = self.open_epoch();
-        (epoch.games, epoch.plies) = (epoch.games + 1, epoch.plies + moves.len() as u64);
-        events.into_iter().for_each(|event| *epoch.events.entry(event).or_default() += 1);
+        let bin = self.current_bin();
+        (bin.games, bin.plies) = (bin.games + 1, bin.plies + moves.len() as u64);
+        events.into_iter().for_each(|event| *bin.events.entry(event).or_default() += 1);
     }
 
-    /// The epochs, with a last one that is too short to trust joined to the one before.
-    pub fn each(&self) -> Vec<Epoch> {
-        match &self.epochs[..] {
+    /// The bins. A last bin under half full is merged into the one before, as it would be noisy.
+    pub(crate) fn bins(&self) -> Vec<Bin> {
+        match &self.bins[..] {
             [earlier @ .., _, last] if 2 * last.games < self.width => {
-                [earlier, &[Epoch::of(&self.epochs[earlier.len()..])]].concat()
+                [earlier, &[Bin::merge(&self.bins[earlier.len()..])]].concat()
             }
             all => all.into(),
         }
     }
 
-    pub fn whole(&self) -> Epoch {
-        Epoch::of(&self.epochs)
+    pub(crate) fn whole(&self) -> Bin {
+        Bin::merge(&self.bins)
     }
 
-    pub fn name(&self, event: Event) -> String {
+    pub(crate) fn name(&self, event: Event) -> String {
         match event {
             Event::Win(side) => format!("{} wins", self.game.sides()[side]),
             Event::Draw => "Draw".into(),
@@ -139,7 +143,7 @@ impl Epochs {
     }
 
     /// The mean and the standard deviation of the logarithm of a game's plies.
-    pub fn log_normal(&self) -> Option<[f64; 2]> {
+    pub(crate) fn log_normal(&self) -> Option<[f64; 2]> {
         let lengths =
             || self.lengths.range(1..).map(|(&plies, &n)| ((plies as f64).ln(), n as f64));
         let games: f64 = lengths().map(|(_, count)| count).sum();
@@ -148,22 +152,22 @@ impl Epochs {
         (lengths().count() > 1).then(|| [mean, (squares / games).sqrt()])
     }
 
-    fn open_epoch(&mut self) -> &mut Epoch {
+    fn current_bin(&mut self) -> &mut Bin {
         let first = self.games();
-        if first == MOST as u64 * self.width {
-            self.epochs = self.epochs.chunks(2).map(Epoch::of).collect();
+        if first == MAX_BINS as u64 * self.width {
+            self.bins = self.bins.chunks(2).map(Bin::merge).collect();
             self.width *= 2;
         }
         if first.is_multiple_of(self.width) {
-            self.epochs.push(Epoch { first, ..Epoch::default() });
+            self.bins.push(Bin { first, ..Bin::default() });
         }
-        &mut self.epochs[(first / self.width) as usize]
+        &mut self.bins[(first / self.width) as usize]
     }
 
-    /// From differing positions, only coordinates mean the same in every game.
-    fn name_of_last(&self, start: Option<&str>, moves: &[Move]) -> Option<String> {
-        let is_usual = self.random_plies == 0 && start.is_none();
-        let notation = if is_usual { Notation::Standard } else { Notation::Coordinates };
+    /// Uses coordinates unless all games share a start, since SAN depends on the position.
+    fn last_move_name(&self, start: Option<&str>, moves: &[Move]) -> Option<String> {
+        let is_standard_start = self.random_plies == 0 && start.is_none();
+        let notation = if is_standard_start { Notation::Standard } else { Notation::Coordinates };
         let start = start.map_or(Some(self.game.start()), |fen| self.game.parse(fen).ok())?;
         let (&last, earlier) = moves.split_last()?;
         start.is_legal_line(moves).then(|| start.after(earlier).show_move(last, notation))
@@ -179,25 +183,25 @@ mod tests {
 
     #[test]
     fn merging_loses_no_game_and_keeps_their_order() {
-        let mut epochs = Epochs::new(AnyGame::chess(), 0);
+        let mut stats = GameStats::new(AnyGame::chess(), 0);
         for game in 0..100_001 {
             let winner = (game < 25_000).then_some(Side::First);
-            epochs.add(GameSummary { start: None, moves: &[], winner, reason: Reason::Time });
+            stats.add(GameSummary { start: None, moves: &[], winner, reason: Reason::Time });
         }
-        let each = epochs.each();
-        assert!((MOST / 2..=MOST).contains(&each.len()));
-        assert_eq!(Epoch::of(&each).events[&Event::Win(0)], 25_000);
+        let bins = stats.bins();
+        assert!((MAX_BINS / 2..=MAX_BINS).contains(&bins.len()));
+        assert_eq!(Bin::merge(&bins).events[&Event::Win(0)], 25_000);
         assert_eq!(
-            [&each[0], &each[each.len() - 1]].map(|own| own.per_hundred(Event::Draw)),
+            [&bins[0], &bins[bins.len() - 1]].map(|bin| bin.per_hundred_games(Event::Draw)),
             [0.0, 100.0]
         );
     }
 
     #[test]
     fn the_fit_is_of_the_logarithms() {
-        let mut epochs = Epochs::new(AnyGame::chess(), 0);
-        epochs.lengths = [(0, 9), (10, 5), (1000, 5)].into();
-        let [mean, deviation] = epochs.log_normal().unwrap();
+        let mut stats = GameStats::new(AnyGame::chess(), 0);
+        stats.lengths = [(0, 9), (10, 5), (1000, 5)].into();
+        let [mean, deviation] = stats.log_normal().unwrap();
         assert!((mean.exp() - 100.0).abs() < 1e-9 && (deviation.exp() - 10.0).abs() < 1e-9);
     }
 }

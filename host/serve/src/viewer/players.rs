@@ -1,4 +1,4 @@
-//! The players that a page may ask for. It names them by keys, and none of those is a path.
+//! The players that the viewer offers. The page names them by keys, which are never paths.
 
 use broodmate_base::Error;
 use broodmate_champions::SHIPPED;
@@ -10,16 +10,19 @@ use broodmate_store::{find_genome, genome_of_run};
 use serde_json::json;
 
 use crate::Site;
-use crate::http::{Answer, Refusal, Reply};
+use crate::http::{HttpError, HttpResult, Response};
 
-const PLAIN: [(&str, BuiltIn); 2] = [("greedy", BuiltIn::Greedy), ("random", BuiltIn::Random)];
+const BUILT_IN: [(&str, BuiltIn); 2] = [("greedy", BuiltIn::Greedy), ("random", BuiltIn::Random)];
 
-/// Each game, with its players; and which of them the run and the league play.
-pub fn roster(site: &Site) -> Answer {
+/// Lists each game with its available players.
+pub(crate) fn list_players(site: &Site) -> HttpResult {
     let mut keys = Vec::new();
     keys.extend(site.dashboard.as_ref().map(|_| ("run:".to_owned(), "run's champion".to_owned())));
     keys.extend(
-        site.guests.iter().enumerate().map(|(id, (name, _))| (format!("guest:{id}"), name.clone())),
+        site.extra_players
+            .iter()
+            .enumerate()
+            .map(|(id, (name, _))| (format!("guest:{id}"), name.clone())),
     );
     keys.extend(SHIPPED.iter().map(|&(name, _)| (format!("shipped:{name}"), name.into())));
     let entrants = site.league.iter().flat_map(|league| league.names()).enumerate();
@@ -30,23 +33,24 @@ pub fn roster(site: &Site) -> Answer {
         .filter_map(|(key, label)| Some((key, label, genome(site, key).ok()?.species().game())))
         .collect();
     let describe = |game: AnyGame| {
-        let own = bred.iter().filter(|own| own.2 == game);
-        let own = own.map(|(key, label, _)| json!({ "key": key, "label": label, "bred": true }));
-        let plain = PLAIN.iter().map(|(name, _)| json!({ "key": name, "label": name }));
-        json!({ "name": game.name(), "size": game.size(), "sides": game.sides(), "players": Vec::from_iter(own.chain(plain)) })
+        let of_game = bred.iter().filter(|entry| entry.2 == game);
+        let of_game =
+            of_game.map(|(key, label, _)| json!({ "key": key, "label": label, "bred": true }));
+        let built_in = BUILT_IN.iter().map(|(name, _)| json!({ "key": name, "label": name }));
+        json!({ "name": game.name(), "size": game.size(), "sides": game.sides(), "players": Vec::from_iter(of_game.chain(built_in)) })
     };
-    Ok(Reply::json(&Vec::from_iter(site.catalogue.games().into_iter().map(describe))))
+    Ok(Response::json(&Vec::from_iter(site.catalogue.games().into_iter().map(describe))))
 }
 
-pub fn player(site: &Site, key: &str) -> Result<PlayerSpec, Refusal> {
-    let plain = PLAIN.into_iter().find(|&(name, _)| name == key);
-    plain.map_or_else(
+pub(crate) fn player(site: &Site, key: &str) -> Result<PlayerSpec, HttpError> {
+    let built_in = BUILT_IN.into_iter().find(|&(name, _)| name == key);
+    built_in.map_or_else(
         || genome(site, key).map(PlayerSpec::Genome),
         |(_, player)| Ok(PlayerSpec::BuiltIn(player)),
     )
 }
 
-pub fn genome(site: &Site, key: &str) -> Result<Individual, Refusal> {
+pub(crate) fn genome(site: &Site, key: &str) -> Result<Individual, HttpError> {
     let (kind, rest) = key.split_once(':').unwrap_or_default();
     let (number, catalogue) = (rest.parse::<usize>().ok(), &site.catalogue);
     let found = match kind {
@@ -58,7 +62,7 @@ pub fn genome(site: &Site, key: &str) -> Result<Individual, Refusal> {
             let id = number.map(|id| GenomeId(id as u64));
             Some(genome_of_run(&site.dashboard()?.folder, id, catalogue)?)
         }
-        "guest" => number.and_then(|id| site.guests.get(id)).map(|(_, guest)| guest.clone()),
+        "guest" => number.and_then(|id| site.extra_players.get(id)).map(|(_, guest)| guest.clone()),
         "league" => number.zip(site.league.as_ref()).and_then(|(id, league)| league.genome(id)),
         _ => None,
     };

@@ -1,4 +1,4 @@
-//! The arguments that `play`, `match` and `league` share: the limits, and the players' equipment.
+//! Search limits and engine options, for `play`, `match`, `league` and `trial`.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use crate::common::duration;
 const DEFAULT_MEBIBYTES: u32 = 4;
 
 #[derive(Args)]
-pub struct LimitArgs {
+pub(crate) struct LimitArgs {
     /// Each side's clock, as [moves/]seconds[+increment]
     #[arg(long, value_name = "CLOCK")]
     tc: Option<TimeControl>,
@@ -30,13 +30,13 @@ pub struct LimitArgs {
     /// Time for each move, like 100ms
     #[arg(long, value_name = "TIME", value_parser = duration)]
     movetime: Option<Duration>,
-    /// Time our own players by their work, so that timed games repeat exactly
+    /// Time Broodmate's players by a deterministic work clock, so that timed games repeat exactly
     #[arg(long)]
     work_clock: bool,
-    /// An option for the outside engines; Threads is 1 and OwnBook false unless set
+    /// An option for the external engines; Threads is 1 and OwnBook false unless set
     #[arg(long, value_name = "NAME=VALUE", value_parser = engine_option)]
     option: Vec<EngineOption>,
-    /// The search memory of each of our own players, in MiB
+    /// The hash size of each Broodmate player, in MiB
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEBIBYTES, value_parser = value_parser!(u32).range(1..=i64::from(SearchMemory::MAX_MEBIBYTES)))]
     hash: u32,
 }
@@ -49,20 +49,20 @@ fn engine_option(text: &str) -> Result<EngineOption> {
 }
 
 impl LimitArgs {
-    /// The limits that were given, or else the `usual` ones.
-    pub fn control(&self, usual: Control) -> Control {
+    /// The limits that were given, or else `default`.
+    pub(crate) fn control(&self, default: Control) -> Control {
         let mut each_move = Limits::default();
         (each_move.nodes, each_move.depth, each_move.move_time) =
             (self.nodes, self.depth, self.movetime);
         let timer = if self.work_clock { Timer::default() } else { Timer::Real };
         if self.tc.is_none() && each_move == Limits::default() {
-            Control { timer, ..usual }
+            Control { timer, ..default }
         } else {
             Control { clock: self.tc, each_move, timer }
         }
     }
 
-    pub fn lineup(
+    pub(crate) fn lineup(
         &self,
         game: AnyGame,
         names: &[&str],
@@ -73,20 +73,23 @@ impl LimitArgs {
             Participant::new(game, name, find_player(&champion_of(game, name)?, catalogue)?)
         };
         let players: Vec<_> = names.iter().map(find).collect::<Result<_>>()?;
-        let plain = plain_lineup(players, Console::new(stream))?;
-        Ok(Lineup { hash_mebibytes: self.hash, options: self.option.clone(), ..plain })
+        let lineup = default_lineup(players, Console::new(stream))?;
+        Ok(Lineup { hash_mebibytes: self.hash, options: self.option.clone(), ..lineup })
     }
 }
 
-/// A second a move for a machine, and no limit for a human.
-pub fn leisurely() -> Control {
+/// One second a move for a computer player, and no limit for a human.
+pub(crate) fn casual_control() -> Control {
     let mut each_move = Limits::default();
     each_move.move_time = Some(Duration::from_secs(1));
     Control { clock: None, each_move, timer: Timer::Real }
 }
 
-/// The players with the default equipment.
-pub fn plain_lineup(players: impl Into<Vec<Participant>>, console: Console) -> Result<Lineup> {
+/// The players, with the default hash size and no engine options.
+pub(crate) fn default_lineup(
+    players: impl Into<Vec<Participant>>,
+    console: Console,
+) -> Result<Lineup> {
     let (hash_mebibytes, stop) = (DEFAULT_MEBIBYTES, stop_on_interrupt());
     Ok(Lineup { players: players.into(), hash_mebibytes, options: Vec::new(), console, stop })
 }

@@ -1,4 +1,4 @@
-//! A game as the page holds it.
+//! A game in the form that the page sends and receives.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::Side;
@@ -7,26 +7,29 @@ use broodmate_model::{AnyRecord, Position};
 use broodmate_run::RunCatalogue;
 use serde::{Deserialize, Serialize};
 
-const MOST_PLIES: usize = 6000;
+use crate::Site;
+use crate::http::{HttpResult, Response};
+
+const MAX_PLIES: usize = 6000;
 
 #[derive(Serialize, Deserialize)]
-pub struct Score {
-    pub game: String,
-    /// A FEN, or nothing for the usual start.
-    pub start: Option<String>,
-    /// In coordinates.
-    pub moves: Vec<String>,
+pub(crate) struct GameState {
+    pub(crate) game: String,
+    /// A FEN, or `None` for the standard start.
+    pub(crate) start: Option<String>,
+    /// The moves, in coordinate notation.
+    pub(crate) moves: Vec<String>,
     #[serde(default)]
-    pub names: [String; 2],
-    /// How it ended, where the board may not tell.
-    pub ending: Option<Ending>,
+    pub(crate) names: [String; 2],
+    /// The result, which the position alone may not show.
+    pub(crate) ending: Option<Ending>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Ending {
+pub(crate) struct Ending {
     /// 0 for the first side and 1 for the second.
-    pub winner: Option<usize>,
-    pub reason: String,
+    pub(crate) winner: Option<usize>,
+    pub(crate) reason: String,
 }
 
 impl From<Verdict> for Ending {
@@ -35,49 +38,54 @@ impl From<Verdict> for Ending {
     }
 }
 
-/// A game with all that it takes to step through it.
+/// A game with every position, so that the page can step through it.
 #[derive(Serialize)]
-pub struct Shown {
+pub(crate) struct ExpandedGame {
     #[serde(flatten)]
-    score: Score,
+    state: GameState,
     /// The start, and the position after each move.
     frames: Vec<Frame>,
 }
 
 #[derive(Serialize)]
 struct Frame {
-    /// A FEN's letter or a dot for each square, as a diagram is read.
+    /// A FEN letter or a dot for each square, from the top left.
     board: String,
     turn: usize,
     /// The number of the move to come.
     number: usize,
-    /// The move that led here, as people write it.
+    /// The move that led here, in standard notation.
     after: String,
 }
 
 impl Frame {
     fn of(position: &Position, after: String) -> Self {
         let squares = position.diagram().into_iter().flatten();
-        let board = squares.map(|occupant| occupant.map_or('.', |own| own.letter)).collect();
+        let board = squares.map(|occupant| occupant.map_or('.', |piece| piece.letter)).collect();
         Self { board, turn: position.side_to_move().index(), number: position.ply() / 2 + 1, after }
     }
 }
 
+/// Replays a game, and returns every position of it.
+pub(crate) fn show(site: &Site, state: GameState) -> HttpResult {
+    Ok(Response::json(&state.expand(&site.catalogue)?))
+}
+
 /// A legal move in coordinates, from which the page can tell its squares.
-pub fn code(position: &Position, mv: Move) -> String {
+pub(crate) fn coordinates(position: &Position, mv: Move) -> String {
     position.show_move(mv, position.engine_notation())
 }
 
-impl Score {
-    /// Of moves that are legal.
-    pub fn new(
+impl GameState {
+    /// `moves` must be legal.
+    pub(crate) fn new(
         start: &Position,
         moves: &[Move],
         names: [String; 2],
         ending: Option<Ending>,
     ) -> Self {
         let step = |position: &mut Position, &mv| {
-            Some(code(&std::mem::replace(position, position.play(mv)), mv))
+            Some(coordinates(&std::mem::replace(position, position.play(mv)), mv))
         };
         let moves = moves.iter().scan(start.clone(), step).collect();
         Self {
@@ -89,10 +97,10 @@ impl Score {
         }
     }
 
-    /// The start and the moves, if they are legal.
-    pub fn read(&self, catalogue: &RunCatalogue) -> Result<(Position, Vec<Move>)> {
-        if self.moves.len() > MOST_PLIES {
-            return Err(Error::new(format!("a game may have up to {MOST_PLIES} plies")));
+    /// Parses the start and the moves, and checks that they are legal.
+    pub(crate) fn read(&self, catalogue: &RunCatalogue) -> Result<(Position, Vec<Move>)> {
+        if self.moves.len() > MAX_PLIES {
+            return Err(Error::new(format!("a game may have up to {MAX_PLIES} plies")));
         }
         let game = catalogue.game(&self.game)?;
         let start = self.start.as_ref().map_or(Ok(game.start()), |fen| game.parse(fen))?;
@@ -107,11 +115,11 @@ impl Score {
         Ok((start, moves))
     }
 
-    pub fn record(&self, catalogue: &RunCatalogue) -> Result<AnyRecord> {
+    pub(crate) fn record(&self, catalogue: &RunCatalogue) -> Result<AnyRecord> {
         self.read(catalogue).map(|(start, moves)| AnyRecord::new(&start, &moves))
     }
 
-    pub fn show(mut self, catalogue: &RunCatalogue) -> Result<Shown> {
+    pub(crate) fn expand(mut self, catalogue: &RunCatalogue) -> Result<ExpandedGame> {
         let (start, moves) = self.read(catalogue)?;
         let (mut record, mut frames) =
             (AnyRecord::new(&start, &[]), vec![Frame::of(&start, String::new())]);
@@ -121,6 +129,6 @@ impl Score {
             frames.push(Frame::of(record.position(), text));
         }
         self.ending = self.ending.or(record.verdict().map(Ending::from));
-        Ok(Shown { score: self, frames })
+        Ok(ExpandedGame { state: self, frames })
     }
 }
