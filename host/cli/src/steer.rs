@@ -43,7 +43,7 @@ impl Arguments {
             steering.pause(self.pause)?;
         }
         let store = RunStore::read(&self.run, catalogue)?;
-        let state = match steering.call(&store)? {
+        let state = match steering.invocation(&store)? {
             Some(invocation) if invocation.paused => "Paused",
             Some(_) => "Breeding",
             None => "Stopped",

@@ -10,7 +10,7 @@ use broodmate_store::RunStore;
 
 /// Support for another program's config files and records.
 pub trait Adapter: Sync {
-    /// Takes out any setting that limits the threads of one call.
+    /// Removes from `settings` any limit on the threads of one call, and returns it.
     fn thread_limit(&self, settings: &mut Settings) -> Result<Option<NonZeroUsize>>;
 
     /// The files that `settings` name for the run in `folder`, if any.
@@ -21,7 +21,7 @@ pub trait Adapter: Sync {
         catalogue: &SpeciesCatalogue,
     ) -> Result<Option<Box<dyn Import>>>;
 
-    /// Asks for its own settings, once the `scheme` has asked for its.
+    /// Reads the adapter's own settings, after the `scheme` has read its.
     fn claim_settings(&self, scheme: &str, settings: &mut Settings) -> Result<()>;
 
     /// Rewrites a run's stored `settings`, so that they start it again from any folder.
@@ -33,7 +33,7 @@ pub trait Adapter: Sync {
     ) -> Result<()>;
 }
 
-/// Files that have been found but not yet changed.
+/// Another program's files, found but not yet changed.
 pub trait Import {
     /// The species and the scheme of a run that names neither.
     fn defaults(&self) -> (AnySpecies, &'static str);
@@ -56,9 +56,10 @@ pub trait Import {
     fn resume(self: Box<Self>, folder: &Path, store: &RunStore) -> Result<Box<dyn Mirror>>;
 }
 
-/// Files that copy what the store commits.
+/// Another program's files, kept in step with the store.
 pub trait Mirror {
-    /// Notes the `living` after a step of so many `games`, which the store already has.
+    /// Records the `living` population after a step of `games` games. The store already has the
+    /// step.
     fn add_step(
         &mut self,
         living: &[Vec<Individual>],
@@ -69,7 +70,7 @@ pub trait Mirror {
     /// Writes what the store has just committed.
     fn publish(&mut self) -> Result<()>;
 
-    /// Cuts the files back to the start of `step`.
+    /// Truncates the files to the start of `step`.
     fn rewind(&self, step: Step, store: &RunStore) -> Result<()>;
 
     /// Where a copy of the champion goes.

@@ -11,7 +11,7 @@ use crate::adapter::Adapter;
 /// Species, schemes and an adapter. The default has the built-in species and schemes.
 #[derive(Clone)]
 pub struct RunCatalogue {
-    /// The species, which it also dereferences to.
+    /// The species. The catalogue dereferences to this.
     pub species: SpeciesCatalogue,
     /// The schemes by name. The first is the default.
     pub schemes: Vec<(&'static str, Constructor)>,

@@ -1,8 +1,8 @@
-//! Settings that change in the course of a run.
+//! Settings that change during a run.
 //!
-//! A change names the first step that it governs. The run finishes every step before that one, makes
-//! its scheme anew, and restores it as a resume would. So the changes are as much a part of a run's
-//! settings as those it started with, and breed it again exactly.
+//! A change names the first step that it applies to. The run finishes every earlier step, builds a
+//! new scheme, and restores it as a resume would. So the initial settings and the changes together
+//! reproduce the run exactly.
 
 use std::path::{Path, PathBuf};
 
@@ -14,8 +14,8 @@ use broodmate_store::RunStore;
 use crate::catalogue::RunCatalogue;
 use crate::plan::Plan;
 
-/// The settings on which no checkpoint, recipe or ID depends.
-pub const ADJUSTABLE: &[&str] = &[
+/// The settings that may change during a run. No checkpoint, recipe or ID depends on them.
+pub(crate) const ADJUSTABLE: &[&str] = &[
     "buffer steps",
     "crossover chance",
     "crossover points",
@@ -60,21 +60,21 @@ pub const ADJUSTABLE: &[&str] = &[
 
 /// The settings that a run started with, and every change to them.
 #[derive(Clone)]
-pub struct Changes {
+pub(crate) struct Changes {
     folder: PathBuf,
     catalogue: RunCatalogue,
     initial: Vec<(String, String)>,
     /// In the order they take effect.
     list: Vec<SettingChange>,
-    /// How many of them the run's scheme was made with.
+    /// How many of `list` the current scheme was built with.
     in_force: usize,
 }
 
 /// The changes of a sorted `list`, without those that a later one replaces at the same step.
-pub fn in_effect(list: &[SettingChange]) -> impl Iterator<Item = &SettingChange> {
+pub(crate) fn in_effect(list: &[SettingChange]) -> impl Iterator<Item = &SettingChange> {
     list.chunk_by(|a, b| a.step == b.step).flat_map(|step| {
-        let is_last = |&(place, own): &(usize, &SettingChange)| {
-            step[place + 1..].iter().all(|later| later.name != own.name)
+        let is_last = |&(index, change): &(usize, &SettingChange)| {
+            step[index + 1..].iter().all(|later| later.name != change.name)
         };
         step.iter().enumerate().filter(is_last).map(|(_, change)| change)
     })
@@ -86,7 +86,7 @@ impl Changes {
         Self { folder, catalogue, initial, list: Vec::new(), in_force: 0 }
     }
 
-    /// Those that `store` has recorded, none of them yet in force.
+    /// The changes that `store` has recorded, with none in force yet.
     pub fn read(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) -> Result<Self> {
         Ok(Self { list: store.changes()?, ..Self::new(folder, store.settings()?, catalogue) })
     }
@@ -97,23 +97,23 @@ impl Changes {
 
     /// Adds all of `more`, or none if the scheme would ever refuse them.
     pub fn add(&mut self, more: &[SettingChange]) -> Result<()> {
-        let mut trial = self.clone();
+        let mut updated = self.clone();
         for change in more {
             if !ADJUSTABLE.contains(&&*change.name) {
                 let names = self.initial.iter().map(|(name, _)| &**name);
-                let adjustable = names.clone().filter(|own| ADJUSTABLE.contains(own));
+                let adjustable = names.clone().filter(|name| ADJUSTABLE.contains(name));
                 let error = Error::new(format!("`{}` cannot change during a run", change.name));
-                return Err(match names.clone().any(|own| own == change.name) {
+                return Err(match names.clone().any(|name| name == change.name) {
                     true => error.choose_from(adjustable),
                     false => error.suggest(&change.name, adjustable),
                 });
             }
-            trial.list.insert(trial.count_by(change.step), change.clone());
+            updated.list.insert(updated.count_by(change.step), change.clone());
         }
-        for change in &trial.list[trial.in_force.saturating_sub(1)..] {
-            trial.scheme_at(change.step)?;
+        for change in &updated.list[updated.in_force.saturating_sub(1)..] {
+            updated.scheme_at(change.step)?;
         }
-        *self = trial;
+        *self = updated;
         Ok(())
     }
 
@@ -122,8 +122,9 @@ impl Changes {
         self.count_by(step) > self.in_force
     }
 
-    /// A scheme with the settings of `step`, which is yet to be founded or restored.
-    pub fn enforce(&mut self, step: Step) -> Result<Box<dyn Scheme>> {
+    /// Puts the changes up to `step` in force, and returns a scheme that has yet to be founded or
+    /// restored.
+    pub fn activate(&mut self, step: Step) -> Result<Box<dyn Scheme>> {
         self.in_force = self.count_by(step);
         self.scheme_at(step)
     }

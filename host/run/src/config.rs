@@ -18,9 +18,9 @@ pub fn config_text(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) ->
     // A scheme that the catalogue lacks has no plan, but its stored settings can still be listed.
     if let Ok(plan) = Plan::new(folder, settings, catalogue) {
         // Settings that are newer than the run need a line too, since their defaults may differ.
-        for answer in plan.settings {
-            if stored.iter().all(|(name, _)| name != answer.name) {
-                stored.push((answer.name.into(), answer.value));
+        for setting in plan.settings {
+            if stored.iter().all(|(name, _)| name != setting.name) {
+                stored.push((setting.name.into(), setting.value));
             }
         }
         if let Some(path) = plan.openings.and_then(|file| file.path_for_export(folder))
@@ -29,7 +29,10 @@ pub fn config_text(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) ->
             *value = path.display().to_string();
         }
     }
-    catalogue.adapter.iter().try_for_each(|own| own.export_settings(&mut stored, folder, store))?;
+    catalogue
+        .adapter
+        .iter()
+        .try_for_each(|adapter| adapter.export_settings(&mut stored, folder, store))?;
     let changes = store.changes()?;
     let lines = stored.iter().map(|(name, value)| config_line(name, value));
     Ok(lines.chain(in_effect(&changes).map(ToString::to_string)).map(|line| line + "\n").collect())

@@ -15,15 +15,15 @@ use crate::Run;
 /// The store's note that lists the digests.
 const WRITTEN: &str = "written files";
 
-/// Files that wait for a commit.
-pub struct Outputs {
+/// Files to write once the store has committed.
+pub(crate) struct Outputs {
     files: Vec<(PathBuf, String)>,
     /// The digests of the texts that may be overwritten.
     ours: Vec<String>,
 }
 
 /// Refuses a new run in a folder that already has a file which the run would write.
-pub fn check_vacant(folder: &Path, scheme: &dyn Scheme) -> Result<()> {
+pub(crate) fn check_no_outputs(folder: &Path, scheme: &dyn Scheme) -> Result<()> {
     let collection = scheme.has_collection().then(|| collection_in(folder));
     match [champion_in(folder)].into_iter().chain(collection).find(|path| is_taken(path)) {
         Some(path) => Err(Error::new("a new run would overwrite this file")
@@ -34,12 +34,12 @@ pub fn check_vacant(folder: &Path, scheme: &dyn Scheme) -> Result<()> {
 }
 
 impl Run {
-    /// Whether its `collection.txt` is its own.
+    /// Whether the run writes a `collection.txt`.
     pub fn has_collection(&self) -> bool {
         self.scheme.has_collection()
     }
 
-    /// Records the texts to write after the next commit, given that of `champion.txt`.
+    /// Prepares the files to write after the next commit, and records their digests in the store.
     pub(super) fn stage_outputs(&self, champion_text: &str) -> Result<Outputs> {
         let mut files = vec![(champion_in(&self.folder), champion_text.to_owned())];
         let collection: String =
@@ -55,7 +55,7 @@ impl Run {
         let stored_champion = self.store.champion_text().ok().map(digest);
         let noted = self.store.note(WRITTEN)?.unwrap_or_default();
         let is_known = |found: &String| {
-            noted.split(' ').any(|own| own == found) || stored_champion.as_ref() == Some(found)
+            noted.split(' ').any(|entry| entry == found) || stored_champion.as_ref() == Some(found)
         };
         let on_disk = files.iter().filter_map(|(path, _)| digest_of(path)).filter(is_known);
         let ours: Vec<String> = on_disk.chain(files.iter().map(|(_, text)| digest(text))).collect();
@@ -84,8 +84,9 @@ impl Outputs {
         let mut names = (1..).map(|number| path.with_extension(format!("kept-{number}.txt")));
         let kept = names.find(|name| !is_taken(name)).expect("the numbers never end");
         output::rename(path, &kept).map_err(|error| Error::file(path, error))?;
-        let news = format!("this is not what the run wrote, so it is kept as {}", kept.display());
-        Error::new(news).at(path.display()).warn();
+        let warning =
+            format!("this is not what the run wrote, so it is kept as {}", kept.display());
+        Error::new(warning).at(path.display()).warn();
         Ok(())
     }
 }

@@ -15,39 +15,42 @@ use broodmate_scheme::{Scheme, Setup};
 use crate::adapter::Import;
 use crate::catalogue::RunCatalogue;
 use crate::changes::Changes;
-use crate::outputs::check_vacant;
+use crate::outputs::check_no_outputs;
 
-/// The settings that have flags of their own.
+/// The settings that have their own command-line flags.
 const FLAGS: [&str; 4] = ["game", "species", "scheme", "seed"];
 
 /// A run as its settings describe it, before anything is written.
 pub struct Plan {
-    pub species: AnySpecies,
-    pub scheme: Box<dyn Scheme>,
-    pub board: Option<&'static Board>,
-    pub openings: Option<OpeningsSetting>,
-    pub gauge_seed: Seed,
-    pub most_threads: Option<NonZeroUsize>,
-    pub import: Option<Box<dyn Import>>,
-    pub settings: Vec<ResolvedSetting>,
-    /// Those that were given with the settings.
-    pub changes: Vec<SettingChange>,
+    pub(crate) species: AnySpecies,
+    pub(crate) scheme: Box<dyn Scheme>,
+    pub(crate) board: Option<&'static Board>,
+    pub(crate) openings: Option<OpeningsSetting>,
+    pub(crate) reference_seed: Seed,
+    pub(crate) max_threads: Option<NonZeroUsize>,
+    pub(crate) import: Option<Box<dyn Import>>,
+    pub(crate) settings: Vec<ResolvedSetting>,
+    /// The scheduled changes that were given with the settings.
+    pub(crate) changes: Vec<SettingChange>,
 }
 
 impl Plan {
+    /// Reads and checks the settings of a run in `folder`.
     pub fn new(folder: &Path, mut settings: Settings, catalogue: &RunCatalogue) -> Result<Self> {
         let adapter = catalogue.adapter;
-        let most_threads = adapter.map_or(Ok(None), |own| own.thread_limit(&mut settings))?;
+        let max_threads =
+            adapter.map_or(Ok(None), |adapter| adapter.thread_limit(&mut settings))?;
         let (changes, is_new) = (settings.take_changes()?, !settings.is_resuming());
         let mut import =
-            adapter.map_or(Ok(None), |own| own.import(folder, &mut settings, catalogue))?;
-        let (implied_species, implied_scheme) = import.as_ref().map(|own| own.defaults()).unzip();
+            adapter.map_or(Ok(None), |adapter| adapter.import(folder, &mut settings, catalogue))?;
+        let (implied_species, implied_scheme) =
+            import.as_ref().map(|import| import.defaults()).unzip();
         let species = species(&mut settings, implied_species, catalogue)?;
-        let founders = import.as_mut().map(|own| own.take_founders(species, &settings));
+        let founders = import.as_mut().map(|import| import.take_founders(species, &settings));
         let founders = founders.transpose()?.unwrap_or_default();
-        let usual = implied_scheme.unwrap_or(catalogue.default_scheme());
+        let default = implied_scheme.unwrap_or(catalogue.default_scheme());
         let look_up = |name: &str| Ok((name.to_owned(), catalogue.scheme(name)?));
-        let (scheme_name, construct) = settings.word("scheme", usual, look_up)?;
+        let (scheme_name, construct) = settings.word("scheme", default, look_up)?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let (board, timer) = board_and_timer(&mut settings)?;
         let openings = OpeningsSetting::ask(species.game(), &mut settings)?;
@@ -59,12 +62,15 @@ impl Plan {
             settings: &mut settings,
             founders,
         })?;
-        adapter.iter().try_for_each(|own| own.claim_settings(&scheme_name, &mut settings))?;
-        let (gauge_seed, settings) = (seed.branch(1), settings.finish()?);
+        adapter
+            .iter()
+            .try_for_each(|adapter| adapter.claim_settings(&scheme_name, &mut settings))?;
+        let (reference_seed, settings) = (seed.branch(1), settings.finish()?);
         if is_new {
-            import.iter_mut().try_for_each(|own| own.check())?;
-            check_vacant(folder, &*scheme)?;
-            let initial = settings.iter().map(|answer| (answer.name.into(), answer.value.clone()));
+            import.iter_mut().try_for_each(|import| import.check())?;
+            check_no_outputs(folder, &*scheme)?;
+            let initial =
+                settings.iter().map(|setting| (setting.name.into(), setting.value.clone()));
             Changes::new(folder, initial.collect(), catalogue).add(&changes)?;
         }
         Ok(Self {
@@ -72,15 +78,15 @@ impl Plan {
             scheme,
             board,
             openings,
-            gauge_seed,
-            most_threads,
+            reference_seed,
+            max_threads,
             import,
             settings,
             changes,
         })
     }
 
-    /// The command that starts this run, short of its length.
+    /// The command that starts this run, without `--games`.
     pub fn command(&self) -> String {
         let mut words = vec!["broodmate".to_owned(), "evolve".to_owned()];
         for ResolvedSetting { name, value, is_default } in &self.settings {
@@ -101,13 +107,14 @@ fn species(
 ) -> Result<AnySpecies> {
     let named = settings.peek("species").and_then(|name| catalogue.species(name).ok());
     let game = named.map_or(Chess::NAME, |species| species.game().name());
-    let usual = settings.word("game", game, |game| catalogue.default_species(game))?;
-    let default = implied.unwrap_or(usual).blueprint().name;
+    let game_default = settings.word("game", game, |game| catalogue.default_species(game))?;
+    let default = implied.unwrap_or(game_default).blueprint().name;
     let species = settings.word("species", default, |name| catalogue.species(name))?;
-    if species.game() == usual.game() {
+    if species.game() == game_default.game() {
         return Ok(species);
     }
-    let error = Error::new(format!("{species:?} plays {}, not {}", species.game(), usual.game()));
+    let error =
+        Error::new(format!("{species:?} plays {}, not {}", species.game(), game_default.game()));
     Err(settings.locate_error("species", error.help("leave the game out: a species knows its own")))
 }
 
@@ -115,9 +122,9 @@ fn board_and_timer(settings: &mut Settings) -> Result<(Option<&'static Board>, T
     let look_up =
         |name: &str| (name != "none").then(|| Ok(BoardTools::named(name)?.board)).transpose();
     let board = settings.word("board", "none", look_up)?;
-    let boards_own = board.map(|board| Timer::Work(board.rate));
+    let board_timer = board.map(|board| Timer::Work(board.rate));
     let clocks =
-        [("work", Some(Timer::default())), ("real", Some(Timer::Real)), ("board", boards_own)];
+        [("work", Some(Timer::default())), ("real", Some(Timer::Real)), ("board", board_timer)];
     let timer = settings.choice("clock", &clocks)?.ok_or_else(|| {
         settings.locate_error("clock", Error::new("no board is named").help("add --board"))
     })?;

@@ -1,8 +1,9 @@
-//! Undoing the forgeries of a worker that is caught.
+//! Removing the forged games of a cluster worker that was caught.
 //!
-//! The run goes back to that worker's first unchecked game, and breeds forward again. Its unchecked
-//! games are played anew, and the others are taken from the store. Once a game goes otherwise than
-//! it did, the stored games of later steps are discarded, since their players may differ.
+//! The run rewinds to that worker's first unchecked game, and breeds forward again. The worker's
+//! unchecked games are replayed, and all others are taken from the store. Once a replay differs
+//! from the stored game, the stored games of later steps are discarded, since their players may
+//! differ.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -13,7 +14,7 @@ use broodmate_store::{RewoundGame, RunStore};
 
 use crate::Run;
 
-/// A step's games in order, each with the worker on whose word alone it rests.
+/// A step's games in order. An unchecked game has the name of the worker that played it.
 pub(super) type Games = Vec<(Job, Outcome, Option<String>)>;
 
 /// Where the outcome of a job comes from.
@@ -24,7 +25,7 @@ enum Source {
     Store(Box<Job>, Outcome, Option<String>),
 }
 
-/// Stands between a run and its executor, and supplies the games that need not be played again.
+/// Supplies from the store the games that need no replay, and passes the rest to the executor.
 #[derive(Default)]
 pub(super) struct Recheck {
     /// For each step in play, oldest first.
@@ -40,8 +41,9 @@ impl Recheck {
         credits: &[Credit],
         store: &RunStore,
     ) -> Result<Vec<Job>> {
-        let is_caught =
-            |name: &String| credits.iter().any(|own| own.name == *name && own.caught.is_some());
+        let is_caught = |name: &String| {
+            credits.iter().any(|credit| credit.name == *name && credit.caught.is_some())
+        };
         let mut stored = store.rewound_games(first..first + jobs.len() as u64)?.into_iter();
         let (mut sources, mut unplayed) = (Vec::new(), Vec::new());
         for (number, job) in (first..).zip(jobs) {
@@ -76,7 +78,7 @@ impl Recheck {
             Source::Executor => played.next(),
             Source::Store(job, outcome, worker) => Some((*job, outcome, worker)),
             Source::Recheck(claim) => played.next().inspect(|(_, outcome, _)| {
-                // A run does not store who ran out of time; the moves and the verdict tell.
+                // The store does not keep `flagged`, which follows from the moves and the verdict.
                 if *outcome != (Outcome { flagged: outcome.flagged, ..claim }) {
                     store.discard_rewound_games();
                 }
@@ -88,29 +90,31 @@ impl Recheck {
 
 impl Run {
     /// Records which of the next step's `games` are unchecked. Call it before breeding from them.
-    pub(super) fn note_unchecked(&mut self, games: &Games) -> Result<()> {
+    pub(super) fn record_unchecked(&mut self, games: &Games) -> Result<()> {
         let workers = games.iter().filter_map(|(.., worker)| worker.as_ref());
         let new: HashSet<String> =
-            workers.filter(|&own| !self.unchecked_workers.contains(own)).cloned().collect();
+            workers.filter(|&worker| !self.unchecked_workers.contains(worker)).cloned().collect();
         if !new.is_empty() {
             self.commit()?;
-            self.store.add_snapshot(self.standing.next_step, &new)?;
+            self.store.add_snapshot(self.progress.next_step, &new)?;
             self.unchecked_workers.extend(new);
         }
-        for (number, (.., worker)) in (self.standing.games..).zip(games) {
+        for (number, (.., worker)) in (self.progress.games..).zip(games) {
             worker.iter().try_for_each(|worker| self.store.add_unchecked(number, worker))?;
         }
         Ok(())
     }
 
-    /// Goes back to before the unchecked games of every caught worker. Call it just after a commit.
-    pub(super) fn rewind_past_suspects(mut self) -> Result<Self> {
+    /// Rewinds to before the first unchecked game of any caught worker. Call it just after a
+    /// commit.
+    pub(super) fn rewind_past_caught_workers(mut self) -> Result<Self> {
         let Some((step, worker)) = self.store.first_suspect_step()? else { return Ok(self) };
         Error::new(format!(
             "worker {worker} was caught, so the run goes back to step {step} to check all its games"
         ))
         .warn();
-        // The files go first: after a kill in between, the next start completes them again.
+        // Truncate the files first: after a kill between the two, the next start completes them
+        // again.
         self.mirror.iter().try_for_each(|mirror| mirror.rewind(step, &self.store))?;
         self.store.rewind(step)?;
         Self::resume(&self.folder, self.store, self.given_settings, &self.catalogue)

@@ -9,18 +9,19 @@ use broodmate_rating::{Elo, Pentanomial};
 
 use crate::{Effort, Run};
 
-/// One pair for this many of the run's games, but at most one a step: some 3% of its time.
+/// One pair is played for this many of the run's games, and at most one a step. That takes about 3%
+/// of the time.
 const GAMES_PER_PAIR: u64 = 64;
 const NODES: u64 = 200;
 const OPENING_PLIES: usize = 6;
-/// The final match has one pair for this many of the run's games, up to [`MOST_FINAL_PAIRS`].
+/// The final match has one pair for this many of the run's games, up to [`MAX_FINAL_PAIRS`].
 const GAMES_PER_FINAL_PAIR: u64 = 32;
-const MOST_FINAL_PAIRS: u64 = 100;
-/// The most after an interrupt, when the user is waiting.
-const MOST_PAIRS_WHEN_STOPPED: u64 = 16;
+const MAX_FINAL_PAIRS: u64 = 100;
+/// The limit after an interrupt, when the user is waiting.
+const MAX_PAIRS_WHEN_STOPPED: u64 = 16;
 
 /// The champion's results against `greedy`: its half points in each pair, oldest first.
-pub struct ReferenceMatch {
+pub(crate) struct ReferenceMatch {
     seed: Seed,
     results: Vec<u8>,
     runner: JobRunner,
@@ -42,12 +43,12 @@ fn half_points([second, first]: [&Outcome; 2]) -> u8 {
 impl Run {
     /// Plays the present champion against `greedy`. Nothing is stored, and breeding is unaffected.
     pub fn measure_champion(&self, effort: &Effort) -> Result<Pentanomial> {
-        let most = if effort.stop.is_raised() { MOST_PAIRS_WHEN_STOPPED } else { MOST_FINAL_PAIRS };
-        let pairs = (self.games() / GAMES_PER_FINAL_PAIR).min(most);
+        let max = if effort.stop.is_raised() { MAX_PAIRS_WHEN_STOPPED } else { MAX_FINAL_PAIRS };
+        let pairs = (self.games() / GAMES_PER_FINAL_PAIR).min(max);
         if pairs == 0 {
             return Ok(Pentanomial::default());
         }
-        let (champion, seed) = (self.champion(), self.gauge.seed.branch(u64::MAX));
+        let (champion, seed) = (self.champion(), self.reference_match.seed.branch(u64::MAX));
         let mut threads =
             LocalExecutor::start(champion.species().game(), self.threads(effort), Stop::default())?;
         threads
@@ -76,7 +77,8 @@ impl ReferenceMatch {
         Some(half_points)
     }
 
-    /// The strength over the last third of the run, which trades freshness against error.
+    /// The Elo over the last third of the pairs: fewer would be noisy, and more would be out of
+    /// date.
     pub fn strength(&self) -> Option<Elo> {
         let recent = self.results.iter().rev().take(self.results.len().div_ceil(3).max(8));
         recent.copied().collect::<Pentanomial>().elo()

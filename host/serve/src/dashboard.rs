@@ -57,7 +57,8 @@ impl Dashboard {
     /// The part of the page that is cheap to render, and is polled often.
     pub(crate) fn status(&self, catalogue: &RunCatalogue) -> Result<Markup, HttpError> {
         let store = RunStore::read(&self.folder, catalogue)?;
-        let (invocation, progress) = (self.steering(catalogue).call(&store)?, store.progress()?);
+        let (invocation, progress) =
+            (self.steering(catalogue).invocation(&store)?, store.progress()?);
         let speed = invocation
             .filter(|invocation| !invocation.paused)
             .map(|invocation| speed(&store, invocation))

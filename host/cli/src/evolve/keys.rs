@@ -67,7 +67,7 @@ mod unix {
                         print_status(format_args!("\n{}", messages[usize::from(switch.flip())]));
                     }
                 }
-                let is_paused = requests.resting.is_on() && requests.pause.is_on();
+                let is_paused = requests.waiting.is_on() && requests.pause.is_on();
                 if is_paused && !was_paused {
                     print_status("\nPaused, with everything saved. Ctrl-Z resumes.");
                 }

@@ -1,4 +1,4 @@
-//! Noticing that a run's store has lost what its champion was bred from.
+//! Checks that a run's store is not missing, or older than the champion beside it.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -17,17 +17,17 @@ pub(super) fn check_no_champion(folder: &Path) -> Result<()> {
     Err(error.at(champion.display()).help("move it, or choose another --out"))
 }
 
-/// Refuses to go on from a store that is older than the champion beside it.
+/// Refuses to resume from a store that is older than the champion beside it.
 pub(super) fn check_not_behind(folder: &Path, store: &RunStore) -> Result<()> {
     let (champion, stored) = (champion_in(folder), store.champion_text()?);
     let header =
         File::open(&champion).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
     let (Some((command, games)), Some((stored_command, stored_games))) =
-        (header.as_deref().and_then(origin), stored.lines().next().and_then(origin))
+        (header.as_deref().and_then(parse_header), stored.lines().next().and_then(parse_header))
     else {
         return Ok(());
     };
-    // Changes of setting lengthen the command.
+    // Each change of a setting is appended to the command, so compare only the start.
     if !command.starts_with(stored_command)
         || games <= stored_games.max(store.games_before_rewinds()?)
     {
@@ -42,7 +42,7 @@ pub(super) fn check_not_behind(folder: &Path, store: &RunStore) -> Result<()> {
 }
 
 /// The command and the number of games in a champion's first line.
-fn origin(header: &str) -> Option<(&str, u64)> {
+fn parse_header(header: &str) -> Option<(&str, u64)> {
     let (command, games) = header.rsplit_once(" --games ")?;
     Some((command, games.trim().parse().ok()?))
 }
