@@ -133,16 +133,16 @@ impl Arguments {
 
     fn status_lines(&self, standings: &Standings) -> Vec<String> {
         let Standings { wins, draws, losses, pairs, .. } = standings;
-        let mut status_lines =
+        let mut lines =
             vec![format!("{} games: {wins} won, {draws} drawn, {losses} lost", standings.games())];
         if standings.repeated > 0 {
-            status_lines.push(format!(
+            lines.push(format!(
                 "{} more not counted, as they repeat earlier games",
                 standings.repeated
             ));
         }
         if let Some((score, elo)) = pairs.score().zip(pairs.elo()) {
-            status_lines.push(format!("{:.1}%, {elo}", 100.0 * score));
+            lines.push(format!("{:.1}%, {elo}", 100.0 * score));
         }
         if let Some(sprt @ Sprt { elo0, elo1 }) = self.sprt {
             let state = match sprt.decision(pairs) {
@@ -150,13 +150,13 @@ impl Arguments {
                 Some(Hypothesis::H1) => format!("{elo1:+} Elo accepted"),
                 None => "undecided".into(),
             };
-            status_lines.push(format!(
+            lines.push(format!(
                 "SPRT of {elo0:+} against {elo1:+}: LLR {:.2} of ±{:.2}, {state}",
                 sprt.llr(pairs),
                 Sprt::BOUND
             ));
         }
-        status_lines
+        lines
     }
 
     fn write_text(&self, standings: &Standings, out: &mut dyn Write) -> Result<()> {

@@ -128,9 +128,9 @@ impl Arguments {
         let strength = pairs.elo().map(|elo| {
             format!("{elo} against greedy, in {} games of the champion", 2 * pairs.count())
         });
-        let mut status_lines = status_lines(&run, run.games() - before, elapsed, strength);
-        status_lines.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
-        writeln!(out, "{}{}\n", if shows_tables { "\n" } else { "" }, status_lines.join("\n"))?;
+        let mut lines = status_lines(&run, run.games() - before, elapsed, strength);
+        lines.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
+        writeln!(out, "{}{}\n", if shows_tables { "\n" } else { "" }, lines.join("\n"))?;
         print_next_steps(&run, &folder, out)
     }
 
@@ -245,12 +245,12 @@ fn status_lines(
         .summary()
         .into_iter()
         .map(|(label, value)| format!("{label} {}", value.round() as i64));
-    let mut status_lines = vec![
+    let mut lines = vec![
         format!("{} games, {speed:.digits$} games/s", run.games()),
         values.collect::<Vec<_>>().join("  "),
         strength.unwrap_or("strength not yet measured".into()),
     ];
-    status_lines.extend(credit_lines(run.credits()));
-    status_lines.retain(|line| !line.is_empty());
-    status_lines
+    lines.extend(credit_lines(run.credits()));
+    lines.retain(|line| !line.is_empty());
+    lines
 }

@@ -53,7 +53,8 @@ fn pca_map(run: &RunHistory) -> Markup {
     let (kind, count) =
         if leaders.is_empty() { ("pool", run.pools.len()) } else { ("niche", leaders.len()) };
     for group in 0..count {
-        let members = groups.iter().zip(&projected).filter(|&(&of_member, _)| of_member == group);
+        let members =
+            groups.iter().zip(&projected).filter(|&(&member_group, _)| member_group == group);
         let label = run
             .leaders
             .get(group)
@@ -81,10 +82,10 @@ fn project_pca(mut rows: Vec<Vec<f64>>) -> Vec<[f64; 2]> {
         let longest = rows.iter().max_by(|a, b| dot(a, a).total_cmp(&dot(b, b)));
         let mut axis = longest.cloned().unwrap_or_default();
         for _ in 0..40 {
-            let bin_series: Vec<f64> = rows.iter().map(|row| dot(row, &axis)).collect();
+            let weights: Vec<f64> = rows.iter().map(|row| dot(row, &axis)).collect();
             axis = (0..width)
                 .map(|column| {
-                    rows.iter().zip(&bin_series).map(|(row, weight)| row[column] * weight).sum()
+                    rows.iter().zip(&weights).map(|(row, weight)| row[column] * weight).sum()
                 })
                 .collect();
             let length = dot(&axis, &axis).sqrt().max(f64::MIN_POSITIVE);
