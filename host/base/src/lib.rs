@@ -3,6 +3,7 @@
 
 pub mod child;
 mod digest;
+mod encoding;
 mod error;
 mod lines;
 pub mod output;

@@ -1,15 +1,13 @@
-//! The one way in for text: a file of any size, a line at a time.
+//! Reads text of any size, a line at a time.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
+use crate::encoding;
 use crate::error::{Error, Result};
 
-/// Far more than a long game with all its comments, which some programs put on one line.
+/// The longest line allowed. Some programs put a whole game with its comments on one line.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_TITLE_LINES: usize = 3;
 
@@ -21,32 +19,22 @@ pub struct Lines {
     line: String,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
-    wide: bool,
+    is_utf16: bool,
     /// Whether the current line has an ending.
-    ended: bool,
-    /// Whether the current line is to be given again.
-    held: bool,
+    has_ending: bool,
+    /// Whether the next `advance` stays on the current line.
+    repeat_line: bool,
 }
 
 impl Lines {
+    /// Opens a file or a pipe.
     pub fn open(path: &Path) -> Result<Self> {
-        let unreadable = |error| Error::file(path, error);
-        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let wide = match file.fill_buf().map_err(unreadable)? {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(UTF_16LE),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        let source: Box<dyn BufRead> = match wide {
-            None => Box::new(file),
-            _ => {
-                Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(wide).build(file)))
-            }
-        };
-        Ok(Self { wide: wide.is_some(), ..Self::new(path.display().to_string(), source) })
+        let opened = File::open(path).map(BufReader::new).and_then(encoding::transcode);
+        let (source, is_utf16) = opened.map_err(|error| Error::file(path, error))?;
+        Ok(Self { is_utf16, ..Self::new(path.display().to_string(), Box::new(source)) })
     }
 
-    /// Text from elsewhere, called `name` in messages.
+    /// Reads from a string, which is called `name` in messages.
     pub fn from_text(name: &str, content: &str) -> Self {
         Self::new(name.into(), Box::new(Cursor::new(content.to_owned())))
     }
@@ -58,15 +46,15 @@ impl Lines {
             number: 0,
             line: String::new(),
             after_return: false,
-            wide: false,
-            ended: true,
-            held: false,
+            is_utf16: false,
+            has_ending: true,
+            repeat_line: false,
         }
     }
 
-    /// Moves on to the next line, and says whether there is one.
+    /// Moves to the next line. Returns false at the end.
     pub fn advance(&mut self) -> Result<bool> {
-        if std::mem::take(&mut self.held) {
+        if std::mem::take(&mut self.repeat_line) {
             return Ok(true);
         }
         let mut bytes = std::mem::take(&mut self.line).into_bytes();
@@ -75,9 +63,7 @@ impl Lines {
             return Ok(false);
         }
         self.number += 1;
-        self.line = String::from_utf8(bytes).unwrap_or_else(|invalid| {
-            WINDOWS_1252.decode_without_bom_handling(invalid.as_bytes()).0.into_owned()
-        });
+        self.line = encoding::decode_line(bytes);
         Ok(true)
     }
 
@@ -86,13 +72,13 @@ impl Lines {
             self.source.consume(1);
         }
         loop {
-            let waiting = self.source.fill_buf()?;
-            let end = waiting.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
-            let (length, ending) = (end.unwrap_or(waiting.len()), end.map(|end| waiting[end]));
-            bytes.extend_from_slice(&waiting[..length]);
+            let buffer = self.source.fill_buf()?;
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let (length, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
+            bytes.extend_from_slice(&buffer[..length]);
             self.source.consume(length + usize::from(ending.is_some()));
             self.after_return = ending == Some(b'\r');
-            self.ended = ending.is_some();
+            self.has_ending = ending.is_some();
             match ending {
                 _ if bytes.len() > MAX_LINE_BYTES => {
                     let error = Error::new("this line is longer than 4 MiB")
@@ -112,21 +98,16 @@ impl Lines {
         }
     }
 
-    /// Has the next [`advance`](Self::advance) stay on the current line.
-    pub fn hold(&mut self) {
-        self.held = true;
-    }
-
-    /// Passes over blank lines, `#` comments and the few lines of a title, up to the first that
-    /// `is_data`. Returns the title's lines, with their numbers.
+    /// Skips blank lines, `#` comments and a title of up to three lines, so that the next line is
+    /// the first that `is_data`. Returns the title's lines, with their numbers.
     pub fn skip_title(&mut self, is_data: impl Fn(&str) -> bool) -> Result<Vec<(usize, String)>> {
         let mut title = Vec::new();
-        while !self.held && self.advance()? {
+        while !self.repeat_line && self.advance()? {
             let content = self.content();
             if content.is_empty() {
                 continue;
             } else if is_data(content) || title.len() == MAX_TITLE_LINES {
-                self.hold();
+                self.repeat_line = true;
                 break;
             }
             title.push((self.number, content.into()));
@@ -139,14 +120,14 @@ impl Lines {
         self.line().split('#').next().unwrap_or_default().trim()
     }
 
-    /// Whether the file stops in the middle of the current line, or just short of its ending.
+    /// Whether the current line has no line ending, and so may be truncated.
     pub fn is_unfinished(&self) -> bool {
-        !self.ended
+        !self.has_ending
     }
 
     /// The current line, without its ending.
     pub fn line(&self) -> &str {
-        // Files that were joined together have byte-order marks in the middle too.
+        // Concatenated files have byte-order marks in the middle too.
         self.line.trim_start_matches('\u{feff}')
     }
 
@@ -157,14 +138,15 @@ impl Lines {
 
     /// Whether the file is in UTF-16.
     pub fn is_utf16(&self) -> bool {
-        self.wide
+        self.is_utf16
     }
 
+    /// The file's name in messages.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// A line's place, for messages.
+    /// `file:line`, for messages.
     pub fn location(&self, line: usize) -> String {
         format!("{}:{line}", self.name)
     }
