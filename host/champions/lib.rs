@@ -1,6 +1,6 @@
 //! The genomes that come with the program.
 
-/// Each one's name as a player, and its text.
+/// The player name and the text of each genome.
 pub const SHIPPED: [(&str, &str); 11] = [
     ("champion", include_str!("chess.txt")),
     ("virus-champion", include_str!("virus.txt")),

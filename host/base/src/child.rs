@@ -1,4 +1,4 @@
-//! The one way to start another program. It gets none of our secrets, and does not outlive us.
+//! Child processes, which inherit none of our credentials and do not outlive us.
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdin, Command};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::{env, thread};
 
-/// A command for `program`, with our environment less the logins of NATS and of the web pages.
+/// A command for `program`, without the NATS and web credentials in its environment.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     for (name, _) in env::vars_os() {
@@ -16,14 +16,14 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
             command.env_remove(name);
         }
     }
-    end_with_us(&mut command);
+    kill_on_parent_exit(&mut command);
     command
 }
 
 /// Has the system kill the program when the thread that starts it ends, even if we are killed.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "runs between fork and exec")]
-fn end_with_us(command: &mut Command) {
+fn kill_on_parent_exit(command: &mut Command) {
     use std::os::unix::process::CommandExt;
 
     use rustix::process::{Signal, set_parent_process_death_signal};
@@ -32,16 +32,17 @@ fn end_with_us(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
 }
 
-/// Elsewhere, a program has only the end of its input to tell it that we were killed.
+/// Other systems have no parent-death signal, so the child sees only the end of its input.
 #[cfg(not(target_os = "linux"))]
-fn end_with_us(_: &mut Command) {}
+fn kill_on_parent_exit(_: &mut Command) {}
 
-/// A program together with any that it starts. Dropping this kills them all.
+/// A child process and its descendants. Dropping this kills them all.
 pub struct ProcessGroup(pub Child);
 
 impl ProcessGroup {
+    /// Starts `command` in a new process group.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        // Its own group also keeps Ctrl-C for us. An engine that died of it would seem to crash.
+        // A separate group also shields an engine from Ctrl-C, which would look like a crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         #[cfg(windows)]
@@ -58,7 +59,7 @@ impl ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // These fail only if it is gone already. Until it is waited for, its number is not reused.
+        // These fail only if the child has exited. Its ID is not reused before `wait`.
         #[cfg(unix)]
         let _ = rustix::process::kill_process_group(
             rustix::process::Pid::from_child(&self.0),
@@ -69,15 +70,16 @@ impl Drop for ProcessGroup {
     }
 }
 
-/// A program's input, written by a thread of its own so that one that never reads cannot block us.
-/// Once it is a thousand letters behind, further ones are lost.
+/// A child's standard input, written from a separate thread so that a child that never reads
+/// cannot block us. Writes fail while 1000 are queued.
 pub struct LineQueue(SyncSender<Vec<u8>>);
 
 impl LineQueue {
+    /// Starts the writing thread.
     pub fn new(mut input: ChildStdin) -> io::Result<Self> {
-        let (sender, letters) = sync_channel::<Vec<u8>>(1000);
+        let (sender, messages) = sync_channel::<Vec<u8>>(1000);
         thread::Builder::new()
-            .spawn(move || letters.iter().try_for_each(|letter| input.write_all(&letter)))?;
+            .spawn(move || messages.iter().try_for_each(|message| input.write_all(&message)))?;
         Ok(Self(sender))
     }
 }

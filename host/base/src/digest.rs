@@ -1,4 +1,4 @@
-//! Noticing that content has changed.
+//! A stable hash, to detect changed content.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use broodmate_core::Seed;
 pub struct Digest(Seed);
 
 impl Digest {
-    /// The digest of everything so far, and then of `bytes`.
+    /// Adds `bytes` to the hash.
     #[must_use]
     pub fn with(self, bytes: impl AsRef<[u8]>) -> Self {
         let bytes = bytes.as_ref();

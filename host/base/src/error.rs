@@ -1,4 +1,4 @@
-//! The one error type: where it went wrong, why, and how to help it.
+//! The error type: where it went wrong, why, and how to fix it.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 /// The most names that a message lists in full.
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 
 /// The result of anything that can fail here.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,7 +19,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 #[derive(Debug)]
 pub struct Error {
-    place: Option<String>,
+    location: Option<String>,
     cause: String,
     help: Option<String>,
     kind: ErrorKind,
@@ -28,6 +28,7 @@ pub struct Error {
 /// What the command line should make of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
+    /// The command failed.
     Failure,
     /// The arguments were wrong.
     Usage,
@@ -38,48 +39,48 @@ pub enum ErrorKind {
 impl Error {
     /// An error with this cause.
     pub fn new(cause: impl Display) -> Self {
-        Self { place: None, cause: cause.to_string(), help: None, kind: ErrorKind::Failure }
+        Self { location: None, cause: cause.to_string(), help: None, kind: ErrorKind::Failure }
     }
 
-    /// Names the file, line or argument at fault, unless a more exact place is already named.
+    /// Names the file, line or argument at fault, unless one is already named.
     #[must_use]
-    pub fn at(mut self, place: impl Display) -> Self {
-        self.place.get_or_insert_with(|| place.to_string());
+    pub fn at(mut self, location: impl Display) -> Self {
+        self.location.get_or_insert_with(|| location.to_string());
         self
     }
 
-    /// Says what to do about it.
+    /// Adds advice on how to fix it.
     #[must_use]
     pub fn help(self, advice: impl Display) -> Self {
         Self { help: Some(advice.to_string()), ..self }
     }
 
-    /// The same error, as the reason for `consequence`.
+    /// Prefixes the message with what the error led to: `consequence: cause`.
     pub fn because(self, consequence: &str) -> Self {
         Self { cause: format!("{consequence}: {}", self.cause), ..self }
     }
 
-    /// Suggests the one of `known` that `given` is a slip for, if any; or else lists them.
+    /// Suggests the name in `known` that `given` is a typo of, or else lists them.
     pub fn suggest(self, given: &str, known: impl IntoIterator<Item: Display>) -> Self {
         let mut known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
         let near = known.iter().filter(|name| is_near(given, name));
-        if let Some(nearest) = near.min_by_key(|name| edits(given, name)) {
+        if let Some(nearest) = near.min_by_key(|name| edit_distance(given, name)) {
             return self.help(format!("did you mean `{nearest}`?"));
-        } else if known.len() > MOST_LISTED {
-            known.sort_by_cached_key(|name| edits(given, name));
+        } else if known.len() > MAX_LISTED {
+            known.sort_by_cached_key(|name| edit_distance(given, name));
         }
         self.choose_from(known)
     }
 
-    /// Lists the names that would do, or the first few of very many.
+    /// Lists the valid names, or the first few if there are many.
     pub fn choose_from(self, known: impl IntoIterator<Item: Display>) -> Self {
         let mut seen = HashSet::new();
         let known = known.into_iter().map(|name| name.to_string());
         let known: Vec<String> = known.filter(|name| seen.insert(name.clone())).collect();
         match known.len() {
             0 => self.help("leave it out"),
-            1..=MOST_LISTED => self.help(format!("choose from: {}", known.join(", "))),
-            all => self.help(format!("choose from {all}, such as: {}", known[..8].join(", "))),
+            1..=MAX_LISTED => self.help(format!("choose from: {}", known.join(", "))),
+            count => self.help(format!("choose from {count}, such as: {}", known[..8].join(", "))),
         }
     }
 
@@ -88,48 +89,49 @@ impl Error {
         Self::from(error).at(path.display())
     }
 
-    /// Shows it on standard error, as something that was got over.
+    /// Prints the error on standard error as a warning.
     pub fn warn(&self) {
         // A closed stream is no reason to stop working.
         let _ = writeln!(io::stderr(), "warning: {self}");
     }
 
-    /// The same error, blamed on the command's arguments.
+    /// Marks the error as wrong usage of the command.
     pub fn usage(self) -> Self {
         Self { kind: ErrorKind::Usage, ..self }
     }
 
+    /// How the command line should treat the error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 }
 
 /// The Damerau-Levenshtein distance, ignoring case. Names are short, so long input is cut.
-fn edits(given: &str, name: &str) -> usize {
+fn edit_distance(given: &str, name: &str) -> usize {
     let [given, name] = [given, name].map(|text| format!("{text:.100}").to_lowercase());
     strsim::damerau_levenshtein(&given, &name)
 }
 
-/// Whether `given` looks like a slip for `name`: one edit in four letters, and at most three.
-/// Other digits make it another thing, such as another chip or ID.
+/// Whether `given` looks like a typo of `name`: one edit in four letters, and at most three.
+/// The digits must match, since other digits name another chip or ID.
 pub fn is_near(given: &str, name: &str) -> bool {
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     let longer = given.chars().count().max(name.chars().count());
-    digits(given) == digits(name) && edits(given, name) <= ((longer + 1) / 4).min(3)
+    digits(given) == digits(name) && edit_distance(given, name) <= ((longer + 1) / 4).min(3)
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind as Io;
         let error = match error.downcast::<Self>() {
-            Ok(already_worded) => return already_worded,
+            Ok(ours) => return ours,
             Err(error) => error,
         };
         let (cause, help) = match error.kind() {
             Io::NotFound => ("no such file or folder", "check the path and its spelling"),
             Io::IsADirectory => ("this is a folder", "name a file instead"),
             Io::NotADirectory | Io::AlreadyExists => {
-                ("a file stands where a folder should be", "choose another path")
+                ("part of this path is a file, not a folder", "choose another path")
             }
             Io::PermissionDenied | Io::ReadOnlyFilesystem => {
                 ("permission denied", "change its permissions, or choose another path")
@@ -138,7 +140,7 @@ impl From<io::Error> for Error {
                 ("the disk is full", "free some space and run the command again")
             }
             Io::FileTooLarge => (
-                "the file may grow no further",
+                "the file has reached the size limit",
                 "raise the limit on the size of files, or use another disk",
             ),
             Io::BrokenPipe => return Self { kind: ErrorKind::ClosedPipe, ..Self::new(error) },
@@ -150,8 +152,8 @@ impl From<io::Error> for Error {
 
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
-            write!(out, "{place}: ")?;
+        if let Some(location) = &self.location {
+            write!(out, "{location}: ")?;
         }
         out.write_str(&self.cause)?;
         self.help.iter().try_for_each(|help| write!(out, "\n  help: {help}"))
@@ -166,9 +168,9 @@ pub fn find_named<T>(
     name: &str,
     known: impl Iterator<Item = (&'static str, T)> + Clone,
 ) -> Result<T> {
-    let found = known.clone().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let found = known.clone().find(|(known_name, _)| known_name.eq_ignore_ascii_case(name));
     found.map(|(_, item)| item).ok_or_else(|| {
         Error::new(format!("there is no {kind} called `{name}`"))
-            .suggest(name, known.map(|(own, _)| own))
+            .suggest(name, known.map(|(known_name, _)| known_name))
     })
 }

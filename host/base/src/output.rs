@@ -1,4 +1,4 @@
-//! The one way to write an output file: checked before the work starts, and replaced atomically.
+//! Output files: checked before the work starts, and replaced atomically.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -35,7 +35,7 @@ impl OutputFile {
         Ok(output)
     }
 
-    /// The same checks, for a file that needs no temporary file beside it.
+    /// Like [`new`](Self::new), but does not require that a temporary file can be made beside it.
     pub fn for_appending(path: &Path, kind: FileKind, inputs: &[&Path]) -> Result<Self> {
         let output = Self { path: path.into(), kind };
         // Opening a pipe to compare it would block.
@@ -43,11 +43,12 @@ impl OutputFile {
             input.is_file() && same_file::is_same_file(input, path).unwrap_or_default()
         };
         if path.is_file() && inputs.iter().any(is_same) {
-            return Err(output.refusal("the output would overwrite this input"));
+            return Err(output.error("the output would overwrite this input"));
         }
         output.check_content().map(|()| output)
     }
 
+    /// The path as it was given.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -72,26 +73,26 @@ impl OutputFile {
 
     fn check_content(&self) -> Result<()> {
         let (path, FileKind { name, matches }) = (&*self.path, self.kind);
-        let unusable = |error| Error::file(path, error);
+        let file_error = |error| Error::file(path, error);
         // SQLite's side files are often empty or absent, yet belong to the store.
         let file_name = resolved(path).file_name().unwrap_or_default().display().to_string();
         if ["run.sqlite", "league.sqlite"].iter().any(|store| file_name.starts_with(store)) {
-            return Err(self.refusal("this name belongs to the store of a run or a league"));
+            return Err(self.error("this name belongs to the store of a run or a league"));
         }
         match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            Err(error) => Err(unusable(error)),
-            Ok(file) if file.is_dir() => Err(unusable(io::ErrorKind::IsADirectory.into())),
+            Err(error) => Err(file_error(error)),
+            Ok(file) if file.is_dir() => Err(file_error(io::ErrorKind::IsADirectory.into())),
             Ok(file) if !file.is_file() => Ok(()),
             Ok(file) if file.len() > 0 && !matches(path) => {
-                Err(self.refusal(&format!("the output would overwrite a file that is not {name}")))
+                Err(self.error(&format!("the output would overwrite a file that is not {name}")))
             }
             // A rename would succeed even if the file is write-protected.
-            Ok(_) => File::options().append(true).open(path).map(drop).map_err(unusable),
+            Ok(_) => File::options().append(true).open(path).map(drop).map_err(file_error),
         }
     }
 
-    fn refusal(&self, cause: &str) -> Error {
+    fn error(&self, cause: &str) -> Error {
         Error::new(cause).at(self.path.display()).help("name another file for the output")
     }
 }
@@ -110,8 +111,8 @@ pub fn replace(path: &Path, content: &str, last_check: impl FnOnce() -> Result<(
         .map_err(|error| error.at(path.display()))
 }
 
-/// Deletes the temporary files of unfinished writes. While the result is held, no other is made.
-pub fn abandon_writes() -> impl Sized {
+/// Deletes the temporary files of unfinished writes. The returned guard blocks new ones.
+pub(crate) fn abandon_writes() -> impl Sized {
     let unfinished = unfinished();
     unfinished.iter().for_each(|path| drop(fs::remove_file(path)));
     unfinished
@@ -129,18 +130,18 @@ fn replace_with<T>(
         // Some file systems have no permissions.
         let _ = temporary.file.set_permissions(old.permissions());
     }
-    let done = buffered(&temporary.file, fill)?;
+    let result = buffered(&temporary.file, fill)?;
     temporary.file.sync_all()?;
     last_check()?;
     rename(&temporary.path, &target)?;
-    Ok(done)
+    Ok(result)
 }
 
 fn buffered<T>(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::new(file);
-    let done = fill(&mut out)?;
+    let result = fill(&mut out)?;
     out.flush()?;
-    Ok(done)
+    Ok(result)
 }
 
 /// [`fs::rename`], retried on Windows.
@@ -186,11 +187,11 @@ impl TemporaryFile {
     fn beside(target: &Path) -> io::Result<Self> {
         let mut unfinished = unfinished();
         let folder = target.parent().unwrap_or(Path::new(""));
-        // `create_new` gives the usual permissions; the crate's own files are private.
-        let made = tempfile::Builder::new()
+        // `create_new` gives the usual permissions; `tempfile`'s own files are private.
+        let created = tempfile::Builder::new()
             .prefix(".broodmate-")
             .make_in(folder, |path| File::create_new(path))?;
-        let (file, path) = made.into_parts();
+        let (file, path) = created.into_parts();
         unfinished.push(path.to_path_buf());
         Ok(Self { file, path })
     }

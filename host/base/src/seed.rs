@@ -1,4 +1,4 @@
-//! Seeds that are not meant to repeat.
+//! Non-deterministic seeds.
 
 use std::hash::{BuildHasher, RandomState};
 

@@ -1,4 +1,4 @@
-//! The wording of SQLite's errors.
+//! Turns SQLite's errors into messages with advice.
 
 use std::fmt::Display;
 

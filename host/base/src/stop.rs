@@ -1,4 +1,4 @@
-//! Asking work on other threads to stop.
+//! A cancellation flag for work on other threads.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,7 +13,7 @@ impl Stop {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether anyone has asked.
+    /// Whether a stop has been requested.
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -1,9 +1,9 @@
-//! Numbers and names as people write them.
+//! Normalises typed numbers and names.
 
 use std::borrow::Cow;
 
-/// A number as Rust reads it, from one with a typographic minus or a decimal comma. A comma that
-/// could also separate thousands is left for the parser to refuse.
+/// Replaces a typographic minus with `-` and a decimal comma with `.`. A comma that could also
+/// separate thousands is left for the parser to reject.
 pub fn plain_number(text: &str) -> Cow<'_, str> {
     let groups_thousands = text.split_once(',').is_some_and(|(whole, fraction)| {
         fraction.len() == 3 && whole.contains(|digit| ('1'..='9').contains(&digit))
@@ -14,7 +14,7 @@ pub fn plain_number(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The words of `text`, with one space between each two.
+/// `text` trimmed, with each run of whitespace replaced by one space.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

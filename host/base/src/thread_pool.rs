@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::stop::Stop;
 
-/// How often a wait looks at its [`Stop`], which wakes nobody.
+/// How often a wait polls its [`Stop`], as raising one wakes no thread.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Threads that turn tasks `T` into results `R`, first in, first out. The caller tags each task.
@@ -96,7 +96,7 @@ impl<T: Send + 'static, R: Send + 'static> ThreadPool<T, R> {
     ) -> Option<R> {
         loop {
             let mut state = self.queue.lock();
-            if let Some(index) = state.finished.iter().position(|&(own, _)| own == tag) {
+            if let Some(index) = state.finished.iter().position(|&(other, _)| other == tag) {
                 let (_, result) = state.finished.remove(index)?;
                 return Some(result.unwrap_or_else(|panic| resume_unwind(panic)));
             } else if stop.is_raised() {
@@ -183,8 +183,9 @@ pub fn parallel_map<T: Send, R: Send>(
     thread::scope(|scope| {
         let first = parts.next();
         let others: Vec<_> = parts.map(|part| scope.spawn(|| work(part))).collect();
-        let others =
-            others.into_iter().map(|own| own.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        let others = others
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
         first.map(&work).into_iter().chain(others).collect()
     })
 }

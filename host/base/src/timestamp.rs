@@ -16,12 +16,12 @@ impl Timestamp {
         Self(seconds.min(Self::MAX as u64) as i64)
     }
 
-    /// The moment at this Unix time. One before 1970, from a clock that was never set, becomes 1970.
+    /// The moment at this Unix time. Times before 1970 become 1970; those after 9999 give `None`.
     pub fn from_seconds(seconds: i64) -> Option<Self> {
         (seconds <= Self::MAX).then_some(Self(seconds.max(0)))
     }
 
-    /// Its Unix time.
+    /// Seconds since the Unix epoch.
     pub fn seconds(self) -> i64 {
         self.0
     }
@@ -41,7 +41,7 @@ mod tests {
     #[test]
     fn known_times_are_written_in_utc() {
         let text =
-            |seconds| Timestamp::from_seconds(seconds).map(|own| own.date_and_time().join(" "));
+            |seconds| Timestamp::from_seconds(seconds).map(|time| time.date_and_time().join(" "));
         assert_eq!(text(951_827_696).unwrap(), "2000-02-29 12:34:56");
         assert_eq!(text(Timestamp::MAX).unwrap(), "9999-12-31 23:59:59");
         assert_eq!(text(Timestamp::MAX + 1), None);

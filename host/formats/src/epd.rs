@@ -8,14 +8,14 @@ pub fn may_be_position(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|board| board.contains('/'))
 }
 
-/// Reads every position. A title, blank lines and `#` lines are passed over.
+/// Reads every position. A title, blank lines and `#` lines are skipped.
 pub fn read(game: AnyGame, mut lines: Lines) -> Result<Vec<Position>> {
     lines.skip_title(may_be_position)?;
     let mut positions = Vec::new();
     while lines.advance()? {
         if !lines.content().is_empty() {
-            let place = |error: Error| error.at(lines.location(lines.number()));
-            positions.push(position(game, lines.line().trim()).map_err(place)?);
+            let locate = |error: Error| error.at(lines.location(lines.number()));
+            positions.push(position(game, lines.line().trim()).map_err(locate)?);
         }
     }
     if positions.is_empty() {
@@ -38,7 +38,8 @@ fn position(game: AnyGame, record: &str) -> Result<Position> {
     }
 }
 
-/// The FEN in a record, which has so many `fields` before its counters. Of EPD's operations, only the move counters matter here.
+/// The FEN of a record with `fields` fields before its move counters. Of the EPD operations, only
+/// `hmvc` and `fmvn` are used.
 fn fen_of(record: &str, fields: usize) -> String {
     let unquoted: String = record.split('"').step_by(2).collect();
     let spaced = unquoted.replace(';', " ; ");

@@ -1,4 +1,4 @@
-//! The boards that a player can run on, and the tools that each one takes.
+//! The boards that a player can run on, and the tools for each.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::search::Board;
@@ -6,24 +6,32 @@ use broodmate_core::search::Board;
 /// A board, with what it takes to build for it, program it and emulate it.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardTools {
+    /// The board's memory and speed.
     pub board: &'static Board,
-    /// Rust's name for its processor.
+    /// The Rust target triple.
     pub target: &'static str,
+    /// How firmware is flashed.
     pub programmer: Programmer,
-    /// QEMU's model of it.
+    /// The QEMU machine that emulates the board, if any.
     pub machine: Option<&'static str>,
-    /// The number by which a UF2 boot loader knows a file for this chip, if its ROM has such a loader.
-    /// One in flash, such as TinyUF2 on an STM32, lies where the firmware is linked.
+    /// The UF2 family ID, if the chip has a UF2 boot loader in ROM. One in flash, such as TinyUF2 on
+    /// an STM32, would overlap the firmware.
     pub uf2_family: Option<u32>,
 }
 
 /// How firmware gets onto a board.
 #[derive(Clone, Copy, Debug)]
 pub enum Programmer {
-    /// Through probe-rs, which has this name for the chip.
-    Probe { chip: &'static str },
-    /// By copying a UF2 file to the drive with this `Board-ID`.
-    Drive { id: &'static str },
+    /// Through a debug probe, with probe-rs.
+    Probe {
+        /// The chip's name in probe-rs.
+        chip: &'static str,
+    },
+    /// By copying a UF2 file to the boot loader's drive.
+    Drive {
+        /// The drive's `Board-ID`.
+        id: &'static str,
+    },
 }
 
 const BOARDS: &[BoardTools] = &[
@@ -51,12 +59,12 @@ const BOARDS: &[BoardTools] = &[
 ];
 
 impl BoardTools {
-    /// The kit of the board called `name`.
+    /// The tools for the board called `name`.
     pub fn named(name: &str) -> Result<Self> {
-        let found = BOARDS.iter().find(|kit| kit.board.name.eq_ignore_ascii_case(name));
+        let found = BOARDS.iter().find(|tools| tools.board.name.eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             Error::new(format!("there is no board called `{name}`"))
-                .suggest(name, BOARDS.iter().map(|kit| kit.board.name))
+                .suggest(name, BOARDS.iter().map(|tools| tools.board.name))
         })
     }
 }

@@ -43,7 +43,7 @@ impl SpeciesCatalogue {
 
     /// The species called `name`.
     pub fn species(&self, name: &str) -> Result<AnySpecies> {
-        find_named("species", name, self.species.iter().map(|&each| (each.blueprint().name, each)))
+        find_named("species", name, self.species.iter().map(|&item| (item.blueprint().name, item)))
     }
 
     /// The game called `name`.
@@ -51,6 +51,7 @@ impl SpeciesCatalogue {
         self.default_species(name).map(AnySpecies::game)
     }
 
+    /// Every species, in the order added.
     pub fn all_species(&self) -> &[AnySpecies] {
         &self.species
     }
@@ -67,13 +68,14 @@ impl SpeciesCatalogue {
     /// Every species that has the gene called `name`; there is at least one.
     pub fn species_with_gene(&self, name: &str) -> Result<Vec<AnySpecies>> {
         let genes = |species: &AnySpecies| species.blueprint().genes.iter().map(|gene| gene.name);
-        let spaced = single_spaced(name);
-        let name =
-            find_named("gene", &spaced, self.species.iter().flat_map(genes).map(|own| (own, own)))?;
-        Ok(self.species.iter().filter(|each| genes(each).any(|own| own == name)).copied().collect())
+        let known = self.species.iter().flat_map(genes).map(|gene| (gene, gene));
+        let name = find_named("gene", &single_spaced(name), known)?;
+        let has_gene = |species: &AnySpecies| genes(species).any(|gene| gene == name);
+        Ok(self.species.iter().copied().filter(has_gene).collect())
     }
 
+    /// The first species of the game called `game`.
     pub fn default_species(&self, game: &str) -> Result<AnySpecies> {
-        find_named("game", game, self.species.iter().map(|&each| (each.game().name(), each)))
+        find_named("game", game, self.species.iter().map(|&item| (item.game().name(), item)))
     }
 }

@@ -19,10 +19,10 @@ use crate::species::{AnySpecies, Genome, PlayerImage, SharedPlayer};
 /// A genome with its ID and species. Cloning one shares the genome.
 #[derive(Clone, Debug)]
 pub struct Individual {
-    /// Its number within its run or file.
+    /// The genome's number within its run or file.
     pub id: GenomeId,
     species: AnySpecies,
-    body: Arc<Body>,
+    source: Arc<Source>,
     network: Option<Weights>,
 }
 
@@ -33,9 +33,9 @@ pub trait GenomeLookup {
 }
 
 #[derive(Debug)]
-enum Body {
-    Whole(Genome),
-    /// Made only when it is first needed, and so by the thread or the machine that plays it.
+enum Source {
+    Stored(Genome),
+    /// Built lazily, and so by the thread or the machine that plays it.
     Varied {
         base: Individual,
         recipe: Recipe,
@@ -51,7 +51,7 @@ impl Individual {
     /// If the genome is of another species.
     pub fn new(id: GenomeId, species: AnySpecies, genome: Genome) -> Self {
         assert_eq!(genome.blueprint().name, species.blueprint().name);
-        Self { id, species, body: Arc::new(Body::Whole(genome)), network: None }
+        Self { id, species, source: Arc::new(Source::Stored(genome)), network: None }
     }
 
     /// Loads a shipped genome like `champion`, a genome or pool file, or the champion of a run
@@ -61,67 +61,69 @@ impl Individual {
         catalogue.find_genome(name)
     }
 
+    /// Sets or removes the NNUE network.
     pub fn with_network(self, network: Option<Weights>) -> Self {
         Self { network, ..self }
     }
 
+    /// The weights of the NNUE network, if there is one.
     pub fn weights(&self) -> Option<&Weights> {
         self.network.as_ref()
     }
 
-    /// Its network gene, if it has grown one.
+    /// The NNUE network, if there is one.
     pub fn network(&self) -> Option<Network<'_>> {
         self.weights().map(Weights::network)
     }
 
-    /// What a `recipe` with one parent makes of this one.
+    /// The individual that a one-parent `recipe` makes from this one.
     pub fn varied(&self, id: GenomeId, recipe: Recipe) -> Self {
-        let body = Body::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
-        Self { id, species: self.species, body: Arc::new(body), network: self.network.clone() }
+        let source = Source::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
+        Self { id, species: self.species, source: Arc::new(source), network: self.network.clone() }
     }
 
-    /// What it was [`varied`](Self::varied) from, and how.
+    /// The parent and the recipe, if this came from [`varied`](Self::varied).
     pub fn origin(&self) -> Option<(&Self, Recipe)> {
-        let Body::Varied { base, recipe, .. } = &*self.body else { return None };
+        let Source::Varied { base, recipe, .. } = &*self.source else { return None };
         Some((base, *recipe))
     }
 
-    /// Its species.
+    /// The species.
     pub fn species(&self) -> AnySpecies {
         self.species
     }
 
-    /// Its genome.
+    /// The genome.
     pub fn genome(&self) -> &Genome {
-        match &*self.body {
-            Body::Whole(genome) => genome,
-            Body::Varied { base, recipe, genome } => {
+        match &*self.source {
+            Source::Stored(genome) => genome,
+            Source::Varied { base, recipe, genome } => {
                 genome.get_or_init(|| recipe.make(self.species, &[base.genome()]))
             }
         }
     }
 
-    /// The text of its genome file.
+    /// The text of a genome file.
     pub fn text(&self) -> impl Display {
         let network = fmt::from_fn(|out| {
-            self.network.iter().try_for_each(|own| network_text::text(own).fmt(out))
+            self.network.iter().try_for_each(|weights| network_text::text(weights).fmt(out))
         });
         self.genome().text_with(self.id, network)
     }
 
-    /// The player it expresses, if it plays `G`.
+    /// The player that the genome expresses, if it plays `G`.
     pub fn player<G: Game>(&self) -> Result<SharedPlayer<G>> {
         let player = self.species.0.express(self.genome().values(), self.weights());
         player.downcast().cloned().ok_or_else(|| self.wrong_game(G::NAME))
     }
 
-    /// The same, for a game that is known only at run time.
+    /// The player that the genome expresses, for a game known only at run time.
     pub fn searcher(&self, game: AnyGame) -> Result<Searcher> {
         self.check_game(game)?;
         Ok(self.species.0.express(self.genome().values(), self.weights()))
     }
 
-    /// What each of its genes makes of `position`.
+    /// Each gene's contribution to the score of `position`.
     pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
         let readings = self.species.0.explain(self.genome().values(), self.network(), position);
         readings.ok_or_else(|| self.wrong_game(position.game().name()))
@@ -132,37 +134,38 @@ impl Individual {
         self.species.0.summarise(self.genome().values())
     }
 
-    /// Its scores of some positions that are the same for all. Players that are alike score alike.
+    /// The scores of a fixed set of positions. Similar players give similar scores.
     pub fn behaviour(&self) -> Vec<f32> {
         self.species.0.behaviour(self.genome().values())
     }
 
-    /// The player it expresses, as it goes into the flash of `board`.
+    /// The player image for the flash of `board`.
     pub fn packed(&self, board: &Board) -> Result<PlayerImage> {
         let mut packed = self.species.0.pack(self.genome().values()).ok_or_else(|| {
             Error::new(format!("the species {:?} has no form for a board", self.species))
                 .help("give it `Species::BYTES`")
         })?;
-        if let Some(weights) = self.weights().filter(|own| board.takes(&own.network())) {
+        if let Some(weights) = self.weights().filter(|weights| board.takes(&weights.network())) {
             packed.phenotype.extend(bytemuck::cast_slice(weights.block()));
         }
         Ok(packed)
     }
 
-    /// Tells it from any that could play differently.
+    /// A hash of everything that affects play.
     pub fn digest(&self) -> Digest {
         let digest = values_digest(self.species.blueprint(), self.genome().values());
         self.weights().map_or(digest, |weights| digest.with(weights.packed()))
     }
 
+    /// Fails unless the genome plays `game`.
     pub fn check_game(&self, game: AnyGame) -> Result<()> {
         if self.species.game() == game { Ok(()) } else { Err(self.wrong_game(game.name())) }
     }
 
     fn wrong_game(&self, game: &str) -> Error {
-        let own = self.species.game();
-        Error::new(format!("this genome plays {own}, not {game}"))
-            .help(format!("name a player of {game}, or play {own}"))
+        let played = self.species.game();
+        Error::new(format!("this genome plays {played}, not {game}"))
+            .help(format!("name a player of {game}, or play {played}"))
     }
 }
 
@@ -183,11 +186,11 @@ const FIRST_GENE_COUNTS: [(&str, usize); 8] = [
 fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
     let first = FIRST_GENE_COUNTS.iter().find(|(name, _)| *name == blueprint.name);
     let first = first.map_or(blueprint.genes.len(), |&(_, count)| count);
-    let counted = blueprint.layout().enumerate().filter(|(number, (gene, place))| {
-        *number < first || gene.loci().map(|own| &own.default).ne(&values[place.clone()])
+    let counted = blueprint.layout().enumerate().filter(|(index, (gene, range))| {
+        *index < first || gene.loci().map(|parameter| &parameter.default).ne(&values[range.clone()])
     });
-    let end = counted.last().map_or(0, |(_, (_, place))| place.end);
-    values[..end].iter().fold(Digest::default(), |digest, own| digest.with(own.to_le_bytes()))
+    let end = counted.last().map_or(0, |(_, (_, range))| range.end);
+    values[..end].iter().fold(Digest::default(), |digest, value| digest.with(value.to_le_bytes()))
 }
 
 #[cfg(test)]
@@ -209,8 +212,9 @@ mod tests {
 
             // Version 0.1.0 took every value but those of a blank Foresight Gene.
             let genes = blueprint.layout().take_while(|(gene, _)| gene.name != "Foresight Gene");
-            let values = genes.flat_map(|(_, place)| &blank.values()[place]);
-            let released = values.fold(Digest::default(), |all, own| all.with(own.to_le_bytes()));
+            let values = genes.flat_map(|(_, range)| &blank.values()[range]);
+            let released =
+                values.fold(Digest::default(), |all, value| all.with(value.to_le_bytes()));
             assert_eq!(digest, released, "{species:?}");
         }
     }

@@ -1,4 +1,4 @@
-//! The block of a network gene, as the host owns, stores and sends it.
+//! An NNUE network's weights, as the host owns, stores and sends them.
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,29 +12,29 @@ use bytemuck::{Pod, Zeroable};
 /// The gene's name in a file, and in an explanation.
 pub const NETWORK_GENE: &str = "Network Gene";
 
-/// A row that straddled lines of cache would take twice the reads.
+/// A row of weights, aligned so that it never straddles two cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct CacheLine(pub Lanes);
 
-/// A sound network. Cloning one shares it.
+/// The validated weights of an NNUE network. Clones share them.
 #[derive(Clone)]
-pub struct Weights(Arc<Forms>);
+pub struct Weights(Arc<WeightsData>);
 
-struct Forms {
+struct WeightsData {
     lines: Vec<CacheLine>,
     packed: Vec<u8>,
     digest: Digest,
 }
 
 impl Weights {
-    /// The network in `block`, if there is one.
+    /// Copies the weights, unless `block` is not a valid network.
     pub fn new(block: &[Lanes]) -> Option<Self> {
         Network::new(block)?;
         let packed = postcard::to_stdvec(block.as_flattened()).ok()?;
         let (lines, digest) =
             (block.iter().copied().map(CacheLine).collect(), Digest::default().with(&packed));
-        Some(Self(Arc::new(Forms { lines, packed, digest })))
+        Some(Self(Arc::new(WeightsData { lines, packed, digest })))
     }
 
     /// The inverse of [`packed`](Self::packed).
@@ -44,19 +44,22 @@ impl Weights {
         Self::new(block)
     }
 
-    /// The count of its numbers, and then each in as few bytes as it needs. Most need one.
+    /// The serialised weights: their count, then each as a zigzag varint.
     pub fn packed(&self) -> &[u8] {
         &self.0.packed
     }
 
+    /// The digest of the [`packed`](Self::packed) weights.
     pub fn digest(&self) -> Digest {
         self.0.digest
     }
 
+    /// The weights in the layout that inference reads.
     pub fn block(&self) -> &[Lanes] {
         bytemuck::cast_slice(&self.0.lines)
     }
 
+    /// The network, for inference.
     pub fn network(&self) -> Network<'_> {
         Network::new(self.block()).expect("the block was checked when it was made")
     }
@@ -69,7 +72,7 @@ impl fmt::Debug for Weights {
 }
 
 /// A [`WithNetwork`] player that owns its parts.
-pub struct OwnedWithNetwork<P>(pub P, pub Weights);
+pub(crate) struct OwnedWithNetwork<P>(pub P, pub Weights);
 
 impl<G: Game, P: Player<G>> Player<G> for OwnedWithNetwork<P> {
     fn choose(

@@ -10,9 +10,9 @@ use crate::species::AnySpecies;
 
 const CHECKSUM: &str = "Checksum";
 const WEIGHTS: &str = "Weights";
-const BYTES_A_LINE: usize = 81;
+const BYTES_PER_LINE: usize = 81;
 
-pub fn text(weights: &Weights) -> impl Display {
+pub(crate) fn text(weights: &Weights) -> impl Display {
     fmt::from_fn(move |out| {
         let network = weights.network();
         let (width, games) = (network.shape().width(), network.games());
@@ -21,14 +21,14 @@ pub fn text(weights: &Weights) -> impl Display {
             "Name: {NETWORK_GENE}\n# {width} units a side, fitted by gradient descent after {games} games"
         )?;
         writeln!(out, "{CHECKSUM}: {}", weights.digest())?;
-        for line in weights.packed().chunks(BYTES_A_LINE) {
+        for line in weights.packed().chunks(BYTES_PER_LINE) {
             writeln!(out, "{WEIGHTS}: {}", BASE64_STANDARD.encode(line))?;
         }
         writeln!(out)
     })
 }
 
-/// Gathers the lines of the gene.
+/// Parses the lines of a network gene.
 #[derive(Default)]
 pub struct Reader {
     checksum: String,
@@ -36,6 +36,7 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Takes one `key: value` line.
     pub fn value(&mut self, key: &str, value: &str) -> Result<()> {
         if key.eq_ignore_ascii_case(CHECKSUM) {
             self.checksum = value.to_lowercase();
@@ -48,6 +49,7 @@ impl Reader {
         }
     }
 
+    /// The weights, if they match the checksum and suit `species`.
     pub fn finish(self, species: AnySpecies) -> Result<Weights> {
         let is_intact = |weights: &Weights| weights.digest().to_string() == self.checksum;
         let weights = Weights::unpack(&self.packed).filter(is_intact).ok_or_else(damaged)?;
@@ -61,5 +63,5 @@ impl Reader {
 
 fn damaged() -> Error {
     Error::new("the weights of this network are not as they were written")
-        .help("copy the file again, or delete this gene to play by the others")
+        .help("copy the file again, or delete this gene to play without it")
 }

@@ -9,32 +9,33 @@ use crate::game::{AnyGame, Position};
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// Where it started, unless that is the usual place.
+    /// The starting position, unless it is the game's usual one.
     pub start: Option<Position>,
     /// Every move, those of the opening included.
     pub moves: Vec<Move>,
     /// For each move, the score of the search that chose it, from the first side's view. Empty
     /// unless the job asked.
     pub scores: Vec<Option<Score>>,
-    /// For each move, the moves that its player expected to follow it. Empty unless the job asked.
+    /// For each move, the rest of its principal variation. Empty unless the job asked.
     pub lines: Vec<Vec<Move>>,
-    /// How it ended.
+    /// How the game ended.
     pub verdict: Verdict,
     /// The nodes that both players searched.
     pub nodes: u64,
-    /// Who ran out of time, which a drawn verdict does not tell.
+    /// The side that ran out of time, even if the verdict is a draw.
     pub flagged: Option<Side>,
     /// What a player did to forfeit.
     pub remark: Option<String>,
 }
 
 impl Outcome {
+    /// A game from the usual starting position.
     pub fn new(moves: Vec<Move>, scores: Vec<Option<Score>>, verdict: Verdict, nodes: u64) -> Self {
         let (start, lines) = (None, Vec::new());
         Self { start, moves, scores, lines, verdict, nodes, flagged: None, remark: None }
     }
 
-    /// Where it started, given its `game`.
+    /// The starting position, given the `game` that was played.
     pub fn start_in(&self, game: AnyGame) -> Position {
         self.start.clone().unwrap_or_else(|| game.start())
     }

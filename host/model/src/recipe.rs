@@ -1,4 +1,4 @@
-//! Genomes as a few numbers that say how to make them again.
+//! Recipes: the parents and the seed from which a genome can be rebuilt.
 
 use broodmate_core::genome::{Blueprint, GenomeId, Mutation, Parameter};
 use broodmate_core::{Random, Seed};
@@ -6,7 +6,7 @@ use broodmate_core::{Random, Seed};
 use crate::species::{AnySpecies, Genome};
 
 /// The mutations that make a random genome from a blank one.
-const SCRAMBLING: usize = 100;
+const SCRAMBLE_MUTATIONS: usize = 100;
 
 /// How a genome is made from earlier ones. A run stores this instead of the genome.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Recipe {
     Child {
         /// The first parent.
         mother: GenomeId,
-        /// The second; without one, a scrambled stranger takes its place.
+        /// The second; without one, a scrambled genome is used.
         father: Option<GenomeId>,
         /// Fixes the crossover and the mutation.
         seed: Seed,
@@ -63,7 +63,7 @@ impl Recipe {
         self.make_with_blueprint(species.blueprint(), species, parents)
     }
 
-    /// The same, for the species as it was when it had this `blueprint`, which the parents have too.
+    /// Like [`make`](Self::make), for parents with an older `blueprint` of the species.
     pub fn make_with_blueprint(
         self,
         blueprint: &'static Blueprint,
@@ -73,7 +73,7 @@ impl Recipe {
         match self {
             Self::Scrambled(seed) => {
                 let mut genome = Genome::blank(blueprint, vec![0.0; blueprint.size()]);
-                genome.scramble(SCRAMBLING, &mut Random::new(seed));
+                genome.scramble(SCRAMBLE_MUTATIONS, &mut Random::new(seed));
                 genome
             }
             Self::Child { father, seed, .. } => {
@@ -104,42 +104,42 @@ impl Recipe {
     }
 }
 
-/// The values of a species that are left to selection.
+/// The parameters that a random ±1 perturbation moves, as in SPSA.
 pub struct Variation {
-    /// Each one's place in a genome, and its parameter.
+    /// Each parameter, with its index in a genome.
     loci: Vec<(usize, &'static Parameter)>,
 }
 
 impl Variation {
-    /// Those with no gradient.
+    /// The mutable parameters in which the score has no gradient.
     pub fn without_gradient(species: AnySpecies) -> Self {
         Self::of(species, false)
     }
 
-    /// Those of the score, if a gradient tells them from the constants of the search; or else all.
+    /// The mutable evaluation weights, or every mutable parameter if the species has no gradient.
     pub fn of_weights(species: AnySpecies) -> Self {
         Self::of(species, !species.basis_terms().is_empty())
     }
 
     fn of(species: AnySpecies, with_gradient: bool) -> Self {
         let has_gradient = species.has_gradient();
-        let loci = species.blueprint().loci().enumerate().filter(|&(place, parameter)| {
-            has_gradient[place] == with_gradient && parameter.mutation != Mutation::Never
+        let loci = species.blueprint().loci().enumerate().filter(|&(index, parameter)| {
+            has_gradient[index] == with_gradient && parameter.mutation != Mutation::Never
         });
         Self { loci: loci.collect() }
     }
 
-    /// An elder genome lacks the last of them.
-    fn within(&self, size: usize) -> impl Iterator<Item = (usize, &'static Parameter)> {
-        self.loci.iter().copied().take_while(move |&(place, _)| place < size)
+    /// The loci that a genome of `size` values has. An older genome lacks the last ones.
+    fn loci_below(&self, size: usize) -> impl Iterator<Item = (usize, &'static Parameter)> {
+        self.loci.iter().copied().take_while(move |&(index, _)| index < size)
     }
 
     /// Makes a variant that is `steps` from `base`.
     pub fn apply(&self, base: &Genome, seed: Seed, steps: f32) -> Genome {
         let mut variant = base.clone();
         self.perturb(variant.values_mut(), seed, steps);
-        for (place, parameter) in self.within(base.values().len()) {
-            variant.values_mut()[place] = parameter.settle(variant.values()[place]);
+        for (index, parameter) in self.loci_below(base.values().len()) {
+            variant.values_mut()[index] = parameter.settle(variant.values()[index]);
         }
         variant
     }
@@ -148,16 +148,15 @@ impl Variation {
     /// not rounded, so that small moves of an integer add up.
     pub fn perturb(&self, values: &mut [f32], seed: Seed, steps: f32) {
         let mut random = Random::new(seed);
-        for (place, parameter) in self.within(values.len()) {
+        for (index, parameter) in self.loci_below(values.len()) {
             let step = if random.coin() { parameter.step } else { -parameter.step };
-            values[place] = (values[place] + steps * step).clamp(parameter.min, parameter.max);
+            values[index] = (values[index] + steps * step).clamp(parameter.min, parameter.max);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     /// Stored runs hold recipes, so a change to these numbers needs a migration of the store.
@@ -168,9 +167,9 @@ mod tests {
             GenomeId(0),
             Seed(2),
         );
-        let first_form = &*Box::leak(species.blueprint().first_genes(17).unwrap().into());
+        let first_blueprint = &*Box::leak(species.blueprint().first_genes(17).unwrap().into());
         let make = |recipe: Recipe, parents: &[&Genome]| {
-            recipe.make_with_blueprint(first_form, species, parents)
+            recipe.make_with_blueprint(first_blueprint, species, parents)
         };
         let founder = make(Recipe::Scrambled(Seed(1)), &[]);
         let child = make(Recipe::Child { mother: id, father: None, seed }, &[&founder]);

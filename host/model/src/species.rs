@@ -32,28 +32,28 @@ impl AnySpecies {
         Self(&Typed::<S>(PhantomData))
     }
 
-    /// Its genes.
+    /// The species' genes and parameters.
     pub fn blueprint(self) -> &'static Blueprint {
         self.0.blueprint()
     }
 
-    /// Its game.
+    /// The game that the species plays.
     pub fn game(self) -> AnyGame {
         self.0.game()
     }
 
-    /// Its genome of defaults.
+    /// The genome with every value at its default.
     pub fn blank(self) -> Genome {
         Genome::blank(self.blueprint(), vec![0.0; self.blueprint().size()])
     }
 
-    /// The links of its [linear](broodmate_core::species::Linear) score; none if it has no gradient.
+    /// The terms of the [linear](broodmate_core::species::Linear) score. Empty without a gradient.
     pub fn basis_terms(self) -> Vec<BasisTerm> {
         self.0.basis_terms()
     }
 
-    /// Visits each quiet position of a game with its ply, its features and its blend; none if the
-    /// species has no gradient.
+    /// Visits each quiet position of a game with its ply, features and phase blend. Visits none if
+    /// the species has no gradient.
     pub fn quiet_positions(
         self,
         game: &Outcome,
@@ -64,32 +64,37 @@ impl AnySpecies {
         });
     }
 
-    /// The shape of a network of `width` for it, if it can have one: that takes a gradient, and a game with scenes.
+    /// The shape of an NNUE network of `width`, if the species has a gradient and its game has
+    /// input features.
     pub fn network_shape(self, width: usize) -> Option<Shape> {
-        Shape::new(self.0.kinds(), width)
+        Shape::new(self.0.piece_types(), width)
     }
 
+    /// Whether the network has the inputs of this species' game.
     pub fn accepts_network(self, weights: &Weights) -> bool {
-        self.0.kinds() == weights.network().shape().piece_types()
+        self.0.piece_types() == weights.network().shape().piece_types()
     }
 
-    pub fn quiet_positions_with_inputs(self, game: &Outcome, visit: Visit<'_>) {
+    /// Like [`quiet_positions`](Self::quiet_positions), with the NNUE input features too.
+    pub fn quiet_positions_with_inputs(self, game: &Outcome, visit: Visitor<'_>) {
         self.0.quiet_positions(game, visit);
     }
 
+    /// The species' constants for gradient descent.
     pub fn learning(self) -> Learning {
         self.0.learning()
     }
 
     /// For each value of a genome, whether the score has a gradient in it.
     pub fn has_gradient(self) -> Vec<bool> {
-        let mut linked = vec![false; self.blueprint().size()];
-        for link in self.basis_terms() {
-            linked[2 * link.from.index()..][..2].fill(true);
+        let mut has_gradient = vec![false; self.blueprint().size()];
+        for term in self.basis_terms() {
+            has_gradient[2 * term.from.index()..][..2].fill(true);
         }
-        linked
+        has_gradient
     }
 
+    /// Identifies the species and the layout of its player image.
     pub fn edition(self) -> Edition {
         self.0.edition()
     }
@@ -101,21 +106,23 @@ impl fmt::Debug for AnySpecies {
     }
 }
 
-/// A player as it goes into flash.
+/// A player as it is stored in flash.
 pub struct PlayerImage {
+    /// Must match that of the firmware.
     pub edition: Edition,
+    /// The bytes of the expressed player, followed by any network.
     pub phenotype: Vec<u8>,
 }
 
-type Visit<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], InputFeatures);
+type Visitor<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], InputFeatures);
 
-/// [`Species`] without its types.
+/// [`Species`] with its type erased.
 pub(super) trait Erased: Sync {
     fn blueprint(&self) -> &'static Blueprint;
     fn game(&self) -> AnyGame;
     fn edition(&self) -> Edition;
     fn express(&self, values: &[f32], network: Option<&Weights>) -> Searcher;
-    fn kinds(&self) -> usize;
+    fn piece_types(&self) -> usize;
     fn pack(&self, values: &[f32]) -> Option<PlayerImage>;
     fn explain(
         &self,
@@ -127,7 +134,7 @@ pub(super) trait Erased: Sync {
     fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn basis_terms(&self) -> Vec<BasisTerm>;
     fn learning(&self) -> Learning;
-    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>);
+    fn quiet_positions(&self, game: &Outcome, visit: Visitor<'_>);
 }
 
 struct Typed<S>(PhantomData<fn() -> S>);
@@ -152,7 +159,7 @@ impl<S: Species> Erased for Typed<S> {
         })
     }
 
-    fn kinds(&self) -> usize {
+    fn piece_types(&self) -> usize {
         S::LINEAR.map_or(0, |_| S::Game::PIECE_TYPES)
     }
 
@@ -171,7 +178,7 @@ impl<S: Species> Erased for Typed<S> {
         S::explain(values, &position, &mut |reading| readings.push(reading));
         readings.extend(network.map(|network| {
             let lead = network.score(&position.input_features()) * position.side_to_move().sign();
-            Reading::new(NETWORK_GENE, [lead, -lead].map(|own| own.max(0) as f32), lead as f32)
+            Reading::new(NETWORK_GENE, [lead, -lead].map(|score| score.max(0) as f32), lead as f32)
         }));
         Some(readings)
     }
@@ -195,18 +202,18 @@ impl<S: Species> Erased for Typed<S> {
     }
 
     fn basis_terms(&self) -> Vec<BasisTerm> {
-        let mut links = Vec::new();
+        let mut terms = Vec::new();
         if let Some(linear) = S::LINEAR {
-            linear.basis_terms(&mut |link| links.push(link));
+            linear.basis_terms(&mut |term| terms.push(term));
         }
-        links
+        terms
     }
 
     fn learning(&self) -> Learning {
         S::LINEAR.map_or(Learning::DEFAULT, |linear| linear.learning())
     }
 
-    fn quiet_positions(&self, game: &Outcome, visit: Visit<'_>) {
+    fn quiet_positions(&self, game: &Outcome, visit: Visitor<'_>) {
         let Some(linear) = S::LINEAR else { return };
         let Some(mut position) = game.start_in(self.game()).downcast::<S::Game>() else { return };
         let mut features = Vec::new();

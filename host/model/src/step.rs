@@ -15,14 +15,17 @@ impl fmt::Display for Step {
 /// A setting's new value. It displays as a line of a config file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SettingChange {
+    /// The first step with the new value.
     pub step: Step,
+    /// The setting's name.
     pub name: String,
+    /// The new value.
     pub value: String,
 }
 
 impl SettingChange {
-    /// What its line starts with.
-    pub const PREFIX: &str = "from step ";
+    /// The start of such a line in a config file.
+    pub(crate) const PREFIX: &str = "from step ";
 }
 
 impl fmt::Display for SettingChange {

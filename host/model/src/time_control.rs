@@ -30,11 +30,12 @@ impl TimeControl {
     /// The longest time that a clock may be given.
     pub const MAX_SECONDS: f64 = 1e6;
 
-    /// One period for the whole game.
+    /// A time control with one period for the whole game.
     pub const fn new(time: Duration, increment: Duration) -> Self {
         Self { time, increment, moves: None }
     }
 
+    /// The clock at the start of a game.
     pub fn start(self) -> Clock {
         let mut clock = Clock::new(self.time, self.increment);
         clock.moves_to_go = self.moves;
@@ -79,7 +80,7 @@ impl FromStr for TimeControl {
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Dividing once gives the nearest real to the decimal, which then prints as typed.
+        // Dividing once gives the nearest `f64` to the decimal, which then prints as typed.
         let seconds = |time: Duration| time.as_nanos() as f64 / 1e9;
         if let Some(moves) = self.moves {
             write!(out, "{moves}/")?;
@@ -101,12 +102,12 @@ pub struct Control {
 }
 
 impl Control {
-    /// A game clock alone.
+    /// A game clock, with no other limit.
     pub fn clocked(clock: TimeControl, timer: Timer) -> Self {
         Self { clock: Some(clock), timer, ..Self::default() }
     }
 
-    /// The same limits for each move, on the work clock.
+    /// Fixed limits for each move, on the work clock.
     pub fn each_move(limits: Limits) -> Self {
         Self { each_move: limits, ..Self::default() }
     }
@@ -117,7 +118,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_new_period_adds_the_starting_time_and_an_overdraft_flags() {
+    fn a_new_period_adds_the_starting_time_and_overstepping_loses_on_time() {
         let control: TimeControl = "2/10+1".parse().unwrap();
         let seconds = Duration::from_secs;
         let clock = control.after_move(control.start(), seconds(4)).unwrap();

@@ -1,15 +1,15 @@
-//! Eigenrank, after Peter Cowling's "Board Evaluation For The Virus Game": each player hands its
-//! rank on to those who earned points against it, in proportion.
+//! Eigenrank, from Peter Cowling's "Board Evaluation For The Virus Game". As in PageRank, each
+//! player passes its rank to its opponents, in proportion to the points they earned against it.
 
 use crate::results::{Results, Wdl};
 
 /// The points for a win, to which its margin is added. Chess has no margin.
 const WIN: u64 = 64;
 const DRAW: u64 = 32;
-/// The share of a rank that is handed on, as in PageRank.
+/// PageRank's damping factor: the share of a rank that is passed on.
 const DAMPING: f64 = 0.85;
-/// Each one shrinks the error by [`DAMPING`], so these leave about 10⁻¹⁴ of it.
-const MULTIPLICATIONS: usize = 200;
+/// Steps of power iteration. Each multiplies the error by [`DAMPING`], which leaves about 10⁻¹⁴.
+const ITERATIONS: usize = 200;
 
 impl Results {
     /// Each player's eigenrank: positive, 1 on average, and the same on every machine.
@@ -19,33 +19,35 @@ impl Results {
 
     fn damped_eigenrank(&self, damping: f64) -> Vec<f64> {
         let totals = self.totals();
-        let share = |tally: Wdl, of: Wdl| earned(tally.reversed()) / earned(of.reversed());
+        let share = |wdl: Wdl, of: Wdl| earned(wdl.reversed()) / earned(of.reversed());
         let flows: Vec<([usize; 2], f64)> = (self.directed_pairings())
-            .filter(|(_, tally)| tally.wins < tally.games())
-            .map(|([from, to], tally)| ([from, to], damping * share(tally, totals[from])))
+            .filter(|(_, wdl)| wdl.wins < wdl.games())
+            .map(|([from, to], wdl)| ([from, to], damping * share(wdl, totals[from])))
             .collect();
-        // What is not handed on, and all that the unbeaten hold, is dealt out by points earned.
-        // Dealt evenly, it would leave two players level whatever their score.
-        let deal = summing_to(1.0, totals.iter().map(|&total| earned(total) + DRAW as f64));
+        // The teleport vector shares out the damped rank, and that of unbeaten players, by points
+        // earned. A uniform one would rank two players equally whatever their score.
+        let teleport = normalised(1.0, totals.iter().map(|&total| earned(total) + DRAW as f64));
 
-        let mut ranks = deal.clone();
-        for _ in 0..MULTIPLICATIONS {
+        let mut ranks = teleport.clone();
+        for _ in 0..ITERATIONS {
             let mut next = vec![0.0; ranks.len()];
             flows.iter().for_each(|&([from, to], share)| next[to] += ranks[from] * share);
-            let spare = 1.0 - next.iter().sum::<f64>();
-            ranks = next.iter().zip(&deal).map(|(rank, share)| rank + spare * share).collect();
+            let remainder = 1.0 - next.iter().sum::<f64>();
+            ranks =
+                next.iter().zip(&teleport).map(|(rank, share)| rank + remainder * share).collect();
         }
-        // Rank flows in with every game, so the hub of a gauntlet would lead however it played.
-        let by_game = ranks.iter().zip(&totals).map(|(rank, all)| rank / all.games().max(1) as f64);
-        summing_to(ranks.len() as f64, by_game)
+        // Divide by games played, or the hub of a gauntlet would lead whatever its results.
+        let by_game =
+            ranks.iter().zip(&totals).map(|(rank, total)| rank / total.games().max(1) as f64);
+        normalised(ranks.len() as f64, by_game)
     }
 }
 
-fn earned(tally: Wdl) -> f64 {
-    (WIN * tally.wins + tally.margins[0] + DRAW * tally.draws) as f64
+fn earned(wdl: Wdl) -> f64 {
+    (WIN * wdl.wins + wdl.margins[0] + DRAW * wdl.draws) as f64
 }
 
-fn summing_to(total: f64, values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
+fn normalised(total: f64, values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let scale = total / values.clone().sum::<f64>();
     values.map(|value| value * scale).collect()
 }

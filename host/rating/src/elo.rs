@@ -1,75 +1,80 @@
-//! Elo ratings with error bars, and the cases in which results cannot fix them.
+//! Bradley-Terry Elo ratings with error bars, including disconnected groups and perfect scores.
 
 use std::f64::consts::LN_10;
 
-use crate::fit::{self, Link, expected};
-use crate::partition::Partition;
+use crate::bradley_terry::{self, Pairing, expected_score};
+use crate::components::Components;
+use crate::pentanomial::{Elo, Z_95};
 use crate::results::{Results, Wdl};
-use crate::stats::{Elo, Z_95};
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
-/// The points that the fit takes from a perfect score, to give it a place in the table.
-const CONCESSION: f64 = 0.25;
-/// An end that is more than this many log-odds away, about 3500 Elo, is open.
-const FARTHEST: f64 = 20.0;
+/// The points taken from a perfect score, to make its rating finite.
+const PERFECT_SCORE_DISCOUNT: f64 = 0.25;
+/// An end of an interval that is further than this in log-odds, about 3500 Elo, is open.
+const MAX_INTERVAL: f64 = 20.0;
 
-pub struct Ratings {
-    /// Each player's rating. Those of a group have a mean of 0. Only the ends can be infinite.
+pub(crate) struct Ratings {
+    /// Each player's rating, with a mean of 0 in each group. Only an interval can be infinite.
     pub elos: Vec<Elo>,
-    /// Players that are linked by games. Between groups, ratings say nothing.
-    pub groups: Partition,
-    /// Players that are linked by points, taken both ways. Between tiers every score is perfect,
-    /// so that any wider gap would fit as well.
-    pub tiers: Partition,
+    /// Players connected by games. Ratings of different groups cannot be compared.
+    pub groups: Components,
+    /// Players strongly connected by points scored. Between tiers every score is perfect, so the
+    /// likelihood has no finite maximum.
+    pub tiers: Components,
     /// For each tier, its games against other tiers.
     pub sweeps: Vec<Wdl>,
 }
 
 impl Ratings {
     pub fn of(results: &Results) -> Self {
-        let groups = Partition::by(results, |_| true);
-        let tiers = Partition::by(results, |tally| tally.points() > 0.0);
+        let groups = Components::by(results, |_| true);
+        let tiers = Components::by(results, |wdl| wdl.points() > 0.0);
         let mut sweeps = vec![Wdl::default(); tiers.sets.len()];
-        for (players, tally) in results.directed_pairings() {
-            let [own, other] = players.map(|player| tiers.set_of[player]);
-            if own != other {
-                sweeps[own] += tally;
+        for (players, wdl) in results.directed_pairings() {
+            let [tier, other_tier] = players.map(|player| tiers.set_of[player]);
+            if tier != other_tier {
+                sweeps[tier] += wdl;
             }
         }
-        let link = |(players, tally): ([usize; 2], Wdl)| {
-            let [own, other] = players.map(|player| tiers.set_of[player]);
-            let games = tally.games() as f64;
-            let swept = sweeps[own].games().min(sweeps[other].games());
-            let least = if own == other { 0.0 } else { CONCESSION * games / swept as f64 };
-            Link { players, games, points: tally.points().clamp(least, games - least) }
+        let pairing = |(players, wdl): ([usize; 2], Wdl)| {
+            let [tier, other_tier] = players.map(|player| tiers.set_of[player]);
+            let games = wdl.games() as f64;
+            let sweep_games = sweeps[tier].games().min(sweeps[other_tier].games());
+            let discount = if tier == other_tier {
+                0.0
+            } else {
+                PERFECT_SCORE_DISCOUNT * games / sweep_games as f64
+            };
+            Pairing { players, games, points: wdl.points().clamp(discount, games - discount) }
         };
 
-        let links: Vec<Link> = results.meetings().map(link).collect();
-        let mut strengths = fit::strengths(results.players(), &links);
+        let pairings: Vec<Pairing> = results.pairings().map(pairing).collect();
+        let mut strengths = bradley_terry::strengths(results.players(), &pairings);
         for group in &groups.sets {
             let sum: f64 = group.iter().map(|&player| strengths[player]).sum();
             group.iter().for_each(|&player| strengths[player] -= sum / group.len() as f64);
         }
 
-        let mut careers = vec![Career::default(); results.players()];
-        for view @ ([player, opponent], tally) in results.directed_pairings() {
-            careers[player].points += link(view).points;
-            careers[player].meetings.push((strengths[opponent], tally));
+        let mut by_player = vec![PlayerResults::default(); results.players()];
+        for entry @ ([player, opponent], wdl) in results.directed_pairings() {
+            by_player[player].points += pairing(entry).points;
+            by_player[player].pairings.push((strengths[opponent], wdl));
         }
-        let elos = careers.iter().zip(strengths).map(|(career, own)| career.elo(own)).collect();
+        let elos =
+            by_player.iter().zip(strengths).map(|(games, strength)| games.elo(strength)).collect();
         Self { elos, groups, tiers, sweeps }
     }
 }
 
 /// One player's games.
 #[derive(Clone, Default)]
-struct Career {
+struct PlayerResults {
     points: f64,
-    /// Each opponent's strength, and how the player fared.
-    meetings: Vec<(f64, Wdl)>,
+    /// Each opponent's strength, and the player's results against it.
+    pairings: Vec<(f64, Wdl)>,
 }
 
-impl Career {
+impl PlayerResults {
     /// Wilson's interval. As in EloStat, it takes the opponents' ratings as known.
     fn elo(&self, strength: f64) -> Elo {
         let dispersion = self.dispersion(strength);
@@ -89,29 +94,34 @@ impl Career {
             }
         };
         // A perfect score sets no limit on its own side.
-        let ever = |count: fn(Wdl) -> u64| self.meetings.iter().any(|&(_, all)| count(all) > 0);
-        let low = if ever(|all| all.wins + all.draws) { limit(-FARTHEST) } else { -f64::INFINITY };
-        let high = if ever(|all| all.losses + all.draws) { limit(FARTHEST) } else { f64::INFINITY };
+        let ever = |count: fn(Wdl) -> u64| self.pairings.iter().any(|&(_, wdl)| count(wdl) > 0);
+        let low =
+            if ever(|wdl| wdl.wins + wdl.draws) { limit(-MAX_INTERVAL) } else { -f64::INFINITY };
+        let high =
+            if ever(|wdl| wdl.losses + wdl.draws) { limit(MAX_INTERVAL) } else { f64::INFINITY };
         let [value, low, high] = [strength, low, high].map(|odds| odds * ELO_PER_LOG_ODDS);
         Elo { value, low, high }
     }
 
     /// The mean and the variance of the points at `strength`, if there were no draws.
     fn expectation(&self, strength: f64) -> (f64, f64) {
-        self.meetings.iter().fold((0.0, 0.0), |(mean, variance), (opponent, tally)| {
-            let (games, share) = (tally.games() as f64, expected(strength - opponent));
-            (mean + games * share, variance + games * share * (1.0 - share))
+        self.pairings.iter().fold((0.0, 0.0), |(mean, variance), (opponent, wdl)| {
+            let (games, score) = (wdl.games() as f64, expected_score(strength - opponent));
+            (mean + games * score, variance + games * score * (1.0 - score))
         })
     }
 
-    /// The share of that variance which the games showed. Some is added to both sides, so that a
-    /// few draws do not pass for certainty.
+    /// The observed variance over the expected one. Adding 1 to both keeps it above 0 when every
+    /// game is drawn.
     fn dispersion(&self, strength: f64) -> f64 {
         let squares = |&(opponent, Wdl { wins, draws, losses, .. }): &(f64, Wdl)| {
-            let miss = |points: f64| (points - expected(strength - opponent)).powi(2);
-            wins as f64 * miss(1.0) + draws as f64 * miss(0.5) + losses as f64 * miss(0.0)
+            let squared_error =
+                |points: f64| (points - expected_score(strength - opponent)).powi(2);
+            wins as f64 * squared_error(1.0)
+                + draws as f64 * squared_error(0.5)
+                + losses as f64 * squared_error(0.0)
         };
-        (self.meetings.iter().map(squares).sum::<f64>() + 1.0)
+        (self.pairings.iter().map(squares).sum::<f64>() + 1.0)
             / (self.expectation(strength).1 + 1.0)
     }
 }
@@ -150,12 +160,13 @@ mod tests {
             let mut results = Results::default();
             for players @ [a, b] in (0..800).map(|game| [game % 20, game / 20 % 20]) {
                 // The mean of two tosses: a draw when they differ.
-                let chance = expected((truth(a) - truth(b)) / ELO_PER_LOG_ODDS) as f32;
+                let chance = expected_score((truth(a) - truth(b)) / ELO_PER_LOG_ODDS) as f32;
                 let heads = (0..2).filter(|_| random.chance(chance)).count();
                 results.add(players, [Some(Side::Second), None, Some(Side::First)][heads], 0);
             }
             let elos = Ratings::of(&results).elos.into_iter().enumerate();
-            covered += elos.filter(|(own, elo)| (elo.low..elo.high).contains(&truth(*own))).count();
+            covered +=
+                elos.filter(|(player, elo)| (elo.low..elo.high).contains(&truth(*player))).count();
         }
         assert!((930..=975).contains(&covered), "{covered} of 1000");
     }

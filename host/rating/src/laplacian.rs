@@ -1,129 +1,132 @@
-//! Where points that are joined by springs come to rest: a linear system in a graph's Laplacian.
+//! Solves `L x = b` for a weighted graph Laplacian `L`.
 //!
-//! Conjugate gradients, preconditioned by the approximate elimination of Kyng and Sachdeva. Exact
-//! elimination fills up when anyone may meet anyone, and plain iteration crawls on the games of a
-//! run, whose players form a chain thousands long. This takes a few dozen passes on either.
+//! The method is conjugate gradient, preconditioned by the approximate Cholesky factorisation of
+//! Kyng and Sachdeva. Exact factorisation fills in when anyone may meet anyone, and plain iteration
+//! is slow on a run, whose players form a chain thousands long. This takes a few dozen iterations.
 
 use broodmate_core::{Random, Seed};
 
-const MOST_PASSES: usize = 200;
-/// The share of the error's energy that may remain.
+const MAX_ITERATIONS: usize = 200;
+/// The squared preconditioned residual at which to stop, relative to the first.
 const TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
-pub struct Spring {
+pub(crate) struct Edge {
     pub ends: [usize; 2],
     /// Above 0.
-    pub stiffness: f64,
+    pub weight: f64,
 }
 
-/// How far each point moves under `forces`, which must cancel out among those that are joined.
-pub fn displacements(springs: &[Spring], forces: &[f64]) -> Vec<f64> {
-    let sketch = Sketch::of(springs, forces.len());
-    let (mut places, mut residual) = (vec![0.0; forces.len()], forces.to_vec());
-    let mut direction = sketch.solve(&residual);
+/// Returns an `x` with `L x = rhs`. `rhs` must sum to 0 over each connected component.
+pub(crate) fn solve(edges: &[Edge], rhs: &[f64]) -> Vec<f64> {
+    let preconditioner = ApproximateCholesky::of(edges, rhs.len());
+    let (mut solution, mut residual) = (vec![0.0; rhs.len()], rhs.to_vec());
+    let mut direction = preconditioner.solve(&residual);
     let mut error = dot(&residual, &direction);
     let tolerance = (TOLERANCE * error).max(1e-20);
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_ITERATIONS {
         if error <= tolerance {
             break;
         }
-        let mut pull = vec![0.0; forces.len()];
-        for &Spring { ends: [a, b], stiffness } in springs {
-            let tension = stiffness * (direction[a] - direction[b]);
-            (pull[a], pull[b]) = (pull[a] + tension, pull[b] - tension);
+        let mut product = vec![0.0; rhs.len()];
+        for &Edge { ends: [a, b], weight } in edges {
+            let flow = weight * (direction[a] - direction[b]);
+            (product[a], product[b]) = (product[a] + flow, product[b] - flow);
         }
-        let length = error / dot(&direction, &pull);
-        add_scaled(&mut places, length, &direction);
-        add_scaled(&mut residual, -length, &pull);
+        let step = error / dot(&direction, &product);
+        add_scaled(&mut solution, step, &direction);
+        add_scaled(&mut residual, -step, &product);
 
-        let mut next = sketch.solve(&residual);
+        let mut next = preconditioner.solve(&residual);
         let next_error = dot(&residual, &next);
         add_scaled(&mut next, next_error / error, &direction);
         (direction, error) = (next, next_error);
     }
-    places
+    solution
 }
 
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-pub fn add_scaled(sum: &mut [f64], scale: f64, terms: &[f64]) {
+pub(crate) fn add_scaled(sum: &mut [f64], scale: f64, terms: &[f64]) {
     sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
 }
 
-/// A like system that is quick to solve: the points, in the order they were taken out.
-struct Sketch(Vec<Removal>);
+/// The preconditioner: the vertices, in order of elimination.
+struct ApproximateCholesky(Vec<Elimination>);
 
-struct Removal {
-    point: usize,
-    /// That of all its springs; 0 for the last of those that are joined, which stays put.
-    stiffness: f64,
-    /// The points that it was still joined to, and how stiffly.
+struct Elimination {
+    vertex: usize,
+    /// The total weight of the vertex's edges. It is 0 for the last vertex of a component.
+    pivot: f64,
+    /// The neighbours left at elimination, with the weights of their edges.
     neighbours: Vec<(usize, f64)>,
 }
 
-impl Sketch {
-    /// To take a point out exactly would join each two of its neighbours. Instead they get a random
-    /// tree of springs that is the same on average, so the springs never grow in number.
-    fn of(springs: &[Spring], points: usize) -> Self {
-        let (mut random, mut degrees) = (Random::new(Seed(0)), vec![0; points]);
-        springs.iter().flat_map(|spring| spring.ends).for_each(|end| degrees[end] += 1);
-        let (mut order, mut turns): (Vec<usize>, _) = ((0..points).collect(), vec![0; points]);
+impl ApproximateCholesky {
+    /// Exact elimination joins a vertex's neighbours in a clique. This samples a tree with the same
+    /// expected weights instead, so the number of edges never grows.
+    fn of(edges: &[Edge], vertices: usize) -> Self {
+        let (mut random, mut degrees) = (Random::new(Seed(0)), vec![0; vertices]);
+        edges.iter().flat_map(|edge| edge.ends).for_each(|end| degrees[end] += 1);
+        let (mut order, mut positions): (Vec<usize>, _) =
+            ((0..vertices).collect(), vec![0; vertices]);
         random.shuffle(&mut order);
-        order.sort_by_key(|&point| degrees[point]);
-        order.iter().enumerate().for_each(|(turn, &point)| turns[point] = turn);
+        order.sort_by_key(|&vertex| degrees[vertex]);
+        order.iter().enumerate().for_each(|(position, &vertex)| positions[vertex] = position);
 
-        // Each spring is listed under the end that goes first.
-        let mut lists = vec![Vec::new(); points];
-        let join = |lists: &mut [Vec<_>], [a, b]: [usize; 2], stiffness| {
-            let [first, second] = if turns[a] < turns[b] { [a, b] } else { [b, a] };
-            lists[first].push((second, stiffness));
+        // Each edge is listed under the end that is eliminated first.
+        let mut adjacency = vec![Vec::new(); vertices];
+        let add_edge = |adjacency: &mut [Vec<_>], [a, b]: [usize; 2], weight| {
+            let [first, second] = if positions[a] < positions[b] { [a, b] } else { [b, a] };
+            adjacency[first].push((second, weight));
         };
-        springs.iter().for_each(|spring| join(&mut lists, spring.ends, spring.stiffness));
-        let remove = |point: usize| {
-            let neighbours = merged(std::mem::take(&mut lists[point]));
-            let mut stiffness = 0.0;
+        edges.iter().for_each(|edge| add_edge(&mut adjacency, edge.ends, edge.weight));
+        let eliminate = |vertex: usize| {
+            let neighbours = merged(std::mem::take(&mut adjacency[vertex]));
+            let mut pivot = 0.0;
             let mut sums = Vec::with_capacity(neighbours.len());
-            let total: f64 = neighbours.iter().map(|&(_, own)| own).sum();
-            for &(neighbour, own) in &neighbours {
+            let total: f64 = neighbours.iter().map(|&(_, weight)| weight).sum();
+            for &(neighbour, weight) in &neighbours {
                 if !sums.is_empty() {
-                    let ticket = stiffness * random.below(1 << 30) as f64 / f64::from(1 << 30);
-                    let (stiffer, _) = neighbours[sums.partition_point(|&sum| sum < ticket)];
-                    join(&mut lists, [neighbour, stiffer], own * stiffness / total);
+                    let sample = pivot * random.below(1 << 30) as f64 / f64::from(1 << 30);
+                    let (heavier, _) = neighbours[sums.partition_point(|&sum| sum < sample)];
+                    add_edge(&mut adjacency, [neighbour, heavier], weight * pivot / total);
                 }
-                stiffness += own;
-                sums.push(stiffness);
+                pivot += weight;
+                sums.push(pivot);
             }
-            Removal { point, stiffness, neighbours }
+            Elimination { vertex, pivot, neighbours }
         };
-        Self(order.iter().copied().map(remove).collect())
+        Self(order.iter().copied().map(eliminate).collect())
     }
 
-    fn solve(&self, forces: &[f64]) -> Vec<f64> {
-        let (mut forces, mut places) = (forces.to_vec(), vec![0.0; forces.len()]);
-        let movable = self.0.iter().filter(|removal| removal.stiffness > 0.0);
-        for &Removal { point, stiffness, ref neighbours } in movable.clone() {
-            let shift = forces[point] / stiffness;
-            neighbours.iter().for_each(|&(neighbour, own)| forces[neighbour] += own * shift);
+    /// Forward and back substitution.
+    fn solve(&self, rhs: &[f64]) -> Vec<f64> {
+        let (mut rhs, mut solution) = (rhs.to_vec(), vec![0.0; rhs.len()]);
+        let columns = self.0.iter().filter(|column| column.pivot > 0.0);
+        for &Elimination { vertex, pivot, ref neighbours } in columns.clone() {
+            let scaled = rhs[vertex] / pivot;
+            neighbours.iter().for_each(|&(neighbour, weight)| rhs[neighbour] += weight * scaled);
         }
-        for &Removal { point, stiffness, ref neighbours } in movable.rev() {
-            let pull: f64 = neighbours.iter().map(|&(other, own)| own * places[other]).sum();
-            places[point] = (forces[point] + pull) / stiffness;
+        for &Elimination { vertex, pivot, ref neighbours } in columns.rev() {
+            let product: f64 =
+                neighbours.iter().map(|&(other, weight)| weight * solution[other]).sum();
+            solution[vertex] = (rhs[vertex] + product) / pivot;
         }
-        places
+        solution
     }
 }
 
-/// One spring for each neighbour, the stiffest first.
-fn merged(mut springs: Vec<(usize, f64)>) -> Vec<(usize, f64)> {
-    springs.sort_by_key(|&(neighbour, _)| neighbour);
-    springs.dedup_by(|later, kept| {
+/// Merges parallel edges, and sorts the heaviest first.
+fn merged(mut edges: Vec<(usize, f64)>) -> Vec<(usize, f64)> {
+    edges.sort_by_key(|&(neighbour, _)| neighbour);
+    edges.dedup_by(|later, kept| {
         let same = later.0 == kept.0;
         kept.1 += if same { later.1 } else { 0.0 };
         same
     });
-    springs.sort_by(|a, b| b.1.total_cmp(&a.1));
-    springs
+    edges.sort_by(|a, b| b.1.total_cmp(&a.1));
+    edges
 }

@@ -1,17 +1,17 @@
-//! Ratings from results: Elo in the manner of EloStat, and eigenrank.
+//! Ratings and tests from game results: Bradley-Terry Elo, eigenrank, pentanomial Elo and the GSPRT.
 //!
-//! [`Results`] are sums for each two players that met, so their size does not grow with the games.
+//! [`Results`] keeps one total for each pair of players, so its size does not grow with the games.
 
+mod bradley_terry;
+mod components;
 mod eigenrank;
 mod elo;
-mod fit;
 mod laplacian;
-mod partition;
+mod pentanomial;
 mod results;
-mod stats;
 mod table;
 mod text;
 
+pub use pentanomial::{Elo, Hypothesis, Pentanomial, Sprt, Z_95};
 pub use results::{Results, Wdl};
-pub use stats::{Elo, Hypothesis, Pentanomial, Sprt, Z_95};
 pub use table::Table;

@@ -1,4 +1,4 @@
-//! Who scored what against whom.
+//! Wins, draws and losses for each pair of players.
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -9,16 +9,19 @@ use broodmate_core::Side;
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     players: usize,
-    /// From the view of the lower number, which comes first.
-    meetings: BTreeMap<[usize; 2], Wdl>,
+    /// Keyed by the lower index first, and from that player's view.
+    pairings: BTreeMap<[usize; 2], Wdl>,
     repeated: u64,
 }
 
-/// Some games, from one player's view.
+/// Wins, draws and losses, from one player's view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wdl {
+    /// Games won.
     pub wins: u64,
+    /// Games drawn.
     pub draws: u64,
+    /// Games lost.
     pub losses: u64,
     /// The sum of the margins of the wins, and that of the losses.
     pub margins: [u64; 2],
@@ -27,59 +30,59 @@ pub struct Wdl {
 impl Results {
     /// No games yet. A player beyond these joins with its first game.
     #[cfg(test)]
-    pub fn new(players: usize) -> Self {
+    pub(crate) fn new(players: usize) -> Self {
         Self { players, ..Self::default() }
     }
 
-    /// Counts a game between the players of the first side and the second. One against itself says
-    /// nothing, and is left out.
+    /// Counts a game, with the first side's player first. Self-play is ignored.
     pub fn add(&mut self, [first, second]: [usize; 2], winner: Option<Side>, margin: u8) {
         let won = Wdl { wins: 1, margins: [margin.into(), 0], ..Wdl::default() };
-        let tally = match winner {
+        let wdl = match winner {
             Some(Side::First) => won,
             Some(Side::Second) => won.reversed(),
             None => Wdl { draws: 1, ..Wdl::default() },
         };
         self.players = self.players.max(first.max(second) + 1);
         if first < second {
-            *self.meetings.entry([first, second]).or_default() += tally;
+            *self.pairings.entry([first, second]).or_default() += wdl;
         } else if second < first {
-            *self.meetings.entry([second, first]).or_default() += tally.reversed();
+            *self.pairings.entry([second, first]).or_default() += wdl.reversed();
         }
     }
 
-    /// Notes a game that is left out, as it repeats an earlier one.
+    /// Counts a game that is not rated, as it repeats an earlier one.
     pub fn add_repeat(&mut self) {
         self.repeated += 1;
     }
 
-    pub fn repeated(&self) -> u64 {
+    pub(crate) fn repeated(&self) -> u64 {
         self.repeated
     }
 
-    pub fn players(&self) -> usize {
+    pub(crate) fn players(&self) -> usize {
         self.players
     }
 
-    /// Each two players that met, once, from the view of the first.
-    pub fn meetings(&self) -> impl Iterator<Item = ([usize; 2], Wdl)> + Clone {
-        self.meetings.iter().map(|(&players, &tally)| (players, tally))
+    /// Each pair of players that met, once, from the view of the first.
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = ([usize; 2], Wdl)> + Clone {
+        self.pairings.iter().map(|(&players, &wdl)| (players, wdl))
     }
 
-    /// The same from both views: a player, its opponent, and how the player fared.
+    /// Each pairing from both sides: a player, its opponent, and the player's results.
     pub fn directed_pairings(&self) -> impl Iterator<Item = ([usize; 2], Wdl)> + Clone {
-        self.meetings().flat_map(|([a, b], tally)| [([a, b], tally), ([b, a], tally.reversed())])
+        self.pairings().flat_map(|([a, b], wdl)| [([a, b], wdl), ([b, a], wdl.reversed())])
     }
 
     /// All the games of each player.
-    pub fn totals(&self) -> Vec<Wdl> {
+    pub(crate) fn totals(&self) -> Vec<Wdl> {
         let mut totals = vec![Wdl::default(); self.players];
-        self.directed_pairings().for_each(|([player, _], tally)| totals[player] += tally);
+        self.directed_pairings().for_each(|([player, _], wdl)| totals[player] += wdl);
         totals
     }
 }
 
 impl Wdl {
+    /// The number of games.
     pub fn games(self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -89,7 +92,7 @@ impl Wdl {
         self.wins as f64 + self.draws as f64 / 2.0
     }
 
-    /// The opponent's view.
+    /// The same games from the opponent's view.
     pub fn reversed(self) -> Self {
         let Self { wins, draws, losses, margins: [ahead, behind] } = self;
         Self { wins: losses, draws, losses: wins, margins: [behind, ahead] }
@@ -97,11 +100,11 @@ impl Wdl {
 }
 
 impl AddAssign for Wdl {
-    fn add_assign(&mut self, more: Self) {
-        self.wins += more.wins;
-        self.draws += more.draws;
-        self.losses += more.losses;
-        self.margins = [0, 1].map(|view| self.margins[view] + more.margins[view]);
+    fn add_assign(&mut self, other: Self) {
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.losses += other.losses;
+        self.margins = [0, 1].map(|side| self.margins[side] + other.margins[side]);
     }
 }
 

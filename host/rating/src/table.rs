@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use crate::elo::Ratings;
+use crate::pentanomial::Elo;
 use crate::results::{Results, Wdl};
-use crate::stats::Elo;
 
+/// The ratings of all players. It displays as a text table.
 #[derive(Debug, Serialize)]
 pub struct Table {
+    /// The games that were rated.
     pub games: u64,
     /// The games that are left out, as they repeat earlier ones.
     pub repeated: u64,
@@ -15,28 +17,38 @@ pub struct Table {
     pub mean: f64,
     /// Everyone who has played: the largest group first, and within a group the strongest.
     pub players: Vec<Row>,
+    /// The sets of players whose ratings are bounded on one side only.
     pub perfect_scores: Vec<PerfectScore>,
 }
 
+/// One player's rating and results.
 #[derive(Debug, Serialize)]
 pub struct Row {
+    /// The player's name.
     pub name: String,
-    /// From 1. No chain of games links players of different groups.
+    /// The player's group, from 1. No chain of games links different groups.
     pub group: usize,
+    /// The Bradley-Terry rating.
     pub elo: f64,
-    /// The ends of a 95% interval. An open end is infinite, which JSON gives as null.
+    /// The lower end of the 95% interval. An open end is infinite, which JSON gives as null.
     pub elo_low: f64,
+    /// The upper end of the 95% interval.
     pub elo_high: f64,
+    /// See [`Results::eigenrank`].
     pub eigenrank: f64,
+    /// Games played.
     pub games: u64,
+    /// Games won.
     pub wins: u64,
+    /// Games drawn.
     pub draws: u64,
+    /// Games lost.
     pub losses: u64,
     /// The share of the points.
     pub score: f64,
     /// The mean rating of the opponents, game by game.
     pub opponents: f64,
-    /// Its number in the [`Results`].
+    /// The player's index in the [`Results`].
     #[serde(skip)]
     pub player: usize,
 }
@@ -44,8 +56,11 @@ pub struct Row {
 /// Players who won every game against everyone else, or lost every one.
 #[derive(Debug, Serialize)]
 pub struct PerfectScore {
+    /// The players' names.
     pub players: Vec<String>,
+    /// Whether they won every game, or else lost every one.
     pub won: bool,
+    /// Their games against everyone else.
     pub games: u64,
 }
 
@@ -54,8 +69,8 @@ impl Table {
     pub fn new(results: &Results, names: &[String], mean: f64) -> Self {
         let (ratings, totals) = (Ratings::of(results), results.totals());
         let (eigenranks, mut opposition) = (results.eigenrank(), vec![0.0; totals.len()]);
-        for ([player, opponent], tally) in results.directed_pairings() {
-            opposition[player] += ratings.elos[opponent].value * tally.games() as f64;
+        for ([player, opponent], wdl) in results.directed_pairings() {
+            opposition[player] += ratings.elos[opponent].value * wdl.games() as f64;
         }
         let row = |group, player: usize| {
             let total @ Wdl { wins, draws, losses, .. } = totals[player];
@@ -83,11 +98,11 @@ impl Table {
         for (number, group) in (1..).zip(groups) {
             players.extend(group.iter().map(|&player| row(number, player)));
         }
-        // Rounding keeps equal players in the order they came, whatever the last bits say.
+        // Rounding keeps equal players in their original order, despite floating-point error.
         players.sort_by_key(|row| (row.group, (-1e3 * row.elo).round() as i64, row.player));
 
         let perfect_scores = perfect_scores(&ratings, &mut players);
-        let games = results.meetings().map(|(_, tally)| tally.games()).sum();
+        let games = results.pairings().map(|(_, wdl)| wdl.games()).sum();
         Self { games, repeated: results.repeated(), mean, players, perfect_scores }
     }
 }
@@ -95,12 +110,12 @@ impl Table {
 /// Finds the sets of players with a perfect score against the rest, and opens their intervals.
 fn perfect_scores(ratings: &Ratings, rows: &mut [Row]) -> Vec<PerfectScore> {
     let mut members = vec![Vec::new(); ratings.sweeps.len()];
-    for (place, row) in rows.iter().enumerate() {
-        members[ratings.tiers.set_of[row.player]].push(place);
+    for (index, row) in rows.iter().enumerate() {
+        members[ratings.tiers.set_of[row.player]].push(index);
     }
     let mut scores = Vec::new();
-    for place in 0..rows.len() {
-        let player = rows[place].player;
+    for index in 0..rows.len() {
+        let player = rows[index].player;
         let tier = ratings.tiers.set_of[player];
         let (members, sweep) = (std::mem::take(&mut members[tier]), ratings.sweeps[tier]);
         // The majority of a group is the reference that the others are measured from.

@@ -1,11 +1,11 @@
-//! The table of ratings, for reading.
+//! The table of ratings as text.
 
 use std::fmt::{self, Display};
 
 use crate::table::{PerfectScore, Row, Table};
 
 /// Longer lists end with a count of the rest.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 impl Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -40,16 +40,16 @@ impl Display for Table {
 
 impl Table {
     fn write_perfect_scores(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for PerfectScore { players, won, games } in self.perfect_scores.iter().take(MOST_LISTED) {
-            let mut names = players[..players.len().min(MOST_LISTED)].join(", ");
-            if players.len() > MOST_LISTED {
-                names += &format!(" and {} more", players.len() - MOST_LISTED);
+        for PerfectScore { players, won, games } in self.perfect_scores.iter().take(MAX_LISTED) {
+            let mut names = players[..players.len().min(MAX_LISTED)].join(", ");
+            if players.len() > MAX_LISTED {
+                names += &format!(" and {} more", players.len() - MAX_LISTED);
             }
-            let (verb, way) = if *won { ("won", "higher") } else { ("lost", "lower") };
+            let (verb, direction) = if *won { ("won", "higher") } else { ("lost", "lower") };
             write!(out, "Perfect score: {names} {verb} every game against the rest ")?;
-            writeln!(out, "({games}), and may stand far {way}.")?;
+            writeln!(out, "({games}), and may stand far {direction}.")?;
         }
-        match self.perfect_scores.len().saturating_sub(MOST_LISTED) {
+        match self.perfect_scores.len().saturating_sub(MAX_LISTED) {
             0 => Ok(()),
             more => {
                 writeln!(out, "{}; --json names them.", count(more as u64, "more perfect score"))
@@ -60,15 +60,15 @@ impl Table {
 
 fn write_group(
     rows: &[Row],
-    [places, names]: [usize; 2],
+    [rank_width, names]: [usize; 2],
     as_differences: bool,
     out: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
     let heading = if as_differences { " Elo diff" } else { "   Elo" };
     let columns = "     +     -   Games   Score  Av. opp.   Draws  Eigenrank";
-    writeln!(out, "{:places$}  {:names$} {heading}{columns}", "", "Player")?;
+    writeln!(out, "{:rank_width$}  {:names$} {heading}{columns}", "", "Player")?;
     let width = heading.len();
-    for (place, row) in (1..).zip(rows) {
+    for (rank, row) in (1..).zip(rows) {
         let Row { name, games, eigenrank, .. } = row;
         let [elo, opponents] = [row.elo, row.opponents]
             .map(|elo| elo.round() as i64)
@@ -77,7 +77,7 @@ fn write_group(
         let [score, draws] = [row.score, row.draws as f64 / *games as f64].map(|part| 100.0 * part);
         write!(
             out,
-            "{place:places$}  {name:names$} {elo:>width$} {above:>5} {below:>5} {games:7} "
+            "{rank:rank_width$}  {name:names$} {elo:>width$} {above:>5} {below:>5} {games:7} "
         )?;
         writeln!(out, "{score:6.1}% {opponents:>9} {draws:6.1}% {eigenrank:10.3}")?;
     }

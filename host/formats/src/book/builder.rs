@@ -10,7 +10,7 @@ use broodmate_core::Side;
 use broodmate_core::game::Move;
 use broodmate_model::Position;
 
-use super::code;
+use super::encoding;
 use super::file::Entry;
 
 /// 64 MiB of counts.
@@ -21,12 +21,12 @@ pub struct BookBuilder {
     plies: usize,
     counts: Vec<Count>,
     capacity: usize,
-    /// Nameless files of counts, each in order.
+    /// Sorted runs of counts, in anonymous temporary files.
     spills: Vec<File>,
     scratch: PathBuf,
 }
 
-/// What went into a book.
+/// The number of positions and of moves in a book.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
     pub positions: u64,
@@ -56,8 +56,8 @@ impl Count {
         self.0 as u64 % (1 << Self::TIMES_BITS)
     }
 
-    /// Adds `other` if it counts the same move, and says whether it does.
-    fn absorb(&mut self, other: Self) -> bool {
+    /// Adds `other` if it counts the same move. Returns whether it did.
+    fn merge(&mut self, other: Self) -> bool {
         let same = (self.key(), self.mv()) == (other.key(), other.mv());
         self.0 += u128::from(if same { other.times() } else { 0 });
         same
@@ -65,7 +65,7 @@ impl Count {
 }
 
 impl BookBuilder {
-    /// Counts the first `plies` of each game. What outgrows memory goes to the folder `scratch`.
+    /// Counts the first `plies` of each game. Counts that do not fit in memory spill to `scratch`.
     pub fn new(plies: usize, scratch: &Path) -> Self {
         let (counts, spills, scratch) = (Vec::new(), Vec::new(), scratch.into());
         Self { plies, counts, capacity: CAPACITY, spills, scratch }
@@ -78,9 +78,9 @@ impl BookBuilder {
             if self.counts.len() == self.capacity {
                 self.make_room()?;
             }
-            if sides.contains(&position.side_to_move()) && code::has_key(&position) {
-                self.counts
-                    .push(Count::once(code::key(&position, last), code::of_move(&position, mv)));
+            if sides.contains(&position.side_to_move()) && encoding::has_key(&position) {
+                let key = encoding::key(&position, last);
+                self.counts.push(Count::once(key, encoding::encode_move(&position, mv)));
             }
             (position, last) = (position.play(mv), Some(mv));
         }
@@ -88,7 +88,7 @@ impl BookBuilder {
     }
 
     fn make_room(&mut self) -> io::Result<()> {
-        self.consolidate();
+        self.sort_and_merge();
         if self.counts.len() > self.capacity / 2 {
             let mut spill = BufWriter::new(tempfile::tempfile_in(&self.scratch)?);
             self.counts.drain(..).try_for_each(|count| spill.write_all(&count.0.to_le_bytes()))?;
@@ -98,29 +98,29 @@ impl BookBuilder {
         Ok(())
     }
 
-    fn consolidate(&mut self) {
+    fn sort_and_merge(&mut self) {
         self.counts.sort_unstable();
-        self.counts.dedup_by(|later, kept| kept.absorb(*later));
+        self.counts.dedup_by(|later, kept| kept.merge(*later));
     }
 
-    /// Writes the moves that were played at least `least` times.
-    pub fn write(mut self, least: u64, out: &mut dyn Write) -> io::Result<Contents> {
-        self.consolidate();
+    /// Writes the moves that were played at least `min_count` times.
+    pub fn write(mut self, min_count: u64, out: &mut dyn Write) -> io::Result<Contents> {
+        self.sort_and_merge();
         let mut sources: Vec<Source> = self.spills.into_iter().map(read_spill).collect();
         sources.push(Box::new(self.counts.into_iter().map(Ok)));
         let mut heads = BinaryHeap::new();
-        for (number, source) in sources.iter_mut().enumerate() {
-            heads.extend(source.next().transpose()?.map(|count| Reverse((count, number))));
+        for (index, source) in sources.iter_mut().enumerate() {
+            heads.extend(source.next().transpose()?.map(|count| Reverse((count, index))));
         }
 
         let (mut contents, mut position) = (Contents::default(), Vec::<Count>::new());
-        while let Some(Reverse((count, number))) = heads.pop() {
-            heads.extend(sources[number].next().transpose()?.map(|next| Reverse((next, number))));
-            if !position.last_mut().is_some_and(|last| last.absorb(count)) {
+        while let Some(Reverse((count, index))) = heads.pop() {
+            heads.extend(sources[index].next().transpose()?.map(|next| Reverse((next, index))));
+            if !position.last_mut().is_some_and(|last| last.merge(count)) {
                 position.push(count);
             }
             if heads.peek().is_none_or(|Reverse((next, _))| next.key() != count.key()) {
-                position.retain(|count| count.times() >= least);
+                position.retain(|count| count.times() >= min_count);
                 contents.positions += u64::from(!position.is_empty());
                 contents.moves += position.len() as u64;
                 write_position(&mut position, out)?;
@@ -130,7 +130,7 @@ impl BookBuilder {
     }
 }
 
-/// Counts in order.
+/// A sorted run of counts.
 type Source = Box<dyn Iterator<Item = io::Result<Count>>>;
 
 fn read_spill(file: File) -> Source {
@@ -145,13 +145,13 @@ fn read_spill(file: File) -> Source {
     Box::new(std::iter::from_fn(move || next().transpose()))
 }
 
-/// Drains the counts of one position, the commonest first, scaled down if they outgrow a weight.
+/// Writes and clears one position's counts, the most frequent first, scaled to fit 16 bits.
 fn write_position(counts: &mut Vec<Count>, out: &mut dyn Write) -> io::Result<()> {
-    const HEAVIEST: u64 = u16::MAX as u64;
+    const MAX_WEIGHT: u64 = u16::MAX as u64;
     counts.sort_by_key(|count| Reverse(count.times()));
-    let most = counts.first().map_or(0, |count| count.times()).max(HEAVIEST);
+    let most = counts.first().map_or(0, |count| count.times()).max(MAX_WEIGHT);
     counts.drain(..).try_for_each(|count| {
-        let weight = (count.times() * HEAVIEST).div_ceil(most) as u16;
+        let weight = (count.times() * MAX_WEIGHT).div_ceil(most) as u16;
         out.write_all(&Entry { key: count.key(), mv: count.mv(), weight }.to_bytes())
     })
 }
@@ -159,9 +159,9 @@ fn write_position(counts: &mut Vec<Count>, out: &mut dyn Write) -> io::Result<()
 #[cfg(test)]
 mod tests {
     use broodmate_core::Seed;
+    use broodmate_model::AnyGame;
 
     use super::*;
-    use broodmate_model::AnyGame;
 
     #[test]
     fn a_book_is_the_same_however_little_memory_built_it() {
@@ -177,9 +177,9 @@ mod tests {
             let (spills, mut bytes) = (builder.spills.len(), Vec::new());
             (spills, builder.write(2, &mut bytes).unwrap(), bytes)
         };
-        let [roomy, cramped] = [CAPACITY, 200].map(build);
-        assert!(roomy.0 == 0 && cramped.0 > 20 && roomy.1.moves > 400);
-        assert_eq!((roomy.1, roomy.2), (cramped.1, cramped.2));
+        let [in_memory, spilled] = [CAPACITY, 200].map(build);
+        assert!(in_memory.0 == 0 && spilled.0 > 20 && in_memory.1.moves > 400);
+        assert_eq!((in_memory.1, in_memory.2), (spilled.1, spilled.2));
     }
 
     #[test]

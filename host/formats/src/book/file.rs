@@ -1,4 +1,4 @@
-//! The file: entries of sixteen bytes, in order of key.
+//! The Polyglot file layout: 16-byte entries, sorted by key.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,18 +6,18 @@ use std::path::Path;
 
 use broodmate_base::{Digest, Error, Result};
 
-pub const ENTRY_BYTES: usize = 16;
+const ENTRY_BYTES: usize = 16;
 
 /// One move in one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub key: u64,
     pub mv: u16,
     pub weight: u16,
 }
 
 impl Entry {
-    /// Big-endian. The last four bytes are for what Polyglot learns, and are not used here.
+    /// Big-endian. The last four bytes are Polyglot's `learn` field, which is unused here.
     pub fn to_bytes(self) -> [u8; ENTRY_BYTES] {
         let Self { key, mv, weight } = self;
         (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()
@@ -31,8 +31,8 @@ impl Entry {
 
 const MAX_BYTES: u64 = 1 << 30;
 
-/// The content of a file that has been found to be a book.
-pub struct Entries(Vec<u8>);
+/// The content of a validated book.
+pub(crate) struct Entries(Vec<u8>);
 
 impl Entries {
     pub fn read(path: &Path) -> Result<Self> {
@@ -41,7 +41,7 @@ impl Entries {
         let is_too_large = file.metadata().map_err(unreadable)?.len() > MAX_BYTES
             || file.take(MAX_BYTES + 1).read_to_end(&mut entries.0).map_err(unreadable)? as u64
                 > MAX_BYTES;
-        let fault = if is_too_large {
+        let cause = if is_too_large {
             "it is larger than 1 GiB"
         } else if entries.0.is_empty() {
             "it is empty"
@@ -52,11 +52,11 @@ impl Entries {
         } else {
             return Ok(entries);
         };
-        let error = Error::new(format!("this is not a Polyglot book: {fault}"));
+        let error = Error::new(format!("this is not a Polyglot book: {cause}"));
         Err(error.at(path.display()).help("`broodmate book GAMES.pgn` makes one"))
     }
 
-    pub fn under(&self, key: u64) -> impl Iterator<Item = Entry> {
+    pub fn with_key(&self, key: u64) -> impl Iterator<Item = Entry> {
         let first = self.all().partition_point(|bytes| Entry::from_bytes(bytes).key < key);
         self.all()[first..].iter().map(Entry::from_bytes).take_while(move |entry| entry.key == key)
     }

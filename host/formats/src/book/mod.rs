@@ -1,10 +1,10 @@
 //! Opening books, in the file format of Fabien Letouzey's Polyglot.
 //!
-//! The file holds keys, moves and weights, and knows no game. [`code`] says what number
-//! stands for a position or a move.
+//! The file holds keys, moves and weights, and knows no game. [`encoding`] maps positions and
+//! moves to those numbers.
 
 mod builder;
-mod code;
+mod encoding;
 mod file;
 mod polyglot;
 
@@ -26,37 +26,40 @@ pub struct Book {
 }
 
 impl Book {
-    /// Sixteen bytes of text would pass for an entry, but a real book has a zero byte.
+    /// Recognises a book. Text can pass for entries, so a zero byte is required too.
     pub const FILE_KIND: FileKind = FileKind {
         name: "a Polyglot book",
         matches: |path| output::head(path).contains(&0) && Entries::read(path).is_ok(),
     };
 
+    /// Reads and validates a book.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { entries: Entries::read(path)? })
     }
 
+    /// The digest of the file's content.
     pub fn digest(&self) -> Digest {
         self.entries.digest()
     }
 
-    /// The legal moves that it has for a position, with their weights. A weight of 0 bars a move.
+    /// The book's legal moves for a position, with their weights. Moves of weight 0 are left out.
     pub fn moves(&self, position: &Position) -> Vec<(Move, u16)> {
         let legal = position.legal_moves();
-        let decode = |code| legal.iter().copied().find(|&mv| code::of_move(position, mv) == code);
-        let under = |key| -> Vec<(Move, u16)> {
-            let entries = self.entries.under(key).filter(|entry| entry.weight > 0);
+        let decode =
+            |code| legal.iter().copied().find(|&mv| encoding::encode_move(position, mv) == code);
+        let with_key = |key| -> Vec<(Move, u16)> {
+            let entries = self.entries.with_key(key).filter(|entry| entry.weight > 0);
             entries.filter_map(|entry| Some((decode(entry.mv)?, entry.weight))).collect()
         };
-        let mut found = code::keys(position).into_iter().map(under);
+        let mut found = encoding::keys(position).into_iter().map(with_key);
         found.find(|moves| !moves.is_empty()).unwrap_or_default()
     }
 
-    /// Draws up to `plies` moves from the start, which never end the game.
+    /// A random book line of up to `plies` moves, which does not end the game.
     pub fn line(&self, game: AnyGame, plies: usize, random: &mut Random) -> Vec<Move> {
         let mut record = AnyRecord::new(&game.start(), &[]);
         let next = || {
-            let mv = draw(&self.moves(record.position()), random)?;
+            let mv = weighted_choice(&self.moves(record.position()), random)?;
             record.play(mv);
             record.verdict().is_none().then_some(mv)
         };
@@ -69,16 +72,16 @@ impl OpeningBook for Book {
     fn pick(&self, position: &Position, allowed: &[Move]) -> Option<Move> {
         let mut moves = self.moves(position);
         moves.retain(|(mv, _)| allowed.contains(mv));
-        draw(&moves, &mut Random::new(fresh_seed()))
+        weighted_choice(&moves, &mut Random::new(fresh_seed()))
     }
 }
 
 /// One of `moves`, in proportion to its weight.
-fn draw(moves: &[(Move, u16)], random: &mut Random) -> Option<Move> {
-    let mut ticket = random.below(moves.iter().map(|&(_, weight)| usize::from(weight)).sum());
+fn weighted_choice(moves: &[(Move, u16)], random: &mut Random) -> Option<Move> {
+    let mut sample = random.below(moves.iter().map(|&(_, weight)| usize::from(weight)).sum());
     for &(mv, weight) in moves {
-        match ticket.checked_sub(weight.into()) {
-            Some(rest) => ticket = rest,
+        match sample.checked_sub(weight.into()) {
+            Some(rest) => sample = rest,
             None => return Some(mv),
         }
     }

@@ -1,4 +1,4 @@
-//! From the text of one genome to its species and its values.
+//! Parses the text of one genome.
 
 use broodmate_base::{Error, Result, plain_number, single_spaced};
 use broodmate_core::genome::{GenomeId, Line, ParseError, Reader};
@@ -12,24 +12,24 @@ pub struct Block {
     pub text: String,
 }
 
-/// What is wrong, and on which line.
-type Mistake = (usize, Error);
+/// A line number and its error.
+type LineError = (usize, Error);
 
 impl Block {
-    /// Reads it as the species that it names, or else as the first whose genes and keys it has.
+    /// Parses it as the species that it names, or else as the first whose genes and keys match.
     pub fn parse(&self, file: &str, catalogue: &SpeciesCatalogue) -> Result<Individual> {
         self.parse_as(None, file, catalogue)
     }
 
-    /// The same, but where it fits several species, `likely` is the one.
+    /// Like [`parse`](Self::parse), but prefers the species `likely` if several fit.
     pub fn parse_as(
         &self,
         likely: Option<AnySpecies>,
         file: &str,
         catalogue: &SpeciesCatalogue,
     ) -> Result<Individual> {
-        let placed = |(line, error): Mistake| error.at(format_args!("{file}:{line}"));
-        let mut candidates = self.candidates(catalogue).map_err(placed)?;
+        let locate = |(line, error): LineError| error.at(format_args!("{file}:{line}"));
+        let mut candidates = self.candidates(catalogue).map_err(locate)?;
         candidates.sort_by_key(|&species| {
             likely.is_none_or(|likely| likely.blueprint().name != species.blueprint().name)
         });
@@ -37,11 +37,11 @@ impl Block {
         for species in candidates {
             match self.read(species) {
                 Ok(individual) => return Ok(individual),
-                Err(mistake) if mistake.0 > furthest.0 => furthest = mistake,
+                Err(failure) if failure.0 > furthest.0 => furthest = failure,
                 Err(_) => {}
             }
         }
-        Err(placed(furthest))
+        Err(locate(furthest))
     }
 
     fn lines(&self) -> impl Iterator<Item = (usize, Line<'_>)> {
@@ -49,7 +49,7 @@ impl Block {
         numbered.filter_map(|(number, line)| Some((number, Line::parse(line).ok()?)))
     }
 
-    fn candidates(&self, catalogue: &SpeciesCatalogue) -> Result<Vec<AnySpecies>, Mistake> {
+    fn candidates(&self, catalogue: &SpeciesCatalogue) -> Result<Vec<AnySpecies>, LineError> {
         let named = self.lines().find_map(|(number, line)| match line {
             Line::Species(name) => Some((number, catalogue.species(name).map(|one| vec![one]))),
             Line::Gene(name) => Some((number, catalogue.species_with_gene(name))),
@@ -61,7 +61,7 @@ impl Block {
         candidates.map_err(|error| (number, error))
     }
 
-    fn read(&self, species: AnySpecies) -> Result<Individual, Mistake> {
+    fn read(&self, species: AnySpecies) -> Result<Individual, LineError> {
         let blueprint = species.blueprint();
         let mut reader = Reader::new(blueprint, vec![0.0; blueprint.size()]);
         let (mut network, mut is_in_network) = (None, false);
@@ -75,30 +75,33 @@ impl Block {
                     Ok(())
                 }
                 Line::Value(key, value) if is_in_network => {
-                    network.iter_mut().try_for_each(|(_, own)| own.value(key, value))
+                    network.iter_mut().try_for_each(|(_, gene)| gene.value(key, value))
                 }
-                Line::Gene(name) => reader.gene(name).map_err(|fault| {
-                    describe(fault).suggest(name, blueprint.genes.iter().map(|gene| gene.name))
+                Line::Gene(name) => reader.gene(name).map_err(|cause| {
+                    parse_error(cause).suggest(name, blueprint.genes.iter().map(|gene| gene.name))
                 }),
                 Line::Value(key, value) => {
-                    reader.value(key, &plain_number(value)).map_err(describe)
+                    reader.value(key, &plain_number(value)).map_err(parse_error)
                 }
                 _ => Ok(()),
             };
             read.map_err(|error| (number, error))?;
         }
         let network =
-            network.map(|(number, own)| own.finish(species).map_err(|error| (number, error)));
+            network.map(|(number, gene)| gene.finish(species).map_err(|error| (number, error)));
         Ok(Individual::new(self.id, species, reader.finish()).with_network(network.transpose()?))
     }
 }
 
-pub fn describe(fault: ParseError<'_>) -> Error {
-    let error = Error::new(fault);
-    match fault {
+/// A parse error, with advice.
+pub(crate) fn parse_error(cause: ParseError<'_>) -> Error {
+    let error = Error::new(cause);
+    match cause {
         ParseError::UnknownKey(key, gene) => {
-            let keys =
-                gene.parameters.iter().flat_map(|each| (0..each.size()).map(|n| each.key(n)));
+            let keys = gene
+                .parameters
+                .iter()
+                .flat_map(|parameter| (0..parameter.size()).map(|n| parameter.key(n)));
             error.suggest(key, keys)
         }
         ParseError::Syntax => error.help("correct it, or put `#` before it to make it a comment"),

@@ -9,16 +9,16 @@ use broodmate_model::{Individual, SpeciesCatalogue};
 const GENES: &[Gene] = Phoenix::BLUEPRINT.genes;
 
 /// Whether a line is the title of a table, with which a chromosome starts.
-pub fn is_title(line: &str) -> bool {
+pub(crate) fn is_title(line: &str) -> bool {
     gene_called(line).is_some()
 }
 
-pub fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual> {
+pub(crate) fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual> {
     let mut title = next_content(&mut lines)?.unwrap_or_default();
     let species = catalogue.species(Phoenix::BLUEPRINT.name)?;
     let (mut genome, mut missing) = (species.blank(), Vec::from_iter(0..GENES.len()));
     loop {
-        let Some(place) = missing.iter().position(|&gene| gene_called(&title) == Some(gene)) else {
+        let Some(index) = missing.iter().position(|&gene| gene_called(&title) == Some(gene)) else {
             let error = Error::new(format!(
                 "`{title:.30}` is not the title of a table that is still to come"
             ));
@@ -28,7 +28,7 @@ pub fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual
             };
             return Err(error.at(lines.location(lines.number())));
         };
-        let table = &mut genome.values_mut()[64 * missing.remove(place)..][..64];
+        let table = &mut genome.values_mut()[64 * missing.remove(index)..][..64];
         // The top row is the far rank, as in a diagram.
         for rank in table.rchunks_mut(8) {
             let row = next_content(&mut lines)?.unwrap_or_default();
@@ -52,9 +52,8 @@ pub fn read(mut lines: Lines, catalogue: &SpeciesCatalogue) -> Result<Individual
 /// The next line that is not blank or a comment, with single spaces.
 fn next_content(lines: &mut Lines) -> Result<Option<String>> {
     while lines.advance()? {
-        let words = Vec::from_iter(lines.content().split_whitespace());
-        if !words.is_empty() {
-            return Ok(Some(words.join(" ")));
+        if !lines.content().is_empty() {
+            return Ok(Some(single_spaced(lines.content())));
         }
     }
     Ok(None)

@@ -10,7 +10,7 @@ use broodmate_core::genome::GenomeId;
 
 use crate::pgn::{End, GameResult, RawGame, Reader};
 
-/// What a player's name in the games file has before its ID.
+/// What comes before the ID in a player's name.
 pub const PLAYER_PREFIX: &str = "Genetic AI";
 
 /// The games file of `pool_file`.
@@ -19,7 +19,7 @@ pub fn games_file(pool_file: &Path) -> PathBuf {
 }
 
 /// The genomes that have won at least three games.
-pub fn proven_winners(games_file: &Path) -> Result<BTreeSet<GenomeId>> {
+pub(crate) fn with_three_wins(games_file: &Path) -> Result<BTreeSet<GenomeId>> {
     let mut wins = BTreeMap::<GenomeId, u32>::new();
     each_game(games_file, |game| {
         if let GameResult::Win(side) = game.result()
@@ -32,7 +32,7 @@ pub fn proven_winners(games_file: &Path) -> Result<BTreeSet<GenomeId>> {
     Ok(wins.into_iter().filter(|&(_, wins)| wins >= 3).map(|(id, _)| id).collect())
 }
 
-/// Visits the tags of each whole game, if there is such a file.
+/// Visits each complete game, without its moves. A missing file has no games.
 pub fn each_game(games_file: &Path, mut visit: impl FnMut(&RawGame)) -> Result<()> {
     if !games_file.exists() {
         return Ok(());
@@ -46,7 +46,7 @@ pub fn each_game(games_file: &Path, mut visit: impl FnMut(&RawGame)) -> Result<(
                     .warn()
             }
             Ok(game) => visit(&game),
-            Err(fault) => fault.warn(),
+            Err(error) => error.warn(),
         }
     }
     Ok(())

@@ -20,8 +20,8 @@ pub use scanner::{Entry, Scanner};
 /// The key of the lines that list a pool's members.
 const ALIVE: &str = "Still Alive";
 
-/// The comment that a run adds first to an inherited pool file, with no line break before it. It
-/// tells a record that was cut off there from one that is wrong.
+/// The comment that a run first appends to an inherited pool file, with no line break before it.
+/// It tells a record that was truncated there from a malformed one.
 pub const RESUME_MARKER: &str = "# Broodmate goes on from here";
 
 /// Reads one genome of a file: the first with the ID `wanted`; or else the oldest that is still
@@ -31,8 +31,8 @@ pub fn from_file(
     wanted: Option<GenomeId>,
     catalogue: &SpeciesCatalogue,
 ) -> Result<Individual> {
-    let proven = || games_file::proven_winners(&games_file(path));
-    pick(|| Lines::open(path), wanted, proven, catalogue)
+    let winners = || games_file::with_three_wins(&games_file(path));
+    pick(|| Lines::open(path), wanted, winners, catalogue)
 }
 
 /// Reads one of a file's genomes at random.
@@ -51,11 +51,11 @@ pub fn from_text(name: &str, text: &str, catalogue: &SpeciesCatalogue) -> Result
     pick(|| Ok(Lines::from_text(name, text)), None, || Ok(BTreeSet::new()), catalogue)
 }
 
-/// Holds one genome's text at a time, and reads the file again if the choice falls on an earlier.
+/// Keeps one genome's text in memory at a time, and rereads the file if it picks an earlier one.
 fn pick(
     open: impl Fn() -> Result<Lines>,
     wanted: Option<GenomeId>,
-    proven: impl FnOnce() -> Result<BTreeSet<GenomeId>>,
+    winners: impl FnOnce() -> Result<BTreeSet<GenomeId>>,
     catalogue: &SpeciesCatalogue,
 ) -> Result<Individual> {
     let mut lines = open()?;
@@ -64,20 +64,20 @@ fn pick(
         return chromosome::read(lines, catalogue);
     }
     let mut scanner = Scanner::new(lines)?;
-    let (mut ids, mut alive, mut held) = (Vec::new(), BTreeMap::new(), None);
+    let (mut ids, mut alive, mut kept) = (Vec::new(), BTreeMap::new(), None);
     for entry in &mut scanner {
         match entry? {
             Entry::CutOff(warning) => warning.warn(),
             Entry::Alive(list) => drop(alive.insert(list.pool, list)),
             Entry::Genome(block) => {
                 ids.push(block.id);
-                if held.as_ref().is_none_or(|held: &block::Block| Some(held.id) != wanted) {
-                    held = Some(block);
+                if kept.as_ref().is_none_or(|kept: &block::Block| Some(kept.id) != wanted) {
+                    kept = Some(block);
                 }
             }
         }
     }
-    let Some(held) = held else {
+    let Some(kept) = kept else {
         let error = Error::new("there is no genome in this file").at(scanner.name());
         return Err(error.help("a genome starts with `ID: 0` and ends with `END`"));
     };
@@ -89,17 +89,17 @@ fn pick(
             return Err(list.missing_member(id, scanner.name()));
         }
         (None, Some((id, _))) => id,
-        (None, None) if ids.len() == 1 => held.id,
+        (None, None) if ids.len() == 1 => kept.id,
         (None, None) => {
-            let proven = proven()?;
-            match ids.iter().rfind(|id| proven.contains(id)) {
+            let winners = winners()?;
+            match ids.iter().rfind(|id| winners.contains(id)) {
                 Some(&id) => id,
-                None => return held.parse(scanner.name(), catalogue),
+                None => return kept.parse(scanner.name(), catalogue),
             }
         }
     };
-    if held.id == id {
-        return held.parse(scanner.name(), catalogue);
+    if kept.id == id {
+        return kept.parse(scanner.name(), catalogue);
     } else if ids.contains(&id) {
         for entry in Scanner::new(open()?)? {
             if let Entry::Genome(block) = entry?

@@ -1,4 +1,4 @@
-//! Cutting a genome or pool file into its parts, as it is read.
+//! Splits a genome or pool file into its entries, as it is read.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,15 +6,18 @@ use std::fmt::Display;
 use broodmate_base::{Error, Lines, Result, single_spaced};
 use broodmate_core::genome::{GenomeId, Line, ParseError};
 
-use super::block::{Block, describe};
+use super::block::{Block, parse_error};
 use super::{ALIVE, RESUME_MARKER, chromosome};
 
 const MAX_GENOME_BYTES: usize = 16 << 20;
 
+/// One record of a genome or pool file.
 pub enum Entry {
+    /// A genome's text.
     Genome(Block),
+    /// A pool's list of members.
     Alive(AliveList),
-    /// A warning of a record that the file's writer never finished.
+    /// The warning for a truncated record.
     CutOff(Error),
 }
 
@@ -52,8 +55,8 @@ pub struct Scanner {
     pool_sizes: BTreeMap<usize, usize>,
 }
 
-/// Passes over any title, up to the first line of a genome, a pool or a chromosome.
-pub fn skip_title(lines: &mut Lines) -> Result<()> {
+/// Skips any title, up to the first line of a genome, a pool or a chromosome.
+pub(crate) fn skip_title(lines: &mut Lines) -> Result<()> {
     let is_data = |line: &str| match Line::parse(line) {
         Ok(Line::Value(key, _)) => is_alive_key(key),
         Err(ParseError::Syntax) => chromosome::is_title(line),
@@ -67,11 +70,13 @@ fn is_alive_key(key: &str) -> bool {
 }
 
 impl Scanner {
+    /// Starts after any title.
     pub fn new(mut lines: Lines) -> Result<Self> {
         skip_title(&mut lines)?;
         Ok(Self { lines, has_genome: false, pool_sizes: BTreeMap::new() })
     }
 
+    /// The file's name in messages.
     pub fn name(&self) -> &str {
         self.lines.name()
     }
@@ -83,7 +88,7 @@ impl Scanner {
                 Ok(Line::Id(id)) => return self.genome(id).map(Some),
                 Ok(Line::Value(key, list)) if is_alive_key(key) => {
                     match AliveList::parse(list, self.lines.number()) {
-                        Some(list) if self.is_whole(&list) => {
+                        Some(list) if self.is_complete(&list) => {
                             self.pool_sizes.insert(list.pool, list.members.len());
                             return Ok(Some(Entry::Alive(list)));
                         }
@@ -93,9 +98,9 @@ impl Scanner {
                 }
                 Ok(_) => Error::new("this line is outside any genome")
                     .help("put `ID: 0` above it, or `#` before it"),
-                Err(fault) => describe(fault),
+                Err(cause) => parse_error(cause),
             };
-            return match self.may_be_cut() && self.has_genome {
+            return match self.may_be_truncated() && self.has_genome {
                 true => Ok(Some(self.cut_off("this line", self.lines.number()))),
                 false => Err(error.at(self.lines.location(self.lines.number()))),
             };
@@ -105,17 +110,17 @@ impl Scanner {
 
     fn genome(&mut self, id: GenomeId) -> Result<Entry> {
         let mut block = Block { id, start: self.lines.number(), text: String::new() };
-        let mut is_cut = self.may_be_cut();
-        while !is_cut && self.lines.advance()? {
-            is_cut = self.may_be_cut();
+        let mut is_truncated = self.may_be_truncated();
+        while !is_truncated && self.lines.advance()? {
+            is_truncated = self.may_be_truncated();
             match Line::parse(self.lines.line()) {
                 Ok(Line::End) => {
                     self.has_genome = true;
                     return Ok(Entry::Genome(block));
                 }
-                Ok(Line::Id(_)) => return Err(self.unended(&block)),
-                Err(fault) if !is_cut => {
-                    return Err(describe(fault).at(self.lines.location(self.lines.number())));
+                Ok(Line::Id(_)) => return Err(self.missing_end(&block)),
+                Err(cause) if !is_truncated => {
+                    return Err(parse_error(cause).at(self.lines.location(self.lines.number())));
                 }
                 _ if block.text.len() > MAX_GENOME_BYTES => {
                     let error = Error::new("this genome is longer than 16 MiB");
@@ -125,23 +130,23 @@ impl Scanner {
                 _ => block.text.extend([self.lines.line(), "\n"]),
             }
         }
-        // With no whole genome before it, there would be nothing to go on with.
+        // A truncated genome is skipped only if a complete one came before it.
         match self.has_genome {
             true => Ok(self.cut_off(format_args!("genome {id}"), block.start)),
-            false => Err(self.unended(&block)),
+            false => Err(self.missing_end(&block)),
         }
     }
 
     /// Whether the file ends, or once ended, within the current line.
-    fn may_be_cut(&self) -> bool {
+    fn may_be_truncated(&self) -> bool {
         self.lines.is_unfinished() || self.lines.line().trim_end().ends_with(RESUME_MARKER)
     }
 
-    /// A cut leaves a list shorter than its pool's last, or with a stump of an ID out of order.
-    fn is_whole(&self, AliveList { pool, members, .. }: &AliveList) -> bool {
+    /// A truncated list is shorter than its pool's last, or ends in a partial ID that is out of order.
+    fn is_complete(&self, AliveList { pool, members, .. }: &AliveList) -> bool {
         let size = self.pool_sizes.get(pool).or(self.pool_sizes.values().next());
-        let has_stump = matches!(members[..], [.., before, last] if last < before);
-        !self.may_be_cut() || members.len() >= *size.unwrap_or(&1) && !has_stump
+        let has_partial_id = matches!(members[..], [.., before, last] if last < before);
+        !self.may_be_truncated() || members.len() >= *size.unwrap_or(&1) && !has_partial_id
     }
 
     fn cut_off(&self, record: impl Display, line: usize) -> Entry {
@@ -149,7 +154,7 @@ impl Scanner {
         Entry::CutOff(warning.at(self.lines.location(line)))
     }
 
-    fn unended(&self, block: &Block) -> Error {
+    fn missing_end(&self, block: &Block) -> Error {
         Error::new(format!("genome {} starts here and has no `END`", block.id))
             .at(self.lines.location(block.start))
             .help("if the genome is whole, add `END` after its last gene; if not, delete it")

@@ -11,8 +11,10 @@ use broodmate_core::{File, Rank, Square};
 pub struct Diagram([Option<char>; 64]);
 
 impl Diagram {
+    /// An empty board.
     pub const EMPTY: Self = Self([None; 64]);
 
+    /// The board of `position`.
     pub fn of(position: &impl Game) -> Self {
         let (fen, mut diagram) = (position.to_string(), Self::EMPTY);
         let rows = fen.split(['/', ' ']).take(8).collect::<Vec<_>>();

@@ -7,17 +7,17 @@ use std::path::Path;
 use broodmate_base::output::{self, FileKind, OutputFile};
 use broodmate_base::{Error, Lines, Result};
 
+use super::raw_game::End;
 use super::read::Reader;
-use super::sheet::End;
 
 const PGN: FileKind = FileKind { name: "a file of games in PGN", matches: starts_with_a_game };
 
-/// A PGN file to add to. Check it before the games are played, so that a bad path costs none.
+/// A PGN file to append to. Check it before playing, so that a bad path loses no games.
 pub struct GameFile {
     output: OutputFile,
     file: Option<File>,
-    /// Whether the last game has no result, so that it would swallow the next.
-    is_torn: bool,
+    /// Whether the last game has no result, so that the next would be read as part of it.
+    is_truncated: bool,
 }
 
 impl GameFile {
@@ -25,7 +25,7 @@ impl GameFile {
     /// Its last game may be cut off: see [`complete`](Self::complete) and [`open`](Self::open).
     pub fn check(path: &Path, inputs: &[&Path]) -> Result<Self> {
         let output = OutputFile::for_appending(path, PGN, inputs)?;
-        let mut is_torn = false;
+        let mut is_truncated = false;
         if path.is_file() {
             if Lines::open(path)?.is_utf16() {
                 let error = Error::new("this file is in UTF-16, and games are added in UTF-8");
@@ -33,19 +33,20 @@ impl GameFile {
             }
             let mut reader = Reader::open(path)?.tags_only();
             while let Some(game) = reader.next_game()? {
-                is_torn = !game.is_ok_and(|game| matches!(game.end, End::Marked(_)));
+                is_truncated = !game.is_ok_and(|game| matches!(game.end, End::Marked(_)));
             }
         }
-        Ok(Self { output, file: None, is_torn })
+        Ok(Self { output, file: None, is_truncated })
     }
 
+    /// The path as it was given.
     pub fn path(&self) -> &Path {
         self.output.path()
     }
 
     /// Opens or creates the file, unless its last game is cut off.
     pub fn open(&mut self) -> Result<&mut File> {
-        if self.is_torn {
+        if self.is_truncated {
             let error = Error::new("the last game here is cut off, and would spoil the next one");
             return Err(error.at(self.path().display()).help(
                 "close any open comment and end the game with a result or `*`, or name another file",
@@ -72,7 +73,7 @@ impl GameFile {
         let tail = self.tail(game.len() as u64)?;
         match (1..game.len()).rfind(|&length| tail.ends_with(&game[..length])) {
             Some(written) => {
-                self.is_torn = false;
+                self.is_truncated = false;
                 self.write(&game[written..])
             }
             None => self.append(game),

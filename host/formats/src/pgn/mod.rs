@@ -1,14 +1,14 @@
 //! Portable Game Notation.
 //!
-//! Replayed has two stages. A [`Reader`] cuts a file into [`RawGame`]s, which know no rules, and a
-//! sheet is then played out as a [`Mainline`]. So one bad game need not end a long file.
+//! Reading has two stages, so that one bad game does not end a long file. A [`Reader`] splits the
+//! file into [`RawGame`]s without knowing any rules. [`RawGame::replay`] then checks the moves.
 
 mod diagram;
 mod file;
+mod legal_games;
+mod raw_game;
 mod read;
 mod replay;
-mod sheet;
-mod sift;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -16,11 +16,8 @@ mod write;
 
 pub use diagram::Diagram;
 pub use file::GameFile;
+pub use legal_games::{LegalGames, no_usable_game, variant};
+pub use raw_game::{End, GameResult, RawGame};
 pub use read::{Reader, may_start_games};
 pub use replay::{Mainline, Replayed};
-pub use sheet::{End, GameResult, RawGame};
-pub use sift::variant;
-pub use sift::{LegalGames, no_usable_game};
-pub use write::Tags;
-pub use write::write;
-pub use write::write_unfinished;
+pub use write::{Tags, write, write_unfinished};

@@ -1,4 +1,4 @@
-//! Reading a file of any size, a game at a time.
+//! Reads a PGN file of any size, a game at a time.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use broodmate_base::{Error, Lines, Result};
 
-use super::sheet::{End, RawGame, WrittenMove};
+use super::raw_game::{End, RawGame, WrittenMove};
 use super::tokens::{Token, Tokens};
 
 /// Past either limit, the file is refused. No chess game can reach 18,000 plies.
@@ -20,15 +20,15 @@ pub struct Reader {
     file: Rc<str>,
     keeps_moves: bool,
     /// The next game, if its first tag is what ended the last one.
-    begun: Draft,
+    next: PartialGame,
 }
 
 /// As much of a game as has been read.
 #[derive(Default)]
-struct Draft {
-    sheet: Option<RawGame>,
-    /// The first thing wrong with it. It is still read to its end, to find where the next starts.
-    fault: Option<Error>,
+struct PartialGame {
+    raw_game: Option<RawGame>,
+    /// The first error. Reading continues to the end of the game, to find where the next starts.
+    error: Option<Error>,
 }
 
 /// Whether a file's first line is a tag, a comment or a move, and so not a title.
@@ -40,18 +40,20 @@ pub fn may_start_games(line: &str) -> bool {
 }
 
 impl Reader {
+    /// Opens a PGN file, and skips any title.
     pub fn open(path: &Path) -> Result<Self> {
         let mut lines = Lines::open(path)?;
         lines.skip_title(may_start_games)?;
         Ok(Self::new(lines))
     }
 
+    /// Reads games from `lines`.
     pub fn new(lines: Lines) -> Self {
-        let (file, begun) = (lines.name().into(), Draft::default());
-        Self { tokens: Some(Tokens::new(lines)), file, keeps_moves: true, begun }
+        let (file, next) = (lines.name().into(), PartialGame::default());
+        Self { tokens: Some(Tokens::new(lines)), file, keeps_moves: true, next }
     }
 
-    /// Leaves the moves off every sheet, which is quicker.
+    /// Does not keep the moves, which is faster.
     #[must_use]
     pub fn tags_only(self) -> Self {
         Self { keeps_moves: false, ..self }
@@ -60,48 +62,48 @@ impl Reader {
     /// The next game, or what is wrong with it. The outer error is a failure of the file itself.
     pub fn next_game(&mut self) -> Result<Option<Result<RawGame>>> {
         let Some(mut tokens) = self.tokens.take() else { return Ok(None) };
-        let Draft { sheet, fault } = self.read_game(&mut tokens)?;
-        let game = fault.map(Err).or(sheet.map(Ok));
+        let PartialGame { raw_game, error } = self.read_game(&mut tokens)?;
+        let game = error.map(Err).or(raw_game.map(Ok));
         self.tokens = game.is_some().then_some(tokens);
         Ok(game)
     }
 
-    fn blank_sheet(&self, line: usize) -> RawGame {
+    fn empty_game(&self, line: usize) -> RawGame {
         let file = self.file.clone();
         RawGame { file, line, tags: Vec::new(), moves: Vec::new(), end: End::Unmarked }
     }
 
-    fn read_game(&mut self, tokens: &mut Tokens) -> Result<Draft> {
-        let Draft { mut sheet, mut fault } = std::mem::take(&mut self.begun);
+    fn read_game(&mut self, tokens: &mut Tokens) -> Result<PartialGame> {
+        let PartialGame { mut raw_game, mut error } = std::mem::take(&mut self.next);
         let mut has_moves = false;
         // The line on which each open variation starts.
         let mut variations = Vec::new();
-        // A game with no result is whole if it closes with a comment, as Genetic Chess's clocks do.
+        // A game with no result is complete if it closes with a comment, as Genetic Chess's clocks do.
         let mut end_of_file = End::CutOff;
         while let Some((line, token)) = tokens.next()? {
-            if sheet
+            if raw_game
                 .as_ref()
-                .is_some_and(|own| own.tags.len() + own.moves.len() > MAX_TAGS_AND_MOVES)
+                .is_some_and(|game| game.tags.len() + game.moves.len() > MAX_TAGS_AND_MOVES)
             {
-                return Err(too_much(
+                return Err(limit_error(
                     format_args!("has over {MAX_TAGS_AND_MOVES} tags and moves"),
                     tokens.location(line),
                 ));
             }
             let is_comment = matches!(token, Token::Comment);
             end_of_file = if is_comment { End::Unmarked } else { End::CutOff };
-            let mut blame = |line, cause, help| {
-                let place = format_args!("{}:{line}", self.file);
-                fault.get_or_insert(Error::new(cause).at(place).help(help));
+            let mut report = |line, cause, help| {
+                let location = format_args!("{}:{line}", self.file);
+                error.get_or_insert(Error::new(cause).at(location).help(help));
             };
             match (token, variations.first()) {
-                (Token::Comment | Token::Ornament, _) => {}
+                (Token::Comment | Token::Annotation, _) => {}
                 (Token::OpenComment, _) => {
-                    blame(line, "this comment runs into the next game", "close it with `}`");
-                    return Ok(Draft { sheet, fault });
+                    report(line, "this comment runs into the next game", "close it with `}`");
+                    return Ok(PartialGame { raw_game, error });
                 }
                 (Token::StartOfVariation, _) if variations.len() == MAX_NESTING => {
-                    return Err(too_much(
+                    return Err(limit_error(
                         format_args!("nests over {MAX_NESTING} variations"),
                         tokens.location(line),
                     ));
@@ -110,36 +112,39 @@ impl Reader {
                 (Token::EndOfVariation, Some(_)) => drop(variations.pop()),
                 (Token::EndOfVariation, None) => {
                     let help = "remove it, or add the `(` that it belongs to";
-                    blame(line, "this `)` closes no variation", help);
+                    report(line, "this `)` closes no variation", help);
                 }
                 (Token::BadTag { starts_line }, _) => {
-                    let error = Error::new("this tag cannot be read").at(tokens.location(line));
-                    let error = error.help("write it on one line, like [White \"Tal, Mikhail\"]");
+                    let bad_tag = Error::new("this tag cannot be read").at(tokens.location(line));
+                    let bad_tag =
+                        bad_tag.help("write it on one line, like [White \"Tal, Mikhail\"]");
                     if has_moves && starts_line && variations.is_empty() {
-                        self.begun.fault = Some(error);
-                        return Ok(Draft { sheet, fault });
+                        self.next.error = Some(bad_tag);
+                        return Ok(PartialGame { raw_game, error });
                     }
-                    fault.get_or_insert(error);
+                    error.get_or_insert(bad_tag);
                 }
                 (Token::Tag(tag), opened) => {
                     if let Some(&line) = opened {
-                        blame(line, "this variation runs into the next game", "close it with `)`");
+                        report(line, "this variation runs into the next game", "close it with `)`");
                     }
-                    let current = sheet.get_or_insert_with(|| self.blank_sheet(line));
-                    let repeats = current.tags.first().is_some_and(|own| own.name == tag.name);
-                    // A game that was cut off among its tags must not take the next one with it.
-                    let follows_stump = fault.is_some() && tag.name == "Event";
-                    if has_moves || repeats || follows_stump || opened.is_some() {
-                        self.begun.sheet =
-                            Some(RawGame { tags: vec![tag], ..self.blank_sheet(line) });
-                        return Ok(Draft { sheet, fault });
+                    let current = raw_game.get_or_insert_with(|| self.empty_game(line));
+                    let repeats = current.tags.first().is_some_and(|first| first.name == tag.name);
+                    // A game that was cut off among its tags must not absorb the next one.
+                    let follows_truncated = error.is_some() && tag.name == "Event";
+                    if has_moves || repeats || follows_truncated || opened.is_some() {
+                        self.next.raw_game =
+                            Some(RawGame { tags: vec![tag], ..self.empty_game(line) });
+                        return Ok(PartialGame { raw_game, error });
                     }
                     current.tags.push(tag);
                 }
                 (_, Some(_)) => {}
-                (Token::Cut, None) => drop(sheet.get_or_insert_with(|| self.blank_sheet(line))),
+                (Token::Truncated, None) => {
+                    raw_game.get_or_insert_with(|| self.empty_game(line));
+                }
                 (Token::Move(text), None) => {
-                    let current = sheet.get_or_insert_with(|| self.blank_sheet(line));
+                    let current = raw_game.get_or_insert_with(|| self.empty_game(line));
                     has_moves = true;
                     if self.keeps_moves {
                         let text =
@@ -148,20 +153,20 @@ impl Reader {
                     }
                 }
                 (Token::Result(result), None) => {
-                    let sheet = sheet.unwrap_or_else(|| self.blank_sheet(line));
-                    let sheet = Some(RawGame { end: End::Marked(result), ..sheet });
-                    return Ok(Draft { sheet, fault });
+                    let raw_game = raw_game.unwrap_or_else(|| self.empty_game(line));
+                    let raw_game = Some(RawGame { end: End::Marked(result), ..raw_game });
+                    return Ok(PartialGame { raw_game, error });
                 }
             }
         }
         let end = if variations.is_empty() { end_of_file } else { End::CutOff };
-        Ok(Draft { sheet: sheet.map(|sheet| RawGame { end, ..sheet }), fault })
+        Ok(PartialGame { raw_game: raw_game.map(|raw_game| RawGame { end, ..raw_game }), error })
     }
 }
 
-fn too_much(excess: impl Display, place: String) -> Error {
+fn limit_error(excess: impl Display, location: String) -> Error {
     Error::new(format!("this game {excess}"))
-        .at(place)
+        .at(location)
         .help("check that it is the file you meant, or remove the game")
 }
 

@@ -1,24 +1,27 @@
-//! Playing out what a sheet says.
+//! Checks a [`RawGame`]'s moves against the rules.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::game::{Move, MoveError, Notation};
 use broodmate_model::{AnyGame, Position};
 
-use super::sheet::{End, RawGame};
+use super::raw_game::{End, RawGame};
 use super::tokens::is_null;
 
-/// What a sheet turns out to hold.
+/// The result of [`RawGame::replay`].
 pub enum Replayed {
+    /// A legal game.
     Game(Mainline),
-    /// A sound game that these rules cannot play, with a warning that says why.
+    /// A well-formed game that these rules cannot play, with a warning that says why.
     Skipped(String),
 }
 
-/// A legal game. Its `n`th move is the `n`th of its sheet.
+/// A legal game. Its moves match those of its [`RawGame`] by index.
 pub struct Mainline {
+    /// The starting position.
     pub start: Position,
-    /// None is a null move.
+    /// The moves. `None` is a null move.
     pub moves: Vec<Option<Move>>,
+    /// The final position.
     pub end: Position,
 }
 
@@ -35,7 +38,7 @@ impl Mainline {
 }
 
 impl RawGame {
-    /// Plays the main line, less half a move at the end of a game that is cut off.
+    /// Plays the main line. In a truncated game, a partly written last move is dropped.
     pub fn replay(&self, game: AnyGame) -> Result<Replayed> {
         let skip =
             |line, why| Ok(Replayed::Skipped(format!("{}: skipped {why}", self.location(line))));
@@ -47,11 +50,11 @@ impl RawGame {
         let (mut position, mut moves) = (start.clone(), Vec::with_capacity(self.moves.len()));
         let mut texts = self.moves.iter().map(|written| &*written.text);
         loop {
-            let fault;
-            (position, fault) = position.parse_and_play(&mut texts, &mut moves);
-            let Some(error) = fault else { break };
+            let error;
+            (position, error) = position.parse_and_play(&mut texts, &mut moves);
+            let Some(error) = error else { break };
             let written = &self.moves[moves.len()];
-            let may_be_half = self.end == End::CutOff && moves.len() + 1 == self.moves.len();
+            let may_be_truncated = self.end == End::CutOff && moves.len() + 1 == self.moves.len();
             if is_null(&written.text) {
                 let Some(next) = position.null_move() else {
                     return skip(
@@ -61,7 +64,9 @@ impl RawGame {
                 };
                 position = next;
                 moves.push(None);
-            } else if may_be_half && matches!(error, MoveError::Unreadable | MoveError::Ambiguous) {
+            } else if may_be_truncated
+                && matches!(error, MoveError::Unreadable | MoveError::Ambiguous)
+            {
                 break;
             } else {
                 let (number, error) =

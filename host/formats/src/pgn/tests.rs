@@ -5,21 +5,21 @@ use broodmate_core::Side;
 use broodmate_core::game::Notation;
 use broodmate_model::AnyGame;
 
+use super::raw_game::{End, GameResult, RawGame};
 use super::read::Reader;
 use super::replay::Replayed;
-use super::sheet::{End, GameResult, RawGame};
 
 fn reader(text: &str) -> Reader {
     Reader::new(Lines::from_text("a.pgn", text))
 }
 
-fn sheets(text: &str) -> Vec<RawGame> {
+fn raw_games(text: &str) -> Vec<RawGame> {
     reader(text).map(Result::unwrap).collect()
 }
 
 /// The moves of a game in SAN, or the warning that it was skipped with.
-fn moves(sheet: &RawGame) -> Result<String> {
-    let replay = match sheet.replay(AnyGame::chess())? {
+fn moves(raw_game: &RawGame) -> Result<String> {
+    let replay = match raw_game.replay(AnyGame::chess())? {
         Replayed::Game(replay) => replay,
         Replayed::Skipped(warning) => return Ok(warning),
     };
@@ -30,7 +30,7 @@ fn moves(sheet: &RawGame) -> Result<String> {
 }
 
 fn games(text: &str) -> Result<Vec<String>> {
-    reader(text).map(|sheet| moves(&sheet?)).collect()
+    reader(text).map(|raw_game| moves(&raw_game?)).collect()
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn only_the_main_line_is_read() {
 fn zeros_castle_and_null_moves_pass() {
     let castles = "[FEN \"r3k3/8/8/8/8/8/8/4K2R w Kq - 0 4\"] 4. 0-0 0-0-0 0-1";
     assert_eq!(games(castles).unwrap(), ["O-O O-O-O"]);
-    assert_eq!(sheets(castles)[0].result(), GameResult::Win(Side::Second));
+    assert_eq!(raw_games(castles)[0].result(), GameResult::Win(Side::Second));
     assert_eq!(games("1. d4 Z0 2. c4 -- *").unwrap(), ["d4 -- c4 --"]);
     assert_eq!(games("1. e4 a6 2. e5 d5 3. exd6 e.p. *").unwrap(), ["e4 a6 e5 d5 exd6"]);
 }
@@ -68,7 +68,7 @@ fn a_game_of_other_rules_is_skipped_alone() {
 fn tags_keep_their_quotes_and_backslashes() {
     let text = r#"[A "a \"] \\ b"][ B  "the "Tiger" [1]" ] [C "C:\games\"]"#;
     let values: Vec<String> =
-        sheets(text).remove(0).tags.into_iter().map(|tag| tag.value).collect();
+        raw_games(text).remove(0).tags.into_iter().map(|tag| tag.value).collect();
     assert_eq!(values, [r#"a "] \ b"#, r#"the "Tiger" [1]"#, r"C:\games\"]);
 }
 
@@ -81,9 +81,10 @@ fn games_of_genetic_chess_end_with_or_without_a_result() {
     assert_eq!(games(&text).unwrap(), ["e4", "f3 e5 g4 Qh4#", "e4"]);
 
     let [white, black] = Side::BOTH.map(GameResult::Win);
-    let outline = |sheet: RawGame| (sheet.line, sheet.end, sheet.result(), sheet.moves.len());
+    let outline =
+        |raw_game: RawGame| (raw_game.line, raw_game.end, raw_game.result(), raw_game.moves.len());
     assert_eq!(
-        reader(&text).tags_only().map(|sheet| outline(sheet.unwrap())).collect::<Vec<_>>(),
+        reader(&text).tags_only().map(|raw_game| outline(raw_game.unwrap())).collect::<Vec<_>>(),
         [
             (1, End::Unmarked, white, 0),
             (8, End::Marked(black), black, 0),
@@ -96,14 +97,14 @@ fn games_of_genetic_chess_end_with_or_without_a_result() {
 fn a_file_cut_anywhere_gives_the_moves_before_the_cut() {
     let text = "[White \"é\"]\n[Black \"b\"]\n\n1. e4 (1. d4 d5) d5 2. exd5 {so} Nf6 1/2-1/2";
     for (cut, _) in text.char_indices().skip(1) {
-        let [sheet] = &sheets(&text[..cut])[..] else { panic!("not one game at {cut}") };
-        assert!("e4 d5 exd5 Nf6".starts_with(&moves(sheet).unwrap()), "{cut}");
-        assert_eq!(sheet.end == End::CutOff, !text[..cut].trim_end().ends_with('}'), "{cut}");
+        let [raw_game] = &raw_games(&text[..cut])[..] else { panic!("not one game at {cut}") };
+        assert!("e4 d5 exd5 Nf6".starts_with(&moves(raw_game).unwrap()), "{cut}");
+        assert_eq!(raw_game.end == End::CutOff, !text[..cut].trim_end().ends_with('}'), "{cut}");
     }
 }
 
 #[test]
-fn faults_are_given_a_line_and_a_mend() {
+fn errors_give_a_line_and_advice() {
     for (text, start) in [
         ("\n1. e4 e5\n2. Ke3", "a.pgn:3: move 2, `Ke3`, is not legal"),
         ("1. e4 hello *", "a.pgn:1: move 1, `hello`, is not written as a move"),
@@ -133,8 +134,8 @@ fn a_game_that_cannot_be_read_costs_no_other() {
         for ending in ["*", "*\n", ""] {
             let good = |name| game(name, &format!("1. d4 {{fine}} {ending}"));
             let text = [good("before"), bad.clone(), good("after")].concat();
-            let event = |sheet: RawGame| sheet.tag("Event").unwrap().to_owned();
-            let read: Vec<_> = reader(&text).map(|sheet| sheet.ok().map(event)).collect();
+            let event = |raw_game: RawGame| raw_game.tag("Event").unwrap().to_owned();
+            let read: Vec<_> = reader(&text).map(|raw_game| raw_game.ok().map(event)).collect();
             assert_eq!(read, [Some("before".into()), None, Some("after".into())], "{text}");
         }
     }
@@ -157,15 +158,16 @@ fn public_files_have_the_plies_that_python_chess_counts() {
         ("uci-moves", &[113]),
         ("utf8-bom", &[0, 0]),
     ] {
-        let count = |sheet: RawGame| match sheet.replay(AnyGame::chess()).unwrap() {
+        let count = |raw_game: RawGame| match raw_game.replay(AnyGame::chess()).unwrap() {
             Replayed::Game(replay) => replay.moves.len(),
             Replayed::Skipped(warning) => {
                 assert!(warning.ends_with("Antichess"), "{warning}");
-                sheet.moves.len()
+                raw_game.moves.len()
             }
         };
         let reader = Reader::open(&Path::new(&data).join(format!("chess/pgn/{name}.pgn")));
-        let counted: Vec<usize> = reader.unwrap().map(|sheet| count(sheet.unwrap())).collect();
+        let counted: Vec<usize> =
+            reader.unwrap().map(|raw_game| count(raw_game.unwrap())).collect();
         assert_eq!(counted, plies, "{name}");
     }
 }

@@ -1,10 +1,10 @@
-//! Cutting PGN into tokens.
+//! The PGN tokeniser.
 
 use broodmate_base::{Lines, Result};
 
-use super::sheet::{GameResult, Tag};
+use super::raw_game::{GameResult, Tag};
 
-pub enum Token<'a> {
+pub(crate) enum Token<'a> {
     Tag(Tag),
     /// A `[` that opens no tag, up to the next `]` or the end of its line.
     BadTag {
@@ -19,12 +19,12 @@ pub enum Token<'a> {
     /// A comment that is still open where the next game starts.
     OpenComment,
     /// A move number or an annotation.
-    Ornament,
+    Annotation,
     /// The end of the file, inside a tag or a comment.
-    Cut,
+    Truncated,
 }
 
-pub struct Tokens {
+pub(crate) struct Tokens {
     lines: Lines,
     /// How much of the current line has been read, in bytes.
     column: usize,
@@ -32,7 +32,7 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn new(lines: Lines) -> Self {
-        // Any current line is one that is held, and will come again.
+        // Skip the current line: after `skip_title`, the next `advance` gives it again.
         Self { column: lines.line().len(), lines }
     }
 
@@ -65,7 +65,7 @@ impl Tokens {
         self.lines.advance()
     }
 
-    /// Moves to the start of a token, past `%` lines and `;` comments, and shows its first letter.
+    /// Moves to the start of a token, past `%` lines and `;` comments, and returns its first letter.
     fn skip_space(&mut self) -> Result<Option<char>> {
         loop {
             self.column = self.lines.line().len() - self.rest().trim_start().len();
@@ -90,7 +90,7 @@ impl Tokens {
         match self.rest().find(']') {
             Some(end) => self.column += end + 1,
             None if self.next_line()? => {}
-            None => return Ok(Token::Cut),
+            None => return Ok(Token::Truncated),
         }
         Ok(Token::BadTag { starts_line })
     }
@@ -103,9 +103,9 @@ impl Tokens {
             }
             let was_blank = self.rest().trim().is_empty();
             if !self.next_line()? {
-                return Ok(Token::Cut);
+                return Ok(Token::Truncated);
             }
-            // Otherwise the next games would vanish into the comment without a word.
+            // An unclosed comment must not silently swallow the games after it.
             if split_tag(self.rest()).is_some_and(|(name, ..)| was_blank || name == "Event") {
                 return Ok(Token::OpenComment);
             }
@@ -132,13 +132,13 @@ impl Tokens {
             Some(result) => Token::Result(result),
             None if word.starts_with("0-0") || word.starts_with("0–0") => Token::Move(word),
             None if is_null(word) || word.contains(char::is_alphabetic) => Token::Move(word),
-            None => Token::Ornament,
+            None => Token::Annotation,
         }
     }
 }
 
 /// Whether `word` is one of the usual ways to write a null move.
-pub fn is_null(word: &str) -> bool {
+pub(crate) fn is_null(word: &str) -> bool {
     matches!(word, "--" | "Z0" | "0000" | "@@@@")
 }
 
@@ -150,12 +150,12 @@ fn split_tag(text: &str) -> Option<(&str, &str, usize)> {
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_+#=:-".contains(c)) {
         return None;
     }
-    let mut readings = rest.match_indices('"').filter_map(|(end, _)| {
+    let mut candidates = rest.match_indices('"').filter_map(|(end, _)| {
         let after = rest[end + 1..].trim_start().strip_prefix(']')?;
         Some((name, &rest[..end], text.len() - after.len()))
     });
     let escapes_quote = |value: &str| (value.len() - value.trim_end_matches('\\').len()) % 2 == 1;
-    readings.clone().find(|(_, value, _)| !escapes_quote(value)).or_else(|| readings.next())
+    candidates.clone().find(|(_, value, _)| !escapes_quote(value)).or_else(|| candidates.next())
 }
 
 fn unescaped(value: &str) -> String {

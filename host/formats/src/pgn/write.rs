@@ -8,16 +8,21 @@ use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Move, Notation, Reason};
 use broodmate_model::{Outcome, Position, TimeControl};
 
-use super::sheet::GameResult;
+use super::raw_game::GameResult;
 
 const LINE_WIDTH: usize = 79;
 
-/// What a game's tags say besides its moves and result.
+/// The tags of a game, besides those that follow from its start and result.
 pub struct Tags<'a> {
+    /// The `Event` tag.
     pub event: &'a str,
+    /// The `Round` tag.
     pub round: u64,
+    /// The players' names, the first side's first.
     pub players: [&'a str; 2],
+    /// The `Date` and `Time` tags.
     pub finished: Timestamp,
+    /// The `TimeControl` tag.
     pub clock: Option<TimeControl>,
 }
 
@@ -37,7 +42,7 @@ pub fn write(
     write_game(tags, start, movetext(start, &outcome.moves, &outcome.lines), &ending, out)
 }
 
-/// Writes a game that was left before its end.
+/// Writes an unfinished game, with the result `*`.
 pub fn write_unfinished(
     tags: &Tags<'_>,
     start: &Position,
@@ -99,12 +104,12 @@ fn write_game(
 }
 
 fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String> {
-    let (mut words, mut position, mut interrupted) = (Vec::new(), start.clone(), true);
+    let (mut words, mut position, mut after_comment) = (Vec::new(), start.clone(), true);
     for (ply, &mv) in moves.iter().enumerate() {
         let number = position.ply() / 2 + 1;
         let number = match position.side_to_move() {
             Side::First => format!("{number}. "),
-            Side::Second if interrupted => format!("{number}... "),
+            Side::Second if after_comment => format!("{number}... "),
             Side::Second => String::new(),
         };
         let san = position.show_move(mv, Notation::Standard);
@@ -112,8 +117,8 @@ fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String
         position = position.play(mv);
 
         let line = lines.get(ply).map_or(&[][..], Vec::as_slice);
-        interrupted = !line.is_empty();
-        if interrupted {
+        after_comment = !line.is_empty();
+        if after_comment {
             words.extend(["{".into(), san]);
             line.iter().fold(position.clone(), |position, &mv| {
                 words.push(position.show_move(mv, Notation::Standard));

@@ -1,4 +1,4 @@
-//! A player that looks in a book before it thinks.
+//! A player that probes an opening book before it searches.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use crate::species::SharedPlayer;
 
 /// An opening book, as an engine plays from it.
 pub trait OpeningBook: Send + Sync {
-    /// One of its moves for `position` that is among `allowed`.
+    /// A book move for `position` that is among `allowed`.
     fn pick(&self, position: &Position, allowed: &[Move]) -> Option<Move>;
 }
 
-pub struct WithBook<G> {
+pub(crate) struct WithBook<G> {
     pub book: Arc<dyn OpeningBook>,
     pub player: SharedPlayer<G>,
 }
@@ -26,7 +26,7 @@ impl<G: Game> Player<G> for WithBook<G> {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        // Analysis wants a search, and so does a hunt for mate.
+        // Analysis and mate searches do not use the book.
         let is_play = request.limits != Limits::default() && request.limits.mate.is_none();
         if is_play {
             let mut choice = Choice::default();

@@ -24,7 +24,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    /// Each one, with its name on the command line.
+    /// Every built-in player, with its name on the command line.
     pub const ALL: [(&str, Self); 5] = [
         ("greedy", Self::Greedy),
         ("baseline", Self::Baseline),
@@ -33,7 +33,7 @@ impl BuiltIn {
         ("montecarlo", Self::MonteCarlo),
     ];
 
-    /// The player, if it knows `G`.
+    /// The player, if it can play `G`.
     pub(super) fn searcher<G: Game>(self) -> Option<Searcher> {
         let searcher = match self {
             Self::Greedy => Searcher::new::<G>(Arc::new(Greedy::default())),

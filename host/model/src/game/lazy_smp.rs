@@ -1,5 +1,5 @@
-//! Several threads on one position. Each searches all of it, and they help one another only through
-//! the table that they share, so a team's moves differ from run to run.
+//! Lazy SMP: every thread searches the same position, and they share only the transposition table.
+//! The result is not deterministic.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,8 +12,8 @@ use broodmate_core::search::{Choice, Iteration, Limits, Memory, Monitor, Player,
 
 use crate::species::SharedPlayer;
 
-/// A player on so many threads. The first keeps the time, reports and chooses.
-pub struct LazySmp<G> {
+/// A player on several threads. The main thread manages time, reports and picks the move.
+pub(crate) struct LazySmp<G> {
     pub player: SharedPlayer<G>,
     pub threads: usize,
 }
@@ -26,21 +26,24 @@ impl<G: Game> Player<G> for LazySmp<G> {
         monitor: &mut dyn Monitor,
     ) -> Choice {
         let mut memories = memory.split(self.threads);
-        let own = memories.next().expect("there is memory for one thread");
+        let main_memory = memories.next().expect("there is memory for one thread");
         let (done, nodes) = (Stop::default(), AtomicU64::new(0));
         thread::scope(|scope| {
-            // Elsewhere there is one memory, and it cannot go to another thread.
+            // Only on 64-bit targets can the table be shared between threads.
             #[cfg(target_pointer_width = "64")]
-            for (number, memory) in (1..).zip(memories) {
+            for (index, memory) in (1..).zip(memories) {
                 let mut request = *request;
-                (request.limits, request.seed) = (Limits::default(), request.seed.branch(number));
-                let mut helper = Helper { done: &done, nodes: &nodes, counted: 0 };
-                // If the system has no more threads, the team is that much smaller.
+                (request.limits, request.seed) = (Limits::default(), request.seed.branch(index));
+                let mut helper = HelperMonitor { done: &done, nodes: &nodes, counted: 0 };
+                // If a thread cannot be started, the search runs with fewer.
                 let _ = thread::Builder::new()
                     .spawn_scoped(scope, move || self.player.choose(&request, memory, &mut helper));
             }
-            let choice =
-                self.player.choose(request, own, &mut Leader { monitor, others_nodes: &nodes });
+            let choice = self.player.choose(
+                request,
+                main_memory,
+                &mut MainMonitor { monitor, helper_nodes: &nodes },
+            );
             done.raise();
             choice
         })
@@ -48,12 +51,12 @@ impl<G: Game> Player<G> for LazySmp<G> {
 }
 
 /// Adds the helpers' nodes to what is reported.
-struct Leader<'a> {
+struct MainMonitor<'a> {
     monitor: &'a mut dyn Monitor,
-    others_nodes: &'a AtomicU64,
+    helper_nodes: &'a AtomicU64,
 }
 
-impl Monitor for Leader<'_> {
+impl Monitor for MainMonitor<'_> {
     fn elapsed(&mut self) -> Duration {
         self.monitor.elapsed()
     }
@@ -68,19 +71,19 @@ impl Monitor for Leader<'_> {
 
     fn report(&mut self, iteration: &Iteration<'_>) {
         let mut iteration = *iteration;
-        iteration.nodes += self.others_nodes.load(Relaxed);
+        iteration.nodes += self.helper_nodes.load(Relaxed);
         self.monitor.report(&iteration);
     }
 }
 
-/// Searches until the leader is done, and counts its nodes after each iteration.
-struct Helper<'a> {
+/// Stops a helper when the main thread is done, and counts its nodes after each iteration.
+struct HelperMonitor<'a> {
     done: &'a Stop,
     nodes: &'a AtomicU64,
     counted: u64,
 }
 
-impl Monitor for Helper<'_> {
+impl Monitor for HelperMonitor<'_> {
     fn elapsed(&mut self) -> Duration {
         Duration::ZERO
     }

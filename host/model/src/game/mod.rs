@@ -1,7 +1,7 @@
 //! Games whose type is known only at run time.
 //!
-//! Every command goes through these, so it is compiled once, and works for any game in the
-//! catalogue. Only the search is compiled for each.
+//! Commands use these type-erased wrappers, so each command is compiled once and works for any game
+//! in the catalogue. Only the search is compiled for each game.
 
 mod book;
 mod built_in;
@@ -44,12 +44,12 @@ use twin::Twin;
 /// ```
 #[derive(Clone, Copy)]
 pub struct AnyGame {
-    facts: &'static Facts,
+    constants: &'static Constants,
     rules: &'static dyn Erased,
 }
 
 /// The constants of a [`Game`].
-struct Facts {
+struct Constants {
     name: &'static str,
     size: usize,
     sides: [&'static str; 2],
@@ -60,14 +60,14 @@ struct Facts {
 impl AnyGame {
     /// The game `G`.
     pub const fn of<G: Game>() -> Self {
-        let facts = &Facts {
+        let constants = &Constants {
             name: G::NAME,
             size: G::SIZE,
             sides: G::SIDES,
             move_examples: G::MOVE_EXAMPLES,
             dialect: G::DIALECT,
         };
-        Self { facts, rules: &Typed::<G>(PhantomData) }
+        Self { constants, rules: &Typed::<G>(PhantomData) }
     }
 
     /// Chess. Other crates call this, as [`of`](Self::of) would compile the search again in each.
@@ -76,29 +76,29 @@ impl AnyGame {
         Self::of::<Chess>()
     }
 
-    /// Its name on the command line.
+    /// The game's name on the command line.
     pub fn name(self) -> &'static str {
-        self.facts.name
+        self.constants.name
     }
 
-    /// The squares along each edge of its board.
+    /// The number of squares along each edge of the board.
     pub fn size(self) -> usize {
-        self.facts.size
+        self.constants.size
     }
 
     /// What people call the first side and the second.
     pub fn sides(self) -> [&'static str; 2] {
-        self.facts.sides
+        self.constants.sides
     }
 
     /// A move or two as people write them, to follow the word "like".
     pub fn move_examples(self) -> &'static str {
-        self.facts.move_examples
+        self.constants.move_examples
     }
 
-    /// What its engines speak.
+    /// The protocol dialect of the game's engines.
     pub fn dialect(self) -> Dialect {
-        self.facts.dialect
+        self.constants.dialect
     }
 
     /// The usual starting position.
@@ -121,23 +121,23 @@ impl AnyGame {
         self.start().extend_at_random(&[], plies, seed)
     }
 
+    /// Whether this is the game `G`.
     pub fn is<G: Game>(self) -> bool {
         self.name() == G::NAME
     }
 
     /// A built-in player of this game.
     pub fn built_in(self, player: BuiltIn) -> Result<Searcher> {
-        let refusal =
-            || Error::new("this player knows only chess").help("name another, like greedy");
-        self.rules.built_in(player).ok_or_else(refusal)
+        let error = || Error::new("this player knows only chess").help("name another, like greedy");
+        self.rules.built_in(player).ok_or_else(error)
     }
 
-    /// A player of this game as it plays on `board`, and at that speed.
+    /// `searcher` as it plays on `board`: the same moves at the same speed.
     pub fn twin(self, searcher: &Searcher, board: &'static Board) -> Searcher {
         self.rules.twin(searcher, board)
     }
 
-    /// A player of this game with Lazy SMP on `threads`, and an opening book.
+    /// `searcher` with Lazy SMP on `threads`, and an opening book.
     pub fn engine(
         self,
         searcher: &Searcher,
@@ -147,7 +147,7 @@ impl AnyGame {
         self.rules.engine(searcher, threads, book)
     }
 
-    /// An engine's end of a conversation in its [`dialect`](Self::dialect).
+    /// The engine's side of a protocol session, in the game's [`dialect`](Self::dialect).
     pub fn session(
         self,
         board: Option<&'static Board>,
@@ -175,7 +175,7 @@ impl fmt::Debug for AnyGame {
     }
 }
 
-/// The functions of a [`Game`] that start from no position.
+/// The functions of a [`Game`] that take no position, with the type erased.
 trait Erased: Sync {
     fn start(&self) -> Position;
     fn parse(&self, fen: &str) -> Result<Position>;

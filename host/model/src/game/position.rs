@@ -50,7 +50,7 @@ macro_rules! methods {
 struct Typed<G>(G);
 
 methods! {
-    /// Its game.
+    /// The game that this is a position of.
     pub fn game(_) -> AnyGame { AnyGame::of::<G>() }
 
     /// Whose turn it is.
@@ -59,13 +59,13 @@ methods! {
     /// Plies since the start of the game.
     pub fn ply(position) -> usize { position.ply() }
 
-    /// Tells it from other positions of its game, whatever the move counters.
+    /// The hash, which ignores the move counters.
     pub fn hash(position) -> PositionHash { position.hash() }
 
     /// What stands on `square`.
     pub fn occupant(position, square: Square) -> Option<Occupant> { position.occupant(square) }
 
-    /// Whether the side to move must answer a threat.
+    /// Whether the side to move is in check.
     pub fn in_check(position) -> bool { position.in_check() }
 
     /// All legal moves. A forced pass is one.
@@ -86,20 +86,21 @@ methods! {
         position.show_move(mv, notation).to_string()
     }
 
-    /// The result, if the game is over; but a position alone cannot show a repetition.
+    /// The result, if the game is over. Repetitions are not seen, as they need the history.
     pub fn verdict(position) -> Option<Verdict> { position.verdict() }
 
+    /// Whether `moves` can be played in order from here.
     pub fn is_legal_line(position, moves: &[Move]) -> bool {
-        moves.iter().try_fold(*position, |own, &mv| own.is_legal(mv).then(|| own.play(mv))).is_some()
+        moves.iter().try_fold(*position, |at, &mv| at.is_legal(mv).then(|| at.play(mv))).is_some()
     }
 
-    /// Where `moves` lead, and the verdict there; unless one is illegal, or comes after the end
-    /// and is not one of the `opening`'s.
+    /// The position after `moves`, and its verdict. `None` if a move is illegal, or follows the end
+    /// of the game and is not among the first `opening`.
     pub fn replay(position, moves: &[Move], opening: usize) -> Option<(Position, Option<Verdict>)> {
         let mut record = Record::new(*position);
         for (ply, &mv) in moves.iter().enumerate() {
- let is_over = ply >= opening && record.verdict_by_rule().is_some();
- if is_over || !record.position().is_legal(mv) {
+            let is_over = ply >= opening && record.verdict_by_rule().is_some();
+            if is_over || !record.position().is_legal(mv) {
                 return None;
             }
             record.play(mv);
@@ -107,8 +108,8 @@ methods! {
         Some(((*record.position()).into(), record.verdict()))
     }
 
-    /// Reads and plays `texts` into `moves`, up to the first that is not a legal move. Returns the
-    /// position reached, and what is wrong with that text.
+    /// Parses and plays `texts` up to the first that is not a legal move, and appends to `moves`.
+    /// Returns the position reached, and the error for that text.
     pub fn parse_and_play(position, texts: &mut dyn Iterator<Item = &str>, moves: &mut Vec<Option<Move>>) -> (Position, Option<MoveError>) {
         let mut position = *position;
         for text in texts {
@@ -122,12 +123,17 @@ methods! {
         }
         (position.into(), None)
     }
+
     /// The position after the side to move passes, if the game allows a null move here.
     pub fn null_move(position) -> Option<Position> { position.null_move().map(Position::from) }
+
+    /// Whether `side` could still win. If not, its opponent's loss on time is a draw.
     pub fn can_win(position, side: Side) -> bool { position.can_win(side) }
 
+    /// The notation that an outside engine needs for a game from this position.
     pub fn engine_notation(position) -> Notation { position.engine_notation() }
 
+    /// Counts the legal move sequences of length `depth`.
     pub fn perft(position, depth: u8) -> u64 { perft(position, depth, CpuPath::best()) }
 
     pub(super) fn history(position) -> Box<dyn History> { Box::new(Record::new(*position)) }
@@ -136,7 +142,7 @@ methods! {
 }
 
 impl Position {
-    /// The same as `from`, but compiled in this crate: see [`AnyGame::chess`].
+    /// Like `Position::from`, but compiled in this crate: see [`AnyGame::chess`].
     #[inline(never)]
     pub fn from_chess(position: Chess) -> Self {
         position.into()

@@ -1,4 +1,4 @@
-//! Asking a player of any game for a move.
+//! Type-erased players and game records, to search in any game.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -10,32 +10,37 @@ use broodmate_core::search::{Board, Choice, Limits, Memory, Monitor, Request, Ti
 use super::position::Position;
 use crate::species::SharedPlayer;
 
-/// A player of any game that thinks in this process.
+/// A player of any game that searches in this process.
 #[derive(Clone)]
 pub struct Searcher(Arc<dyn Any + Send + Sync>);
 
 impl Searcher {
+    /// Erases the type of the player's game.
     pub fn new<G: Game>(player: SharedPlayer<G>) -> Self {
         Self(Arc::new(player))
     }
 
-    /// The player itself. Its game must be `G`.
+    /// The typed player. Panics unless its game is `G`.
     pub fn of<G: Game>(&self) -> &SharedPlayer<G> {
         self.downcast().expect("a searcher is used for its own game")
     }
 
-    /// The player itself, if its game is `G`.
+    /// The typed player, if its game is `G`.
     pub fn downcast<G: Game>(&self) -> Option<&SharedPlayer<G>> {
         self.0.downcast_ref()
     }
 }
 
-/// A [`Request`], less the game so far.
+/// A [`Request`] without the game record.
 #[derive(Clone, Copy, Default)]
 pub struct SearchRequest {
+    /// When to stop searching.
     pub limits: Limits,
+    /// How time is measured.
     pub timer: Timer,
+    /// Fixes any random choices.
     pub seed: Seed,
+    /// The board whose memory and costs to search with, if any.
     pub board: Option<&'static Board>,
 }
 
@@ -53,27 +58,30 @@ impl AnyRecord {
         record
     }
 
+    /// The current position.
     pub fn position(&self) -> &Position {
         &self.position
     }
 
+    /// Plays a legal move.
     pub fn play(&mut self, mv: Move) {
         self.position = self.history.play(mv);
     }
 
+    /// The result, if the game is over.
     pub fn verdict(&self) -> Option<Verdict> {
         self.history.verdict()
     }
 
-    /// What `searcher`, which must play this game, would do next.
+    /// Searches the current position. `searcher` must play this game.
     pub fn search(
         &self,
         searcher: &Searcher,
-        question: &SearchRequest,
+        request: &SearchRequest,
         memory: &mut [u64],
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        self.history.search(searcher, question, Memory::new(memory), monitor)
+        self.history.search(searcher, request, Memory::new(memory), monitor)
     }
 }
 
@@ -83,7 +91,7 @@ pub(super) trait History {
     fn search(
         &self,
         searcher: &Searcher,
-        question: &SearchRequest,
+        request: &SearchRequest,
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice;

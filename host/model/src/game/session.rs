@@ -1,4 +1,4 @@
-//! An engine's end of UCI or UAI, for any game.
+//! The engine's side of UCI or UAI, for any game.
 
 use broodmate_core::game::Game;
 use broodmate_core::search::Memory;
@@ -8,9 +8,10 @@ use super::searcher::Searcher;
 
 /// A [`Session`] of any game.
 pub trait AnySession {
+    /// Handles a line of input, and returns what the caller must do.
     fn handle<'a>(&mut self, line: &'a str, port: &mut dyn Port) -> Option<Action<'a>>;
 
-    /// `searcher` must play the session's game.
+    /// Searches and writes `bestmove`. `searcher` must play the session's game.
     fn think(&self, go: &Go, searcher: &Searcher, memory: &mut [u64], port: &mut dyn Port);
 }
 

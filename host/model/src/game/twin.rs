@@ -9,7 +9,7 @@ use broodmate_core::search::{Board, Choice, Memory, Monitor, Player, Request, Ti
 use crate::species::SharedPlayer;
 
 /// Searches with the board's memory and costs, and charges any clock the time the board would take.
-pub struct Twin<G> {
+pub(crate) struct Twin<G> {
     pub player: SharedPlayer<G>,
     pub board: &'static Board,
 }
@@ -26,8 +26,8 @@ impl<G: Game> Player<G> for Twin<G> {
         let mut choice = self.player.choose(&on_board, memory, monitor);
 
         let taken = rate.time(choice.ticks);
-        if let Timer::Work(callers) = request.timer {
-            choice.ticks = callers.ticks(taken);
+        if let Timer::Work(caller_rate) = request.timer {
+            choice.ticks = caller_rate.ticks(taken);
         } else if request.limits.clock.is_some() || request.limits.move_time.is_some() {
             while monitor.elapsed() < taken && !monitor.interrupted() {
                 thread::sleep(Duration::from_micros(500));

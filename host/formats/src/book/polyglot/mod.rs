@@ -1,4 +1,4 @@
-//! Polyglot's numbers for chess positions and moves.
+//! Polyglot's Zobrist keys and move codes for chess.
 
 mod random;
 
@@ -13,33 +13,35 @@ const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
 const WHITE_TO_MOVE: usize = 780;
 
-/// En passant counts whenever a pawn stands beside the one that has just made two steps, even if
-/// it may not take it. A [`Chess`] remembers only a legal capture, hence the `last` move.
-pub fn key(position: &Chess, last: Option<Move>) -> u64 {
-    let passed = match last {
+/// The Zobrist key. Polyglot hashes the en passant file whenever a pawn is beside one that has just
+/// made a double push, even if the capture is illegal. [`Chess`] records only a legal capture, so
+/// the `last` move is needed.
+pub(crate) fn key(position: &Chess, last: Option<Move>) -> u64 {
+    let en_passant = match last {
         Some(mv) => {
             let is_double_step = mv.from().distance(mv.to()) == 2;
-            (is_double_step && exposed_pawns(position).contains(mv.to())).then(|| mv.to().file())
+            (is_double_step && en_passant_candidates(position).contains(mv.to()))
+                .then(|| mv.to().file())
         }
         None => legal_en_passant(position),
     };
-    key_with(position, passed)
+    key_with(position, en_passant)
 }
 
-/// A pawn that cannot legally be taken en passant may or may not have just made two steps. The
-/// legal moves are the same either way, so the book's moves under either key will do.
-pub fn keys(position: &Chess) -> Vec<u64> {
+/// The possible keys when the last move is unknown. A pawn that cannot legally be taken en passant
+/// may or may not have just made a double push. The legal moves are the same either way.
+pub(crate) fn keys(position: &Chess) -> Vec<u64> {
     if let legal @ Some(_) = legal_en_passant(position) {
         return vec![key_with(position, legal)];
     }
-    let suspects = exposed_pawns(position).into_iter().map(Square::file);
-    let forgotten = suspects.filter(|&file| would_forget(position, file));
-    forgotten.map(Some).chain([None]).map(|passed| key_with(position, passed)).collect()
+    let files = en_passant_candidates(position).into_iter().map(Square::file);
+    let possible = files.filter(|&file| en_passant_is_dropped(position, file));
+    possible.map(Some).chain([None]).map(|en_passant| key_with(position, en_passant)).collect()
 }
 
-/// Whether a rook that may castle has another beyond it. A key cannot tell which of the two may,
-/// so the format keeps such positions of Chess960 out of books.
-pub fn is_ambiguous(position: &Chess) -> bool {
+/// Whether a rook with a castling right has another rook beyond it. A key cannot tell which has the
+/// right, so the format keeps such Chess960 positions out of books.
+pub(crate) fn is_ambiguous(position: &Chess) -> bool {
     Side::BOTH.into_iter().any(|side| {
         let (king, rooks) = (position.king(side), position.pieces(side, Piece::Rook));
         position.castling_rooks(side).into_iter().any(|rook| {
@@ -65,8 +67,8 @@ fn key_with(position: &Chess, en_passant: Option<File>) -> u64 {
     if position.side_to_move() == WHITE { key ^ RANDOM[WHITE_TO_MOVE] } else { key }
 }
 
-/// The enemy pawns that stand where two steps would have put them, beside a pawn of the mover.
-fn exposed_pawns(position: &Chess) -> SquareSet {
+/// The enemy pawns that could have just made a double push, and are beside a pawn of the mover.
+fn en_passant_candidates(position: &Chess) -> SquareSet {
     let us = position.side_to_move();
     let fifth_rank = SquareSet::rank(Rank::from_index(4)).relative_to(us);
     position.pieces(!us, Piece::Pawn) & position.pieces(us, Piece::Pawn).beside() & fifth_rank
@@ -81,21 +83,22 @@ fn legal_en_passant(position: &Chess) -> Option<File> {
     position.legal_moves().into_iter().find(is_en_passant).map(|mv| mv.to().file())
 }
 
-/// Whether the position would be the same if the last move had been two steps on `file`.
-fn would_forget(position: &Chess, file: File) -> bool {
+/// Whether the position would be the same if the last move had been a double push on `file`.
+fn en_passant_is_dropped(position: &Chess, file: File) -> bool {
     let target = Square::new(file, Rank::from_index(5)).relative_to(position.side_to_move());
     let fen = position.to_string();
     let fields: Vec<&str> = fen.split(' ').take(3).collect();
-    let offered = format!("{} {target}", fields.join(" ")).parse::<Chess>();
-    position.reversible_plies() == 0 && offered.is_ok_and(|own| legal_en_passant(&own).is_none())
+    let with_target = format!("{} {target}", fields.join(" ")).parse::<Chess>();
+    position.reversible_plies() == 0
+        && with_target.is_ok_and(|parsed| legal_en_passant(&parsed).is_none())
 }
 
-/// Castling leads from the king to its rook, as it does in our own moves.
-pub fn encode(position: &Chess, mv: Move) -> u16 {
+/// The move code. Castling is written as king takes rook, as in [`Move`].
+pub(crate) fn encode(position: &Chess, mv: Move) -> u16 {
     let promotes = position.by_piece(Piece::Pawn).contains(mv.from())
         && matches!(mv.to().rank().index(), 0 | 7);
-    let arrival = promotes.then(|| position.play(mv).piece_on(mv.to())).flatten();
-    let promotion = arrival.map_or(0, |(_, piece)| piece.index());
+    let promoted = promotes.then(|| position.play(mv).piece_on(mv.to())).flatten();
+    let promotion = promoted.map_or(0, |(_, piece)| piece.index());
     (promotion << 12 | mv.from().index() << 6 | mv.to().index()) as u16
 }
 

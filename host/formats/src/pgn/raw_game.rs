@@ -1,4 +1,4 @@
-//! A game as it was written down.
+//! A game as parsed from PGN, before its moves are checked.
 
 use std::fmt;
 use std::rc::Rc;
@@ -12,11 +12,15 @@ pub struct RawGame {
     pub(super) file: Rc<str>,
     /// The line on which it starts, from 1.
     pub line: usize,
+    /// The tag pairs, in order.
     pub tags: Vec<Tag>,
+    /// The main line.
     pub moves: Vec<WrittenMove>,
+    /// How the text ends.
     pub end: End,
 }
 
+/// A tag pair, and the line it is on.
 #[derive(Debug)]
 pub struct Tag {
     pub name: String,
@@ -24,6 +28,7 @@ pub struct Tag {
     pub line: usize,
 }
 
+/// The text of a move, and the line it is on.
 #[derive(Debug)]
 pub struct WrittenMove {
     pub text: String,
@@ -37,15 +42,17 @@ pub enum End {
     Marked(GameResult),
     /// With no result, as a time forfeit of Genetic Chess does.
     Unmarked,
-    /// With the file, at a place where no writer would have stopped.
+    /// At the end of a truncated file.
     CutOff,
 }
 
 impl RawGame {
+    /// The value of a tag. The name ignores case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.find_tag(name).map(|tag| &*tag.value)
     }
 
+    /// A tag with its line number. The name ignores case.
     pub fn find_tag(&self, name: &str) -> Option<&Tag> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
@@ -58,7 +65,7 @@ impl RawGame {
         }
     }
 
-    /// A line's place, for messages.
+    /// `file:line`, for messages.
     pub fn location(&self, line: usize) -> String {
         format!("{}:{line}", self.file)
     }
@@ -67,12 +74,16 @@ impl RawGame {
 /// A result as PGN and CECP write it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameResult {
+    /// `1-0` or `0-1`.
     Win(Side),
+    /// `1/2-1/2`.
     Draw,
+    /// `*`.
     Unknown,
 }
 
 impl GameResult {
+    /// Reads a result, also when written with `–` or `½`.
     pub fn parse(text: &str) -> Option<Self> {
         match text {
             "1-0" | "1–0" => Some(Self::Win(Side::First)),

@@ -1,22 +1,23 @@
 //! The settings of a run, in `name = value` form.
 
+mod file;
+
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
-use broodmate_base::{Error, Lines, Result, plain_number, single_spaced};
+use broodmate_base::{Error, Result, plain_number, single_spaced};
 
 use crate::step::{SettingChange, Step};
 
-const MAX_SETTINGS: usize = 1000;
+pub use file::config_line;
 
-/// The settings that a user gave, and the means to ask for them.
+/// The settings that a user gave, with typed accessors.
 ///
-/// Each part of a run asks for its own settings, with their defaults and ranges. The answers are
-/// stored with the run. On a resume the stored answers stand, and a setting given otherwise is an
-/// error; so is one that nothing asked for.
+/// Each part of a run asks for its own settings, with their defaults and ranges. The resolved values
+/// are stored with the run, and apply when it resumes. It is an error to give another value then, or
+/// to give a setting that nothing asks for.
 ///
 /// ```
 /// let mut settings = broodmate_model::Settings::default();
@@ -27,91 +28,53 @@ const MAX_SETTINGS: usize = 1000;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    given: Vec<Given>,
+    given: Vec<Assignment>,
     stored: Option<Vec<(String, String)>>,
-    answers: Vec<ResolvedSetting>,
-    /// What was asked for and has no value.
+    resolved: Vec<ResolvedSetting>,
+    /// Optional settings that were asked for and have no value.
     unset: Vec<&'static str>,
-    /// What has been changed since the run started.
+    /// Settings that were changed after the run started.
     amended: Vec<String>,
     /// The lines above a file's first setting, each as a name with no value.
-    title: Vec<Given>,
+    title: Vec<Assignment>,
     /// The advice for a setting that differs from the stored one, if not the usual.
     conflict_help: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
-struct Given {
+struct Assignment {
     name: String,
     value: String,
-    place: String,
+    location: String,
 }
 
 /// The value that a setting took.
 #[derive(Clone, Debug)]
 pub struct ResolvedSetting {
+    /// The setting's name.
     pub name: &'static str,
+    /// The value, in canonical form.
     pub value: String,
+    /// Whether the value is the default.
     pub is_default: bool,
 }
 
 impl Settings {
-    /// Reads a config file: one `name = value` a line, with `#` for comments. A value in double
-    /// quotes is a JSON string, and may hold `#`.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(Lines::open(path)?)
-    }
-
-    pub fn parse(mut lines: Lines) -> Result<Self> {
-        let is_setting = |line: &str| {
-            line.split_once('=').is_some_and(|(name, _)| name.contains(char::is_alphabetic))
-        };
-        let title = lines.skip_title(is_setting)?.into_iter();
-        let title = title.map(|(number, text)| Given::new(&text, "", lines.location(number)));
-        let mut settings = Self { title: title.collect(), ..Self::default() };
-        let mut count = 0;
-        while lines.advance()? {
-            if lines.content().is_empty() {
-                continue;
-            }
-            let mut given = Given::parse(lines.content(), lines.location(lines.number()))?;
-            if given.value.starts_with('"') {
-                given.value = quoted_value(lines.line()).map_err(|error| error.at(&given.place))?;
-            }
-            // A run may be steered any number of times, and each change is a line.
-            count += usize::from(!given.name.starts_with(SettingChange::PREFIX));
-            if count > MAX_SETTINGS {
-                let error = Error::new(format!("a file may hold {MAX_SETTINGS} settings"));
-                return Err(error.at(given.place).help("check that it is the file you meant"));
-            }
-            if let Some(earlier) = settings.given(&given.name) {
-                let error =
-                    Error::new(format!("`{}` is already set at {}", given.name, earlier.place));
-                return Err(error.at(given.place).help("remove one of the two lines"));
-            }
-            settings.given.push(given);
-        }
-        match settings.title.first() {
-            Some(line) if settings.given.is_empty() => Err(not_a_setting(&line.name, &line.place)),
-            _ => Ok(settings),
-        }
-    }
-
-    /// Gives a setting, in place of any earlier value.
+    /// Sets a value, replacing any earlier one.
     pub fn set(&mut self, name: &str, value: impl Display) {
-        self.give(Given::new(name, &value.to_string(), format!("setting `{name}`")));
+        self.insert(Assignment::new(name, &value.to_string(), format!("setting `{name}`")));
     }
 
-    /// Gives a setting from a `name = value` that was typed at `place`.
-    pub fn assign(&mut self, assignment: &str, place: String) -> Result<()> {
-        self.give(Given::parse(assignment, place)?);
+    /// Sets a value from `name = value`. `location` says where that was typed, for messages.
+    pub fn assign(&mut self, assignment: &str, location: String) -> Result<()> {
+        self.insert(Assignment::parse(assignment, location)?);
         Ok(())
     }
 
-    /// Gives each setting of `other`, in place of any earlier value.
+    /// Copies the settings of `other`, replacing any earlier values.
     pub fn overlay(&mut self, other: Self) {
         self.title.extend(other.title);
-        other.given.into_iter().for_each(|given| self.give(given));
+        other.given.into_iter().for_each(|given| self.insert(given));
     }
 
     /// The value that was given for `name`, unchecked.
@@ -121,7 +84,11 @@ impl Settings {
 
     /// The value that the run being resumed has for `name`.
     pub fn stored(&self, name: &str) -> Option<&str> {
-        self.stored.iter().flatten().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.stored
+            .iter()
+            .flatten()
+            .find(|(other, _)| other == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// The names that were given, in order.
@@ -129,8 +96,8 @@ impl Settings {
         self.given.iter().map(|given| given.name.as_str())
     }
 
-    /// States the `value` of the setting `name` in runs that were started before it existed, so that
-    /// its default can differ from what those runs did. Call it before asking for the setting.
+    /// Sets the `value` of the setting `name` for runs that were started before it existed, so that
+    /// new runs can have another default. Call it before asking for the setting.
     ///
     /// ```
     /// let mut settings = broodmate_model::Settings::default();
@@ -140,7 +107,7 @@ impl Settings {
     /// ```
     pub fn in_older_runs(&mut self, name: &str, value: impl Display) -> &mut Self {
         if let Some(stored) = &mut self.stored
-            && stored.iter().all(|(own, _)| own != name)
+            && stored.iter().all(|(other, _)| other != name)
         {
             stored.push((name.into(), value.to_string()));
         }
@@ -157,7 +124,7 @@ impl Settings {
     where
         T: FromStr + Display + PartialOrd,
     {
-        self.ask(name, &default.to_string(), |text| {
+        self.resolve(name, &default.to_string(), |text| {
             let number = plain_number(text).parse().ok().filter(|number| range.contains(number));
             let number: T = number.ok_or_else(|| {
                 let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
@@ -169,7 +136,7 @@ impl Settings {
         })
     }
 
-    /// Takes out a setting that belongs to one call, and so is neither stored nor compared.
+    /// Removes and parses a setting that applies to one call only, and so is never stored.
     pub fn take_with<T>(
         &mut self,
         name: &'static str,
@@ -178,22 +145,24 @@ impl Settings {
     ) -> Result<Option<T>> {
         let Some(given) = self.given(name) else { return Ok(None) };
         let value = read(&given.value).ok_or_else(|| {
-            Error::new(format!("`{name}` cannot be `{}`", given.value)).at(&given.place).help(help)
+            Error::new(format!("`{name}` cannot be `{}`", given.value))
+                .at(&given.location)
+                .help(help)
         })?;
         self.given.retain(|given| given.name != name);
         Ok(Some(value))
     }
 
-    /// Takes out those given like `from step 100: lambda = 0.6`.
+    /// Removes and parses the scheduled changes, like `from step 100: lambda = 0.6`.
     pub fn take_changes(&mut self) -> Result<Vec<SettingChange>> {
         let changes =
             self.given.extract_if(.., |given| given.name.starts_with(SettingChange::PREFIX));
-        let read = |Given { name, value, place }| {
+        let read = |Assignment { name, value, location }| {
             let parts = name[SettingChange::PREFIX.len()..].split_once(':');
             let parts =
                 parts.and_then(|(step, name)| Some((step.trim().parse::<u32>().ok()?, name)));
             let (step, name) = parts.ok_or_else(|| {
-                let error = Error::new(format!("`{name}` is not a change of setting")).at(place);
+                let error = Error::new(format!("`{name}` is not a change of setting")).at(location);
                 error.help("write it like `from step 100: opening plies = 6`")
             })?;
             Ok(SettingChange { step: Step(step.into()), name: name.trim().into(), value })
@@ -201,7 +170,7 @@ impl Settings {
         changes.map(read).collect()
     }
 
-    /// Gives a setting in spite of the stored one.
+    /// Sets a value that may differ from the stored one.
     pub fn amend(&mut self, SettingChange { name, value, .. }: &SettingChange) {
         self.set(name, value);
         self.amended.push(name.clone());
@@ -218,20 +187,20 @@ impl Settings {
             let error = Error::new(format!("`{name}` cannot hold a line break"));
             return Err(self.locate_error(name, error.help("choose another name")));
         }
-        self.ask(name, "(none)", |text| Ok((text.into(), Some(text.into()))))
+        self.resolve(name, "(none)", |text| Ok((text.into(), Some(text.into()))))
     }
 
-    /// Asks for a time in seconds, from `least` up to a day.
-    pub fn seconds(&mut self, name: &'static str, default: f64, least: f64) -> Result<Duration> {
-        self.number(name, default, least..=86_400.0).map(Duration::from_secs_f64)
+    /// Asks for a time in seconds, from `min` up to a day.
+    pub fn seconds(&mut self, name: &'static str, default: f64, min: f64) -> Result<Duration> {
+        self.number(name, default, min..=86_400.0).map(Duration::from_secs_f64)
     }
 
     /// Asks for one of several words, the first by default, and returns what goes with it.
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Result<T> {
         self.word(name, choices.first().map_or("", |first| first.0), |word| {
-            let chosen = choices.iter().find(|(own, _)| *own == word);
-            chosen.map(|&(_, meaning)| meaning).ok_or_else(|| {
-                let words = choices.iter().map(|(own, _)| own);
+            let chosen = choices.iter().find(|(choice, _)| *choice == word);
+            chosen.map(|&(_, parsed)| parsed).ok_or_else(|| {
+                let words = choices.iter().map(|(choice, _)| choice);
                 Error::new(format!("`{name}` cannot be `{word}`")).suggest(word, words)
             })
         })
@@ -244,13 +213,15 @@ impl Settings {
         default: &str,
         look_up: impl Fn(&str) -> Result<T>,
     ) -> Result<T> {
-        self.ask(name, default, |text| Ok((text.to_lowercase(), look_up(&text.to_lowercase())?)))
+        self.resolve(name, default, |text| {
+            Ok((text.to_lowercase(), look_up(&text.to_lowercase())?))
+        })
     }
 
-    /// An error about the setting `name`, placed where it was given.
+    /// Adds to `error` the location at which the setting `name` was given.
     pub fn locate_error(&self, name: &str, error: Error) -> Error {
         match self.given(name) {
-            Some(given) => error.at(&given.place),
+            Some(given) => error.at(&given.location),
             None => error,
         }
     }
@@ -260,46 +231,47 @@ impl Settings {
         self.conflict_help = Some(help);
     }
 
+    /// Whether [`resume`](Self::resume) was called.
     pub fn is_resuming(&self) -> bool {
         self.stored.is_some()
     }
 
-    /// Makes the settings of an existing run the ones that stand.
+    /// Loads the stored settings of an existing run.
     pub fn resume(&mut self, stored: Vec<(String, String)>) {
         self.stored = Some(stored);
     }
 
-    /// Every setting that was asked for, provided that no other was given.
+    /// Returns every setting that was asked for. Fails if any other was given.
     pub fn finish(self) -> Result<Vec<ResolvedSetting>> {
-        let names = self.answers.iter().map(|answer| answer.name).chain(self.unset);
-        for Given { name: text, place, .. } in &self.title {
-            let is_meant = |name: &str| {
+        let names = self.resolved.iter().map(|setting| setting.name).chain(self.unset);
+        for Assignment { name: text, location, .. } in &self.title {
+            let is_mistyped_setting = |name: &str| {
                 text.strip_prefix(name)
                     .is_some_and(|rest| rest.trim_start_matches([' ', ':']).split(' ').count() == 1)
             };
-            if names.clone().any(is_meant) {
-                return Err(not_a_setting(text, place));
+            if names.clone().any(is_mistyped_setting) {
+                return Err(not_a_setting(text, location));
             }
         }
         match self.given.iter().find(|given| !names.clone().any(|name| name == given.name)) {
-            Some(Given { name, place, .. }) => {
+            Some(Assignment { name, location, .. }) => {
                 let error = Error::new(format!("this scheme has no setting `{name}`"));
-                Err(error.at(place).suggest(name, names))
+                Err(error.at(location).suggest(name, names))
             }
             None => {
-                let warn = |line: &Given| {
+                let warn = |line: &Assignment| {
                     Error::new("this line has no `=`, and is taken as a title")
-                        .at(&line.place)
+                        .at(&line.location)
                         .warn()
                 };
                 self.title.iter().for_each(warn);
-                Ok(self.answers)
+                Ok(self.resolved)
             }
         }
     }
 
-    /// `read` returns a value together with the one spelling of it that is stored and compared.
-    fn ask<T>(
+    /// Takes the given, stored or default value. `read` returns its canonical text and its value.
+    fn resolve<T>(
         &mut self,
         name: &'static str,
         default: &str,
@@ -308,8 +280,8 @@ impl Settings {
         // A run from before a setting existed has its default, unless `in_older_runs` gave another.
         let stored = self.stored.is_some().then(|| self.stored(name).unwrap_or(default));
         let text = self.peek(name).or(stored).unwrap_or(default);
-        let (value, meaning) = read(text).map_err(|error| self.locate_error(name, error))?;
-        let is_amended = self.amended.iter().any(|own| own == name);
+        let (value, parsed) = read(text).map_err(|error| self.locate_error(name, error))?;
+        let is_amended = self.amended.iter().any(|other| other == name);
         if let Some(stored) = stored.filter(|&stored| stored != value && !is_amended) {
             let error =
                 Error::new(format!("this run was started with {name} = {stored}, not {value}"));
@@ -318,59 +290,37 @@ impl Settings {
             );
             return Err(self.locate_error(name, error.help(help)));
         }
-        self.answers.push(ResolvedSetting { name, is_default: value == default, value });
-        Ok(meaning)
+        self.resolved.push(ResolvedSetting { name, is_default: value == default, value });
+        Ok(parsed)
     }
 
-    fn given(&self, name: &str) -> Option<&Given> {
+    fn given(&self, name: &str) -> Option<&Assignment> {
         self.given.iter().find(|given| given.name == name)
     }
 
-    fn give(&mut self, given: Given) {
+    fn insert(&mut self, given: Assignment) {
         self.given.retain(|earlier| earlier.name != given.name);
         self.given.push(given);
     }
 }
 
-impl Given {
-    fn new(name: &str, value: &str, place: String) -> Self {
+impl Assignment {
+    fn new(name: &str, value: &str, location: String) -> Self {
         let name = single_spaced(name).to_lowercase();
-        Self { name, value: value.trim().into(), place }
+        Self { name, value: value.trim().into(), location }
     }
 
-    fn parse(line: &str, place: String) -> Result<Self> {
+    fn parse(line: &str, location: String) -> Result<Self> {
         match line.split_once('=') {
-            Some((name, value)) => Ok(Self::new(name, value, place)),
-            None => Err(not_a_setting(line, &place)),
+            Some((name, value)) => Ok(Self::new(name, value, location)),
+            None => Err(not_a_setting(line, &location)),
         }
     }
 }
 
-/// A line of a config file that reads back as this `name` and `value`.
-pub fn config_line(name: &str, value: &str) -> String {
-    let is_special = |letter: char| letter == '#' || letter.is_control();
-    if value.contains(is_special) || value.starts_with('"') || value != value.trim() {
-        format!("{name} = {}", serde_json::Value::from(value))
-    } else {
-        format!("{name} = {value}")
-    }
-}
-
-/// The JSON string after the `=` of a `line`. Only a comment may follow it.
-fn quoted_value(line: &str) -> Result<String> {
-    let text = line.split_once('=').map_or("", |(_, value)| value);
-    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let value = strings.next().and_then(Result::ok);
-    let rest = text[strings.byte_offset()..].trim_start();
-    value.filter(|_| rest.is_empty() || rest.starts_with('#')).ok_or_else(|| {
-        Error::new("this quoted value cannot be read")
-            .help(r#"end it with `"`, and within it write `\"` and `\\`; or leave the quotes out"#)
-    })
-}
-
-fn not_a_setting(line: &str, place: &str) -> Error {
+fn not_a_setting(line: &str, location: &str) -> Error {
     Error::new(format!("`{line:.60}` is not a setting"))
-        .at(place)
+        .at(location)
         .help("write `name = value`; in a file, `#` starts a comment")
 }
 
@@ -394,15 +344,5 @@ mod tests {
         assert_eq!(warm_up(Some(&[("warm-up", "7")]), None).unwrap(), (7, false));
         let refusal = warm_up(Some(&[]), Some(4)).unwrap_err().to_string();
         assert!(refusal.contains("started with warm-up = 0, not 4"), "{refusal}");
-    }
-
-    #[test]
-    fn any_value_reads_back_from_its_line() {
-        let read = |line: &str| Settings::parse(Lines::from_text("config", line));
-        for value in ["a.epd", "a#b", "#", r#""a" \ b"#, r"C:\a b\c", "a = b", "a\nb"] {
-            let line = config_line("openings", value) + " # a comment";
-            assert_eq!(read(&line).unwrap().peek("openings"), Some(value), "{line}");
-        }
-        assert!(read("openings = \"a").is_err() && read("openings = \"a\" b").is_err());
     }
 }

@@ -1,11 +1,11 @@
-//! What pairs of games say about strength.
+//! Pentanomial statistics: an Elo estimate and the GSPRT, from game pairs.
 //!
-//! The two games of a pair share an opening, so they are not independent. Counting a pair as one
-//! trial with five possible results (the pentanomial model) gives honest error bars.
+//! The two games of a pair share an opening, so they are not independent. The pentanomial model
+//! counts a pair as one trial with five possible results.
 
 use std::fmt;
 
-/// Standard deviations to either side of a 95% interval.
+/// The z-score of a two-sided 95% interval.
 pub const Z_95: f64 = 1.959_964;
 
 /// A difference in logistic Elo, with its 95% interval.
@@ -33,23 +33,25 @@ impl fmt::Display for Elo {
     }
 }
 
-/// A pair's share of the points, for each of its five results.
-const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// The score, from 0 to 1, of each of a pair's five results.
+const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How many pairs gave a player 0, 1, 2, 3 and 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pentanomial(pub [u64; 5]);
 
 impl Pentanomial {
+    /// Counts a pair that scored 0 to 4 half points.
     pub fn add(&mut self, half_points: u8) {
         self.0[usize::from(half_points)] += 1;
     }
 
+    /// The number of pairs.
     pub fn count(&self) -> u64 {
         self.0.iter().sum()
     }
 
-    /// The strength, unless there are no pairs.
+    /// The Elo difference, unless there are no pairs.
     pub fn elo(&self) -> Option<Elo> {
         let (pairs, score) = (self.count() as f64, self.score()?);
         let elo = |score: f64| 400.0 * libm::log10(score / (1.0 - score));
@@ -65,24 +67,23 @@ impl Pentanomial {
         Some(Elo { value: elo(score), low: elo(low), high: elo(high) })
     }
 
-    /// The share of the points, unless there are no pairs.
+    /// The mean score from 0 to 1, unless there are no pairs.
     pub fn score(&self) -> Option<f64> {
         (self.count() > 0).then(|| moments(self.0.map(|count| count as f64)).0)
     }
 
-    /// The moments after adding one pair spread over all results, so that a few equal results do
-    /// not pass for certainty.
+    /// The moments with a uniform prior of one pair, so that equal results have a variance above 0.
     fn smoothed_moments(&self) -> (f64, f64) {
         moments(self.0.map(|count| count as f64 + 0.2))
     }
 }
 
-/// The mean and the variance of a pair's share of the points.
+/// The mean and the variance of a pair's score.
 fn moments(counts: [f64; 5]) -> (f64, f64) {
     let total: f64 = counts.iter().sum();
     let mean_of = |power: i32| {
-        let shares = SHARES.map(|share| share.powi(power));
-        shares.iter().zip(counts).map(|(share, count)| share * count).sum::<f64>() / total
+        let powers = PAIR_SCORES.map(|score| score.powi(power));
+        powers.iter().zip(counts).map(|(score, count)| score * count).sum::<f64>() / total
     };
     (mean_of(1), mean_of(2) - mean_of(1) * mean_of(1))
 }
@@ -99,16 +100,18 @@ impl FromIterator<u8> for Pentanomial {
 /// logistic Elo, with α = β = 0.05.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
+    /// The Elo difference under H0.
     pub elo0: f64,
+    /// The Elo difference under H1.
     pub elo1: f64,
 }
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hypothesis {
-    /// The lower difference.
+    /// The difference is `elo0`.
     H0,
-    /// The higher.
+    /// The difference is `elo1`.
     H1,
 }
 
@@ -116,19 +119,20 @@ impl Sprt {
     /// The log-likelihood ratio that ends the test: ln(0.95 / 0.05).
     pub const BOUND: f64 = 2.944_439;
 
-    /// The count that stands in for a result that has not occurred.
-    const UNSEEN: f64 = 1e-3;
+    /// Replaces a count of 0, so that every result has a probability above 0.
+    const ZERO_COUNT: f64 = 1e-3;
 
-    /// The log of the ratio of the greatest likelihoods under the two hypotheses.
+    /// The log-likelihood ratio (LLR) of H1 to H0, each at its maximum likelihood.
     pub fn llr(&self, pairs: &Pentanomial) -> f64 {
         if pairs.count() == 0 {
             return 0.0;
         }
-        let counts = pairs.0.map(|count| (count as f64).max(Self::UNSEEN));
+        let counts = pairs.0.map(|count| (count as f64).max(Self::ZERO_COUNT));
         let likelihood = |elo| log_likelihood(counts, expected_score(elo));
         likelihood(self.elo1) - likelihood(self.elo0)
     }
 
+    /// The accepted hypothesis, once the LLR has crossed a bound.
     pub fn decision(&self, pairs: &Pentanomial) -> Option<Hypothesis> {
         let llr = self.llr(pairs);
         (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 {
@@ -141,11 +145,11 @@ impl Sprt {
 
 /// The greatest log-likelihood of `counts`, up to a constant, among distributions with this `mean`.
 ///
-/// The best has `p[i] ∝ counts[i] / (1 + λ (SHARES[i] - mean))`. The Lagrange multiplier `λ` is
+/// The maximum has `p[i] ∝ counts[i] / (1 + λ (PAIR_SCORES[i] - mean))`. The Lagrange multiplier `λ` is
 /// found by bisection, between the values at which a denominator is 0.
 fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
     let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-        counts.iter().zip(SHARES).map(|(count, share)| count * term(share - mean)).sum()
+        counts.iter().zip(PAIR_SCORES).map(|(count, score)| count * term(score - mean)).sum()
     };
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..48 {

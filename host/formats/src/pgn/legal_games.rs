@@ -1,52 +1,53 @@
-//! Taking the sound games from a file, and naming the rest.
+//! Reads the legal games of a PGN file, with a warning for each of the others.
 
 use std::path::Path;
 
 use broodmate_base::{Error, Result};
 use broodmate_model::AnyGame;
 
+use super::raw_game::RawGame;
 use super::read::Reader;
 use super::replay::{Mainline, Replayed};
-use super::sheet::RawGame;
 
 /// Beyond this many, skipped games are only counted.
-const MOST_NAMED: u64 = 100;
+const MAX_WARNINGS: u64 = 100;
 
-/// Passes on the legal games of a PGN file, and warns of each of the others.
+/// The legal games of a PGN file.
 pub struct LegalGames<'a> {
     reader: Reader,
     warn: &'a dyn Fn(String),
-
+    /// The number of games skipped so far.
     pub skipped: u64,
 }
 
 impl<'a> LegalGames<'a> {
+    /// Opens a PGN file. `warn` gets a message for each skipped game.
     pub fn open(path: &Path, warn: &'a dyn Fn(String)) -> Result<Self> {
         Ok(Self { reader: Reader::open(path)?, warn, skipped: 0 })
     }
 
-    /// The next legal game of this kind.
+    /// The next legal game under the rules of `game`.
     pub fn next_game(&mut self, game: AnyGame) -> Result<Option<(RawGame, Mainline)>> {
-        while let Some(sheet) = self.reader.next_game()? {
-            match sheet.and_then(|sheet| Ok((sheet.replay(game)?, sheet))) {
-                Ok((Replayed::Game(replay), sheet)) => return Ok(Some((sheet, replay))),
+        while let Some(raw_game) = self.reader.next_game()? {
+            match raw_game.and_then(|raw_game| Ok((raw_game.replay(game)?, raw_game))) {
+                Ok((Replayed::Game(replay), raw_game)) => return Ok(Some((raw_game, replay))),
                 Ok((Replayed::Skipped(warning), _)) => self.skip(warning),
-                Err(fault) => self.skip(skipping(fault)),
+                Err(error) => self.skip(skip_warning(error)),
             }
         }
         Ok(None)
     }
 
-    /// Skips the game that was last passed on, after all.
-    pub fn reject(&mut self, sheet: &RawGame, fault: Error) {
-        self.skip(skipping(fault.at(sheet.location(sheet.line))));
+    /// Counts a game from [`next_game`](Self::next_game) as skipped, and warns of `error`.
+    pub fn reject(&mut self, raw_game: &RawGame, error: Error) {
+        self.skip(skip_warning(error.at(raw_game.location(raw_game.line))));
     }
 
     fn skip(&mut self, warning: String) {
         self.skipped += 1;
-        if self.skipped <= MOST_NAMED {
+        if self.skipped <= MAX_WARNINGS {
             (self.warn)(warning);
-        } else if self.skipped == MOST_NAMED + 1 {
+        } else if self.skipped == MAX_WARNINGS + 1 {
             (self.warn)("more games are skipped, and will not be named".into());
         }
     }
@@ -59,13 +60,13 @@ pub fn no_usable_game(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
     error.at(names.join(", ")).help("name a file of such games in PGN")
 }
 
-fn skipping(fault: Error) -> String {
-    fault.because("skipped a game").to_string()
+fn skip_warning(error: Error) -> String {
+    error.because("skipped a game").to_string()
 }
 
-/// The `Variant` tag of a file's first game. A pipe is left alone, as it can be read only once.
+/// The `Variant` tag of a file's first game. `None` for a pipe, which can be read only once.
 pub fn variant(path: &Path) -> Option<String> {
     let reader = Reader::open(path.is_file().then_some(path)?).ok()?;
-    let first = reader.tags_only().flatten().find(|sheet| !sheet.tags.is_empty())?;
+    let first = reader.tags_only().flatten().find(|raw_game| !raw_game.tags.is_empty())?;
     first.tag("Variant").map(String::from)
 }

@@ -2,15 +2,15 @@
 
 use crate::results::{Results, Wdl};
 
-/// A division of the players into sets.
-pub struct Partition {
-    /// The players of each set.
+/// A partition of the players into strongly connected components.
+pub(crate) struct Components {
+    /// The players of each component.
     pub sets: Vec<Vec<usize>>,
-    /// For each player, the number of its set.
+    /// For each player, the index of its component.
     pub set_of: Vec<usize>,
 }
 
-impl Partition {
+impl Components {
     /// The components of the graph that has an edge from one player to another wherever `is_edge`
     /// holds for the first one's results. A set comes after all the sets that it has edges to.
     pub fn by(results: &Results, is_edge: fn(Wdl) -> bool) -> Self {
