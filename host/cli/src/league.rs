@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use broodmate_base::{Error, Result};
 use broodmate_store::LeagueStore;
-use broodmate_tournament::{Format, LeagueSchedule, Tables};
+use broodmate_tournament::{Format, LeagueEvent, LeagueSchedule, Tables};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -87,7 +87,7 @@ impl Arguments {
         let schedule =
             LeagueSchedule { meetings: league.meetings(format), rounds: self.games.div_ceil(2) };
 
-        let (total, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0);
+        let (total, mut earlier) = (2 * schedule.meetings.len() as u64 * schedule.rounds, 0_u64);
         league.each_stored_pair(&schedule, |_| {
             earlier += 2;
             ControlFlow::Continue(())
@@ -99,11 +99,15 @@ impl Arguments {
             ));
         }
         let (mut played, mut progress) = (earlier, Progress::start());
-        let skipped = 2 * league.play(&schedule, |pair| {
+        let skipped = 2 * league.play(&schedule, |event| {
+            let LeagueEvent::Pair(pair) = event else {
+                played = 0;
+                return ControlFlow::Continue(());
+            };
             report_forfeits(pair, &names);
             played += 2;
             if shows_progress {
-                let done = (played - earlier) as f64 / (total - earlier) as f64;
+                let done = played.saturating_sub(earlier) as f64 / (total - earlier) as f64;
                 progress.update(done, || {
                     [vec![format!("{played} of {total} games")], credit_lines(&credits.get())]
                         .concat()

@@ -9,7 +9,7 @@ use broodmate_base::{Error, Result, output};
 use broodmate_formats::pgn::GameFile;
 use broodmate_rating::{Hypothesis, Sprt};
 use broodmate_store::LeagueStore;
-use broodmate_tournament::{Contest, LeagueSchedule, Standings, identity};
+use broodmate_tournament::{Contest, LeagueEvent, LeagueSchedule, Standings, identity};
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -99,15 +99,20 @@ impl Arguments {
         }
         if flow(&standings).is_continue() {
             let mut progress = Progress::start();
-            league.play(&schedule, |pair| {
+            league.play(&schedule, |event| {
+                let LeagueEvent::Pair(pair) = event else {
+                    standings = Standings::default();
+                    return ControlFlow::Continue(());
+                };
                 report_forfeits(pair, &names);
                 standings.add(pair);
                 // A live display would draw over the human's board.
                 if !has_human {
                     let [done, total] = [standings.rounds(), schedule.rounds];
-                    progress.update((done - earlier) as f64 / (total - earlier) as f64, || {
-                        [self.status_lines(&standings), credit_lines(&credits.get())].concat()
-                    });
+                    progress.update(
+                        done.saturating_sub(earlier) as f64 / (total - earlier) as f64,
+                        || [self.status_lines(&standings), credit_lines(&credits.get())].concat(),
+                    );
                 }
                 flow(&standings)
             })?;
@@ -220,8 +225,11 @@ fn resume_folder(pgn: &Path, contest: &Contest) -> Result<Option<PathBuf>> {
     // An empty or deleted PGN file means a fresh start.
     if folder.exists() && fs::metadata(&pgn).is_ok_and(|file| file.len() == 0) {
         // Opening the store fails if another process is using it.
-        LeagueStore::open(&folder)?;
-        output::remove_folder(&folder)?;
+        let has_unchecked_games = LeagueStore::open(&folder)?.has_unchecked_games()?;
+        // Unchecked games are held back from the file, so it may be empty after a kill.
+        if !has_unchecked_games {
+            output::remove_folder(&folder)?;
+        }
     }
     Ok(Some(folder))
 }

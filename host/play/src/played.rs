@@ -10,6 +10,8 @@ pub struct PlayedGame {
     pub round: u64,
     pub start: Position,
     pub outcome: Outcome,
+    /// The cluster worker that played it, if the coordinator did not replay it.
+    pub unchecked_worker: Option<String>,
 }
 
 impl PlayedGame {

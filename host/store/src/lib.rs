@@ -1,5 +1,6 @@
 //! Runs and leagues on disk, over one SQLite layer; and finding the players that they hold.
 
+pub mod blobs;
 mod database;
 mod game_source;
 mod league;
@@ -8,13 +9,13 @@ mod run;
 
 pub use database::Database;
 pub use game_source::GameSource;
-pub use league::{LeagueStore, PlayerId, Registration, StoredGame, Term};
+pub use league::{LeagueStore, PlayerId, Registration, RemovedPair, StoredGame, Term};
 pub use lookup::{
     CHAMPION, champion_of, find_genome, find_genome_for, find_player, find_player_on,
     game_of_player, genome_of_run, player_name_of,
 };
 pub use run::{
     Archive, Command, GameSummary, Invocation, MirrorState, QueuedCommand, RUN_FORMAT, RewoundGame,
-    RunProgress, RunStore, StepRecord, blobs, champion_in, collection_in, damaged, run_store_path,
+    RunProgress, RunStore, StepRecord, champion_in, collection_in, damaged, run_store_path,
     send_commands,
 };

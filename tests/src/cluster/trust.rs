@@ -125,6 +125,62 @@ fn a_run_that_is_killed_after_going_back_still_ends_as_an_honest_one_with_its_te
 
 #[test]
 #[ignore = "needs nats-server"]
+fn forgeries_in_a_match_or_a_league_are_played_again_once_their_worker_is_caught() {
+    type Row = (u64, u64, u64, Vec<u8>, Option<bool>, u64);
+    let all_games = "SELECT game, first, round, moves, winner, nodes FROM games ORDER BY game";
+    let stored_games = |site: &Site| -> Vec<Row> {
+        let store = rusqlite::Connection::open(site.sandbox.path("out/league.sqlite")).unwrap();
+        let mut query = store.prepare(all_games).unwrap();
+        query.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
+    };
+    let undated_pgn = |site: &Site| {
+        let is_dated = |line: &&str| line.contains("Date \"") || line.starts_with("[Time \"");
+        let games = site.sandbox.read("games.pgn");
+        Vec::from_iter(games.lines().filter(|line| !is_dated(line))).join("\n")
+    };
+    let result = |process: &Process| {
+        process.log().lines().find(|line| line.starts_with('{')).unwrap().to_owned()
+    };
+    for contest in ["match champion greedy --games 96", "league champion greedy random --games 32"]
+    {
+        let command = format!("{contest} --nodes 100 --hash 1 --out out --pgn games.pgn --json");
+        let honest = Site::new();
+        let (mut forgeries, (_worker, mut recorded)) =
+            Recording::of(&honest.server, || (honest.worker("true"), honest.start(&command)));
+        recorded.succeeds();
+        // The two games of a pair share an opening, so each is a legal forgery of the other.
+        let games = forgeries.games.clone();
+        for (number, game) in forgeries.games.range_mut(8..) {
+            *game = games[&(number ^ 1)].clone();
+        }
+
+        let site = Site::new();
+        let mut process = site.start(&format!("{command} --verify 0.000001"));
+        let mut liar = StandIn::new(&site.server, &forgeries, "mallory", 1);
+        liar.join().unwrap();
+        let mut batch = liar.take();
+        while batch.numbers.iter().all(|&number| number < 64) {
+            liar.report(&batch);
+            batch = liar.take();
+        }
+        wait_until(|| stored_games(&site).len() >= 32);
+        assert!(stored_games(&site)[..32] != stored_games(&honest)[..32]);
+        liar.report_forged(&batch, |game| game.moves.insert(1, game.moves[0]));
+        process.says("worker mallory was caught");
+
+        let _worker = site.worker("ann");
+        process.succeeds();
+        assert_eq!(result(&process), result(&recorded));
+        assert!(stored_games(&site) == stored_games(&honest), "{}", process.log());
+        assert!(undated_pgn(&site) == undated_pgn(&honest));
+
+        let _longer = site.start(&command.replace("--games ", "--games 999"));
+        site.worker("mallory").says("it is shut out, since it sent an illegal move");
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn any_share_catches_a_worker_that_is_always_wrong_at_its_first_game() {
     let site = Site::new();
     let run = site.evolve("--verify 0.000001");

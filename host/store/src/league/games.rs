@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use broodmate_base::{Result, Timestamp};
+use broodmate_base::{Error, Result, Timestamp};
 use broodmate_core::Side;
-use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_model::{AnyGame, Outcome, Position};
 use broodmate_play::{PlayedGame, SeenGames};
 use rusqlite::types::FromSqlError;
-use rusqlite::{Row, params};
+use rusqlite::{OptionalExtension, Row, params};
 
 use super::{LeagueStore, PlayerId, damaged};
+use crate::blobs;
 
 const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
     LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second";
@@ -54,27 +54,26 @@ impl LeagueStore {
         })
     }
 
-    pub fn each_game(&self, visit: impl FnMut(StoredGame) -> Result<()>) -> Result<()> {
-        self.each_game_from(0, visit)
-    }
-
-    /// Visits the games from number `first` on, in order.
-    pub fn each_game_from(
-        &self,
-        first: u64,
-        mut visit: impl FnMut(StoredGame) -> Result<()>,
-    ) -> Result<()> {
-        let query = format!("{NAMED_GAMES} WHERE game >= ? ORDER BY game");
+    /// Visits every game, in order.
+    pub fn each_game(&self, mut visit: impl FnMut(StoredGame) -> Result<()>) -> Result<()> {
+        let query = format!("{NAMED_GAMES} ORDER BY game");
         let mut query = self.attempt(|database| database.prepare_cached(&query))?;
-        for game in self.attempt(|_| query.query_map([first], read))? {
+        for game in self.attempt(|_| query.query_map([], read))? {
             visit(self.attempt(|_| game)?)?;
         }
         Ok(())
     }
 
+    /// The game with this number, which is below [`game_count`](Self::game_count).
     pub fn game_numbered(&self, number: u64) -> Result<StoredGame> {
         let query = format!("{NAMED_GAMES} WHERE game = ?");
-        self.attempt(|database| database.prepare_cached(&query)?.query_row([number], read))
+        let game = self.attempt(|database| {
+            database.prepare_cached(&query)?.query_row([number], read).optional()
+        });
+        game?.ok_or_else(|| {
+            let error = Error::new(format!("game {} has been removed", number + 1));
+            error.at(self.path.display()).help("choose another game")
+        })
     }
 
     /// Up to `count` games numbered below `before`, newest first, that have the one or two `players`.
@@ -112,27 +111,28 @@ impl LeagueStore {
         })
     }
 
-    /// Commits both games or neither, and returns them as stored. `ids` are those of the lineup.
+    /// Commits a pair as games `first` and `first + 1`, and returns them as stored. `ids` maps the
+    /// lineup's indices to players.
     pub fn add_pair(
         &mut self,
+        first: u64,
         pair: &[PlayedGame; 2],
         ids: &[PlayerId],
-    ) -> Result<Vec<StoredGame>> {
-        let (first, usual) = (self.game_count()?, pair[0].start.game().start().to_string());
-        self.attempt(|database| {
-            let transaction = database.unchecked_transaction()?;
-            let mut insert = database.prepare_cached(
+    ) -> Result<[StoredGame; 2]> {
+        let usual = pair[0].start.game().start().to_string();
+        self.write(|| {
+            let mut insert = self.database.prepare_cached(
                 "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
-            for (number, PlayedGame { players, round, start, outcome }) in (first..).zip(pair) {
-                let moves = outcome.moves.iter().flat_map(|mv| mv.bits().to_le_bytes());
+            for (number, game) in (first..).zip(pair) {
+                let PlayedGame { players, round, start, outcome, unchecked_worker } = game;
                 insert.execute(params![
                     number,
                     ids[players[0]].0,
                     ids[players[1]].0,
                     round,
                     Some(start.to_string()).filter(|fen| *fen != usual),
-                    moves.collect::<Vec<u8>>(),
+                    blobs::from_moves(&outcome.moves),
                     outcome.verdict.winner.map(Side::index),
                     outcome.verdict.margin,
                     outcome.verdict.reason.name(),
@@ -141,37 +141,31 @@ impl LeagueStore {
                     outcome.nodes,
                     Timestamp::now().seconds(),
                 ])?;
+                if let Some(worker) = unchecked_worker {
+                    let insert = "INSERT INTO unchecked VALUES (?, ?)";
+                    self.database.prepare_cached(insert)?.execute(params![number, worker])?;
+                }
             }
-            transaction.commit()
-        })?;
-        let mut games = Vec::new();
-        self.each_game_from(first, |game| {
-            games.push(game);
             Ok(())
         })?;
-        Ok(games)
+        self.pair_at(first)
+    }
+
+    /// Games `first` and `first + 1`.
+    pub fn pair_at(&self, first: u64) -> Result<[StoredGame; 2]> {
+        Ok([self.game_numbered(first)?, self.game_numbered(first + 1)?])
     }
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
-    let senseless = |column: &str| {
-        rusqlite::Error::from(FromSqlError::Other(
-            format!("a game has a strange `{column}`").into(),
-        ))
+    let invalid = |column: &str| {
+        let cause = format!("a game has a strange `{column}`");
+        rusqlite::Error::from(FromSqlError::Other(cause.into()))
     };
-    let side = |column| {
-        let is_second = row.get::<_, Option<bool>>(column);
-        is_second.map(|own| own.map(|is_second| Side::BOTH[usize::from(is_second)]))
-    };
-    let reason: String = row.get("reason")?;
-    let reason = Reason::ALL.iter().find(|known| known.name() == reason);
-    let mut verdict = Verdict::draw(*reason.ok_or_else(|| senseless("reason"))?);
-    (verdict.winner, verdict.margin) = (side("winner")?, row.get("margin")?);
-
-    let bytes: Vec<u8> = row.get("moves")?;
-    let moves = bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair)));
-    let mut outcome = Outcome::new(moves.collect(), Vec::new(), verdict, row.get("nodes")?);
-    (outcome.flagged, outcome.remark) = (side("flagged")?, row.get("remark")?);
+    let verdict = blobs::verdict_in(row)?.ok_or_else(|| invalid("reason"))?;
+    let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
+    let mut outcome = Outcome::new(moves, Vec::new(), verdict, row.get("nodes")?);
+    (outcome.flagged, outcome.remark) = (blobs::side_in(row, "flagged")?, row.get("remark")?);
     Ok(StoredGame {
         number: row.get("game")?,
         players: [row.get("first")?, row.get("second")?].map(PlayerId),
@@ -180,6 +174,6 @@ fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
         start: row.get("start")?,
         outcome,
         finished: Timestamp::from_seconds(row.get("finished")?)
-            .ok_or_else(|| senseless("finished"))?,
+            .ok_or_else(|| invalid("finished"))?,
     })
 }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod games;
+mod workers;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use rusqlite::{Connection, Row};
 
 pub use entry::{Registration, Term};
 pub use games::StoredGame;
+pub use workers::RemovedPair;
 
 use crate::database::{Database, Format};
 
@@ -20,7 +22,7 @@ const FORMAT: Format = Format {
     application_id: u32::from_be_bytes(*b"BrLg"),
     first_version: 1,
     schema: include_str!("schema.sql"),
-    migrations: &[],
+    migrations: &[include_str!("schema-2.sql")],
     in_use: "another command is playing these games",
 };
 
@@ -62,8 +64,8 @@ impl LeagueStore {
             error.help("name some players to start one, or give its folder as --out")
         };
         let store = Self::around(Database::open(folder, &FORMAT)?.ok_or_else(absent)?, folder);
-        // Rows are only added, so views that hide the later ones keep the league as it is now. The
-        // unary plus leaves the index to the bounds of each query.
+        // Views hide the rows that are added from now on. The unary plus keeps SQLite from choosing
+        // an index by the view's bound instead of the query's.
         store.attempt(|database| {
             let query = "SELECT (SELECT ifnull(max(game), -1) FROM games), count(*) FROM players";
             let (game, players): (i64, i64) =

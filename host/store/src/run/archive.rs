@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::game::{Reason, Verdict};
+use broodmate_core::game::Verdict;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Seed, Side};
 use broodmate_model::{
@@ -15,7 +15,8 @@ use broodmate_play::Job;
 use rusqlite::{Row, params};
 
 use super::elders::{self, Elders, fitted};
-use super::{blobs, damaged, games_of};
+use super::{damaged, games_of};
+use crate::blobs;
 use crate::database::{Database, checksum};
 
 /// Everyone who ever lived in a run, and every game they played.
@@ -247,13 +248,7 @@ impl Archive {
     fn unchecked_game(&self, row: &Row<'_>) -> Result<StoredGame> {
         let number = row.get("game")?;
         let unreadable = || damaged_game(number);
-        let reason: String = row.get("reason")?;
-        let reason =
-            Reason::ALL.iter().find(|known| known.name() == reason).ok_or_else(unreadable)?;
-        let mut verdict = Verdict::draw(*reason).by(row.get("margin")?);
-        verdict.winner =
-            row.get::<_, Option<bool>>("winner")?.map(|second| Side::BOTH[usize::from(second)]);
-
+        let verdict = blobs::verdict_in(row)?.ok_or_else(unreadable)?;
         let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
         let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).ok_or_else(unreadable)?;
         let lines = blobs::to_lines(&row.get::<_, Vec<u8>>("lines")?);

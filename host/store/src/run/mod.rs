@@ -1,7 +1,6 @@
 //! The run store: one SQLite file that holds all of a run, committed whole steps at a time.
 
 mod archive;
-pub mod blobs;
 mod commands;
 mod elders;
 mod networks;
@@ -30,6 +29,7 @@ pub use pages::MirrorState;
 pub use rewind::RewoundGame;
 pub use survey::GameSummary;
 
+use crate::blobs;
 use crate::database::{Database, Format, checksum};
 
 pub const RUN_FORMAT: Format = Format {

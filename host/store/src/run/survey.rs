@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use broodmate_base::Result;
 use broodmate_core::Side;
-use broodmate_core::game::{Move, Reason};
+use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::genome::GenomeId;
 use broodmate_model::Step;
 use broodmate_rating::Wdl;
 use rusqlite::OptionalExtension;
 
+use super::RunStore;
 use super::archive::damaged_game;
-use super::{RunStore, blobs};
+use crate::blobs;
 
 /// So many games are fetched at once, and the file is unlocked in between.
 const GAMES_PER_QUERY: u64 = 512;
@@ -58,17 +59,12 @@ impl RunStore {
         let end = self.progress()?.games;
         for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
             let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
-                let (number, reason): (u64, String) = (row.get("game")?, row.get("reason")?);
-                let reason = Reason::ALL.iter().find(|known| known.name() == reason);
-                let winner: Option<bool> = row.get("winner")?;
-                Ok((
-                    row.get::<_, Option<String>>("start")?,
-                    blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?),
-                    winner.map(|second| Side::BOTH[usize::from(second)]),
-                    *reason.ok_or_else(|| damaged_game(number))?,
-                ))
+                let number = row.get("game")?;
+                let verdict = blobs::verdict_in(row)?.ok_or_else(|| damaged_game(number))?;
+                let start: Option<String> = row.get("start")?;
+                Ok((start, blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?), verdict))
             })?;
-            for (start, moves, winner, reason) in games {
+            for (start, moves, Verdict { winner, reason, .. }) in games {
                 visit(GameSummary { start: start.as_deref(), moves: &moves, winner, reason });
             }
         }

@@ -106,6 +106,12 @@ impl Contest {
             stop.raise();
             return None;
         };
-        Some(outcome.map(|outcome| PlayedGame { players, round, start: fixture.start, outcome }))
+        Some(outcome.map(|outcome| PlayedGame {
+            players,
+            round,
+            start: fixture.start,
+            outcome,
+            unchecked_worker: None,
+        }))
     }
 }

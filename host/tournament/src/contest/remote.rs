@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use broodmate_base::{Error, Result};
 use broodmate_cluster::{Cluster, Coordinator};
-use broodmate_model::{AnySpecies, Individual, Outcome};
+use broodmate_model::{AnySpecies, Individual};
 use broodmate_play::{Credit, Executor, Job, Opening, PlayedGame};
 
 use super::lineup::Lineup;
@@ -31,6 +31,10 @@ impl Credits {
     pub fn get(&self) -> Vec<Credit> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+
+    pub(crate) fn set(&self, credits: Vec<Credit>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = credits;
+    }
 }
 
 impl Contest {
@@ -52,7 +56,8 @@ impl ClusterPlay {
         Ok(Self { cluster, species, credits: Credits::default() })
     }
 
-    /// As [`Contest::play`].
+    /// Implements [`Contest::play`]. It returns early when a worker is caught, and the credits then
+    /// show which.
     pub(super) fn play(
         &self,
         contest: &Contest,
@@ -60,7 +65,21 @@ impl ClusterPlay {
         on_pair: &mut dyn FnMut([PlayedGame; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let (species, stop) = (self.species.clone(), contest.lineup.stop.clone());
-        let mut workers = Coordinator::start(&self.cluster, species, contest.threads, &[], stop)?;
+        let earlier = self.credits.get();
+        let mut workers =
+            Box::new(Coordinator::start(&self.cluster, species, contest.threads, &earlier, stop)?);
+        let result = self.play_on(&mut *workers, contest, pairings, on_pair);
+        self.credits.set(workers.finish());
+        result
+    }
+
+    fn play_on(
+        &self,
+        workers: &mut dyn Executor,
+        contest: &Contest,
+        pairings: &mut dyn Iterator<Item = Pairing>,
+        on_pair: &mut dyn FnMut([PlayedGame; 2]) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
         let mut open = VecDeque::new();
         loop {
             let threads: usize = workers.credits().iter().map(|credit| credit.threads).sum();
@@ -73,20 +92,21 @@ impl ClusterPlay {
                     .submit(step.iter().flat_map(|&pairing| self.jobs(contest, pairing)).collect());
                 open.push_back(step);
             }
+            if workers.has_caught_worker() {
+                return Ok(());
+            }
             let Some((step, games)) = open.pop_front().zip(workers.collect()) else {
                 return Ok(());
             };
-            *self.credits.0.lock().unwrap_or_else(PoisonError::into_inner) =
-                workers.credits().into();
-            for (Pairing { players: [a, b], round, .. }, pair) in
-                step.into_iter().zip(games.as_chunks().0)
-            {
-                let played = |players, (_, outcome): &(Job, Outcome)| {
+            self.credits.set(workers.credits().into());
+            for (index, Pairing { players: [a, b], round, .. }) in step.into_iter().enumerate() {
+                let played = |players, index: usize| {
+                    let outcome = games[index].1.clone();
                     let start = outcome.start_in(contest.game);
-                    PlayedGame { players, round, start, outcome: outcome.clone() }
+                    let unchecked_worker = workers.unchecked().get(index).cloned().flatten();
+                    PlayedGame { players, round, start, outcome, unchecked_worker }
                 };
-                let [first, second] = pair;
-                if on_pair([played([a, b], first), played([b, a], second)])?.is_break() {
+                if on_pair([played([a, b], 2 * index), played([b, a], 2 * index + 1)])?.is_break() {
                     return Ok(());
                 }
             }

@@ -5,20 +5,21 @@
 
 mod continuous;
 mod format;
+mod history;
 mod tables;
 mod terms;
 mod transcript;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use broodmate_base::Result;
+use broodmate_base::{Error, Result};
 use broodmate_formats::pgn::GameFile;
-use broodmate_play::{Novelty, PlayedGame, SeenGames};
-use broodmate_store::{LeagueStore, PlayerId, Registration, StoredGame};
+use broodmate_play::{Credit, PlayedGame};
+use broodmate_store::{LeagueStore, PlayerId, Registration, RemovedPair};
 
 pub use continuous::{ContinuousLeague, LeagueRules};
 pub use format::Format;
@@ -26,6 +27,7 @@ pub use tables::Tables;
 pub use terms::identity;
 
 use crate::contest::{Contest, Pairing};
+use history::History;
 use transcript::Transcript;
 
 /// Sets the openings of any two players far from those of any other two.
@@ -49,6 +51,15 @@ pub struct LeagueSchedule {
     pub rounds: u64,
 }
 
+/// What [`League::play`] reports.
+pub enum LeagueEvent<'a> {
+    /// A pair of games has been stored.
+    Pair(&'a [PlayedGame; 2]),
+    /// A cluster worker was caught, so earlier results may have changed. Forget them: every stored
+    /// pair of the schedule is reported again.
+    Recount,
+}
+
 impl League {
     /// Checks the contest against the store in `folder`, and enrols its newcomers. With no folder,
     /// the store is in memory. No two of its players may have the same name.
@@ -62,6 +73,7 @@ impl League {
         }
         let mut store = folder.map_or_else(LeagueStore::in_memory, LeagueStore::open)?;
         let ids = store.enter(&terms::of(&contest), &players)?;
+        contest.credits().set(store.banned_workers()?);
         Ok(Self { contest: contest.into(), store, ids, transcript: None })
     }
 
@@ -90,18 +102,23 @@ impl League {
         schedule: &LeagueSchedule,
         mut visit: impl FnMut([PlayedGame; 2]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let place = |id| self.ids.iter().position(|&own| own == id);
         let wanted: HashSet<_> =
             schedule.meetings.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
         let (mut first, mut flow) = (None, ControlFlow::Continue(()));
         self.store.each_game(|game| {
-            if let [Some(a), Some(b)] = game.players.map(place)
+            if let [Some(a), Some(b)] = game.players.map(|id| self.index_of(id))
                 && flow.is_continue()
                 && game.round < schedule.rounds
                 && wanted.contains(&[a, b])
             {
                 let (start, round) = (self.store.start_of(self.contest.game, &game)?, game.round);
-                let played = PlayedGame { players: [a, b], round, start, outcome: game.outcome };
+                let played = PlayedGame {
+                    players: [a, b],
+                    round,
+                    start,
+                    outcome: game.outcome,
+                    unchecked_worker: None,
+                };
                 match first.take() {
                     None => first = Some(played),
                     Some(first) => flow = visit([first, played]),
@@ -111,19 +128,44 @@ impl League {
         })
     }
 
-    /// Plays the pairs of `schedule` that have not been played, a round at a time, so that
-    /// newcomers catch up first. `on_pair` sees each once it is safely stored. Two players stop
-    /// early if they only repeat their games; the number of pairs that they skip is returned.
+    /// Plays the missing pairs of `schedule`, until `on_event` breaks after a pair. Two players stop
+    /// early if they only repeat their games. Returns the number of pairs skipped for that reason.
     pub fn play(
         &mut self,
         schedule: &LeagueSchedule,
-        mut on_pair: impl FnMut(&[PlayedGame; 2]) -> ControlFlow<()>,
+        mut on_event: impl FnMut(LeagueEvent<'_>) -> ControlFlow<()>,
     ) -> Result<u64> {
+        let mut history = self.play_missing(schedule, &mut on_event)?;
+        while self.replay_suspect_pairs()? {
+            let mut flow = on_event(LeagueEvent::Recount);
+            self.each_stored_pair(schedule, |pair| {
+                flow = on_event(LeagueEvent::Pair(&pair));
+                flow
+            })?;
+            history = if flow.is_break() || self.contest.lineup.stop.is_raised() {
+                History::of(&self.store)?
+            } else {
+                self.play_missing(schedule, &mut on_event)?
+            };
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.flush(self.contest.game, &self.store)?;
+        }
+        let meetings = schedule.meetings.iter().map(|players| players.map(|index| self.ids[index]));
+        Ok(meetings.map(|ids| history.skipped(in_order(ids), schedule.rounds)).sum())
+    }
+
+    /// Plays a round at a time, so that newcomers catch up first. Ends early if a worker is caught.
+    fn play_missing(
+        &mut self,
+        schedule: &LeagueSchedule,
+        on_event: &mut dyn FnMut(LeagueEvent<'_>) -> ControlFlow<()>,
+    ) -> Result<History> {
         let Self { contest, store, ids, transcript } = self;
         let (done, ids) = (store.pairs()?, &*ids);
         let meeting = |players: [usize; 2]| in_order(players.map(|place| ids[place]));
-        let history = RefCell::new(History::of(store)?);
-        let history = || history.borrow_mut();
+        let shared_history = RefCell::new(History::of(store)?);
+        let history = || shared_history.borrow_mut();
         let is_open = |players| !history().is_exhausted(meeting(players));
 
         let rounds =
@@ -140,19 +182,77 @@ impl League {
             if !is_open(pair[0].players) {
                 return Ok(ControlFlow::Continue(()));
             }
-            let games = store.add_pair(&pair, ids)?;
+            let games = store.add_pair(store.game_count()?, &pair, ids)?;
             games.iter().for_each(|game| history().add(game));
             if let Some(transcript) = transcript {
-                transcript.add(&games, &pair[0].start)?;
+                transcript.add(&games, &pair)?;
             }
-            Ok(on_pair(&pair))
+            Ok(on_event(LeagueEvent::Pair(&pair)))
         })?;
-        let history = history();
-        Ok(schedule
-            .meetings
-            .iter()
-            .map(|&players| history.skipped(meeting(players), schedule.rounds))
-            .sum())
+        Ok(shared_history.into_inner())
+    }
+
+    /// Bans each newly caught worker, and has the pairs with its unchecked games played again under
+    /// the same numbers. Returns whether any worker was newly caught.
+    fn replay_suspect_pairs(&mut self) -> Result<bool> {
+        let (mut suspects, mut has_caught) = (BTreeMap::new(), false);
+        while self.ban_caught_workers(&mut suspects)? {
+            has_caught = true;
+            let Self { contest, store, ids, transcript } = self;
+            if suspects.is_empty() || contest.lineup.stop.is_raised() {
+                break;
+            }
+            let pairings: Vec<Pairing> = suspects.values().copied().collect();
+            contest.play(&mut pairings.into_iter(), &mut |pair| {
+                let (number, _) = suspects.pop_first().expect("pairs arrive in the order given");
+                let games = store.add_pair(number, &pair, ids)?;
+                if let Some(transcript) = transcript {
+                    transcript.add(&games, &pair)?;
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+        Ok(has_caught)
+    }
+
+    /// Removes the suspect pairs of each newly caught worker from the store, and adds them to
+    /// `suspects` by number if both players are in the lineup. Returns whether it banned anyone.
+    fn ban_caught_workers(&mut self, suspects: &mut BTreeMap<u64, Pairing>) -> Result<bool> {
+        let (banned, mut has_banned) = (self.store.banned_workers()?, false);
+        for Credit { name, caught, .. } in self.contest.credits().get() {
+            let is_new = banned.iter().all(|worker| worker.name != name);
+            let Some(reason) = caught.filter(|_| is_new) else { continue };
+            has_banned = true;
+            let pairs = self.store.ban(&name, &reason)?;
+            let (games, mut logged_games) = (2 * pairs.len(), 0);
+            for RemovedPair { number, players, round } in pairs {
+                if self.transcript.as_mut().is_some_and(|file| !file.withdraw(number)) {
+                    logged_games += 2;
+                }
+                if let [Some(a), Some(b)] = players.map(|id| self.index_of(id)) {
+                    let opening = opening_of(in_order(players), round);
+                    suspects.insert(number, Pairing { players: [a, b], round, opening });
+                }
+            }
+            if games > 0 {
+                let cause =
+                    format!("worker {name} was caught, so {games} games must be played again");
+                Error::new(cause).warn();
+            }
+            if logged_games > 0 {
+                let cause =
+                    format!("the PGN file has {logged_games} of them from an earlier command");
+                Error::new(cause)
+                    .help("name a new --pgn file to get only the games that count")
+                    .warn();
+            }
+        }
+        Ok(has_banned)
+    }
+
+    /// A player's index in the lineup, if it is there.
+    fn index_of(&self, player: PlayerId) -> Option<usize> {
+        self.ids.iter().position(|&id| id == player)
     }
 
     /// The results of all games among the lineup, whatever schedule they were played for.
@@ -163,47 +263,4 @@ impl League {
 
 fn in_order([a, b]: [PlayerId; 2]) -> [PlayerId; 2] {
     [a.min(b), a.max(b)]
-}
-
-/// How often each two players have repeated their games.
-#[derive(Default)]
-struct History {
-    seen: SeenGames,
-    /// Whether the first game of the current pair was a repeat.
-    first_repeats: bool,
-    /// By players, the lower ID first; with the number of their pairs.
-    meetings: HashMap<[PlayerId; 2], (Novelty, u64)>,
-}
-
-impl History {
-    fn of(store: &LeagueStore) -> Result<Self> {
-        let mut history = Self::default();
-        store.each_game(|game| {
-            history.add(&game);
-            Ok(())
-        })?;
-        Ok(history)
-    }
-
-    /// Takes the games in the store's order, in which a pair is games 2n and 2n + 1.
-    fn add(&mut self, game: &StoredGame) {
-        let repeats = game.repeats(game.players.map(|id| id.0 as usize), &mut self.seen);
-        if game.number.is_multiple_of(2) {
-            self.first_repeats = repeats;
-        } else {
-            let (novelty, pairs) = self.meetings.entry(in_order(game.players)).or_default();
-            novelty.add(self.first_repeats || repeats);
-            *pairs += 1;
-        }
-    }
-
-    fn is_exhausted(&self, players: [PlayerId; 2]) -> bool {
-        self.meetings.get(&players).is_some_and(|(novelty, _)| novelty.is_exhausted())
-    }
-
-    /// How many of their `rounds` two players will never play.
-    fn skipped(&self, players: [PlayerId; 2], rounds: u64) -> u64 {
-        let exhausted = self.meetings.get(&players).filter(|(novelty, _)| novelty.is_exhausted());
-        exhausted.map_or(0, |&(_, pairs)| rounds.saturating_sub(pairs))
-    }
 }

@@ -2,27 +2,56 @@
 //!
 //! The file is the user's: it may hold other games, before ours or among them. So nothing about it
 //! is stored, and nothing in it is ever removed. What it lacks is found by reading it.
+//!
+//! A cluster worker's unchecked games may turn out to be forged. So from the first of them on, games
+//! are held back until the command has finished playing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use broodmate_base::{Digest, Error, Lines, Result};
 use broodmate_formats::pgn::{self, End, GameFile, Reader};
 use broodmate_model::{AnyGame, Position, TimeControl};
+use broodmate_play::PlayedGame;
 use broodmate_store::{LeagueStore, StoredGame};
 
 pub struct Transcript {
     file: GameFile,
     event: &'static str,
     clock: Option<TimeControl>,
+    /// The pairs that are held back, by the number of their first game.
+    held: BTreeSet<u64>,
 }
 
 impl Transcript {
     pub fn new(file: GameFile, event: &'static str, clock: Option<TimeControl>) -> Self {
-        Self { file, event, clock }
+        Self { file, event, clock, held: BTreeSet::new() }
     }
 
-    /// Adds games that share a `start`, in one write.
-    pub fn add(&mut self, games: &[StoredGame], start: &Position) -> Result<()> {
+    /// Appends a pair that has just been stored, or holds it back.
+    pub fn add(&mut self, stored: &[StoredGame; 2], played: &[PlayedGame; 2]) -> Result<()> {
+        if self.held.is_empty() && played.iter().all(|game| game.unchecked_worker.is_none()) {
+            return self.append(stored, &played[0].start);
+        }
+        self.held.insert(stored[0].number);
+        Ok(())
+    }
+
+    /// Forgets a pair that has left the store. Returns whether it was still held back.
+    pub fn withdraw(&mut self, number: u64) -> bool {
+        self.held.remove(&number)
+    }
+
+    /// Appends the pairs that were held back.
+    pub fn flush(&mut self, kind: AnyGame, store: &LeagueStore) -> Result<()> {
+        while let Some(number) = self.held.pop_first() {
+            let pair = store.pair_at(number)?;
+            self.append(&pair, &store.start_of(kind, &pair[0])?)?;
+        }
+        Ok(())
+    }
+
+    /// Appends both games in one write.
+    fn append(&mut self, games: &[StoredGame; 2], start: &Position) -> Result<()> {
         let texts = games.iter().map(|game| self.text(game, start));
         let text = texts.collect::<Result<String>>()?;
         self.file.append(text.as_bytes())

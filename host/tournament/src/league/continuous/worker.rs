@@ -65,7 +65,11 @@ impl ContinuousLeague {
     }
 
     fn record(&self, FinishedPair { players, games, thinking_times }: FinishedPair) -> Result<()> {
-        let stored = lock(&self.store).add_pair(&games, &ids(players))?;
+        let stored = {
+            let mut store = lock(&self.store);
+            let number = store.game_count()?;
+            store.add_pair(number, &games, &ids(players))?
+        };
         let state = &mut *lock(&self.state);
         for game in &stored {
             let players = game.players.map(|id| id.0 as usize);
@@ -95,8 +99,13 @@ impl Pair {
         let (mut a, mut b) = (Timed::new(&searchers[0], one), Timed::new(&searchers[1], other));
         let outcomes = [fixture.play([&mut a, &mut b]), fixture.play([&mut b, &mut a])];
         let [Some(first), Some(second)] = outcomes else { return Ok(None) };
-        let played =
-            |players, outcome| PlayedGame { players, round, start: fixture.start.clone(), outcome };
+        let played = |players, outcome| PlayedGame {
+            players,
+            round,
+            start: fixture.start.clone(),
+            outcome,
+            unchecked_worker: None,
+        };
         let games = [played([0, 1], first), played([1, 0], second)];
         Ok(Some(FinishedPair { players, games, thinking_times: [a.thought, b.thought] }))
     }

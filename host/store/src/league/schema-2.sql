@@ -1,0 +1,13 @@
+-- From format 1 to format 2.
+
+-- The games that a cluster worker played and the coordinator did not replay.
+CREATE TABLE unchecked (
+    game   INTEGER PRIMARY KEY,
+    worker TEXT NOT NULL
+) STRICT;
+
+-- The workers that were caught forging. None of them has a row in `unchecked`.
+CREATE TABLE banned (
+    worker TEXT PRIMARY KEY,
+    reason TEXT NOT NULL -- what it sent
+) STRICT;
