@@ -17,17 +17,19 @@ pub trait Executor {
     /// there is none, or if the work was stopped.
     fn collect(&mut self) -> Option<Vec<(Job, Outcome)>>;
 
-    /// What other machines have done, up to the last batch collected.
+    /// What each cluster worker has done, up to the last batch collected.
     fn credits(&self) -> &[Credit] {
         &[]
     }
 
-    /// For each game of that batch, the worker who played it if nobody replayed it. May be empty.
+    /// For each game of the last batch collected, the worker that played it if it was not replayed.
+    /// Empty if there are no workers.
     fn unchecked(&self) -> &[Option<String>] {
         &[]
     }
 
-    /// Waits until the oldest batch can be collected, or a worker is caught, and says if one was.
+    /// Waits until the oldest batch can be collected or a worker is caught. Returns whether one
+    /// was.
     fn has_caught_worker(&mut self) -> bool {
         false
     }
@@ -41,20 +43,20 @@ pub trait Executor {
 /// What the workers of one name have done for a run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Credit {
-    /// Their name.
+    /// The workers' name.
     pub name: String,
-    /// Their threads; none once they have gone.
+    /// Their total threads, or 0 once they have disconnected.
     pub threads: usize,
     /// Their games that the run has bred from. Once they are caught, only those that were replayed.
     pub games: u64,
-    /// Such games a second, of late.
+    /// Credited games a second, averaged over the last few seconds.
     pub speed: f64,
-    /// What they were caught at, if they are shut out.
+    /// Why they are banned, if they are.
     pub caught: Option<String>,
 }
 
 impl Credit {
-    /// The same, with no worker connected.
+    /// This credit with no worker connected.
     #[must_use]
     pub fn absent(self) -> Self {
         Self { threads: 0, speed: 0.0, ..self }
@@ -69,7 +71,7 @@ pub struct LocalExecutor {
     batches: VecDeque<Vec<Job>>,
     submitted: u64,
     collected: u64,
-    /// For the collecting thread.
+    /// Plays jobs on the collecting thread.
     runner: JobRunner,
     stop: Stop,
     /// Ends the pool's games when the executor is dropped.

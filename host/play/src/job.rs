@@ -15,24 +15,23 @@ use crate::referee::{GameSetup, LocalPlayer};
 pub struct Job {
     /// The first side and the second.
     pub players: [PlayerSpec; 2],
-    /// Their limits.
+    /// The clock and the search limits of both.
     pub control: Control,
     /// Fixes the opening and breaks ties between moves.
     pub seed: Seed,
-    /// Where the game starts, unless that is the usual place, as it is at first.
+    /// The starting position. Default: `None`, the game's usual one.
     pub start: Option<Position>,
-    /// Legal moves from there, which are played for the players; none, at first.
+    /// Legal opening moves, played before the players take over. Default: none.
     pub opening: Vec<Move>,
-    /// How many random moves follow those; none, at first.
+    /// How many random moves follow the opening. Default: 0.
     pub opening_plies: usize,
-    /// Whether the outcome should keep each move's score; not, at first.
+    /// Whether the outcome keeps each move's score. Default: no.
     pub wants_scores: bool,
-    /// Whether the outcome should keep the line that each move expected; not, at first.
+    /// Whether the outcome keeps each move's principal variation. Default: no.
     pub wants_lines: bool,
-    /// The board whose memory and prices both players have; none, at first.
+    /// The board whose memory size and work costs both players have. Default: none.
     pub board: Option<&'static Board>,
-
-    /// Each player's memory, if it is not to follow from the limits.
+    /// Each player's search memory in 64-bit words. Default: derived from the limits.
     pub memory_words: Option<u32>,
 }
 
@@ -42,6 +41,7 @@ impl Job {
         Self::between(players.map(PlayerSpec::Genome), control, seed)
     }
 
+    /// A game between any two local players.
     pub fn between(players: [PlayerSpec; 2], control: Control, seed: Seed) -> Self {
         Self {
             players,
@@ -53,7 +53,6 @@ impl Job {
             wants_scores: false,
             wants_lines: false,
             board: None,
-
             memory_words: None,
         }
     }
@@ -66,14 +65,14 @@ impl Job {
         job
     }
 
-    /// Where the game starts, and the moves that are played for the players.
+    /// The starting position and all opening moves, the random ones included.
     pub fn full_opening(&self, game: AnyGame) -> Opening {
         let start = self.start.clone().unwrap_or_else(|| game.start());
         let moves = start.extend_at_random(&self.opening, self.opening_plies, self.seed);
         Opening { start, moves }
     }
 
-    /// What its two searches take.
+    /// The memory that both players' searches take.
     pub fn memory_bytes(&self) -> usize {
         self.words().saturating_mul(2 * size_of::<u64>())
     }
@@ -85,9 +84,10 @@ impl Job {
     }
 }
 
-/// One thread's means to play jobs, kept from game to game.
+/// Plays jobs on one thread, and reuses its search memory between games.
 pub struct JobRunner {
     memory: Vec<u64>,
+    /// Ends the game in play, unfinished.
     pub stop: Stop,
 }
 
@@ -97,6 +97,7 @@ impl JobRunner {
     /// 16 MiB.
     const MAX_WORDS: usize = 1 << 21;
 
+    /// A runner that allocates its memory on first use.
     pub fn new(stop: Stop) -> Self {
         Self { memory: Vec::new(), stop }
     }
@@ -114,8 +115,8 @@ impl JobRunner {
         let Opening { start, moves: opening } = job.full_opening(game);
         let (control, seed, stop) = (job.control, job.seed, &self.stop);
         let wants_lines = job.wants_lines;
-        let fixture = GameSetup { start, opening: &opening, control, seed, wants_lines, stop };
-        let mut outcome = fixture.play([
+        let setup = GameSetup { start, opening: &opening, control, seed, wants_lines, stop };
+        let mut outcome = setup.play([
             &mut LocalPlayer { searcher: &players[0], memory: first, board: job.board },
             &mut LocalPlayer { searcher: &players[1], memory: second, board: job.board },
         ])?;

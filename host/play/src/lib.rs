@@ -15,5 +15,5 @@ pub use openings::{
 };
 pub use played::PlayedGame;
 pub use player_spec::{EngineAddress, PlayerSpec, Protocol};
-pub use referee::{Forfeit, GamePlayer, GameSetup, LocalPlayer, Reply, Turn};
+pub use referee::{Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, Turn};
 pub use repeats::{Novelty, SeenGames};

@@ -5,10 +5,13 @@ use broodmate_model::{Outcome, Position};
 
 /// A finished game.
 pub struct PlayedGame {
-    /// The places in the lineup of the first side and the second.
+    /// The lineup indices of the first side and the second.
     pub players: [usize; 2],
+    /// Numbers the pairs of these two players, from 0.
     pub round: u64,
+    /// The starting position.
     pub start: Position,
+    /// The moves and the result.
     pub outcome: Outcome,
     /// The cluster worker that played it, if the coordinator did not replay it.
     pub unchecked_worker: Option<String>,

@@ -19,7 +19,7 @@ const PREFIXES: [(&str, Protocol); 3] = [
 pub enum PlayerSpec {
     /// A bred player.
     Genome(Individual),
-    /// A bred player, as it plays on a board.
+    /// A bred player's twin: the host's exact copy of how it plays on a board.
     Twin(Individual, &'static Board),
     /// A fixed reference player.
     BuiltIn(BuiltIn),
@@ -34,7 +34,7 @@ pub enum PlayerSpec {
 pub enum Protocol {
     /// UCI or UAI.
     Universal(Dialect),
-    /// XBoard's.
+    /// CECP, the protocol of XBoard.
     Cecp,
 }
 
@@ -51,7 +51,8 @@ impl PlayerSpec {
     /// The reference opponent of every run.
     pub const GREEDY: Self = Self::BuiltIn(BuiltIn::Greedy);
 
-    /// Reads a name that needs no genome. Any other gives nothing.
+    /// Parses the name of a built-in player, a human or an outside engine. Returns `None` for any
+    /// other name.
     pub fn without_genome(name: &str) -> Option<Result<Self>> {
         if let Some(port) = name.strip_prefix("serial:") {
             let address = EngineAddress::SerialPort(port.into());
@@ -63,11 +64,11 @@ impl PlayerSpec {
             let words = command_line(name.strip_prefix(prefix)?).map_err(|error| error.at(name));
             Some(words.map(|words| Self::Engine(protocol, EngineAddress::Program(words))))
         });
-        let built_in = BuiltIn::ALL.into_iter().find(|(own, _)| *own == name);
+        let built_in = BuiltIn::ALL.into_iter().find(|(word, _)| *word == name);
         engine.or(built_in.map(|(_, player)| Ok(Self::BuiltIn(player))))
     }
 
-    /// Its genome, if it has one.
+    /// The player's genome, if it has one.
     pub fn genome(&self) -> Option<&Individual> {
         match self {
             Self::Genome(individual) | Self::Twin(individual, _) => Some(individual),
@@ -75,7 +76,7 @@ impl PlayerSpec {
         }
     }
 
-    /// The ID of its genome.
+    /// The ID of the player's genome, if it has one.
     pub fn id(&self) -> Option<GenomeId> {
         self.genome().map(|individual| individual.id)
     }
@@ -85,7 +86,7 @@ impl PlayerSpec {
         !matches!(self, Self::Human | Self::Engine(..))
     }
 
-    /// The player itself, if it is [local](Self::is_local) and plays `game`.
+    /// The player's searcher. Fails unless it is [local](Self::is_local) and plays `game`.
     pub fn searcher(&self, game: AnyGame) -> Result<Searcher> {
         let who = match self {
             Self::Genome(individual) => return individual.searcher(game),

@@ -1,4 +1,4 @@
-//! Playing one game between two contestants, by the rules and the clock.
+//! Playing one game between two players, by the rules and the clock.
 
 use std::time::{Duration, Instant};
 
@@ -9,92 +9,107 @@ use broodmate_core::uci::DEFAULT_OVERHEAD;
 use broodmate_core::{Seed, Side};
 use broodmate_model::{AnyRecord, Control, Outcome, Position, SearchRequest, Searcher};
 
-/// One seat at the board.
+/// A player as the referee sees it: local, an outside engine or a human.
 pub trait GamePlayer {
     /// Gets ready for a game from `start`. This is off the clock.
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit>;
 
     /// Returns a legal move.
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit>;
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit>;
 
-    /// Hears how the game ended.
+    /// Receives the result of the game.
     fn game_over(&mut self, _verdict: Verdict) {}
 }
 
-/// What a contestant is told when it is to move.
+/// What a player is told when it is to move.
 pub struct Turn<'a> {
-    pub fixture: &'a GameSetup<'a>,
-    /// Every move since the fixture's start.
+    /// The conditions of the game.
+    pub setup: &'a GameSetup<'a>,
+    /// Every move since the starting position.
     pub moves: &'a [Move],
+    /// The current position, with the history that the rules need.
     pub record: &'a AnyRecord,
+    /// The clocks of the first side and the second, if the game is timed.
     pub clocks: Option<[Clock; 2]>,
 }
 
 impl Turn<'_> {
     /// The clock of the side to move.
-    pub fn own_clock(&self) -> Option<Clock> {
+    pub fn mover_clock(&self) -> Option<Clock> {
         self.clocks.map(|clocks| clocks[self.record.position().side_to_move().index()])
     }
 
     /// Each move so far, with the position that it was played in.
     pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
-        self.moves.iter().scan(self.fixture.start.clone(), |position, &mv| {
+        self.moves.iter().scan(self.setup.start.clone(), |position, &mv| {
             let next = position.play(mv);
             Some((std::mem::replace(position, next), mv))
         })
     }
 }
 
-pub struct Reply {
+/// A player's move, and what it knows of its search.
+pub struct MoveReply {
+    /// The move.
     pub mv: Move,
+    /// The score for the side that moves.
     pub score: Option<Score>,
-    /// The moves that it expects to follow, all legal.
+    /// The principal variation after the move, all legal.
     pub line: Vec<Move>,
+    /// The nodes searched.
     pub nodes: u64,
+    /// The time to take off the clock.
     pub spent: Duration,
 }
 
-impl Reply {
-    /// A move from a player whose thoughts are unknown.
+impl MoveReply {
+    /// A move with no search information.
     pub fn plain(mv: Move, spent: Duration) -> Self {
         Self { mv, score: None, line: Vec::new(), nodes: 0, spent }
     }
 }
 
-/// Why a contestant gave no move.
+/// Why a player gave no move.
 pub enum Forfeit {
+    /// Its clock ran out.
     OutOfTime,
+    /// It resigned.
     Resigned,
+    /// It crashed, hung or broke the rules. The text reads after "it".
     Fault(String),
 }
 
 /// A game that is to be played.
 pub struct GameSetup<'a> {
+    /// The starting position.
     pub start: Position,
-    /// Moves that are played for the contestants.
+    /// The opening moves, played before the players take over.
     pub opening: &'a [Move],
+    /// The clock and the search limits.
     pub control: Control,
+    /// Breaks ties between moves.
     pub seed: Seed,
-    /// Whether the outcome should keep the line that each move expected.
+    /// Whether the outcome keeps each move's principal variation.
     pub wants_lines: bool,
+    /// Ends the game unfinished.
     pub stop: &'a Stop,
 }
 
 impl GameSetup<'_> {
     /// Plays the game to its end, unless it is stopped.
-    pub fn play(&self, seats: [&mut dyn GamePlayer; 2]) -> Option<Outcome> {
-        self.play_watched(seats, &mut |_| {})
+    pub fn play(&self, players: [&mut dyn GamePlayer; 2]) -> Option<Outcome> {
+        self.play_watched(players, &mut |_| {})
     }
 
-    /// The same, and shows `spectator` each move as it is made.
+    /// Plays the game like [`play`](Self::play), and passes each move to `spectator`.
     pub fn play_watched(
         &self,
-        mut seats: [&mut dyn GamePlayer; 2],
+        mut players: [&mut dyn GamePlayer; 2],
         spectator: &mut dyn FnMut(Move),
     ) -> Option<Outcome> {
         let mut record = AnyRecord::new(&self.start, self.opening);
         let mut outcome = Outcome::after_opening(self.opening);
-        let ending = self.play_out(&mut seats, &mut record, &mut outcome, spectator);
+        let ending = self.play_out(&mut players, &mut record, &mut outcome, spectator);
         outcome.verdict = match ending {
             _ if self.stop.is_raised() => return None,
             Ok(verdict) => verdict,
@@ -113,19 +128,19 @@ impl GameSetup<'_> {
                 }
             }
         };
-        seats.iter_mut().for_each(|seat| seat.game_over(outcome.verdict));
+        players.iter_mut().for_each(|player| player.game_over(outcome.verdict));
         Some(outcome)
     }
 
     fn play_out(
         &self,
-        seats: &mut [&mut dyn GamePlayer; 2],
+        players: &mut [&mut dyn GamePlayer; 2],
         record: &mut AnyRecord,
         outcome: &mut Outcome,
         spectator: &mut dyn FnMut(Move),
     ) -> Result<Verdict, (Side, Forfeit)> {
         for side in Side::BOTH {
-            seats[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
+            players[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
         }
         let mut clocks = self.control.clock.map(|control| [control.start(); 2]);
         loop {
@@ -135,8 +150,8 @@ impl GameSetup<'_> {
             } else if self.stop.is_raised() {
                 return Err((side, Forfeit::OutOfTime));
             }
-            let turn = Turn { fixture: self, moves: &outcome.moves, record, clocks };
-            let reply = seats[side.index()].reply(&turn).map_err(|forfeit| (side, forfeit))?;
+            let turn = Turn { setup: self, moves: &outcome.moves, record, clocks };
+            let reply = players[side.index()].reply(&turn).map_err(|forfeit| (side, forfeit))?;
             if let (Some(control), Some(clocks)) = (self.control.clock, &mut clocks) {
                 let clock = &mut clocks[side.index()];
                 *clock =
@@ -151,17 +166,19 @@ impl GameSetup<'_> {
             outcome.moves.push(reply.mv);
             outcome
                 .scores
-                .push(reply.score.map(|own| if side == Side::First { own } else { -own }));
+                .push(reply.score.map(|score| if side == Side::First { score } else { -score }));
             outcome.nodes += reply.nodes;
         }
     }
 }
 
-/// A contestant that thinks in this process.
+/// A player that searches in this process.
 pub struct LocalPlayer<'a> {
+    /// The search and the evaluation.
     pub searcher: &'a Searcher,
+    /// The search's memory, which is cleared for each game.
     pub memory: &'a mut [u64],
-    /// The board whose memory and prices it has.
+    /// The board whose memory size and work costs it has.
     pub board: Option<&'static Board>,
 }
 
@@ -171,16 +188,16 @@ impl GamePlayer for LocalPlayer<'_> {
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
-        let GameSetup { control, seed, wants_lines, stop, .. } = *turn.fixture;
-        let mut question = SearchRequest {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
+        let GameSetup { control, seed, wants_lines, stop, .. } = *turn.setup;
+        let mut request = SearchRequest {
             limits: control.each_move,
             timer: control.timer,
             seed,
             board: self.board,
         };
-        question.limits.clock = turn.own_clock().map(|clock| {
-            // The operating system may stall any move. A tiny clock cannot spare as much for that.
+        request.limits.clock = turn.mover_clock().map(|clock| {
+            // Keep time in hand against scheduling delays, but at most a tenth of the clock.
             let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
             if control.timer == Timer::Real {
                 clock.minus_overhead(DEFAULT_OVERHEAD.min(affordable))
@@ -189,28 +206,28 @@ impl GamePlayer for LocalPlayer<'_> {
             }
         });
 
-        let mut stopwatch =
-            Stopwatch { started: Instant::now(), stop, wants_lines, line: Vec::new() };
-        let choice = turn.record.search(self.searcher, &question, self.memory, &mut stopwatch);
+        let mut monitor =
+            MoveMonitor { started: Instant::now(), stop, wants_lines, line: Vec::new() };
+        let choice = turn.record.search(self.searcher, &request, self.memory, &mut monitor);
         let spent = match control.timer {
             Timer::Work(rate) => rate.time(choice.ticks),
-            _ => stopwatch.elapsed(),
+            _ => monitor.elapsed(),
         };
         let mv = choice.best.ok_or_else(|| Forfeit::Fault("gave no move".into()))?;
-        let line = stopwatch.line.strip_prefix(&[mv]).unwrap_or_default().into();
-        Ok(Reply { mv, score: choice.score, line, nodes: choice.nodes, spent })
+        let line = monitor.line.strip_prefix(&[mv]).unwrap_or_default().into();
+        Ok(MoveReply { mv, score: choice.score, line, nodes: choice.nodes, spent })
     }
 }
 
-struct Stopwatch<'a> {
+struct MoveMonitor<'a> {
     started: Instant,
     stop: &'a Stop,
     wants_lines: bool,
-    /// The last line reported.
+    /// The last principal variation reported.
     line: Vec<Move>,
 }
 
-impl Monitor for Stopwatch<'_> {
+impl Monitor for MoveMonitor<'_> {
     fn elapsed(&mut self) -> Duration {
         self.started.elapsed()
     }

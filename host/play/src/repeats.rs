@@ -9,17 +9,18 @@ use broodmate_core::game::Move;
 
 use crate::played::PlayedGame;
 
-/// The least and the most repeated pairs in a row after which two players stop. Between these it is
-/// the number of their distinct pairs, so that openings drawn at random are nearly all seen first.
-const PATIENCE: [u64; 2] = [10, 100];
+/// Bounds on the repeated pairs in a row after which two players stop. Within them the limit is
+/// their number of distinct pairs, so that nearly all randomly drawn openings come up first.
+const REPEAT_LIMITS: [u64; 2] = [10, 100];
 
 /// The games seen so far.
 #[derive(Default)]
 pub struct SeenGames(HashSet<Digest>);
 
 impl SeenGames {
-    /// Notes a game, and says whether these players had it before: on the same sides, from the same
-    /// `start`, move for move and with the same result. The usual start is the empty text.
+    /// Records a game, and returns whether these players have played it before: on the same sides,
+    /// from the same `start`, move for move and with the same result. `start` is a FEN, or empty
+    /// for the usual one.
     pub fn repeats(
         &mut self,
         players: [usize; 2],
@@ -33,7 +34,7 @@ impl SeenGames {
         !self.0.insert(Digest::default().with(numbers.as_flattened()).with(start).with(moves))
     }
 
-    /// The same for both games of a pair, which is a repeat if either of them is.
+    /// Records both games of a pair, and returns whether either is a repeat.
     pub fn repeats_pair(&mut self, pair: &[PlayedGame; 2]) -> bool {
         let start = &pair[0].start;
         let start = if *start == start.game().start() { String::new() } else { start.to_string() };
@@ -52,13 +53,14 @@ pub struct Novelty {
 }
 
 impl Novelty {
-    /// Counts their next pair.
+    /// Counts the two players' next pair.
     pub fn add(&mut self, is_repeat: bool) {
         self.distinct += u64::from(!is_repeat);
         self.repeats_in_a_row = if is_repeat { self.repeats_in_a_row + 1 } else { 0 };
     }
 
+    /// Whether so many pairs in a row were repeats that the two should stop.
     pub fn is_exhausted(self) -> bool {
-        self.repeats_in_a_row >= self.distinct.clamp(PATIENCE[0], PATIENCE[1])
+        self.repeats_in_a_row >= self.distinct.clamp(REPEAT_LIMITS[0], REPEAT_LIMITS[1])
     }
 }

@@ -13,21 +13,22 @@ const READ_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// A port that stays open from game to game, as opening one resets some boards.
 #[derive(Clone)]
-pub struct Port {
-    pub path: String,
-    wire: Arc<SerialPort>,
+pub struct BoardPort {
+    pub(crate) path: String,
+    serial: Arc<SerialPort>,
 }
 
-impl Port {
-    pub fn open(path: &str) -> Result<Self> {
+impl BoardPort {
+    pub(crate) fn open(path: &str) -> Result<Self> {
         let open = || {
-            let mut wire = SerialPort::open(path, BAUD)?;
-            // Two readers would each get half of the board's answers. Windows sees to this itself.
+            let mut serial = SerialPort::open(path, BAUD)?;
+            // Two readers would each get half of the board's output. Windows opens ports
+            // exclusively.
             #[cfg(unix)]
-            std::fs::File::from(std::os::fd::AsFd::as_fd(&wire).try_clone_to_owned()?)
+            std::fs::File::from(std::os::fd::AsFd::as_fd(&serial).try_clone_to_owned()?)
                 .try_lock()?;
-            wire.set_read_timeout(READ_TIMEOUT)?;
-            Ok(Self { path: path.into(), wire: Arc::new(wire) })
+            serial.set_read_timeout(READ_TIMEOUT)?;
+            Ok(Self { path: path.into(), serial: Arc::new(serial) })
         };
         open().map_err(|error: io::Error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::ResourceBusy => Error::new("this port is in use")
@@ -40,32 +41,32 @@ impl Port {
         })
     }
 
-    /// What the board says from now on, until `hang_up` is raised.
-    pub fn listen(&self, hang_up: Stop) -> io::Result<impl Read + Send + use<>> {
-        self.wire.discard_input_buffer()?;
-        Ok(Listener { wire: self.wire.clone(), hang_up })
+    /// A reader of the board's output from now on. It ends when `hang_up` is raised.
+    pub(crate) fn listen(&self, hang_up: Stop) -> io::Result<impl Read + Send + use<>> {
+        self.serial.discard_input_buffer()?;
+        Ok(Listener { serial: self.serial.clone(), hang_up })
     }
 }
 
-impl Write for Port {
+impl Write for BoardPort {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        SerialPort::write(&self.wire, bytes)
+        SerialPort::write(&self.serial, bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        SerialPort::flush(&self.wire)
+        SerialPort::flush(&self.serial)
     }
 }
 
 struct Listener {
-    wire: Arc<SerialPort>,
+    serial: Arc<SerialPort>,
     hang_up: Stop,
 }
 
 impl Read for Listener {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.hang_up.is_raised() {
-            match SerialPort::read(&self.wire, buffer) {
+            match SerialPort::read(&self.serial, buffer) {
                 Err(error) if error.kind() == ErrorKind::TimedOut => {}
                 result => return result,
             }

@@ -21,21 +21,23 @@ pub(crate) fn verdict_in(row: &Row<'_>) -> rusqlite::Result<Option<Verdict>> {
     Ok(Some(verdict))
 }
 
-pub fn from_moves(moves: &[Move]) -> Vec<u8> {
+pub(crate) fn from_moves(moves: &[Move]) -> Vec<u8> {
     moves.iter().flat_map(|mv| mv.bits().to_le_bytes()).collect()
 }
 
-pub fn to_moves(bytes: &[u8]) -> Vec<Move> {
+pub(crate) fn to_moves(bytes: &[u8]) -> Vec<Move> {
     bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair))).collect()
 }
 
 /// Ends a line; no game has this move.
 const END_OF_LINE: Move = Move::from_bits(0);
 
+/// Packs lines of moves, each followed by two zero bytes.
 pub fn from_lines(lines: &[Vec<Move>]) -> Vec<u8> {
     lines.iter().flat_map(|line| from_moves(&[line, &[END_OF_LINE][..]].concat())).collect()
 }
 
+/// Unpacks what [`from_lines`] packed.
 pub fn to_lines(bytes: &[u8]) -> Vec<Vec<Move>> {
     let moves = to_moves(bytes);
     moves
@@ -44,10 +46,12 @@ pub fn to_lines(bytes: &[u8]) -> Vec<Vec<Move>> {
         .collect()
 }
 
+/// Packs floats as four bytes each, little-endian.
 pub fn from_reals(reals: &[f32]) -> Vec<u8> {
     reals.iter().flat_map(|real| real.to_le_bytes()).collect()
 }
 
+/// Unpacks what [`from_reals`] packed.
 pub fn to_reals(bytes: &[u8]) -> Vec<f32> {
     bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
 }
@@ -55,9 +59,9 @@ pub fn to_reals(bytes: &[u8]) -> Vec<f32> {
 /// Marks a ply without a score.
 const UNSCORED: i8 = i8::MIN;
 /// Comes before a score that is written out in two bytes.
-const WHOLE: i8 = i8::MIN + 1;
+const ESCAPE: i8 = i8::MIN + 1;
 
-/// A score seldom strays far from the one before, so most take one byte: the difference.
+/// Delta coding: a score that is near the previous one takes one byte.
 pub fn from_scores(scores: &[Option<Score>]) -> Vec<u8> {
     let (mut bytes, mut last) = (Vec::with_capacity(2 * scores.len()), 0i16);
     for score in scores {
@@ -66,20 +70,21 @@ pub fn from_scores(scores: &[Option<Score>]) -> Vec<u8> {
             continue;
         };
         match i8::try_from(score.wrapping_sub(last)) {
-            Ok(change) if change > WHOLE => bytes.push(change.cast_unsigned()),
-            _ => bytes.extend([WHOLE.cast_unsigned()].into_iter().chain(score.to_le_bytes())),
+            Ok(change) if change > ESCAPE => bytes.push(change.cast_unsigned()),
+            _ => bytes.extend([ESCAPE.cast_unsigned()].into_iter().chain(score.to_le_bytes())),
         }
         last = score;
     }
     bytes
 }
 
+/// Unpacks what [`from_scores`] packed. Returns `None` if the bytes are cut off.
 pub fn to_scores(bytes: &[u8]) -> Option<Vec<Option<Score>>> {
     let (mut bytes, mut scores, mut last) = (bytes.iter().copied(), Vec::new(), 0i16);
     while let Some(code) = bytes.next().map(u8::cast_signed) {
         last = match code {
             UNSCORED => last,
-            WHOLE => i16::from_le_bytes([bytes.next()?, bytes.next()?]),
+            ESCAPE => i16::from_le_bytes([bytes.next()?, bytes.next()?]),
             change => last.wrapping_add(change.into()),
         };
         scores.push((code != UNSCORED).then_some(Score::from_bits(last)));

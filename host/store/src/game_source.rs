@@ -12,15 +12,20 @@ use crate::league::LeagueStore;
 use crate::run::{RunStore, run_store_path};
 
 /// Takes the start of a game, its moves up to any null move, and its winner.
-pub type Visit<'a> = &'a mut dyn FnMut(&Position, &[Move], Option<Side>) -> Result<()>;
+type Visit<'a> = &'a mut dyn FnMut(&Position, &[Move], Option<Side>) -> Result<()>;
 
+/// A file or a folder of games.
 pub enum GameSource<'a> {
+    /// A PGN file.
     Pgn(&'a Path),
+    /// The games of a run.
     Run(Box<RunStore>),
+    /// The games of a league, and the game that it plays.
     League(Box<LeagueStore>, AnyGame),
 }
 
 impl<'a> GameSource<'a> {
+    /// Opens `path` as a run or a league if it is a folder, and otherwise as PGN.
     pub fn open(path: &'a Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
         if !path.is_dir() {
             Ok(Self::Pgn(path))
@@ -46,18 +51,19 @@ impl<'a> GameSource<'a> {
         }
     }
 
-    /// Visits each game of this kind, and says how many others it skipped.
+    /// Passes `visit` the start, the moves up to any null move, and the winner of each record of
+    /// `game`. Returns the number of records skipped.
     pub fn read(&self, game: AnyGame, warn: &dyn Fn(String), visit: Visit<'_>) -> Result<u64> {
-        if let Some(own) = self.game().filter(|&own| own != game) {
-            let error = Error::new(format!("these games are of {own}, not {game}"));
+        if let Some(stored) = self.game().filter(|&stored| stored != game) {
+            let error = Error::new(format!("these games are of {stored}, not {game}"));
             return Err(error.help("make a book for each game"));
         }
         match self {
             Self::Pgn(path) => {
                 let mut games = LegalGames::open(path, warn)?;
-                while let Some((sheet, Mainline { start, moves, .. })) = games.next_game(game)? {
+                while let Some((raw_game, Mainline { start, moves, .. })) = games.next_game(game)? {
                     let moves: Vec<_> = moves.into_iter().map_while(|mv| mv).collect();
-                    let is_winner = |&side: &Side| sheet.result() == GameResult::Win(side);
+                    let is_winner = |&side: &Side| raw_game.result() == GameResult::Win(side);
                     visit(&start, &moves, Side::BOTH.into_iter().find(is_winner))?;
                 }
                 return Ok(games.skipped);

@@ -21,12 +21,12 @@ pub fn find_player(name: &str, catalogue: &SpeciesCatalogue) -> Result<PlayerSpe
     let on_board = name.rsplit_once('@').filter(|_| !Path::new(name).exists());
     let twin = on_board.and_then(|(player, board)| Some((player, BoardTools::named(board).ok()?)));
     PlayerSpec::without_genome(name).unwrap_or_else(|| match twin {
-        Some((player, kit)) => find_player_on(Some(kit.board), player, catalogue),
+        Some((player, tools)) => find_player_on(Some(tools.board), player, catalogue),
         None => find_genome(name, catalogue).map(PlayerSpec::Genome),
     })
 }
 
-/// The same player's twin, if there is a `board`.
+/// The player called `name`, or its twin on `board` if one is given.
 pub fn find_player_on(
     board: Option<&'static Board>,
     name: &str,
@@ -60,10 +60,10 @@ pub fn find_genome_for(
             .at(name)
             .help("name a run folder, a genome file or champion"));
     }
-    let own = format!("{}-{CHAMPION}", board.name);
-    let name = if name == CHAMPION && is_shipped(&own) { &own } else { name };
+    let shipped = format!("{}-{CHAMPION}", board.name);
+    let name = if name == CHAMPION && is_shipped(&shipped) { &shipped } else { name };
     let individual = find_genome(name, catalogue)?;
-    if let Some(network) = individual.network().filter(|own| !board.takes(own)) {
+    if let Some(network) = individual.network().filter(|network| !board.takes(network)) {
         let (board, width) = (board.name, network.shape().width());
         let cause = format!("a network of width {width} is too much for {board}");
         Error::new(format!("{cause}, so it plays by its linear genes alone")).at(name).warn();
@@ -79,14 +79,14 @@ pub fn player_name_of(path: &Path) -> String {
 }
 
 fn is_shipped(name: &str) -> bool {
-    SHIPPED.iter().any(|(own, _)| *own == name)
+    SHIPPED.iter().any(|(shipped, _)| *shipped == name)
 }
 
 fn is_champion(name: &str) -> bool {
     name.strip_prefix(CHAMPION).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
 }
 
-/// The name as it is, unless it is `champion`, which stands for the one that is shipped for `game`.
+/// Replaces `champion` by the name of the champion shipped for `game`. Other names are unchanged.
 pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
     if game.is::<Chess>() || !is_champion(name) {
         Ok(name.into())
@@ -99,9 +99,10 @@ pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
     }
 }
 
-/// The genome called `name`: see [`Individual::load`].
+/// The genome called `name`: a shipped one, a file or a run folder, perhaps followed by `#ID` or
+/// `#any`.
 pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individual> {
-    if let Some((_, text)) = SHIPPED.into_iter().find(|(own, _)| *own == name) {
+    if let Some((_, text)) = SHIPPED.into_iter().find(|(shipped, _)| *shipped == name) {
         return genomes::from_text(name, text, catalogue);
     } else if let Some(path) = name.strip_suffix("#any").filter(|_| !Path::new(name).exists()) {
         return random_genome(path.as_ref(), catalogue);

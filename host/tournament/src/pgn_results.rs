@@ -11,9 +11,9 @@ use broodmate_rating::{Results, Table};
 
 /// A shorter game from the usual start is never taken for a repeat, as files of results often have
 /// no moves, or a token few.
-const FEWEST_REPEATED_PLIES: usize = 8;
+const MIN_REPEAT_PLIES: usize = 8;
 
-/// Results among players that go by name.
+/// Results read from PGN files, with players identified by name.
 #[derive(Default)]
 pub struct PgnResults {
     results: Results,
@@ -25,28 +25,29 @@ pub struct PgnResults {
 impl PgnResults {
     /// Counts every distinct game that has two players and a result.
     pub fn read(&mut self, game: AnyGame, games: &mut LegalGames<'_>) -> Result<()> {
-        while let Some((sheet, line)) = games.next_game(game)? {
-            self.add(&sheet, &line).unwrap_or_else(|fault| games.reject(&sheet, fault));
+        while let Some((raw_game, line)) = games.next_game(game)? {
+            self.add(&raw_game, &line).unwrap_or_else(|fault| games.reject(&raw_game, fault));
         }
         Ok(())
     }
 
-    fn add(&mut self, sheet: &RawGame, line: &Mainline) -> Result<()> {
-        let [white, black] = [name(sheet, "White")?, name(sheet, "Black")?];
+    fn add(&mut self, raw_game: &RawGame, line: &Mainline) -> Result<()> {
+        let [white, black] = [name(raw_game, "White")?, name(raw_game, "Black")?];
         let white_starts = line.start.game().dialect().white() == Side::First;
         let players = if white_starts { [white, black] } else { [black, white] };
         if white == black {
             let error = Error::new(format!("both players are called `{white}`"));
             return Err(error.help("give each a name of its own"));
         }
-        let result = result(sheet)?;
+        let result = result(raw_game)?;
         let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
         // A game that was resigned or lost on time has no margin.
         let verdict = line.end.verdict();
-        let margin = verdict.filter(|own| own.winner == winner).map_or(0, |own| own.margin);
+        let margin =
+            verdict.filter(|verdict| verdict.winner == winner).map_or(0, |verdict| verdict.margin);
         let players = players.map(|name| self.number(name));
         let is_stub =
-            line.moves.len() < FEWEST_REPEATED_PLIES && line.start == line.start.game().start();
+            line.moves.len() < MIN_REPEAT_PLIES && line.start == line.start.game().start();
         let moves = line.moves.iter().flatten().copied();
         if !is_stub && self.seen.repeats(players, &line.start.to_string(), moves, winner) {
             self.results.add_repeat();
@@ -56,6 +57,7 @@ impl PgnResults {
         Ok(())
     }
 
+    /// The rating list, with ratings that average `mean`.
     pub fn table(&self, mean: f64) -> Table {
         Table::new(&self.results, &self.names, mean)
     }
@@ -69,15 +71,15 @@ impl PgnResults {
     }
 }
 
-fn name<'a>(sheet: &'a RawGame, tag: &str) -> Result<&'a str> {
-    sheet.tag(tag).map(str::trim).filter(|name| !matches!(*name, "" | "?")).ok_or_else(|| {
+fn name<'a>(raw_game: &'a RawGame, tag: &str) -> Result<&'a str> {
+    raw_game.tag(tag).map(str::trim).filter(|name| !matches!(*name, "" | "?")).ok_or_else(|| {
         Error::new(format!("{tag} has no name")).help(format!("add a tag like [{tag} \"Tal\"]"))
     })
 }
 
-fn result(sheet: &RawGame) -> Result<GameResult> {
-    let tagged = sheet.tag("Result").and_then(|text| GameResult::parse(text.trim()));
-    match (tagged.unwrap_or(GameResult::Unknown), sheet.result()) {
+fn result(raw_game: &RawGame) -> Result<GameResult> {
+    let tagged = raw_game.tag("Result").and_then(|text| GameResult::parse(text.trim()));
+    match (tagged.unwrap_or(GameResult::Unknown), raw_game.result()) {
         (GameResult::Unknown, GameResult::Unknown) => {
             Err(Error::new("it has no result").help("end it with 1-0, 0-1 or 1/2-1/2"))
         }

@@ -1,4 +1,4 @@
-//! Agent's measure of progress: the same players against one generation after another.
+//! Trials: measuring progress by playing the same players against one generation after another.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::genome::GenomeId;
@@ -9,20 +9,23 @@ use broodmate_store::{RunStore, damaged};
 
 use crate::contest::Pairing;
 
-/// The names of two players that a run itself supplies.
+/// The name of the player that has the median genes of a run's population.
 pub const ARCHETYPE: &str = "archetype";
+/// The name of a random genome of the run's species.
 pub const SCRAMBLED: &str = "scrambled";
 
 /// The most members that stand for a generation.
 const SAMPLE: usize = 32;
 
-/// Those who stand for a generation.
+/// A sample of the genomes that played in one step.
 pub struct Generation {
+    /// The step.
     pub step: Step,
+    /// The sample.
     pub members: Vec<Individual>,
 }
 
-/// The player called `name`, if it is one of the run's own two.
+/// The player called `name`, if that is [`ARCHETYPE`] or [`SCRAMBLED`].
 pub fn run_player(name: &str, store: &RunStore, seed: Seed) -> Result<Option<Individual>> {
     let species = store.species();
     Ok(match name {
@@ -36,8 +39,8 @@ pub fn run_player(name: &str, store: &RunStore, seed: Seed) -> Result<Option<Ind
     })
 }
 
-/// Up to `most` generations, spread evenly from the first to the last, each with enough members
-/// drawn at random for so many `pairs` of games.
+/// Up to `most` generations, spread evenly from the first to the last, each with a random sample of
+/// members for `pairs` pairs of games.
 pub fn generations(
     store: &RunStore,
     most: u64,
@@ -49,8 +52,8 @@ pub fn generations(
         return Err(Error::new("no generation of this run has played yet").help("breed it first"));
     };
     let count = most.min(steps);
-    let generation = |place: u64| {
-        let step = Step((last * place).checked_div(count - 1).unwrap_or(last));
+    let generation = |index: u64| {
+        let step = Step((last * index).checked_div(count - 1).unwrap_or(last));
         let mut ids = store.generation(step)?;
         if ids.is_empty() {
             return Err(damaged(format_args!("step {step}")));
@@ -62,22 +65,26 @@ pub fn generations(
     (0..count).map(generation).collect()
 }
 
-/// The games of each of so many `guests` in turn against each generation, in a lineup of the guests
-/// and then all the members. A pairing's round is the place of its generation.
+/// The pairings of each challenger in turn against each generation. The lineup has the
+/// `challengers` and then all the members. A pairing's round is the index of its generation.
 pub fn pairings(
-    guests: usize,
+    challengers: usize,
     generations: &[Generation],
     pairs: usize,
 ) -> impl Iterator<Item = Pairing> {
-    (0..guests).flat_map(move |guest| {
-        let starts = generations.iter().scan(guests, |next, Generation { members, .. }| {
+    (0..challengers).flat_map(move |challenger| {
+        let starts = generations.iter().scan(challengers, |next, Generation { members, .. }| {
             *next += members.len();
             Some(*next - members.len()..*next)
         });
         (0..).zip(starts).flat_map(move |(round, members)| {
             // Every generation meets the same openings, so that its score differs less by chance.
             let games = (0..).zip(members.cycle().take(pairs));
-            games.map(move |(opening, member)| Pairing { players: [guest, member], round, opening })
+            games.map(move |(opening, member)| Pairing {
+                players: [challenger, member],
+                round,
+                opening,
+            })
         })
     })
 }

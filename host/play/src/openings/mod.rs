@@ -16,27 +16,28 @@ pub use file::{Opening, read_openings};
 pub use setting::{OPENINGS, OPENINGS_DIGEST, OpeningFile, OpeningsSetting};
 
 const RANDOM_PLIES: usize = 8;
-/// How hard a random opening is searched for hanging material.
-const VETTING_NODES: u64 = 1000;
+/// The nodes of the search that checks a random opening for hanging material.
+const BALANCE_CHECK_NODES: u64 = 1000;
 const MAX_TRIES: u64 = 100;
 
 /// A source of varied openings.
 pub enum Openings {
-    /// So many random moves, which leave material level.
+    /// This many random plies, which leave material equal.
     Random(usize),
-    /// These, in turn.
+    /// A list, used in turn.
     Listed(Vec<Opening>),
-    /// Up to so many moves, drawn from a book.
+    /// Up to this many plies, drawn from a book.
     Book(Book, usize),
 }
 
 impl Openings {
+    /// Random openings of `plies` moves, or of the default length.
     pub fn random(plies: Option<usize>) -> Self {
         Self::Random(plies.unwrap_or(RANDOM_PLIES))
     }
 
-    /// Those of a book, if the name ends in `.bin`; or else of an EPD or PGN file, in an order that
-    /// `seed` fixes.
+    /// Reads a Polyglot book if the name ends in `.bin`. Otherwise reads an EPD or PGN file,
+    /// shuffled by `seed`.
     pub fn read(
         game: AnyGame,
         path: &Path,
@@ -52,6 +53,7 @@ impl Openings {
         Ok(Self::Listed(openings))
     }
 
+    /// Openings of up to `plies` moves from the Polyglot book at `path`.
     pub fn of_book(game: AnyGame, path: &Path, plies: Option<usize>) -> Result<Self> {
         let book = Book::read(path)?;
         if book.moves(&game.start()).is_empty() {
@@ -61,15 +63,15 @@ impl Openings {
         Ok(Self::Book(book, plies.unwrap_or(usize::MAX)))
     }
 
-    /// The `number`th opening. `seed` is for the choices that it takes.
+    /// Opening `number` of a list, or the random or book opening that `seed` picks.
     pub fn get(&self, game: AnyGame, number: u64, seed: Seed) -> Opening {
         let moves = match *self {
             Self::Listed(ref all) => return all[(number % all.len() as u64) as usize].clone(),
             Self::Book(ref book, plies) => book.line(game, plies, &mut Random::new(seed)),
             Self::Random(plies) => {
                 let attempt = |attempt| game.random_opening(plies, seed.branch(attempt));
-                let level = (0..MAX_TRIES).map(attempt).find(|moves| is_level(game, moves));
-                level.unwrap_or_else(|| attempt(0))
+                let balanced = (0..MAX_TRIES).map(attempt).find(|moves| is_balanced(game, moves));
+                balanced.unwrap_or_else(|| attempt(0))
             }
         };
         Opening { start: game.start(), moves }
@@ -83,7 +85,8 @@ impl Openings {
         }
     }
 
-    /// Words that change if the openings do, wherever their file may be.
+    /// A text that identifies the openings by content, not by path. Stores record it, so it must
+    /// not change.
     pub fn description(&self) -> String {
         match self {
             Self::Random(plies) => format!("{plies} random plies"),
@@ -100,10 +103,10 @@ impl Openings {
     }
 }
 
-fn is_level(game: AnyGame, moves: &[Move]) -> bool {
+fn is_balanced(game: AnyGame, moves: &[Move]) -> bool {
     let (record, mut words) = (AnyRecord::new(&game.start(), moves), [0; Memory::MIN_WORDS]);
-    let question =
-        SearchRequest { limits: Limits::nodes(VETTING_NODES), ..SearchRequest::default() };
-    let score = |greedy| record.search(&greedy, &question, &mut words, &mut NoMonitor).score;
+    let request =
+        SearchRequest { limits: Limits::nodes(BALANCE_CHECK_NODES), ..SearchRequest::default() };
+    let score = |greedy| record.search(&greedy, &request, &mut words, &mut NoMonitor).score;
     game.built_in(BuiltIn::Greedy).ok().and_then(score) == Some(Score::DRAW)
 }

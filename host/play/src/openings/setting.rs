@@ -18,7 +18,7 @@ use crate::job::Job;
 
 /// The setting that names the file.
 pub const OPENINGS: &str = "openings";
-/// The setting that records what was in it.
+/// The setting that records the file's digest.
 pub const OPENINGS_DIGEST: &str = "openings digest";
 
 /// The run's copy is written once, and never over an existing file.
@@ -34,10 +34,11 @@ pub struct OpeningsSetting {
     digest: String,
 }
 
+/// The openings that a run has read from its file.
 pub struct OpeningFile {
     game: AnyGame,
     openings: Openings,
-    /// About games in it that were skipped, and about the file itself.
+    /// Warnings about skipped games, and about the file itself.
     pub warnings: Vec<String>,
 }
 
@@ -49,9 +50,9 @@ impl OpeningsSetting {
         if let Some(stored) = settings.stored(OPENINGS).map(String::from) {
             settings.set(OPENINGS, stored);
         }
-        let Some(own) = settings.text(OPENINGS)? else { return Ok(None) };
-        let moved = given.filter(|given| *given != own);
-        let (is_moved, path) = (moved.is_some(), PathBuf::from(moved.unwrap_or(own)));
+        let Some(recorded) = settings.text(OPENINGS)? else { return Ok(None) };
+        let moved = given.filter(|given| *given != recorded);
+        let (is_moved, path) = (moved.is_some(), PathBuf::from(moved.unwrap_or(recorded)));
         let plies = settings.number("openings depth", 16, 1..=255)?;
         let digest = match settings.stored(OPENINGS_DIGEST) {
             Some(stored) => stored.to_owned(),
@@ -77,8 +78,9 @@ impl OpeningsSetting {
         }
         if path != self.path && self.path.exists() {
             let (named, used) = (self.path.display(), path.display());
-            let news = format!("{named} is not the run's file of openings; it goes on with {used}");
-            file.warnings.push(news);
+            let warning =
+                format!("{named} is not the run's file of openings; it goes on with {used}");
+            file.warnings.push(warning);
         }
         Ok(file)
     }
@@ -91,13 +93,13 @@ impl OpeningsSetting {
 
     /// The first file that has the run's openings.
     fn find(&self, folder: &Path) -> Option<(PathBuf, OpeningFile)> {
-        let mut places = candidate_paths(&self.path, folder);
+        let mut candidates = candidate_paths(&self.path, folder);
         if self.is_moved {
-            places.truncate(1);
+            candidates.truncate(1);
         } else {
-            places.splice(1..1, self.copies(folder));
+            candidates.splice(1..1, self.copies(folder));
         }
-        places.into_iter().filter(|path| path.is_file()).find_map(|path| {
+        candidates.into_iter().filter(|path| path.is_file()).find_map(|path| {
             let file = OpeningFile::read(self.game, &path, self.plies).ok()?;
             (file.digest() == self.digest).then_some((path, file))
         })
@@ -124,9 +126,9 @@ impl OpeningsSetting {
 
 /// An ending with which a copy is read as `path` is: `.bin` and `.pgn` by name, others by content.
 fn ending_of(path: &Path) -> &'static str {
-    let is_own =
-        |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    ["bin", "pgn"].into_iter().find(is_own).unwrap_or("txt")
+    let has_ending =
+        |ending: &&str| path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(ending));
+    ["bin", "pgn"].into_iter().find(has_ending).unwrap_or("txt")
 }
 
 fn changed(path: &Path) -> Error {
@@ -149,6 +151,6 @@ impl OpeningFile {
     pub fn open(&self, job: &mut Job) {
         let seed = job.seed.branch(0);
         let Opening { start, moves } = self.openings.get(self.game, seed.0, seed);
-        (job.start, job.opening) = (Some(start).filter(|own| *own != self.game.start()), moves);
+        (job.start, job.opening) = (Some(start).filter(|start| *start != self.game.start()), moves);
     }
 }

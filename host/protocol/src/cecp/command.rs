@@ -1,4 +1,4 @@
-//! What a GUI can say.
+//! Parsing the commands that a GUI sends.
 
 use std::num::NonZeroU32;
 use std::str::FromStr;
@@ -12,7 +12,7 @@ use super::CHESS960;
 
 /// One line from the GUI.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command<'a> {
+pub(crate) enum Command<'a> {
     Protover,
     New,
     Variant(Notation),
@@ -64,14 +64,14 @@ pub enum Command<'a> {
         value: &'a str,
     },
 
-    /// News that changes nothing here.
+    /// A command that needs no action.
     Ignored,
     /// A bare move, unless it is an unknown command.
     Other(&'a str),
 }
 
-/// Why a line was not obeyed, in the words of `Error (…): LINE`.
-pub type Refusal = &'static str;
+/// Why a line was rejected: the text in `Error (…): LINE`.
+pub(crate) type Refusal = &'static str;
 
 impl<'a> Command<'a> {
     pub fn parse(line: &'a str) -> Result<Self, Refusal> {
@@ -129,7 +129,7 @@ impl<'a> Command<'a> {
         })
     }
 
-    /// Whether it takes away the position or the turn, so that a move being sought is not wanted.
+    /// Whether it changes the position or the turn, which cancels a search for a move.
     pub fn ends_turn(self) -> bool {
         use Command::*;
         matches!(self, New | SetBoard(_) | Edit | Turn(_) | TakeBack(_))
@@ -146,7 +146,7 @@ fn number<T: FromStr>(text: &str) -> Result<T, Refusal> {
     text.parse().map_err(|_| "expected a number")
 }
 
-/// An overdrawn clock is an empty one.
+/// Negative times count as zero.
 fn seconds(count: f64) -> Duration {
     Duration::try_from_secs_f64(count.clamp(0.0, TimeControl::MAX_SECONDS)).unwrap_or_default()
 }

@@ -7,11 +7,11 @@ use broodmate_formats::pgn::Diagram;
 use super::command::Refusal;
 
 /// The commands that set up the pieces of `position`. They cannot say whose turn it is.
-pub fn commands(position: &impl Game) -> String {
+pub(crate) fn commands(position: &impl Game) -> String {
     let diagram = Diagram::of(position);
-    let [white, black] = [char::is_ascii_uppercase, char::is_ascii_lowercase].map(|is_own| {
+    let [white, black] = [char::is_ascii_uppercase, char::is_ascii_lowercase].map(|is_side| {
         let placing = |square| {
-            let letter = diagram[square].filter(is_own)?;
+            let letter = diagram[square].filter(is_side)?;
             Some(format!("{}{square}\n", letter.to_ascii_uppercase()))
         };
         SquareSet::ALL.into_iter().filter_map(placing).collect::<String>()

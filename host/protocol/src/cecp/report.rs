@@ -7,12 +7,12 @@ use broodmate_core::search::Iteration;
 
 use super::{Port, move_text};
 
-/// A mate in so many moves scores this plus the moves. No other score comes near it.
+/// Mate in N is reported as `MATE + N`, as CECP specifies.
 const MATE: i32 = 100_000;
 const MAX_CENTIPAWNS: i32 = 30_000;
 
-/// Knows how the latest search stands, and tells the GUI.
-pub struct Reporter {
+/// Tracks the latest search, and sends its thinking output.
+pub(crate) struct Reporter {
     pub posts: bool,
     pub notation: Notation,
     latest: Progress,
@@ -37,7 +37,7 @@ impl Reporter {
         Self { posts: false, notation: Notation::Coordinates, latest: Progress::new(0) }
     }
 
-    /// Starts afresh on `position`.
+    /// Resets the progress for a search of `position`.
     pub fn begin(&mut self, position: &impl Game) {
         self.latest = Progress::new(position.legal_moves().len());
     }
@@ -46,8 +46,13 @@ impl Reporter {
         self.latest.centipawns
     }
 
-    pub fn note(&mut self, position: &impl Game, iteration: &Iteration<'_>, port: &mut impl Port) {
-        let Iteration { depth, seldepth: deepest, nodes, pv: line, .. } = *iteration;
+    pub fn report_iteration(
+        &mut self,
+        position: &impl Game,
+        iteration: &Iteration<'_>,
+        port: &mut impl Port,
+    ) {
+        let Iteration { depth, seldepth, nodes, pv: line, .. } = *iteration;
         let centipawns = match iteration.score.mate_in() {
             Some(moves @ 1..) => MATE + moves,
             Some(moves) => moves - MATE,
@@ -60,7 +65,7 @@ impl Reporter {
             let line = line_text(*position, line, self.notation);
             // The last number before the tab is read as tablebase hits.
             port.send(format_args!(
-                "{depth} {centipawns} {time} {nodes} {deepest} {speed} 0\t{line}"
+                "{depth} {centipawns} {time} {nodes} {seldepth} {speed} 0\t{line}"
             ));
         }
     }

@@ -9,10 +9,10 @@ use broodmate_core::{Seed, Side};
 use broodmate_formats::pgn::Diagram;
 
 use super::command::{Command, Refusal};
-use super::course::TrainerState;
 use super::edit::Editor;
-use super::pace::Pace;
+use super::game_state::GameState;
 use super::report::Reporter;
+use super::time::TimeSettings;
 use super::{CHESS960, Port, result_text};
 
 const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 sigint=0 sigterm=0 \
@@ -22,21 +22,24 @@ const MAX_OVERHEAD_MILLIS: u64 = 10_000;
 const NULL_MOVE: &str = "@@@@";
 const NOT_NOW: Refusal = "command not legal now";
 /// A draw is accepted when the engine is this many centipawns behind.
-const GLAD_OF_A_DRAW: i32 = 100;
+const DRAW_ACCEPT_CENTIPAWNS: i32 = 100;
 
 /// What a line asks of the session's caller.
 pub enum Action<'a, G> {
     /// Zero the search's memory.
     NewGame,
-    /// Give the search so many MiB.
+    /// Give the search this many MiB.
     Memory(u32),
     /// List the book's moves for a position, each line indented, and then a blank line.
     ShowBook(G),
-    /// Set an option that is not the session's own, or say that there is none of that name.
+    /// Set an option that is not the session's own, or report that there is none of that name.
     SetOption {
+        /// The option's name.
         name: &'a str,
+        /// Its new value.
         value: &'a str,
     },
+    /// Exit.
     Quit,
 }
 
@@ -51,19 +54,20 @@ pub(super) enum Mode {
     Analysing,
 }
 
-/// One conversation with a GUI. Call [`think`](Self::think) after each line that is handled.
+/// The engine's side of a CECP session. Call [`think`](Self::think) after each line that is
+/// handled.
 pub struct Session<G> {
     /// None after an illegal position, until the next one.
-    pub(super) course: Option<TrainerState<G>>,
+    pub(super) game: Option<GameState<G>>,
     pub(super) mode: Mode,
-    pub(super) pace: Pace,
+    pub(super) time: TimeSettings,
     pub(super) reporter: Reporter,
     /// The reply that the engine expects to the move it has just made.
     pub(super) expected: Option<Move>,
     pub(super) ponders: bool,
-    pub(super) owes_hint: bool,
+    pub(super) hint_pending: bool,
     /// Whether pondering or analysis has gone as far as it can.
-    pub(super) has_thought_enough: bool,
+    pub(super) idle_search_done: bool,
     /// Set by `random`, to make the games differ.
     pub(super) seed: Option<Seed>,
     /// Set by `white` and `black`, which GUIs send in pairs that cancel out.
@@ -79,14 +83,14 @@ impl<G: Game> Session<G> {
         let overhead = DEFAULT_OVERHEAD.as_millis();
         options.push(format!("{OVERHEAD} -spin {overhead} 0 {MAX_OVERHEAD_MILLIS}"));
         Self {
-            course: Some(TrainerState::new(G::start())),
+            game: Some(GameState::new(G::start())),
             mode: Mode::Waiting,
-            pace: Pace::new(),
+            time: TimeSettings::new(),
             reporter: Reporter::new(),
             expected: None,
             ponders: false,
-            owes_hint: false,
-            has_thought_enough: false,
+            hint_pending: false,
+            idle_search_done: false,
             seed: None,
             claimed_turn: None,
             editor: None,
@@ -101,12 +105,12 @@ impl<G: Game> Session<G> {
         let outcome = match (&mut self.editor, Command::parse(line)) {
             (Some(editor), _) if line == Editor::END => {
                 let fen = editor.fen(self.reporter.notation);
-                self.obey(Command::SetBoard(&fen), port).map(|_| None)
+                self.execute(Command::SetBoard(&fen), port).map(|_| None)
             }
             (Some(editor), command) if command != Ok(Command::Quit) => {
                 editor.apply(line).map(|()| None)
             }
-            (_, command) => command.and_then(|command| self.obey(command, port)),
+            (_, command) => command.and_then(|command| self.execute(command, port)),
         };
         outcome.unwrap_or_else(|refusal| {
             port.send(format_args!("Error ({refusal}): {line}"));
@@ -114,22 +118,22 @@ impl<G: Game> Session<G> {
         })
     }
 
-    /// Whether the position is in doubt, so that there is nothing to think about.
-    pub(super) fn is_unsettled(&self) -> bool {
+    /// Whether the GUI is still setting up the position, so that no search may start.
+    pub(super) fn is_being_set_up(&self) -> bool {
         self.editor.is_some() || self.claimed_turn.is_some()
     }
 
-    fn obey<'a>(
+    fn execute<'a>(
         &mut self,
         command: Command<'a>,
         port: &mut impl Port,
     ) -> Result<Option<Action<'a, G>>, Refusal> {
-        self.has_thought_enough &= matches!(command, Command::Status | Command::Ping(_));
+        self.idle_search_done &= matches!(command, Command::Status | Command::Ping(_));
         if command.ends_turn() {
             self.expected = None;
         }
         match command {
-            Command::Protover => self.introduce(port),
+            Command::Protover => self.send_features(port),
             Command::New => {
                 self.new_game();
                 return Ok(Some(Action::NewGame));
@@ -148,35 +152,39 @@ impl<G: Game> Session<G> {
                 Err(MoveError::Unreadable) => return Err("unknown command"),
                 played => played.unwrap_or_else(|error| refuse_move(text, error, port)),
             },
-            Command::TakeBack(plies) => self.settled()?.take_back(plies).ok_or(NOT_NOW)?,
-            Command::Exclude(text) => self.settled()?.exclude(text).map_err(|_| "no such move")?,
-            Command::Include(text) => self.settled()?.include(text).map_err(|_| "no such move")?,
+            Command::TakeBack(plies) => self.current_game()?.take_back(plies).ok_or(NOT_NOW)?,
+            Command::Exclude(text) => {
+                self.current_game()?.exclude(text).map_err(|_| "no such move")?
+            }
+            Command::Include(text) => {
+                self.current_game()?.include(text).map_err(|_| "no such move")?
+            }
 
             Command::Force | Command::Result | Command::Exit => self.mode = Mode::Forced,
             Command::PlayOther => self.mode = Mode::Waiting,
-            Command::Go => self.mode = self.settled().map(|_| Mode::ToMove)?,
+            Command::Go => self.mode = self.current_game().map(|_| Mode::ToMove)?,
             Command::Analyze => {
-                self.settled()?;
+                self.current_game()?;
                 (self.mode, self.reporter.posts) = (Mode::Analysing, true);
             }
             Command::Quit => return Ok(Some(Action::Quit)),
 
             Command::Level(level) => {
-                self.pace.set_level(level, self.course.as_ref().map_or(0, TrainerState::plies));
+                self.time.set_level(level, self.game.as_ref().map_or(0, GameState::plies));
             }
-            Command::MoveTime(time) => self.pace.move_time = Some(time),
-            Command::Depth(depth) => self.pace.depth = Some(depth),
-            Command::NodeRate(rate) => self.pace.node_rate = rate,
-            Command::Time(time) => self.pace.remaining = time,
+            Command::MoveTime(time) => self.time.move_time = Some(time),
+            Command::Depth(depth) => self.time.depth = Some(depth),
+            Command::NodeRate(rate) => self.time.node_rate = rate,
+            Command::Time(time) => self.time.remaining = time,
 
             Command::Ping(number) => port.send(format_args!("pong {number}")),
             Command::Status if self.mode == Mode::Analysing => self.reporter.send_status(port),
-            Command::Draw if self.reporter.centipawns() <= -GLAD_OF_A_DRAW => {
+            Command::Draw if self.reporter.centipawns() <= -DRAW_ACCEPT_CENTIPAWNS => {
                 port.send(format_args!("offer draw"));
             }
-            Command::Hint => self.owes_hint = true,
+            Command::Hint => self.hint_pending = true,
             Command::Book => {
-                let position = *self.settled()?.position();
+                let position = *self.current_game()?.position();
                 return Ok(Some(Action::ShowBook(position)));
             }
             Command::MoveNow | Command::Status | Command::Draw | Command::Ignored => {}
@@ -187,14 +195,14 @@ impl<G: Game> Session<G> {
             Command::Memory(mebibytes) => return Ok(Some(Action::Memory(mebibytes))),
             Command::Option { name, value } if name.eq_ignore_ascii_case(OVERHEAD) => {
                 let millis = value.parse().ok().filter(|&millis| millis <= MAX_OVERHEAD_MILLIS);
-                self.pace.overhead = Duration::from_millis(millis.ok_or("value out of range")?);
+                self.time.overhead = Duration::from_millis(millis.ok_or("value out of range")?);
             }
             Command::Option { name, value } => return Ok(Some(Action::SetOption { name, value })),
         }
         Ok(None)
     }
 
-    fn introduce(&self, port: &mut impl Port) {
+    fn send_features(&self, port: &mut impl Port) {
         port.send(format_args!("feature myname=\"{}\" {FEATURES}", self.name));
         port.send(format_args!("feature variants=\"normal,{CHESS960}\""));
         for option in &self.options {
@@ -204,11 +212,10 @@ impl<G: Game> Session<G> {
     }
 
     fn new_game(&mut self) {
-        (self.course, self.claimed_turn, self.seed) =
-            (Some(TrainerState::new(G::start())), None, None);
+        (self.game, self.claimed_turn, self.seed) = (Some(GameState::new(G::start())), None, None);
         self.reporter.notation = Notation::Coordinates;
         self.reporter.begin(&G::start());
-        self.pace.new_game();
+        self.time.new_game();
         self.wait();
     }
 
@@ -225,33 +232,32 @@ impl<G: Game> Session<G> {
             .inspect_err(|error| {
                 port.send(format_args!("tellusererror Illegal position: {error}"))
             });
-        (self.course, self.claimed_turn, self.editor) =
-            (start.ok().map(TrainerState::new), None, None);
-        self.pace.new_position();
+        (self.game, self.claimed_turn, self.editor) = (start.ok().map(GameState::new), None, None);
+        self.time.new_position();
     }
 
     fn start_editing(&mut self) {
-        let position = self.course.as_ref().map(TrainerState::position);
+        let position = self.game.as_ref().map(GameState::position);
         let turn = self.claimed_turn.or(position.map(G::side_to_move)).unwrap_or(Side::First);
         self.editor = Some(Editor::new(position.map_or(Diagram::EMPTY, Diagram::of), turn));
     }
 
-    /// The game, with the turn where the GUI last put it.
-    fn settled(&mut self) -> Result<&mut TrainerState<G>, Refusal> {
-        let course = self.course.as_mut().ok_or("illegal position")?;
-        if self.claimed_turn.take() == Some(!course.position().side_to_move()) {
-            course.pass().map_err(|_| "the other side is in check")?;
+    /// The game, after passing the turn if `white` or `black` asked for that.
+    fn current_game(&mut self) -> Result<&mut GameState<G>, Refusal> {
+        let game = self.game.as_mut().ok_or("illegal position")?;
+        if self.claimed_turn.take() == Some(!game.position().side_to_move()) {
+            game.pass().map_err(|_| "the other side is in check")?;
         }
-        Ok(course)
+        Ok(game)
     }
 
     fn play(&mut self, text: &str, port: &mut impl Port) -> Result<(), MoveError> {
-        let course = self.settled().map_err(|_| MoveError::Illegal)?;
+        let game = self.current_game().map_err(|_| MoveError::Illegal)?;
         match text {
-            NULL_MOVE => course.pass()?,
-            _ => course.play(course.position().parse_move(text)?),
+            NULL_MOVE => game.pass()?,
+            _ => game.play(game.position().parse_move(text)?),
         }
-        let verdict = course.record.verdict();
+        let verdict = game.record.verdict();
         self.expected = None;
         match (self.mode, verdict) {
             (Mode::Waiting, None) => self.mode = Mode::ToMove,

@@ -15,26 +15,26 @@ use broodmate_model::{Control, Position};
 use broodmate_play::{Forfeit, Turn};
 
 use super::features::Features;
-use super::options::{Declared, Kind, Setting};
-use super::process::{Process, Silence};
+use super::options::{DeclaredOption, OptionKind, Setting};
+use super::process::{NoResponse, Process};
 use super::{
-    Answer, Dialogue, PATIENCE, Report, UNTIMED_PATIENCE, Watch, after_word, first_word, given_up,
-    no_chess960,
+    EngineSession, InfoCallback, MoveText, RESPONSE_TIMEOUT, SearchInfo, UNTIMED_MOVE_TIMEOUT,
+    abort_if_rejected, after_word, first_word, no_chess960,
 };
 use crate::cecp::{CHESS960, edit, move_text, result_text};
 
 /// What may come before a depth: the protocol's command, that of GNU Chess 6 and Phalanx, and that
 /// of GNU Chess 4.
-pub const DEPTH_COMMANDS: [&str; 3] = ["sd ", "depth ", "depth\n"];
+pub(crate) const DEPTH_COMMANDS: [&str; 3] = ["sd ", "depth ", "depth\n"];
 /// The commands that stand for UCI's options: the option, the feature, and the command.
 const STANDARD_OPTIONS: [(&str, &str, &str); 2] =
     [("Hash", "memory", "memory"), ("Threads", "smp", "cores")];
-/// An engine that asks to be told its memory may have none until it is.
+/// An engine with the `memory` feature may have no hash table until it gets this command.
 const DEFAULT_MEBIBYTES: u32 = 16;
-/// Without `ping`, how long an engine is given to have its say.
-const SETTLING: Duration = Duration::from_millis(100);
+/// Without `ping`, how long to wait for an engine to process commands.
+const SETTLE_TIME: Duration = Duration::from_millis(100);
 
-pub struct Cecp {
+pub(crate) struct Cecp {
     process: Process,
     features: Features,
     notation: Notation,
@@ -45,9 +45,9 @@ pub struct Cecp {
 }
 
 impl Cecp {
-    pub fn greet(mut process: Process, depth_command: &'static str) -> Result<Self, String> {
+    pub fn handshake(mut process: Process, depth_command: &'static str) -> Result<Self, String> {
         let features =
-            Features::negotiate(&mut process).map_err(|silence| silence.instead_of("done=1"))?;
+            Features::negotiate(&mut process).map_err(|failure| failure.instead_of("done=1"))?;
         if features.has("memory") {
             process.send(&format!("memory {DEFAULT_MEBIBYTES}"));
         }
@@ -82,19 +82,19 @@ impl Cecp {
     }
 
     /// Sends `commands`, and waits until the engine has dealt with them.
-    fn tell(&mut self, commands: &str) -> Result<(), Silence> {
+    fn send_and_sync(&mut self, commands: &str) -> Result<(), NoResponse> {
         self.pings += 1;
         let (has_ping, number) = (self.features.has("ping"), self.pings.to_string());
-        let (question, patience) = if has_ping {
-            (&*format!("{commands}\nping {number}"), PATIENCE)
+        let (request, timeout) = if has_ping {
+            (&*format!("{commands}\nping {number}"), RESPONSE_TIMEOUT)
         } else {
-            (commands, SETTLING)
+            (commands, SETTLE_TIME)
         };
         let pong = self
             .process
-            .ask(question, patience, |line| (after_word(line, "pong")? == number).then_some(()));
+            .ask(request, timeout, |line| (after_word(line, "pong")? == number).then_some(()));
         match pong {
-            Err(Silence::TimedOut(_)) if !has_ping => Ok(()),
+            Err(NoResponse::TimedOut(_)) if !has_ping => Ok(()),
             _ => pong.map(drop),
         }
     }
@@ -103,7 +103,7 @@ impl Cecp {
     fn check_limits(&self, control: &Control) -> Result<()> {
         let (clock, time, nodes) =
             (control.clock, control.each_move.move_time, control.each_move.nodes);
-        let times = clock.into_iter().flat_map(|own| [own.time, own.increment]).chain(time);
+        let times = clock.into_iter().flat_map(|clock| [clock.time, clock.increment]).chain(time);
         let (cause, help) = if nodes.is_some() && !self.features.has("nps") {
             (
                 "the engine cannot be held to a number of nodes",
@@ -119,7 +119,7 @@ impl Cecp {
                 "CECP carries only one of --tc, --movetime and --nodes",
                 "give one, or use the engine over UCI",
             )
-        } else if self.features.lacks("time") && { times }.any(|own| own.subsec_nanos() > 0) {
+        } else if self.features.lacks("time") && { times }.any(|time| time.subsec_nanos() > 0) {
             (
                 "the engine can be told only whole seconds",
                 "give --tc or --movetime in whole seconds",
@@ -134,7 +134,8 @@ impl Cecp {
         let is_chess960 = start.engine_notation() == Notation::Chess960;
         if is_chess960 && !self.features.plays(CHESS960) {
             Err(no_chess960(start))
-        } else if !self.features.has("setboard") && (is_chess960 || !edit_carries(&chess(start))) {
+        } else if !self.features.has("setboard") && (is_chess960 || !edit_preserves(&chess(start)))
+        {
             let cause = "the engine lacks `setboard`, and `edit` cannot give it the castling or en passant rights of";
             Err(Error::new(format!("{cause} {start}"))
                 .help("leave this position out, or give the openings as moves in PGN"))
@@ -146,19 +147,19 @@ impl Cecp {
     /// The commands that give the time. Whole seconds are all that `level` and `st` can be relied
     /// on to carry, so `time` gives the rest.
     fn time_commands(&self, turn: &Turn<'_>) -> Vec<String> {
-        let (control, is_first) = (turn.fixture.control, self.known_plies.is_none());
+        let (control, is_first) = (turn.setup.control, self.known_plies.is_none());
         let us = turn.record.position().side_to_move();
         let (mut commands, mut times) = (Vec::new(), None);
         match (control.clock.zip(turn.clocks), control.each_move.move_time) {
             (Some((level, clocks)), _) => {
-                let own = clocks[us.index()];
-                if is_first || level.moves.is_some() && own.moves_to_go == level.moves {
+                let ours = clocks[us.index()];
+                if is_first || level.moves.is_some() && ours.moves_to_go == level.moves {
                     // Most engines count from the start, but our periods begin after the opening.
                     let made = turn.moves.len() / 2;
-                    let moves = own.moves_to_go.map_or(0, |to_go| made + to_go.get() as usize);
-                    commands.push(level_command(moves, own.remaining, own.increment));
+                    let moves = ours.moves_to_go.map_or(0, |to_go| made + to_go.get() as usize);
+                    commands.push(level_command(moves, ours.remaining, ours.increment));
                 }
-                times = Some([own.remaining, clocks[(!us).index()].remaining]);
+                times = Some([ours.remaining, clocks[(!us).index()].remaining]);
             }
             // Some engines add a period's time after `time` has set it, unless `level` comes again.
             (None, Some(time)) if time.subsec_nanos() > 0 || time.is_zero() => {
@@ -169,37 +170,37 @@ impl Cecp {
             (None, Some(time)) => commands.push(format!("st {}", time.as_secs())),
             (None, None) => commands.push(match control.each_move.nodes {
                 Some(nodes) => format!("st 1\nnps {nodes}"),
-                None => format!("st {}", UNTIMED_PATIENCE.as_secs()),
+                None => format!("st {}", UNTIMED_MOVE_TIMEOUT.as_secs()),
             }),
         }
         if let Some(times) = times.filter(|_| !self.features.lacks("time")) {
-            let [own, other] = times.map(|time| (time.as_millis() / 10).max(1));
-            commands.push(format!("time {own}\notim {other}"));
+            let [ours, other] = times.map(|time| (time.as_millis() / 10).max(1));
+            commands.push(format!("time {ours}\notim {other}"));
         }
         commands
     }
 }
 
-impl Dialogue for Cecp {
+impl EngineSession for Cecp {
     fn name(&self) -> &str {
         self.features.name()
     }
 
-    fn options(&self) -> Vec<Declared> {
+    fn options(&self) -> Vec<DeclaredOption> {
         let standard = STANDARD_OPTIONS.iter().filter(|(_, feature, _)| self.features.has(feature));
-        let kind = Kind::spin(Some(1), Some(i32::MAX.into()));
+        let kind = OptionKind::spin(Some(1), Some(i32::MAX.into()));
         let standard =
-            standard.map(|&(name, ..)| Declared { name: name.into(), kind: kind.clone() });
+            standard.map(|&(name, ..)| DeclaredOption { name: name.into(), kind: kind.clone() });
         standard.chain(self.features.options.clone()).collect()
     }
 
-    fn set(&mut self, Setting { option: Declared { name, kind }, value }: &Setting) {
+    fn set(&mut self, Setting { option: DeclaredOption { name, kind }, value }: &Setting) {
         let standard = (STANDARD_OPTIONS.iter())
-            .find(|(own, feature, _)| own == name && self.features.has(feature));
+            .find(|(option, feature, _)| option == name && self.features.has(feature));
         self.process.send(&match (standard, kind) {
             (Some((.., command)), _) => format!("{command} {value}"),
-            (None, Kind::Check) => format!("option {name}={}", u8::from(value == "true")),
-            (None, Kind::Button) => format!("option {name}"),
+            (None, OptionKind::Check) => format!("option {name}={}", u8::from(value == "true")),
+            (None, OptionKind::Button) => format!("option {name}"),
             (None, _) => format!("option {name}={value}"),
         });
     }
@@ -221,31 +222,32 @@ impl Dialogue for Cecp {
         // To some old engines `easy` is a toggle, and `hard` never is.
         let commands: Vec<_> =
             once("force\nhard\neasy".into()).chain(self.set_up(&chess(start))).collect();
-        self.tell(&commands.join("\n"))
-            .map_err(|silence| Forfeit::Fault(silence.instead_of("pong")))
+        self.send_and_sync(&commands.join("\n"))
+            .map_err(|failure| Forfeit::Fault(failure.instead_of("pong")))
     }
 
     fn ask_move(
         &mut self,
         turn: &Turn<'_>,
-        patience: Duration,
-        mut watch: Watch<'_>,
-    ) -> Result<(Duration, Answer), Silence> {
+        timeout: Duration,
+        mut on_info: InfoCallback<'_>,
+    ) -> Result<(Duration, MoveText), NoResponse> {
         let unseen = turn.history().skip(self.known_plies.unwrap_or(0));
         let moves: Vec<_> =
             unseen.map(|(position, mv)| self.move_command(&chess(&position), mv)).collect();
         let mut limits = self.time_commands(turn);
-        if let Some(depth) = turn.fixture.control.each_move.depth {
+        if let Some(depth) = turn.setup.control.each_move.depth {
             limits.push(format!("{}{depth}", self.depth_command));
         }
-        if watch.is_some() {
+        if on_info.is_some() {
             limits.insert(0, "post".into());
         }
-        let question = [&["force".into()], &*moves, &limits, &["go".into()]];
+        let request = [&["force".into()], &*moves, &limits, &["go".into()]];
         self.known_plies = Some(turn.moves.len() + 1);
         let us = turn.record.position().side_to_move();
-        self.process.ask(&question.concat().join("\n"), patience, |line| {
-            answer(line, us, &moves).or_else(|| given_up(&mut watch, || report(line)))
+        self.process.ask(&request.concat().join("\n"), timeout, |line| {
+            parse_move_line(line, us, &moves)
+                .or_else(|| abort_if_rejected(&mut on_info, || parse_info(line)))
         })
     }
 
@@ -259,7 +261,7 @@ impl Dialogue for Cecp {
 }
 
 fn chess(position: &Position) -> Chess {
-    position.downcast().expect("a CECP engine is seated only at chess")
+    position.downcast().expect("a CECP engine plays only chess")
 }
 
 fn level_command(moves: usize, time: Duration, increment: Duration) -> String {
@@ -267,42 +269,46 @@ fn level_command(moves: usize, time: Duration, increment: Duration) -> String {
     format!("level {moves} {}:{:02} {}", seconds / 60, seconds % 60, increment.as_secs_f64())
 }
 
-/// Whether `edit` sets up `position` whole. It grants castling to every king and rook at home, and
-/// never a capture en passant.
-fn edit_carries(position: &Chess) -> bool {
+/// Whether `edit` can set up `position` exactly. It grants castling to every king and rook at home,
+/// and never a capture en passant.
+fn edit_preserves(position: &Chess) -> bool {
     let diagram = Diagram::of(position);
     let holds =
         |name, piece| Square::parse(name).is_some_and(|square| diagram[square] == Some(piece));
     let rights = [("K", "e1", "h1"), ("Q", "e1", "a1"), ("k", "e8", "h8"), ("q", "e8", "a8")];
     let granted = rights.into_iter().filter(|&(_, king, rook)| {
-        let [own_king, own_rook] = if king == "e1" { ['K', 'R'] } else { ['k', 'r'] };
-        holds(king, own_king) && holds(rook, own_rook)
+        let [king_letter, rook_letter] = if king == "e1" { ['K', 'R'] } else { ['k', 'r'] };
+        holds(king, king_letter) && holds(rook, rook_letter)
     });
     let castling: String = granted.map(|(letter, ..)| letter).collect();
     position.to_string().split(' ').skip(2).take(2).eq([&*format!("{castling:-<1}"), "-"])
 }
 
-fn is_complaint(line: &str) -> bool {
+fn is_error_line(line: &str) -> bool {
     let starts = ["Illegal move", "illegal move", "Invalid move", "Error"];
     starts.iter().any(|start| line.starts_with(start))
 }
 
-/// Reads a line of thinking, `DEPTH SCORE TIME NODES ...`, or a complaint of a depth command.
-fn report(line: &str) -> Option<Report> {
+/// Parses thinking output, `DEPTH SCORE TIME NODES ...`, or an error about a depth command.
+fn parse_info(line: &str) -> Option<SearchInfo> {
     let words: Vec<&str> = line.split_whitespace().collect();
-    if is_complaint(line) {
+    if is_error_line(line) {
         let refuses_depth = DEPTH_COMMANDS.iter().any(|command| words.contains(&command.trim()));
-        return refuses_depth.then(|| Report { refuses_depth, ..Report::default() });
+        return refuses_depth.then(|| SearchInfo { refuses_depth, ..SearchInfo::default() });
     }
     let [depth, score, time, nodes, ..] = words[..] else { return None };
     score.parse::<i64>().and(time.parse::<i64>()).ok()?;
     let depth = depth.trim_end_matches(['.', '&']).parse().ok()?;
-    Some(Report { depth: Some(depth), nodes: Some(nodes.parse().ok()?), ..Report::default() })
+    Some(SearchInfo {
+        depth: Some(depth),
+        nodes: Some(nodes.parse().ok()?),
+        ..SearchInfo::default()
+    })
 }
 
-/// What a line says of the move that `us` owes after being `sent` some. The referee only asks while
-/// the game is on, so a result is either a resignation or false.
-fn answer(line: &str, us: Side, sent: &[String]) -> Option<Answer> {
+/// Parses a line as the move of `us`, a resignation, or a rejection of one of the moves `sent`. The
+/// referee asks only while the game is on, so a result is either a resignation or a false claim.
+fn parse_move_line(line: &str, us: Side, sent: &[String]) -> Option<MoveText> {
     let fault = |what| Some(Err(Forfeit::Fault(format!("{what}: `{line:.60}`"))));
     let words: Vec<&str> = line.split_whitespace().collect();
     match (&*words, GameResult::parse(first_word(line))) {
@@ -316,7 +322,7 @@ fn answer(line: &str, us: Side, sent: &[String]) -> Option<Answer> {
         (_, Some(result)) if result == GameResult::Win(!us) => Some(Err(Forfeit::Resigned)),
         (_, Some(GameResult::Win(_) | GameResult::Draw)) => fault("made a false claim"),
         // Old engines say this of commands that they do not know, too.
-        _ if is_complaint(line) => {
+        _ if is_error_line(line) => {
             let is_named =
                 |command: &String| command.rsplit(' ').next().is_some_and(|mv| line.ends_with(mv));
             sent.iter().any(is_named).then(|| fault("refused a legal move"))?

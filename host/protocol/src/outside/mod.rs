@@ -1,10 +1,10 @@
-//! An outside engine as a contestant, whatever its protocol.
+//! An outside engine as a player, whatever its protocol.
 
-mod audition;
 mod cecp;
 mod command;
 mod features;
 mod options;
+mod probe;
 mod process;
 mod uci;
 
@@ -14,34 +14,34 @@ use std::time::Duration;
 use broodmate_base::{Error, Result, Stop};
 use broodmate_core::game::Verdict;
 use broodmate_model::{Control, Position};
-use broodmate_play::{Forfeit, GamePlayer, Protocol, Reply, Turn};
+use broodmate_play::{Forfeit, GamePlayer, MoveReply, Protocol, Turn};
 
-pub use command::{EngineCommand, Place};
+pub use command::{EngineCommand, Transport};
 pub use features::Features;
 pub use options::EngineOption;
 
-use options::{Declared, Setting};
-use process::{Process, Silence};
+use options::{DeclaredOption, Setting};
+use process::{NoResponse, Process};
 
 /// How long an engine may take to start or to get ready.
-const PATIENCE: Duration = Duration::from_secs(10);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long it may think when no clock limits it.
-const UNTIMED_PATIENCE: Duration = Duration::from_secs(600);
+const UNTIMED_MOVE_TIMEOUT: Duration = Duration::from_secs(600);
 /// How long a late move is waited for, before the engine is taken to have hung and is ended.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// After so many failed starts in a row, an engine forfeits without being waited for.
-const STARTS: usize = 2;
-/// Any more are a flood, and are not kept.
+/// After this many failed starts in a row, an engine forfeits at once.
+const MAX_FAILED_STARTS: usize = 2;
+/// Further options are dropped, to bound the memory that an engine can make us use.
 const MAX_OPTIONS: usize = 1000;
 
-/// One protocol's way of talking to a running engine. Dropping it ends the engine.
-trait Dialogue: Send {
+/// A session with a running engine in one protocol. Dropping it ends the engine.
+trait EngineSession: Send {
     /// What the engine calls itself, which usually includes its version.
     fn name(&self) -> &str;
 
     /// The options that the engine declared.
-    fn options(&self) -> Vec<Declared>;
+    fn options(&self) -> Vec<DeclaredOption>;
 
     fn set(&mut self, setting: &Setting);
 
@@ -50,15 +50,15 @@ trait Dialogue: Send {
 
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit>;
 
-    /// Asks for a move. Returns how long that took and what came.
+    /// Asks for a move. Returns the time taken and the engine's answer.
     fn ask_move(
         &mut self,
         turn: &Turn<'_>,
-        patience: Duration,
-        watch: Watch<'_>,
-    ) -> Result<(Duration, Answer), Silence>;
+        timeout: Duration,
+        on_info: InfoCallback<'_>,
+    ) -> Result<(Duration, MoveText), NoResponse>;
 
-    /// Tells the result.
+    /// Sends the result of the game.
     fn game_over(&mut self, _verdict: Verdict) {}
 
     /// Whether the engine can play another game.
@@ -69,21 +69,24 @@ trait Dialogue: Send {
 
 /// What one line of an engine says of its search.
 #[derive(Default)]
-struct Report {
+struct SearchInfo {
     depth: Option<u64>,
     nodes: Option<u64>,
     /// The line, without the figures that depend on time.
     result: String,
-    /// It complains of the command that limits its depth.
+    /// Whether the line rejects the command that limits depth.
     refuses_depth: bool,
 }
 
-/// Sees each report of a search, and says whether to go on waiting for the move.
-type Watch<'a> = Option<&'a mut dyn FnMut(Report) -> bool>;
+/// Receives each report of a search, and returns whether to keep waiting for the move.
+type InfoCallback<'a> = Option<&'a mut dyn FnMut(SearchInfo) -> bool>;
 
-/// The answer that ends the wait, if `watch` has seen enough.
-fn given_up(watch: &mut Watch<'_>, report: impl FnOnce() -> Option<Report>) -> Option<Answer> {
-    let goes_on = watch.as_mut()?(report()?);
+/// Passes a report to `on_info`. If that rejects it, returns a forfeit that ends the wait.
+fn abort_if_rejected(
+    on_info: &mut InfoCallback<'_>,
+    report: impl FnOnce() -> Option<SearchInfo>,
+) -> Option<MoveText> {
+    let goes_on = on_info.as_mut()?(report()?);
     (!goes_on).then(|| Err(Forfeit::Fault("passed its limit".into())))
 }
 
@@ -93,42 +96,43 @@ fn no_chess960(start: &Position) -> Error {
 }
 
 /// The text of a move, or why there will be none.
-type Answer = Result<String, Forfeit>;
+type MoveText = Result<String, Forfeit>;
 
 /// An engine that is started when first needed, and again after it has misbehaved.
-pub struct Outside<'a> {
+pub struct OutsideEngine<'a> {
     command: &'a EngineCommand,
     options: &'a [EngineOption],
     stop: &'a Stop,
-    dialogue: Option<Box<dyn Dialogue>>,
+    session: Option<Box<dyn EngineSession>>,
     /// One of [`cecp::DEPTH_COMMANDS`].
     depth_command: &'static str,
 }
 
-impl<'a> Outside<'a> {
+impl<'a> OutsideEngine<'a> {
+    /// A player that has not started its engine yet.
     pub fn new(command: &'a EngineCommand, options: &'a [EngineOption], stop: &'a Stop) -> Self {
-        let found = command.findings.get().map(|findings| findings.depth_command);
+        let found = command.probe_result.get().map(|probe_result| probe_result.depth_command);
         let depth_command = found.unwrap_or(cecp::DEPTH_COMMANDS[0]);
-        Self { command, options, stop, dialogue: None, depth_command }
+        Self { command, options, stop, session: None, depth_command }
     }
 
     /// The engine, started if need be, and ready for a game from `start`.
-    fn dialogue_for(&mut self, start: &Position) -> Result<Box<dyn Dialogue>, Forfeit> {
-        let running = self.dialogue.take();
-        let mut dialogue = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
-        dialogue.new_game(start)?;
-        Ok(dialogue)
+    fn session_for(&mut self, start: &Position) -> Result<Box<dyn EngineSession>, Forfeit> {
+        let running = self.session.take();
+        let mut session = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
+        session.new_game(start)?;
+        Ok(session)
     }
 
-    fn launch(&self) -> Result<Box<dyn Dialogue>, String> {
-        if let Some(fault) = self.failed_starts().get(STARTS - 1) {
+    fn launch(&self) -> Result<Box<dyn EngineSession>, String> {
+        if let Some(fault) = self.failed_starts().get(MAX_FAILED_STARTS - 1) {
             return Err(fault.clone());
         }
-        let mut dialogue = self.greet(self.process()?)?;
-        let settings = options::settings(&dialogue.options(), self.options);
+        let mut session = self.handshake(self.process()?)?;
+        let settings = options::settings(&session.options(), self.options);
         let settings = settings.map_err(|_| "does not take its options")?;
-        settings.iter().for_each(|setting| dialogue.set(setting));
-        Ok(dialogue)
+        settings.iter().for_each(|setting| session.set(setting));
+        Ok(session)
     }
 
     fn failed_starts(&self) -> MutexGuard<'_, Vec<String>> {
@@ -136,59 +140,59 @@ impl<'a> Outside<'a> {
     }
 
     fn process(&self) -> Result<Process, String> {
-        let process = match &self.command.place {
-            Place::Program(words) => Process::start(words, self.stop.clone()),
-            Place::Port(port) => Process::attach(port, self.stop.clone()),
+        let process = match &self.command.transport {
+            Transport::Program(words) => Process::start(words, self.stop.clone()),
+            Transport::Port(port) => Process::attach(port, self.stop.clone()),
         };
         process.map_err(|error| format!("did not start: {error}"))
     }
 
-    fn greet(&self, process: Process) -> Result<Box<dyn Dialogue>, String> {
-        let dialogue = self.negotiate(process);
-        match &dialogue {
+    fn handshake(&self, process: Process) -> Result<Box<dyn EngineSession>, String> {
+        let session = self.negotiate(process);
+        match &session {
             Ok(_) => self.failed_starts().clear(),
             Err(fault) => self.failed_starts().push(fault.clone()),
         }
-        dialogue
+        session
     }
 
-    fn negotiate(&self, process: Process) -> Result<Box<dyn Dialogue>, String> {
+    fn negotiate(&self, process: Process) -> Result<Box<dyn EngineSession>, String> {
         Ok(match self.command.protocol {
-            Protocol::Universal(dialect) => Box::new(uci::Uci::greet(process, dialect)?),
-            Protocol::Cecp => Box::new(cecp::Cecp::greet(process, self.depth_command)?),
+            Protocol::Universal(dialect) => Box::new(uci::Uci::handshake(process, dialect)?),
+            Protocol::Cecp => Box::new(cecp::Cecp::handshake(process, self.depth_command)?),
         })
     }
 }
 
-impl GamePlayer for Outside<'_> {
+impl GamePlayer for OutsideEngine<'_> {
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
-        self.dialogue = Some(self.dialogue_for(start)?);
+        self.session = Some(self.session_for(start)?);
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
-        let mut dialogue =
-            self.dialogue.take().ok_or_else(|| Forfeit::Fault("is not running".into()))?;
-        let remaining = turn.own_clock().map(|clock| clock.remaining);
-        let limits = remaining.into_iter().chain(turn.fixture.control.each_move.move_time);
-        let allowed = limits.min().unwrap_or(UNTIMED_PATIENCE);
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
+        let mut session =
+            self.session.take().ok_or_else(|| Forfeit::Fault("is not running".into()))?;
+        let remaining = turn.mover_clock().map(|clock| clock.remaining);
+        let limits = remaining.into_iter().chain(turn.setup.control.each_move.move_time);
+        let allowed = limits.min().unwrap_or(UNTIMED_MOVE_TIMEOUT);
         let (spent, answer) =
-            dialogue.ask_move(turn, allowed + GRACE, None).map_err(|silence| match silence {
-                Silence::TimedOut(_) if remaining == Some(allowed) => Forfeit::OutOfTime,
-                _ => Forfeit::Fault(silence.instead_of(move_word(self.command.protocol))),
+            session.ask_move(turn, allowed + GRACE, None).map_err(|failure| match failure {
+                NoResponse::TimedOut(_) if remaining == Some(allowed) => Forfeit::OutOfTime,
+                _ => Forfeit::Fault(failure.instead_of(move_word(self.command.protocol))),
             })?;
-        self.dialogue = Some(dialogue);
+        self.session = Some(session);
         let text = answer?;
         match turn.record.position().parse_move(&text) {
-            Ok(mv) => Ok(Reply::plain(mv, spent)),
+            Ok(mv) => Ok(MoveReply::plain(mv, spent)),
             Err(_) => Err(Forfeit::Fault(format!("played the illegal move `{text:.16}`"))),
         }
     }
 
     fn game_over(&mut self, verdict: Verdict) {
-        self.dialogue.take_if(|dialogue| {
-            dialogue.game_over(verdict);
-            !dialogue.is_reusable()
+        self.session.take_if(|session| {
+            session.game_over(verdict);
+            !session.is_reusable()
         });
     }
 }

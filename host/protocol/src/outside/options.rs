@@ -2,8 +2,8 @@
 
 use broodmate_base::{Error, Result};
 
-pub const CHESS960: &str = "UCI_Chess960";
-pub const OWN_BOOK: &str = "OwnBook";
+pub(crate) const CHESS960: &str = "UCI_Chess960";
+pub(crate) const OWN_BOOK: &str = "OwnBook";
 const ELO: &str = "UCI_Elo";
 const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 /// Longer declarations are ignored, so that a flood cannot fill our memory.
@@ -12,20 +12,23 @@ const MAX_BYTES: usize = 8192;
 /// An option to set on every outside engine that has it.
 #[derive(Clone, Debug)]
 pub struct EngineOption {
+    /// The option's name, in any case.
     pub name: String,
+    /// The value to set.
     pub value: String,
 }
 
 /// An option as an engine declared it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Declared {
+pub struct DeclaredOption {
+    /// The name, in the engine's spelling.
     pub name: String,
-    pub kind: Kind,
+    pub(crate) kind: OptionKind,
 }
 
 /// The type of an option.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub(crate) enum OptionKind {
     Check,
     Spin { min: i64, max: i64 },
     Combo(Vec<String>),
@@ -34,14 +37,14 @@ pub enum Kind {
 }
 
 /// A value that an option takes, in the engine's own spelling.
-pub struct Setting {
-    pub option: Declared,
+pub(crate) struct Setting {
+    pub option: DeclaredOption,
     pub value: String,
 }
 
-impl Declared {
+impl DeclaredOption {
     /// Reads a UCI line like `option name Hash type spin default 16 min 1 max 1024`.
-    pub fn from_uci(line: &str) -> Option<Self> {
+    pub(crate) fn from_uci(line: &str) -> Option<Self> {
         let words: Vec<&str> =
             (line.len() <= MAX_BYTES).then_some(line)?.split_whitespace().collect();
         let words = words.strip_prefix(&["option", "name"])?;
@@ -49,34 +52,34 @@ impl Declared {
         let after = |key| rest.split(move |&word| word == key).skip(1);
         let bound = |key| after(key).next()?.first()?.parse().ok();
         let kind = match *rest.get(1)? {
-            "check" => Kind::Check,
-            "spin" => Kind::spin(bound("min"), bound("max")),
+            "check" => OptionKind::Check,
+            "spin" => OptionKind::spin(bound("min"), bound("max")),
             "combo" => {
                 let choice =
                     |words: &[&str]| Some(words.split(|&word| word == "default").next()?.join(" "));
-                Kind::Combo(after("var").filter_map(choice).collect())
+                OptionKind::Combo(after("var").filter_map(choice).collect())
             }
-            "button" => Kind::Button,
-            _ => Kind::Text { default: rest.get(3..).unwrap_or_default().join(" ") },
+            "button" => OptionKind::Button,
+            _ => OptionKind::Text { default: rest.get(3..).unwrap_or_default().join(" ") },
         };
         Some(Self { name: name.join(" "), kind })
     }
 
     /// Reads the value of a CECP `option` feature, like `Resign Threshold -spin 800 200 1200`.
-    pub fn from_cecp(text: &str) -> Option<Self> {
+    pub(crate) fn from_cecp(text: &str) -> Option<Self> {
         let text = (text.len() <= MAX_BYTES).then_some(text)?;
         text.match_indices(" -").find_map(|(end, mark)| {
             let declaration = &text[end + mark.len()..];
             let (kind, rest) = declaration.split_once(' ').unwrap_or((declaration, ""));
-            let number = |place| rest.split_whitespace().nth(place)?.parse().ok();
+            let number = |index| rest.split_whitespace().nth(index)?.parse().ok();
             // A star marks the current choice.
             let choice = |text: &str| text.trim().trim_start_matches('*').into();
             let kind = match kind {
-                "check" => Kind::Check,
-                "spin" | "slider" => Kind::spin(number(1), number(2)),
-                "combo" => Kind::Combo(rest.split("///").map(choice).collect()),
-                "button" | "save" | "reset" => Kind::Button,
-                "string" | "file" | "path" => Kind::Text { default: rest.trim().into() },
+                "check" => OptionKind::Check,
+                "spin" | "slider" => OptionKind::spin(number(1), number(2)),
+                "combo" => OptionKind::Combo(rest.split("///").map(choice).collect()),
+                "button" | "save" | "reset" => OptionKind::Button,
+                "string" | "file" | "path" => OptionKind::Text { default: rest.trim().into() },
                 _ => return None,
             };
             Some(Self { name: text[..end].into(), kind })
@@ -84,33 +87,33 @@ impl Declared {
     }
 
     /// Whether this is the option called `name`, in any case.
-    pub fn is(&self, name: &str) -> bool {
+    pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 
     fn set_to(&self, value: &str) -> Result<Setting> {
         let lower = value.to_lowercase();
         let (accepted, expected) = match &self.kind {
-            Kind::Check => {
+            OptionKind::Check => {
                 let spellings = [("true", "1"), ("false", "0")];
                 let found =
                     spellings.into_iter().find(|&(word, digit)| lower == word || lower == digit);
                 (found.map(|(word, _)| word.into()), "true or false".into())
             }
-            Kind::Spin { min, max } => {
+            OptionKind::Spin { min, max } => {
                 let number = value.parse().ok().filter(|number| (min..=max).contains(&number));
                 let expected = format!("a whole number from {min} to {max}");
                 (number.map(|number: i64| number.to_string()), expected)
             }
-            Kind::Combo(choices) => {
+            OptionKind::Combo(choices) => {
                 let choice = choices.iter().find(|choice| choice.to_lowercase() == lower);
                 (choice.cloned(), format!("one of: {}", choices.join(", ")))
             }
-            Kind::Button => (
+            OptionKind::Button => (
                 matches!(&*lower, "" | "true").then(String::new),
                 "no value, as it is a button".into(),
             ),
-            Kind::Text { .. } => (Some(value.into()), String::new()),
+            OptionKind::Text { .. } => (Some(value.into()), String::new()),
         };
         accepted.map(|value| Setting { option: self.clone(), value }).ok_or_else(|| {
             Error::new(format!("the engine's option `{}` cannot be `{value}`", self.name))
@@ -119,7 +122,7 @@ impl Declared {
     }
 }
 
-impl Kind {
+impl OptionKind {
     /// A range in which a missing bound sets no limit.
     pub fn spin(min: Option<i64>, max: Option<i64>) -> Self {
         Self::Spin { min: min.unwrap_or(i64::MIN), max: max.unwrap_or(i64::MAX) }
@@ -127,9 +130,13 @@ impl Kind {
 }
 
 /// What to send to an engine, in order: our defaults, and then those of `chosen` that it declares.
-pub fn settings(declared: &[Declared], chosen: &[EngineOption]) -> Result<Vec<Setting>> {
-    let set =
-        |name: &str, value: &str| Some(declared.iter().find(|own| own.is(name))?.set_to(value));
+pub(crate) fn settings(
+    declared: &[DeclaredOption],
+    chosen: &[EngineOption],
+) -> Result<Vec<Setting>> {
+    let set = |name: &str, value: &str| {
+        Some(declared.iter().find(|option| option.is(name))?.set_to(value))
+    };
     let chosen = chosen.iter().filter_map(|option| set(&option.name, &option.value));
     let chosen: Vec<Setting> = chosen.collect::<Result<_>>()?;
 
@@ -148,6 +155,6 @@ pub fn settings(declared: &[Declared], chosen: &[EngineOption]) -> Result<Vec<Se
 }
 
 /// The last value that `settings` give to an option.
-pub fn value_of<'a>(settings: &'a [Setting], name: &str) -> Option<&'a str> {
+pub(crate) fn value_of<'a>(settings: &'a [Setting], name: &str) -> Option<&'a str> {
     settings.iter().rfind(|setting| setting.option.is(name)).map(|setting| &*setting.value)
 }

@@ -9,36 +9,36 @@ use std::time::{Duration, Instant};
 use broodmate_base::Stop;
 use broodmate_base::child::{self, LineQueue, ProcessGroup};
 
-use crate::serial::Port;
+use crate::serial::BoardPort;
 
 /// A longer line is read in pieces, so that a flood cannot fill our memory.
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const MAX_WAITING_LINES: usize = 256;
 
 /// Why no line came.
-pub enum Silence {
+pub(crate) enum NoResponse {
     TimedOut(Duration),
     Exited,
 }
 
-impl Silence {
-    /// What the program did, when it should have sent the word `answer`.
+impl NoResponse {
+    /// Describes the failure, given the word that was expected.
     pub fn instead_of(self, answer: &str) -> String {
         match self {
-            Self::TimedOut(patience) => format!("sent no `{answer}` within {patience:.1?}"),
+            Self::TimedOut(timeout) => format!("sent no `{answer}` within {timeout:.1?}"),
             Self::Exited => format!("exited before sending `{answer}`"),
         }
     }
 }
 
-/// What is at the other end, and the means to be rid of it.
+/// The other end of the connection, and the handle that closes it.
 enum Peer {
-    Child { _family: ProcessGroup },
+    Child { _group: ProcessGroup },
     Board { hang_up: Stop },
 }
 
 /// A running program. Dropping it ends it, or leaves a board idle.
-pub struct Process {
+pub(crate) struct Process {
     peer: Peer,
     input: Box<dyn Write + Send>,
     lines: Receiver<(Instant, String)>,
@@ -52,14 +52,14 @@ impl Process {
         let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = child::command(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut family = ProcessGroup::spawn(&mut command)?;
+        let mut group = ProcessGroup::spawn(&mut command)?;
         let (input, output) =
-            family.0.stdin.take().zip(family.0.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Self::new(Peer::Child { _family: family }, Box::new(LineQueue::new(input)?), output, stop)
+            group.0.stdin.take().zip(group.0.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Self::new(Peer::Child { _group: group }, Box::new(LineQueue::new(input)?), output, stop)
     }
 
-    /// Takes up with the UCI engine on `port`, in whatever state its last user left it.
-    pub fn attach(port: &Port, stop: Stop) -> io::Result<Self> {
+    /// Connects to the UCI engine on `port`, and resets what its last user may have left on.
+    pub fn attach(port: &BoardPort, stop: Stop) -> io::Result<Self> {
         let hang_up = Stop::default();
         let output = port.listen(hang_up.clone())?;
         let mut process = Self::new(Peer::Board { hang_up }, Box::new(port.clone()), output, stop)?;
@@ -88,45 +88,45 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends one line or several. A program that has exited shows it by its silence.
+    /// Sends one line or several. If the program has exited, the next read reports it.
     pub fn send(&mut self, lines: &str) {
         let _ = self.input.write_all(format!("{lines}\n").as_bytes());
     }
 
-    /// Sends `question`, and waits for the first line in which `read` finds an answer. Returns how
+    /// Sends `commands`, and waits for the first line in which `read` finds an answer. Returns how
     /// long that took, and the answer.
     pub fn ask<T>(
         &mut self,
-        question: &str,
-        patience: Duration,
+        commands: &str,
+        timeout: Duration,
         mut read: impl FnMut(&str) -> Option<T>,
-    ) -> Result<(Duration, T), Silence> {
+    ) -> Result<(Duration, T), NoResponse> {
         let asked = Instant::now();
-        self.send(question);
+        self.send(commands);
         loop {
-            let (arrived, line) = self.receive(asked, patience)?;
+            let (arrived, line) = self.receive(asked, timeout)?;
             if let Some(answer) = read(&line) {
                 return Ok((arrived.saturating_duration_since(asked), answer));
             }
         }
     }
 
-    /// The next line and when it arrived, unless the `patience` that began `since` runs out.
+    /// The next line and when it arrived, unless `timeout`, counted from `since`, runs out.
     pub fn receive(
         &mut self,
         since: Instant,
-        patience: Duration,
-    ) -> Result<(Instant, String), Silence> {
+        timeout: Duration,
+    ) -> Result<(Instant, String), NoResponse> {
         while !self.stop.is_raised()
-            && let Some(left) = patience.checked_sub(since.elapsed())
+            && let Some(left) = timeout.checked_sub(since.elapsed())
         {
             match self.lines.recv_timeout(left.min(Duration::from_millis(100))) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
+                Err(RecvTimeoutError::Disconnected) => return Err(NoResponse::Exited),
             }
         }
-        Err(Silence::TimedOut(patience))
+        Err(NoResponse::TimedOut(timeout))
     }
 }
 

@@ -8,39 +8,39 @@ use broodmate_core::game::{Dialect, Notation};
 use broodmate_model::{Control, Position};
 use broodmate_play::{Forfeit, Turn};
 
-use super::options::{CHESS960, Declared, Kind, Setting};
-use super::process::{Process, Silence};
+use super::options::{CHESS960, DeclaredOption, OptionKind, Setting};
+use super::process::{NoResponse, Process};
 use super::{
-    Answer, Dialogue, MAX_OPTIONS, PATIENCE, Report, Watch, after_word, first_word, given_up,
-    no_chess960,
+    EngineSession, InfoCallback, MAX_OPTIONS, MoveText, RESPONSE_TIMEOUT, SearchInfo,
+    abort_if_rejected, after_word, first_word, no_chess960,
 };
 
-pub struct Uci {
+pub(crate) struct Uci {
     process: Process,
     dialect: Dialect,
     name: String,
-    options: Vec<Declared>,
+    options: Vec<DeclaredOption>,
     notation: Notation,
 }
 
 impl Uci {
-    pub fn greet(mut process: Process, dialect: Dialect) -> Result<Self, String> {
+    pub fn handshake(mut process: Process, dialect: Dialect) -> Result<Self, String> {
         let (mut options, done) = (Vec::new(), format!("{}ok", dialect.greeting()));
         let mut name = String::new();
-        let greeting = process.ask(dialect.greeting(), PATIENCE, |line| {
-            if let Some(own) = after_word(line, "id").and_then(|rest| after_word(rest, "name")) {
-                name = own.into();
+        let greeting = process.ask(dialect.greeting(), RESPONSE_TIMEOUT, |line| {
+            if let Some(id) = after_word(line, "id").and_then(|rest| after_word(rest, "name")) {
+                name = id.into();
             }
-            options.extend(Declared::from_uci(line));
+            options.extend(DeclaredOption::from_uci(line));
             options.truncate(MAX_OPTIONS);
             after_word(line, &done).map(drop)
         });
-        greeting.map_err(|silence| silence.instead_of(&done))?;
+        greeting.map_err(|failure| failure.instead_of(&done))?;
         Ok(Self { process, dialect, name, options, notation: Notation::Coordinates })
     }
 
     fn plays_chess960(&self) -> bool {
-        self.options.iter().any(|own| own.is(CHESS960))
+        self.options.iter().any(|option| option.is(CHESS960))
     }
 
     fn position_command(&self, turn: &Turn<'_>) -> String {
@@ -48,7 +48,7 @@ impl Uci {
         if self.dialect == Dialect::Uai {
             return format!("position fen {}", turn.record.position());
         }
-        let mut command = format!("position fen {}", turn.fixture.start);
+        let mut command = format!("position fen {}", turn.setup.start);
         for (ply, (position, mv)) in turn.history().enumerate() {
             command += if ply == 0 { " moves " } else { " " };
             command += &position.show_move(mv, self.notation);
@@ -57,18 +57,18 @@ impl Uci {
     }
 }
 
-impl Dialogue for Uci {
+impl EngineSession for Uci {
     fn name(&self) -> &str {
         &self.name
     }
 
-    fn options(&self) -> Vec<Declared> {
+    fn options(&self) -> Vec<DeclaredOption> {
         self.options.clone()
     }
 
-    fn set(&mut self, Setting { option: Declared { name, kind }, value }: &Setting) {
+    fn set(&mut self, Setting { option: DeclaredOption { name, kind }, value }: &Setting) {
         self.process.send(&match kind {
-            Kind::Button => format!("setoption name {name}"),
+            OptionKind::Button => format!("setoption name {name}"),
             _ => format!("setoption name {name} value {value}"),
         });
     }
@@ -91,35 +91,35 @@ impl Dialogue for Uci {
             self.notation = notation;
         }
         let is_ready = |line: &str| after_word(line, "readyok").map(drop);
-        let question = format!("{}\nisready", self.dialect.new_game());
-        let ready = self.process.ask(&question, PATIENCE, is_ready);
-        ready.map(drop).map_err(|silence| Forfeit::Fault(silence.instead_of("readyok")))
+        let commands = format!("{}\nisready", self.dialect.new_game());
+        let ready = self.process.ask(&commands, RESPONSE_TIMEOUT, is_ready);
+        ready.map(drop).map_err(|failure| Forfeit::Fault(failure.instead_of("readyok")))
     }
 
     fn ask_move(
         &mut self,
         turn: &Turn<'_>,
-        patience: Duration,
-        mut watch: Watch<'_>,
-    ) -> Result<(Duration, Answer), Silence> {
-        let question =
+        timeout: Duration,
+        mut on_info: InfoCallback<'_>,
+    ) -> Result<(Duration, MoveText), NoResponse> {
+        let commands =
             format!("{}\n{}", self.position_command(turn), go_command(turn, self.dialect));
-        self.process.ask(&question, patience, |line| {
+        self.process.ask(&commands, timeout, |line| {
             let best = after_word(line, "bestmove").map(|rest| Ok(first_word(rest).into()));
-            best.or_else(|| given_up(&mut watch, || report(line)))
+            best.or_else(|| abort_if_rejected(&mut on_info, || parse_info(line)))
         })
     }
 }
 
 /// Reads an `info` line. A depth counts only beside a score, as some engines announce the next.
-fn report(line: &str) -> Option<Report> {
+fn parse_info(line: &str) -> Option<SearchInfo> {
     let words = after_word(line, "info")?.split_whitespace().take_while(|&word| word != "string");
     let words: Vec<&str> = words.collect();
-    let after = |key| words.iter().position(|&word| word == key).map(|place| &words[place + 1..]);
+    let after = |key| words.iter().position(|&word| word == key).map(|index| &words[index + 1..]);
     let number = |key| after(key)?.first()?.parse().ok();
     let (score, nodes) = (after("score").and_then(|rest| rest.get(..2)), number("nodes"));
     let [score_text, line] = [score, after("pv")].map(|words| words.unwrap_or_default().join(" "));
-    (score.is_some() || nodes.is_some()).then(|| Report {
+    (score.is_some() || nodes.is_some()).then(|| SearchInfo {
         depth: score.and(number("depth")),
         nodes,
         result: format!(" {score_text} {} {line}", nodes.unwrap_or(0)),
@@ -128,14 +128,14 @@ fn report(line: &str) -> Option<Report> {
 }
 
 fn go_command(turn: &Turn<'_>, dialect: Dialect) -> String {
-    let limits = turn.fixture.control.each_move;
+    let limits = turn.setup.control.each_move;
     // Some engines read a time of zero as no limit.
     let millis = |time: Duration| time.as_millis().max(1);
     let clock = |side: Side| turn.clocks.map(|clocks| clocks[side.index()]);
     let (white, black) = (dialect.white(), !dialect.white());
     let increment =
         |side| clock(side).map(|clock| clock.increment.as_millis()).filter(|&gain| gain > 0);
-    let moves_to_go = turn.own_clock().and_then(|clock| clock.moves_to_go);
+    let moves_to_go = turn.mover_clock().and_then(|clock| clock.moves_to_go);
     let arguments = [
         ("wtime", clock(white).map(|clock| millis(clock.remaining))),
         ("btime", clock(black).map(|clock| millis(clock.remaining))),

@@ -26,7 +26,8 @@ pub fn input_lines() -> io::Result<Receiver<String>> {
         while let Ok(1..) = input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)
         {
             if line.pop_if(|last| *last == b'\n').is_none() && line.len() == MAX_LINE_BYTES {
-                // No part of it may be obeyed, but an engine must know that it has lost a position.
+                // Drop the line, but leave a bad `position`, so that the engine does not search the
+                // old one.
                 let command = if line.starts_with(b"position ") { "position " } else { "" };
                 line = format!("{command}a-line-of-over-4-MiB").into();
                 let _ = input.skip_until(b'\n');
@@ -43,18 +44,22 @@ pub fn input_lines() -> io::Result<Receiver<String>> {
 /// Where a console writes: to standard error if standard output is kept for a result.
 #[derive(Clone, Copy)]
 pub enum Stream {
+    /// Standard output.
     Stdout,
+    /// Standard error.
     Stderr,
 }
 
+/// The terminal on which games are shown and moves are typed.
 pub struct Console {
     stream: Stream,
     style: Style,
-    /// Opened by the first question, so that machines alone leave standard input unread.
+    /// Opened by the first prompt, so that a game without a human leaves standard input unread.
     input: Mutex<Option<Receiver<String>>>,
 }
 
 impl Console {
+    /// A console that writes to `stream`, in colour if that supports it.
     pub fn new(stream: Stream) -> Self {
         let terminal = match stream {
             Stream::Stdout => Term::stdout(),
@@ -66,12 +71,14 @@ impl Console {
         Self { stream, style, input: Mutex::default() }
     }
 
-    /// Writes a line. A game is still worth finishing, and saving, when nobody reads along.
+    /// Writes a line. Errors are ignored, so that a game is finished and saved even if the output
+    /// is closed.
     pub fn print_line(&self, line: impl Display) {
         self.write(&format!("{line}\n"));
     }
 
-    /// Shows the board as `viewpoint` sees it, with the `last` move, from its own position, marked.
+    /// Draws the board from `viewpoint`'s side. `last` is the move to mark, with the position it
+    /// was played in.
     pub fn draw(&self, position: &Position, last: Option<(Position, Move)>, viewpoint: Side) {
         let is_pass = |(before, mv): &(Position, Move)| {
             before.show_move(*mv, Notation::Coordinates) == "0000"

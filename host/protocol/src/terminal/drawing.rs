@@ -11,7 +11,7 @@ const MARKED_LIGHT_AND_DARK: [u8; 2] = [143, 101];
 const WHITE_AND_BLACK: [u8; 2] = [231, 16];
 
 #[derive(Clone, Copy)]
-pub enum Style {
+pub(crate) enum Style {
     /// The letters of FEN, in ASCII.
     Plain,
     /// Figures on coloured squares.
@@ -19,11 +19,16 @@ pub enum Style {
 }
 
 /// The board with `viewpoint` at the bottom.
-pub fn drawing(position: &Position, last: Option<Move>, viewpoint: Side, style: Style) -> String {
+pub(crate) fn drawing(
+    position: &Position,
+    last: Option<Move>,
+    viewpoint: Side,
+    style: Style,
+) -> String {
     let game = position.game();
     let mut files: Vec<_> = File::all().take(game.size()).collect();
     let mut ranks: Vec<_> = Rank::all().take(game.size()).collect();
-    // Only chess has a near end.
+    // Only a chess board is turned round for the second side.
     let viewpoint = if game.is::<Chess>() { viewpoint } else { Side::First };
     match viewpoint {
         Side::First => ranks.reverse(),

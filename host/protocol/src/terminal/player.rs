@@ -6,7 +6,7 @@ use broodmate_base::Stop;
 use broodmate_core::Side;
 use broodmate_core::game::{Move, MoveError, Notation};
 use broodmate_model::Position;
-use broodmate_play::{Forfeit, GamePlayer, Reply, Turn};
+use broodmate_play::{Forfeit, GamePlayer, MoveReply, Turn};
 
 use super::console::Console;
 
@@ -18,7 +18,7 @@ or one of these:
   resign   give up this game
   quit     stop playing";
 
-/// Whoever is at the console. A game clock binds them; the limits on each move do not.
+/// The person at the console. The game clock applies to them, but the limits on each move do not.
 pub struct Human<'a>(pub &'a Console);
 
 impl GamePlayer for Human<'_> {
@@ -26,8 +26,8 @@ impl GamePlayer for Human<'_> {
         Ok(())
     }
 
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
-        let (console, position, stop) = (self.0, turn.record.position(), turn.fixture.stop);
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
+        let (console, position, stop) = (self.0, turn.record.position(), turn.setup.stop);
         let (side, started) = (position.side_to_move(), Instant::now());
         let (colour, examples) =
             (position.game().sides()[side.index()], position.game().move_examples());
@@ -51,7 +51,7 @@ impl GamePlayer for Human<'_> {
                     return Err(Forfeit::Resigned);
                 }
                 _ => match self.read_move(position, &typed, stop) {
-                    Ok(mv) => return Ok(Reply::plain(mv, started.elapsed())),
+                    Ok(mv) => return Ok(MoveReply::plain(mv, started.elapsed())),
                     Err(error) => {
                         let error = error.with_examples(examples);
                         console.print_line(format_args!(
@@ -73,7 +73,7 @@ impl Human<'_> {
                 format!(
                     "{} {}",
                     position.game().sides()[side.index()],
-                    dial(clocks[side.index()].remaining)
+                    clock_text(clocks[side.index()].remaining)
                 )
             };
             self.0.print_line(Side::BOTH.map(reading).join("   "));
@@ -103,7 +103,8 @@ impl Human<'_> {
     }
 }
 
-/// Forgives spaces, and letter case where the text means nothing as typed: `bc4` is no bishop move.
+/// Ignores spaces. Tries other letter cases only if the text is unreadable as typed, so `bc4` stays
+/// a pawn capture.
 fn parse_loosely(position: &Position, typed: &str) -> Result<Move, MoveError> {
     let text = typed.replace(' ', "");
     let (first, rest) = text.split_at_checked(1).unwrap_or_default();
@@ -122,7 +123,7 @@ fn legal_moves(position: &Position) -> String {
     moves.chunks(12).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
 }
 
-/// `4:07.5`.
-fn dial(time: Duration) -> String {
+/// Formats a time like `4:07.5`.
+fn clock_text(time: Duration) -> String {
     format!("{}:{:02}.{}", time.as_secs() / 60, time.as_secs() % 60, time.subsec_millis() / 100)
 }

@@ -1,4 +1,4 @@
-//! Telling a game as it is played.
+//! Showing a game as it is played.
 
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Notation};
@@ -13,25 +13,25 @@ use crate::cecp::result_text;
 pub struct Unfinished(pub Vec<Move>);
 
 impl Console {
-    /// Plays a game in view: each move as it is made, and then the last board and the result.
+    /// Plays a game, printing each move as it is made, and then the last board and the result.
     pub fn present(
         &self,
-        fixture: &GameSetup<'_>,
-        seats: [&mut dyn GamePlayer; 2],
+        setup: &GameSetup<'_>,
+        players: [&mut dyn GamePlayer; 2],
         [first, second]: [&str; 2],
         viewpoint: Side,
     ) -> Result<Outcome, Unfinished> {
-        let sides = fixture.start.game().sides();
+        let sides = setup.start.game().sides();
         self.print_line(format_args!("{first} ({}) against {second} ({})", sides[0], sides[1]));
-        let (mut position, mut moves, mut last) = (fixture.start.clone(), Vec::new(), None);
+        let (mut position, mut moves, mut last) = (setup.start.clone(), Vec::new(), None);
         let mut announce = |mv| {
             self.print_line(numbered(&position, Some(mv)));
             last = Some((position.clone(), mv));
             position = position.play(mv);
             moves.push(mv);
         };
-        fixture.opening.iter().copied().for_each(&mut announce);
-        let outcome = fixture.play_watched(seats, &mut announce);
+        setup.opening.iter().copied().for_each(&mut announce);
+        let outcome = setup.play_watched(players, &mut announce);
         match &outcome {
             Some(outcome) => {
                 self.draw(&position, last, viewpoint);
@@ -43,7 +43,7 @@ impl Console {
     }
 }
 
-/// `12. Nf3` or `12... Nf6`; a null move is `--`.
+/// A move with its number, like `12. Nf3` or `12... Nf6`. A null move is `--`.
 pub fn numbered(position: &Position, mv: Option<Move>) -> String {
     let san = mv.map_or("--".into(), |mv| position.show_move(mv, Notation::Standard));
     format!("{}{} {san}", position.ply() / 2 + 1, [".", "..."][position.side_to_move().index()])

@@ -16,7 +16,7 @@ const TRIES: u32 = 10;
 const PAUSE: Duration = Duration::from_millis(20);
 
 /// Locks the store at `store`, unless another process has.
-pub fn take(store: &Path) -> Result<Option<File>> {
+pub(crate) fn take(store: &Path) -> Result<Option<File>> {
     let path = side_file(store, SUFFIX);
     let writable = File::options().write(true).create(true).truncate(false).open(&path);
     // The file may be another user's. Only network file systems need write access to lock it.
@@ -35,7 +35,7 @@ pub fn take(store: &Path) -> Result<Option<File>> {
     Ok(None)
 }
 
-pub fn is_held(store: &Path) -> bool {
+pub(crate) fn is_held(store: &Path) -> bool {
     let file = File::open(side_file(store, SUFFIX));
     file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }

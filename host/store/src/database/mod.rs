@@ -5,7 +5,7 @@
 //! reader and a commit exclude each other, so **no transaction or query may stay open** while games
 //! are played or output is written.
 
-pub mod checksum;
+pub(crate) mod checksum;
 mod lock;
 
 use std::cell::Cell;
@@ -21,27 +21,27 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, Row};
 /// How long to sleep between two tries for SQLite's file lock.
 const BUSY_PAUSE: Duration = Duration::from_millis(1);
 const TRIES_BEFORE_WARNING: i32 = 10_000;
-const TRIES_OF_A_GUEST: i32 = 60_000;
+const READER_TRIES: i32 = 60_000;
 
 /// A kind of store.
-pub struct Format {
+pub struct StoreFormat {
     /// What messages call it.
-    pub noun: &'static str,
-    pub file_name: &'static str,
+    pub(crate) noun: &'static str,
+    pub(crate) file_name: &'static str,
     /// Tells it from other SQLite databases.
-    pub application_id: u32,
+    pub(crate) application_id: u32,
     /// The oldest version that is read. Stores of this version are in WAL mode.
-    pub first_version: u32,
+    pub(crate) first_version: u32,
     /// The tables of that version.
-    pub schema: &'static str,
+    pub(crate) schema: &'static str,
     /// The script that leads to each later version.
-    pub migrations: &'static [&'static str],
+    pub(crate) migrations: &'static [&'static str],
     /// Why a second writer is refused.
-    pub in_use: &'static str,
+    pub(crate) in_use: &'static str,
 }
 
-impl Format {
-    pub fn path_in(&self, folder: &Path) -> PathBuf {
+impl StoreFormat {
+    pub(crate) fn path_in(&self, folder: &Path) -> PathBuf {
         folder.join(self.file_name)
     }
 
@@ -103,25 +103,25 @@ pub struct Database {
 impl Database {
     /// Opens the store in `folder`, if there is one, beside any owner. It is not migrated, and it is
     /// read-only if its permissions say so.
-    pub fn open(folder: &Path, format: &Format) -> Result<Option<Self>> {
+    pub(crate) fn open(folder: &Path, format: &StoreFormat) -> Result<Option<Self>> {
         let path = format.path_in(folder);
         let open = || -> Result<_> {
             if !exists(&path, format)? {
                 return Ok(None);
             }
-            let connection = connect(&path, wait_as_guest)?;
+            let connection = connect(&path, wait_as_reader)?;
             let connection = without_wal_files(&connection, &path, format).unwrap_or(connection);
             format.version_of(&connection)?;
-            Self::around(connection, None).map(Some)
+            Self::from_connection(connection, None).map(Some)
         };
         open().map_err(|error| error.at(path.display()))
     }
 
     /// Opens the store in `folder` as its one owner, and creates both if need be. A migration takes
     /// effect with the first [`write`](Self::write), so a command that is refused changes nothing.
-    pub fn open_as_owner(folder: &Path, format: &Format) -> Result<Self> {
+    pub fn open_as_owner(folder: &Path, format: &StoreFormat) -> Result<Self> {
         let path = format.path_in(folder);
-        let own = || -> Result<_> {
+        let open = || -> Result<_> {
             exists(&path, format)?;
             fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
             let lock = lock::take(&path)?.ok_or_else(|| {
@@ -136,7 +136,7 @@ impl Database {
                 return Err(std::io::Error::from(std::io::ErrorKind::PermissionDenied).into());
             }
             let version = format.version_of(&connection)?;
-            let database = Self::around(connection, Some(lock))?;
+            let database = Self::from_connection(connection, Some(lock))?;
             let mode: String =
                 database.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
             database.must_leave_wal.set(mode == "wal");
@@ -146,17 +146,17 @@ impl Database {
             }
             Ok(database)
         };
-        own().map_err(|error| error.at(path.display()))
+        open().map_err(|error| error.at(path.display()))
     }
 
     /// A store that is forgotten when it is dropped.
-    pub fn in_memory(format: &Format) -> Result<Self> {
+    pub(crate) fn in_memory(format: &StoreFormat) -> Result<Self> {
         let connection = Connection::open_in_memory()?;
         format.create_tables(&connection)?;
-        Self::around(connection, None)
+        Self::from_connection(connection, None)
     }
 
-    fn around(connection: Connection, _lock: Option<File>) -> Result<Self> {
+    fn from_connection(connection: Connection, _lock: Option<File>) -> Result<Self> {
         // Text files are written after a commit, so a power cut must not take the commit back. With
         // a rollback journal that needs EXTRA, which syncs the journal's deletion.
         connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY")?;
@@ -165,12 +165,12 @@ impl Database {
     }
 
     /// Runs `work`, which must be quick, on the store as of one commit.
-    pub fn read<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn read<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.transact("BEGIN", work)
     }
 
     /// Commits all that `work` writes, or nothing. Readers wait meanwhile.
-    pub fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let value = self.transact("BEGIN IMMEDIATE", work)?;
         if self.must_leave_wal.get() {
             // While a reader has the file open this is refused, and the next commit tries again.
@@ -196,7 +196,7 @@ impl Database {
     }
 
     /// Every row of `query`.
-    pub fn rows<T, C: FromIterator<T>>(
+    pub(crate) fn rows<T, C: FromIterator<T>>(
         &self,
         query: &str,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
@@ -218,16 +218,17 @@ fn side_file(path: &Path, suffix: &str) -> PathBuf {
     with_suffix(path, &format!("-{suffix}"))
 }
 
-/// A journal that holds part of the store at `path`.
+/// The non-empty journal or WAL file of the store at `path`, if there is one.
 fn journal_of(path: &Path) -> Option<PathBuf> {
     let journals = ["wal", "journal"].map(|suffix| side_file(path, suffix));
     journals.into_iter().find(|journal| journal.metadata().is_ok_and(|file| file.len() > 0))
 }
 
-/// Whether there is a store. Refuses the remains of one, whose journal SQLite would delete.
+/// Whether there is a store. Fails on an empty file or an orphaned journal, which SQLite would
+/// delete.
 ///
 /// The file is not opened here: closing it would drop every POSIX lock that this process has on it.
-fn exists(path: &Path, format: &Format) -> Result<bool> {
+fn exists(path: &Path, format: &StoreFormat) -> Result<bool> {
     // The journal is looked for first, in case another process is creating the store.
     match (journal_of(path), path.metadata()) {
         (_, Ok(file)) if file.len() == 0 => Err(empty(format.noun)),
@@ -243,8 +244,9 @@ fn exists(path: &Path, format: &Format) -> Result<bool> {
     }
 }
 
-/// The file appears with all its tables, so an empty one is always a sign of loss.
-fn create(path: &Path, format: &Format) -> Result<()> {
+/// Builds the store under another name and renames it, so an empty store file always means lost
+/// data.
+fn create(path: &Path, format: &StoreFormat) -> Result<()> {
     let draft = side_file(path, "new");
     // A kill may have left one.
     let _ = fs::remove_file(&draft);
@@ -261,9 +263,9 @@ fn connect(path: &Path, wait: fn(i32) -> bool) -> Result<Connection> {
     Ok(connection)
 }
 
-/// A connection that creates no `-wal` and `-shm`, for a store in WAL mode where `usual` could not
-/// create them, or could not remove them again and so would lock the owner out.
-fn without_wal_files(usual: &Connection, path: &Path, format: &Format) -> Option<Connection> {
+/// An immutable connection, which creates no `-wal` and `-shm` files. It is for a WAL store where
+/// `usual` could not create those, or could not remove them again and so would lock the owner out.
+fn without_wal_files(usual: &Connection, path: &Path, format: &StoreFormat) -> Option<Connection> {
     let can_write = !usual.is_readonly(MAIN_DB).ok()? && pragma(usual, "schema_version").is_ok();
     if can_write || journal_of(path).is_some() {
         return None;
@@ -290,9 +292,9 @@ fn wait_as_owner(tries: i32) -> bool {
     true
 }
 
-fn wait_as_guest(tries: i32) -> bool {
+fn wait_as_reader(tries: i32) -> bool {
     thread::sleep(BUSY_PAUSE);
-    tries < TRIES_OF_A_GUEST
+    tries < READER_TRIES
 }
 
 /// The error for a file with no tables.

@@ -15,21 +15,26 @@ use crate::blobs;
 const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
     LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second";
 
+/// A game as a league stores it.
 pub struct StoredGame {
-    /// Its place in the store, from 0.
+    /// The game's number in the store, from 0.
     pub number: u64,
     /// The first side and the second.
     pub players: [PlayerId; 2],
+    /// Their names.
     pub names: [String; 2],
+    /// Numbers the pairs of these two players, from 0.
     pub round: u64,
     /// A FEN, unless it is the usual start.
     pub start: Option<String>,
+    /// The moves and the result, without scores.
     pub outcome: Outcome,
+    /// When it was stored.
     pub finished: Timestamp,
 }
 
 impl StoredGame {
-    /// Adds it to `seen` as a game of these `players`, and says whether it was there already.
+    /// Adds the game to `seen` as one of these `players`, and returns whether it was there already.
     pub fn repeats(&self, players: [usize; 2], seen: &mut SeenGames) -> bool {
         let Outcome { moves, verdict, .. } = &self.outcome;
         seen.repeats(
@@ -42,9 +47,13 @@ impl StoredGame {
 }
 
 impl LeagueStore {
+    /// The number of the next game. Lower numbers are unused only where a [ban](Self::ban) removed
+    /// games.
     pub fn game_count(&self) -> Result<u64> {
         let count = "SELECT coalesce(max(game) + 1, 0) FROM games";
-        self.attempt(|database| database.prepare_cached(count)?.query_row([], |row| row.get(0)))
+        self.with_connection(|database| {
+            database.prepare_cached(count)?.query_row([], |row| row.get(0))
+        })
     }
 
     /// The players, lower ID first, and the round of each pair that has been played.
@@ -57,9 +66,9 @@ impl LeagueStore {
     /// Visits every game, in order.
     pub fn each_game(&self, mut visit: impl FnMut(StoredGame) -> Result<()>) -> Result<()> {
         let query = format!("{NAMED_GAMES} ORDER BY game");
-        let mut query = self.attempt(|database| database.prepare_cached(&query))?;
-        for game in self.attempt(|_| query.query_map([], read))? {
-            visit(self.attempt(|_| game)?)?;
+        let mut query = self.with_connection(|database| database.prepare_cached(&query))?;
+        for game in self.with_connection(|_| query.query_map([], read))? {
+            visit(self.with_connection(|_| game)?)?;
         }
         Ok(())
     }
@@ -67,7 +76,7 @@ impl LeagueStore {
     /// The game with this number, which is below [`game_count`](Self::game_count).
     pub fn game_numbered(&self, number: u64) -> Result<StoredGame> {
         let query = format!("{NAMED_GAMES} WHERE game = ?");
-        let game = self.attempt(|database| {
+        let game = self.with_connection(|database| {
             database.prepare_cached(&query)?.query_row([number], read).optional()
         });
         game?.ok_or_else(|| {
@@ -100,7 +109,7 @@ impl LeagueStore {
         numbers.into_iter().map(|number| self.game_numbered(number)).collect()
     }
 
-    /// Where a game starts, once its moves are found to be legal from there.
+    /// A game's starting position. Fails unless its moves are legal from there.
     pub fn start_of(&self, kind: AnyGame, game: &StoredGame) -> Result<Position> {
         let start = game.start.as_ref().map_or(Some(kind.start()), |fen| kind.parse(fen).ok());
         let play = |position: Position, &mv| position.is_legal(mv).then(|| position.play(mv));

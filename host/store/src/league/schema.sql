@@ -1,4 +1,4 @@
--- Format 1 of league.sqlite.
+-- Format 1 of league.sqlite, which schema-2.sql adds to.
 
 -- What every game is played under.
 CREATE TABLE terms (
@@ -9,7 +9,7 @@ CREATE TABLE terms (
 CREATE TABLE players (
     player INTEGER PRIMARY KEY, -- from 0, in order of entry
     name   TEXT NOT NULL UNIQUE,
-    digest TEXT,                -- of its genome, if it has one
+    digest TEXT,                -- its identity; NULL for a built-in player or a human
     genome TEXT                 -- its file, if it was submitted to `serve`
 ) STRICT;
 

@@ -30,7 +30,7 @@ impl LeagueStore {
     /// Whether any game was played by a worker and not replayed.
     pub fn has_unchecked_games(&self) -> Result<bool> {
         let query = "SELECT EXISTS (SELECT 1 FROM unchecked)";
-        self.attempt(|database| database.query_row(query, [], |row| row.get(0)))
+        self.with_connection(|database| database.query_row(query, [], |row| row.get(0)))
     }
 
     /// Bans `worker`, and in the same commit removes every pair with an unchecked game of its.

@@ -14,38 +14,42 @@ use broodmate_model::{
 use broodmate_play::Job;
 use rusqlite::{Row, params};
 
-use super::elders::{self, Elders, fitted};
+use super::old_species::{self, OldSpecies, resized};
 use super::{damaged, games_of};
 use crate::blobs;
 use crate::database::{Database, checksum};
 
-/// Everyone who ever lived in a run, and every game they played.
+/// Every genome and every game of a run.
 ///
 /// What a scheme adds is committed together with the step it is breeding.
 pub struct Archive {
     pub(super) database: Database,
     pub(super) species: AnySpecies,
-    pub(super) elders: Elders,
-    /// Genomes that are read together mostly share one.
+    pub(super) old_species: OldSpecies,
+    /// The last network read, cached because genomes that are read together mostly share one.
     pub(super) last_network: RefCell<Option<Weights>>,
-    /// How often the run had gone back when it was opened.
+    /// How often the run had been rewound when it was opened.
     pub(super) rewinds: u64,
 }
 
 /// A game as the store holds it.
-pub struct StoredGame {
-    /// Its place in the run, from 0.
+pub struct ArchivedGame {
+    /// The game's number in the run, from 0.
     pub number: u64,
+    /// The first side and the second. `None` is the reference player.
     pub players: [Option<GenomeId>; 2],
+    /// The time control, if it had one.
     pub clock: Option<TimeControl>,
+    /// The moves, the scores and the result.
     pub outcome: Outcome,
 }
 
 impl Archive {
-    /// `genes` is how many of the species' the run had at its last commit.
+    /// `genes` is the number of genes that the species had at the run's last commit.
     pub(super) fn new(database: Database, species: AnySpecies, genes: usize) -> Result<Self> {
-        let (elders, last_network) = (elders::read(&database, species, genes)?, RefCell::default());
-        let archive = Self { database, species, elders, last_network, rewinds: 0 };
+        let (old_species, last_network) =
+            (old_species::read(&database, species, genes)?, RefCell::default());
+        let archive = Self { database, species, old_species, last_network, rewinds: 0 };
         Ok(Self { rewinds: archive.count_rewinds()?, ..archive })
     }
 
@@ -87,7 +91,8 @@ impl Archive {
             return Ok(());
         }
         let vector = blobs::from_reals(member.genome().values());
-        let network = member.weights().map(|weights| self.wire(member.id, weights)).transpose()?;
+        let network =
+            member.weights().map(|weights| self.attach_network(member.id, weights)).transpose()?;
         let row = params![id, vector, checksum::of(database, params![id, vector, network])?];
         database.prepare_cached("INSERT INTO pending_copies VALUES (?, ?, ?)")?.execute(row)?;
         Ok(())
@@ -123,7 +128,7 @@ impl Archive {
         // Parents have lower IDs, so ascending order makes each before its children.
         for (id, recipe) in recipes {
             let parents: Vec<_> = recipe.parents().map(|parent| &genomes[&parent]).collect();
-            genomes.insert(id, self.follow(id, recipe, &parents));
+            genomes.insert(id, self.make_from_recipe(id, recipe, &parents));
             for parent in recipe.parents() {
                 if *uses.entry(parent).and_modify(|count| *count -= 1).or_default() == 0 {
                     genomes.remove(&parent);
@@ -133,18 +138,24 @@ impl Archive {
         Ok(ids.iter().map(|id| genomes[id].clone()).collect())
     }
 
-    fn follow(&self, id: GenomeId, recipe: Recipe, parents: &[&Individual]) -> Individual {
-        let (species, then) = (self.species, self.blueprint_of(id));
-        let genomes: Vec<_> = parents.iter().map(|parent| fitted(parent.genome(), then)).collect();
+    fn make_from_recipe(
+        &self,
+        id: GenomeId,
+        recipe: Recipe,
+        parents: &[&Individual],
+    ) -> Individual {
+        let (species, blueprint) = (self.species, self.blueprint_of(id));
+        let genomes: Vec<_> =
+            parents.iter().map(|parent| resized(parent.genome(), blueprint)).collect();
         let genome = recipe.make_with_blueprint(
-            then,
+            blueprint,
             species,
-            &Vec::from_iter(genomes.iter().map(|own| &**own)),
+            &Vec::from_iter(genomes.iter().map(|genome| &**genome)),
         );
-        let genome = fitted(&genome, species.blueprint()).into_owned();
+        let genome = resized(&genome, species.blueprint()).into_owned();
         let base = parents.first().filter(|_| !matches!(recipe, Recipe::Child { .. }));
         Individual::new(id, species, genome)
-            .with_network(base.and_then(|own| own.weights().cloned()))
+            .with_network(base.and_then(|parent| parent.weights().cloned()))
     }
 
     /// The outcomes of an earlier step, in the order of its jobs.
@@ -152,6 +163,7 @@ impl Archive {
         Ok(self.games(step)?.into_iter().map(|game| game.outcome).collect())
     }
 
+    /// Whether the run has a genome with this ID.
     pub fn has(&self, id: GenomeId) -> Result<bool> {
         let query = "SELECT EXISTS (SELECT 1 FROM copies WHERE genome = ?1)
                      OR EXISTS (SELECT 1 FROM recipes WHERE genome = ?1)";
@@ -161,7 +173,7 @@ impl Archive {
             .query_row([id.0.cast_signed()], |row| row.get(0))?)
     }
 
-    /// Reads the row of `step`, once it is checked.
+    /// Verifies the row of `step`, and passes it to `read`.
     pub(super) fn step_row<T>(
         &self,
         step: Step,
@@ -177,16 +189,18 @@ impl Archive {
         self.step_row(step, games_of)
     }
 
-    pub fn games(&self, step: Step) -> Result<Vec<StoredGame>> {
+    /// The games of an earlier step, in the order of its jobs.
+    pub fn games(&self, step: Step) -> Result<Vec<ArchivedGame>> {
         self.games_numbered(self.game_numbers(step)?)
     }
 
-    pub fn game_numbered(&self, number: u64) -> Result<StoredGame> {
+    /// One game of the run, counted from 0.
+    pub fn game_numbered(&self, number: u64) -> Result<ArchivedGame> {
         Ok(self.games_numbered(number..number + 1)?.remove(0))
     }
 
-    fn games_numbered(&self, numbers: Range<u64>) -> Result<Vec<StoredGame>> {
-        let games = self.game_rows(numbers, |row| self.unchecked_game(row))?;
+    fn games_numbered(&self, numbers: Range<u64>) -> Result<Vec<ArchivedGame>> {
+        let games = self.game_rows(numbers, |row| self.decode_game(row))?;
         // Playing the moves through takes most of the time, so the query has ended by now.
         games.into_iter().map(|game| self.if_legal(game)).collect()
     }
@@ -201,7 +215,7 @@ impl Archive {
         let mut query = self.database.prepare_cached(query)?;
         let mut rows = query.query([numbers.start, numbers.end])?;
         let games = numbers.map(|number| match rows.next()? {
-            Some(row) if row.get(0) == Ok(number) && checksum::holds(row) => read(row),
+            Some(row) if row.get(0) == Ok(number) && checksum::is_valid(row) => read(row),
             _ => Err(damaged_game(number)),
         });
         self.unless_rewound(games.collect())
@@ -227,13 +241,13 @@ impl Archive {
         Ok(checksum::insert(&self.database, "INSERT INTO pending_games", row)?)
     }
 
-    /// The game in `row`, with every check.
-    pub(super) fn game(&self, row: &Row<'_>) -> Result<StoredGame> {
-        let game = self.unchecked_game(row)?;
-        if checksum::holds(row) { self.if_legal(game) } else { Err(damaged_game(game.number)) }
+    /// The game in `row`, after verifying its checksum and its moves.
+    pub(super) fn game(&self, row: &Row<'_>) -> Result<ArchivedGame> {
+        let game = self.decode_game(row)?;
+        if checksum::is_valid(row) { self.if_legal(game) } else { Err(damaged_game(game.number)) }
     }
 
-    fn if_legal(&self, game: StoredGame) -> Result<StoredGame> {
+    fn if_legal(&self, game: ArchivedGame) -> Result<ArchivedGame> {
         let Outcome { moves, lines, .. } = &game.outcome;
         let start = game.outcome.start_in(self.species.game());
         let follows = |(ply, line): (usize, &Vec<_>)| {
@@ -245,7 +259,7 @@ impl Archive {
         if is_legal { Ok(game) } else { Err(damaged_game(game.number)) }
     }
 
-    fn unchecked_game(&self, row: &Row<'_>) -> Result<StoredGame> {
+    fn decode_game(&self, row: &Row<'_>) -> Result<ArchivedGame> {
         let number = row.get("game")?;
         let unreadable = || damaged_game(number);
         let verdict = blobs::verdict_in(row)?.ok_or_else(unreadable)?;
@@ -257,7 +271,7 @@ impl Archive {
         let outcome =
             Outcome { start, lines, ..Outcome::new(moves, scores, verdict, row.get("nodes")?) };
         let clock = row.get::<_, Option<String>>("clock")?.map(|clock| clock.parse());
-        Ok(StoredGame {
+        Ok(ArchivedGame {
             number,
             players: [row.get("first")?, row.get("second")?]
                 .map(|id: Option<u64>| id.map(GenomeId)),
@@ -290,7 +304,7 @@ impl Archive {
 }
 
 fn recipe_in(row: &Row<'_>) -> Option<Recipe> {
-    checksum::holds(row).then_some(())?;
+    checksum::is_valid(row).then_some(())?;
     let [mother, father] = ["mother", "father"].map(|parent| row.get(parent).ok().map(GenomeId));
     let seed = Seed(row.get::<_, i64>("seed").ok()?.cast_unsigned());
     Some(match &*row.get::<_, String>("kind").ok()? {

@@ -1,4 +1,4 @@
-//! How other processes speak to a run's breeder, and learn what it is doing.
+//! The queue of commands to a run's breeder, and the record of its current invocation.
 
 use std::fmt;
 use std::path::Path;
@@ -7,19 +7,30 @@ use broodmate_base::Result;
 use broodmate_model::{SettingChange, Step};
 use rusqlite::{Row, params};
 
-use super::{RUN_FORMAT, RunStore, absent, run_store_path};
+use super::{RUN_FORMAT, RunStore, no_run, run_store_path};
 use crate::database::Database;
 
+/// A request to a run's breeder.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    /// Stop playing until resumed.
     Pause,
+    /// Go on after a pause.
     Resume,
-    Set { name: String, value: String },
+    /// Change a setting.
+    Set {
+        /// The setting's name.
+        name: String,
+        /// Its new value.
+        value: String,
+    },
 }
 
 /// A command, and what came of it.
 pub struct QueuedCommand {
+    /// Its number in the queue.
     pub number: u64,
+    /// What was asked.
     pub command: Command,
     /// The first step that it governs, or why it was refused; nothing while it waits.
     pub answer: Option<Result<Step, String>>,
@@ -40,20 +51,24 @@ impl fmt::Display for QueuedCommand {
     }
 }
 
-/// One call of `evolve`.
+/// One invocation of `evolve`.
 #[derive(Clone, Copy)]
 pub struct Invocation {
+    /// The step that it began with.
     pub first_step: Step,
+    /// The threads that it uses.
     pub threads: usize,
+    /// The run's total of games at which it stops.
     pub games: Option<u64>,
-    /// In Unix time.
+    /// When it stops, in Unix time.
     pub deadline: Option<i64>,
+    /// Whether it is paused.
     pub paused: bool,
 }
 
 /// Leaves commands for the breeder of `folder`, which gets all of them at once.
 pub fn send_commands(folder: &Path, commands: &[Command]) -> Result<()> {
-    let database = Database::open(folder, &RUN_FORMAT)?.ok_or_else(|| absent(folder))?;
+    let database = Database::open(folder, &RUN_FORMAT)?.ok_or_else(|| no_run(folder))?;
     let sent = database.write(|| {
         for command in commands {
             let row = match command {
@@ -71,16 +86,17 @@ pub fn send_commands(folder: &Path, commands: &[Command]) -> Result<()> {
 impl RunStore {
     /// Every command, oldest first.
     pub fn commands(&self) -> Result<Vec<QueuedCommand>> {
-        self.rows("SELECT * FROM commands ORDER BY command", order)
+        self.rows("SELECT * FROM commands ORDER BY command", read_command)
     }
 
-    /// Those that have no answer yet.
+    /// The commands that have no answer yet, oldest first.
     pub fn waiting_commands(&self) -> Result<Vec<QueuedCommand>> {
         let query = "SELECT * FROM commands WHERE step ISNULL AND refusal ISNULL ORDER BY command";
         let mut query = self.database().prepare_cached(query)?;
-        Ok(query.query_map([], order)?.collect::<Result<_, _>>()?)
+        Ok(query.query_map([], read_command)?.collect::<Result<_, _>>()?)
     }
 
+    /// Records the step from which command `number` applies, or why it is refused.
     pub fn answer(&self, number: u64, answer: Result<Step, &str>) -> Result<()> {
         let row = params![answer.ok().map(|step| step.0), answer.err(), number];
         let answered = "REPLACE INTO pending_commands
@@ -108,25 +124,33 @@ impl RunStore {
         Ok(())
     }
 
+    /// The latest invocation of `evolve`, if there has been one.
     pub fn invocation(&self) -> Result<Option<Invocation>> {
-        let calls =
+        let invocations =
             self.rows("SELECT first_step, threads, games, deadline, paused FROM call", |row| {
                 let (step, threads, games, deadline, paused) = row.try_into()?;
                 Ok(Invocation { first_step: Step(step), threads, games, deadline, paused })
             });
-        Ok(calls?.pop())
+        Ok(invocations?.pop())
     }
 
-    pub fn set_invocation(&self, call: &Invocation) -> Result<()> {
+    /// Records the current invocation, as part of the next commit.
+    pub fn set_invocation(&self, invocation: &Invocation) -> Result<()> {
         // SQLite's integers are signed, and no run reaches either limit.
-        let games = call.games.map(|games| i64::try_from(games).unwrap_or(i64::MAX));
-        let row = params![call.first_step.0, call.threads, games, call.deadline, call.paused];
+        let games = invocation.games.map(|games| i64::try_from(games).unwrap_or(i64::MAX));
+        let row = params![
+            invocation.first_step.0,
+            invocation.threads,
+            games,
+            invocation.deadline,
+            invocation.paused
+        ];
         self.database().execute("REPLACE INTO pending_call VALUES (0, ?, ?, ?, ?, ?)", row)?;
         Ok(())
     }
 }
 
-fn order(row: &Row<'_>) -> rusqlite::Result<QueuedCommand> {
+fn read_command(row: &Row<'_>) -> rusqlite::Result<QueuedCommand> {
     let command = match &*row.get::<_, String>("verb")? {
         "pause" => Command::Pause,
         "resume" => Command::Resume,

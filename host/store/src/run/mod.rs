@@ -2,13 +2,13 @@
 
 mod archive;
 mod commands;
-mod elders;
+mod mirror;
 mod networks;
 mod notes;
-mod pages;
+mod old_species;
 mod pending;
 mod rewind;
-mod survey;
+mod summary;
 mod trials;
 mod workers;
 
@@ -25,14 +25,15 @@ use rusqlite::{OptionalExtension, params};
 
 pub use archive::Archive;
 pub use commands::{Command, Invocation, QueuedCommand, send_commands};
-pub use pages::MirrorState;
+pub use mirror::MirrorState;
 pub use rewind::RewoundGame;
-pub use survey::GameSummary;
+pub use summary::GameSummary;
 
 use crate::blobs;
-use crate::database::{Database, Format, checksum};
+use crate::database::{Database, StoreFormat, checksum};
 
-pub const RUN_FORMAT: Format = Format {
+/// The format of `run.sqlite`.
+pub const RUN_FORMAT: StoreFormat = StoreFormat {
     noun: "run",
     file_name: "run.sqlite",
     application_id: u32::from_be_bytes(*b"Brod"),
@@ -63,7 +64,7 @@ pub fn damaged(part: impl Display) -> Error {
         .help("restore it from a backup or choose another folder; its champion.txt still plays")
 }
 
-fn absent(folder: &Path) -> Error {
+fn no_run(folder: &Path) -> Error {
     let error = Error::new("there is no run in this folder").at(folder.display());
     error.help("name the folder that was given to `evolve --out`")
 }
@@ -72,14 +73,16 @@ fn absent(folder: &Path) -> Error {
 /// seen before [`commit`](Self::commit). Neither keeps the file locked between two calls.
 pub struct RunStore {
     archive: Archive,
-    /// Rewound games below this number are of no more use.
+    /// Rewound games below this number are obsolete.
     first_rewound_game: Cell<u64>,
 }
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RunProgress {
+    /// The first step that has not been bred.
     pub next_step: Step,
+    /// The games of all earlier steps.
     pub games: u64,
 }
 
@@ -92,24 +95,30 @@ impl RunProgress {
 
 /// What is recorded of a step besides its games.
 pub struct StepRecord {
+    /// The step's number.
     pub step: Step,
+    /// The champion after the step.
     pub champion: GenomeId,
+    /// The figures of the champion's summary.
     pub summary: Vec<f32>,
     /// The champion's half points in a pair of games against the reference, if it played one.
     pub reference_half_points: Option<u8>,
+    /// When the step ended.
     pub finished: Timestamp,
+    /// The time that it took, summed over threads.
     pub thread_time: Duration,
 }
 
 impl RunStore {
     /// Opens the run in `folder` for reading, which is safe while it breeds.
     pub fn read(folder: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
-        let database = Database::open(folder, &RUN_FORMAT)?.ok_or_else(|| absent(folder))?;
+        let database = Database::open(folder, &RUN_FORMAT)?.ok_or_else(|| no_run(folder))?;
         if !Self::is_started(&database)? {
-            return Err(absent(folder));
+            return Err(no_run(folder));
         }
-        // Temporary tables and views hide the file's own. Those that a commit changes in place are
-        // copied, and the rest only grow, so their later rows are reached only through later steps.
+        // Take a snapshot by shadowing the file's tables. Tables that change in place are copied.
+        // The others only grow, and their later rows are reached only through `steps`, which is cut
+        // off.
         database.read(|| {
             for table in ["checkpoint", "living", "commands", "call", "workers"] {
                 let copy = format!("CREATE TEMP TABLE {table} AS SELECT * FROM main.{table}");
@@ -117,12 +126,13 @@ impl RunStore {
             }
             let query = "SELECT ifnull(max(step), -1) FROM steps";
             let last: i64 = database.query_row(query, [], |row| row.get(0))?;
-            // The unary plus leaves the index to the bounds of each query.
+            // The unary plus keeps SQLite from choosing an index by the view's bound instead of the
+            // query's.
             Ok(database.execute_batch(&format!(
                 "CREATE TEMP VIEW steps AS SELECT * FROM main.steps WHERE +step <= {last}"
             ))?)
         })?;
-        Self::around(database, catalogue)
+        Self::from_database(database, catalogue)
     }
 
     /// Whether a run has been committed to `database`.
@@ -133,8 +143,8 @@ impl RunStore {
     /// Goes on with the run in a `database` that we [own](Database::open_as_owner).
     pub fn resume(database: Database, catalogue: &SpeciesCatalogue) -> Result<Self> {
         pending::create(&database)?;
-        let mut store = Self::around(database, catalogue)?;
-        store.archive.close_generation_of_elders()?;
+        let mut store = Self::from_database(database, catalogue)?;
+        store.archive.close_old_species()?;
         Ok(store)
     }
 
@@ -151,7 +161,7 @@ impl RunStore {
         Self::new(database, species, species.blueprint().genes.len())
     }
 
-    /// The same, in `folder`.
+    /// Opens `folder` as its owner, and [starts](Self::start) a run there.
     pub fn create(
         folder: &Path,
         species: AnySpecies,
@@ -160,7 +170,7 @@ impl RunStore {
         Self::start(Database::open_as_owner(folder, &RUN_FORMAT)?, species, settings)
     }
 
-    fn around(database: Database, catalogue: &SpeciesCatalogue) -> Result<Self> {
+    fn from_database(database: Database, catalogue: &SpeciesCatalogue) -> Result<Self> {
         let query = "SELECT value FROM settings WHERE name = 'species'";
         let species: String = database.query_row(query, [], |row| row.get(0))?;
         let (species, genes) = (catalogue.species(&species)?, checkpoint_part(&database, "genes")?);
@@ -179,34 +189,40 @@ impl RunStore {
         Ok(Self { archive, first_rewound_game: Cell::new(0) })
     }
 
+    /// The run's genomes and games.
     pub fn archive(&self) -> &Archive {
         &self.archive
     }
 
+    /// The species that the run breeds.
     pub fn species(&self) -> AnySpecies {
         self.archive.species
     }
 
+    /// The name and value of each setting that the run started with.
     pub fn settings(&self) -> Result<Vec<(String, String)>> {
         // They are all pending or all committed, and either table has them in the order given.
         self.rows("SELECT name, value FROM settings", |row| row.try_into())
     }
 
+    /// How far the run has come.
     pub fn progress(&self) -> Result<RunProgress> {
         let last = "SELECT * FROM steps ORDER BY step DESC LIMIT 1";
         let mut last = self.database().prepare_cached(last)?;
-        let standing = last.query_and_then([], |row| {
+        let progress = last.query_and_then([], |row| {
             let step: u64 = row.get("step")?;
             let games = games_of(row)?.end;
             Ok(RunProgress { next_step: Step(step + 1), games })
         });
-        standing?.next().unwrap_or(Ok(RunProgress::default()))
+        progress?.next().unwrap_or(Ok(RunProgress::default()))
     }
 
+    /// The scheme's state at the last commit.
     pub fn checkpoint(&self) -> Result<Vec<u8>> {
         checkpoint_part(self.database(), "scheme")
     }
 
+    /// The champion's genome text at the last commit.
     pub fn champion_text(&self) -> Result<String> {
         checkpoint_part(self.database(), "champion_text")
     }
@@ -216,7 +232,7 @@ impl RunStore {
         checkpoint_part(self.database(), "genes")
     }
 
-    /// The living, pool by pool.
+    /// The current population, pool by pool.
     pub fn population(&self) -> Result<Vec<Vec<Individual>>> {
         let living: Vec<(u64, u64)> =
             self.rows("SELECT pool, genome FROM living ORDER BY rowid", |row| row.try_into())?;
@@ -226,7 +242,7 @@ impl RunStore {
         living.chunk_by(|a, b| a.0 == b.0).map(members).collect()
     }
 
-    /// Those who played in `step`, in the order of their IDs.
+    /// The genomes that played in `step`, in order of ID.
     pub fn generation(&self, step: Step) -> Result<Vec<GenomeId>> {
         let games = self.archive.game_numbers(step)?;
         let mut query = self.database().prepare_cached(
@@ -238,13 +254,14 @@ impl RunStore {
         Ok(ids.collect::<Result<_, _>>()?)
     }
 
-    /// Every gauge of the run, oldest first.
+    /// The champion's half points in each pair against the reference player, oldest first.
     pub fn reference_results(&self) -> Result<Vec<u8>> {
         self.rows("SELECT gauge FROM steps WHERE gauge BETWEEN 0 AND 4 ORDER BY step", |row| {
             row.get(0)
         })
     }
 
+    /// The record of an earlier step.
     pub fn step(&self, step: Step) -> Result<StepRecord> {
         self.archive.step_row(step, |row| {
             let unreadable = || damaged(format_args!("step {step}"));
@@ -283,7 +300,7 @@ impl RunStore {
         games.try_for_each(|(number, (job, outcome))| self.archive.add_game(number, job, outcome))
     }
 
-    /// Makes everything written so far lasting, together with the scheme's state.
+    /// Commits everything written so far, together with the scheme's state.
     pub fn commit(
         &self,
         state: &[u8],
@@ -293,7 +310,7 @@ impl RunStore {
         let (database, genes) = (self.database(), self.species().blueprint().genes.len());
         database.write(|| {
             pending::flush(database)?;
-            self.archive.save_elders()?;
+            self.archive.save_old_species()?;
             self.prune_rewound_games()?;
             let checkpoint = params![0, genes, state, champion_text];
             checksum::insert(database, "REPLACE INTO checkpoint", checkpoint)?;
@@ -324,14 +341,15 @@ impl RunStore {
 }
 
 fn checkpoint_part<T: rusqlite::types::FromSql>(database: &Database, column: &str) -> Result<T> {
-    let read = |row: &rusqlite::Row<'_>| checksum::holds(row).then(|| row.get(column)).transpose();
+    let read =
+        |row: &rusqlite::Row<'_>| checksum::is_valid(row).then(|| row.get(column)).transpose();
     let part = database.query_row("SELECT * FROM checkpoint", [], read).optional()?;
     part.flatten().ok_or_else(|| damaged("its checkpoint"))
 }
 
-/// The numbers of the games of a row of `steps`, which is checked.
+/// Verifies a row of `steps`, and returns the numbers of its games.
 fn games_of(row: &rusqlite::Row<'_>) -> Result<std::ops::Range<u64>> {
-    if !checksum::holds(row) {
+    if !checksum::is_valid(row) {
         return Err(damaged(format_args!("step {}", row.get::<_, i64>("step")?)));
     }
     let (first, count): (u64, u64) = (row.get("first_game")?, row.get("games")?);

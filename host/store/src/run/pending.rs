@@ -28,7 +28,7 @@ const REPLACED: [(&str, &str); 5] = [
     ("workers", "name"),
 ];
 
-pub fn create(connection: &Connection) -> Result<()> {
+pub(crate) fn create(connection: &Connection) -> Result<()> {
     for entry @ (table, key) in APPENDED.into_iter().chain(REPLACED) {
         let filter = match REPLACED.contains(&entry) {
             true => format!("WHERE {key} NOT IN (SELECT {key} FROM pending_{table})"),
@@ -45,7 +45,7 @@ pub fn create(connection: &Connection) -> Result<()> {
 }
 
 /// Moves the pending rows into the file, within the open transaction.
-pub fn flush(connection: &Connection) -> Result<()> {
+pub(crate) fn flush(connection: &Connection) -> Result<()> {
     for (verb, tables) in [("INSERT", &APPENDED[..]), ("REPLACE", &REPLACED)] {
         for (table, _) in tables {
             let copy = format!("{verb} INTO main.{table} SELECT * FROM pending_{table}");

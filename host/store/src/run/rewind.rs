@@ -1,4 +1,4 @@
-//! Which games rest on a worker's word, and going back to before them if that worker is caught.
+//! Recording unchecked games, and rewinding a run to before them if their worker is caught.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -7,13 +7,14 @@ use broodmate_base::{Error, Result};
 use broodmate_model::Step;
 use rusqlite::params;
 
-use super::archive::{Archive, StoredGame};
-use super::{RunStore, elders};
+use super::archive::{Archive, ArchivedGame};
+use super::{RunStore, old_species};
 
-/// A game that the run went back over.
+/// A game that a rewind took out of the run.
 pub struct RewoundGame {
-    pub game: StoredGame,
-    /// Who played it, if it is unchecked.
+    /// The game.
+    pub game: ArchivedGame,
+    /// The worker that played it, if it is unchecked.
     pub worker: Option<String>,
 }
 
@@ -30,7 +31,8 @@ impl RunStore {
         self.database().rows("SELECT worker FROM first_unchecked", |row| row.get(0))
     }
 
-    /// Keeps the last commit's state, as `step` follows it with the first unchecked games of `workers`.
+    /// Saves the last commit as the point to rewind to if one of `workers`, whose first unchecked
+    /// games are in `step`, is caught.
     pub fn add_snapshot(&self, step: Step, workers: &HashSet<String>) -> Result<()> {
         let database = self.database();
         database.write(|| {
@@ -96,9 +98,9 @@ impl RunStore {
         })?;
         let genes = self.genes()?;
         let archive = &mut self.archive;
-        archive.elders = elders::read(&archive.database, archive.species, genes)?;
+        archive.old_species = old_species::read(&archive.database, archive.species, genes)?;
         archive.rewinds += 1;
-        archive.close_generation_of_elders()
+        archive.close_old_species()
     }
 
     /// The most games that the run had before it went back; 0 if it never has.
@@ -107,14 +109,14 @@ impl RunStore {
         Ok(self.database().query_row(query, [], |row| row.get(0))?)
     }
 
-    /// Whether any rewound game is still of use.
+    /// Whether any rewound game can still be reused.
     pub fn has_rewound_games(&self) -> Result<bool> {
         let query = "SELECT EXISTS (SELECT 1 FROM rewound_games WHERE game >= ?)";
         let mut query = self.database().prepare_cached(query)?;
         Ok(query.query_row([self.first_rewound_game.get()], |row| row.get(0))?)
     }
 
-    /// Those of these `numbers` that are still of use, in order.
+    /// The reusable rewound games with these `numbers`, in order.
     pub fn rewound_games(&self, numbers: Range<u64>) -> Result<Vec<RewoundGame>> {
         let query = "SELECT * FROM rewound_games WHERE game >= ? AND game < ? ORDER BY game";
         let mut query = self.database().prepare_cached(query)?;
@@ -125,12 +127,13 @@ impl RunStore {
         games?.collect()
     }
 
-    /// Declares that the run has taken another course, in which the rewound games have no place.
+    /// Discards the rewound games, because the run has diverged from them.
     pub fn discard_rewound_games(&self) {
         self.first_rewound_game.set(i64::MAX.cast_unsigned());
     }
 
-    /// Deletes those that are discarded or passed, within the open transaction.
+    /// Deletes the rewound games that are discarded or already replaced, within the open
+    /// transaction.
     pub(super) fn prune_rewound_games(&self) -> Result<()> {
         let delete = "DELETE FROM rewound_games
                       WHERE game < max(?, (SELECT ifnull(max(game) + 1, 0) FROM main.games))";
@@ -140,7 +143,7 @@ impl RunStore {
 }
 
 impl Archive {
-    /// How often the run has gone back.
+    /// How often the run has been rewound.
     pub(super) fn count_rewinds(&self) -> Result<u64> {
         // Format 2 has no such table.
         if !self.database.table_exists(Some("main"), "rewinds")? {
@@ -150,7 +153,7 @@ impl Archive {
         Ok(query.query_row([], |row| row.get(0))?)
     }
 
-    /// Passes on what was just read, unless the run has gone back since it was opened.
+    /// Returns `read`, or an error if the run has been rewound since it was opened.
     pub(super) fn unless_rewound<T>(&self, read: Result<T>) -> Result<T> {
         if self.count_rewinds()? == self.rewinds {
             return read;

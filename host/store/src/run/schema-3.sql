@@ -34,11 +34,11 @@ CREATE TABLE snapshots (
     living          TEXT NOT NULL -- a JSON array of [pool, genome]
 ) STRICT;
 
--- Each time that the run went back: how many games it had.
+-- One row for each rewind: how many games the run had.
 CREATE TABLE rewinds (games INTEGER NOT NULL) STRICT;
 
--- The games that it went back over, until it has passed them again. The columns of `games`, and then
--- the worker of one that is unchecked.
+-- The games that a rewind took out, until the run has replaced them. The columns of `games`, and
+-- then the worker of an unchecked game.
 CREATE TABLE rewound_games AS SELECT *, '' AS worker FROM games WHERE FALSE;
 CREATE UNIQUE INDEX rewound_games_in_order ON rewound_games (game);
 

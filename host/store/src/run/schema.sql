@@ -6,7 +6,7 @@ CREATE TABLE settings (
     value TEXT NOT NULL
 ) STRICT;
 
--- One row: where the run stands.
+-- One row: the scheme's state and the champion at the last commit.
 CREATE TABLE checkpoint (
     id            INTEGER PRIMARY KEY CHECK (id = 0),
     genes         INTEGER NOT NULL, -- how many of the species' genes this run breeds
@@ -71,8 +71,8 @@ CREATE TABLE trials (
     PRIMARY KEY (player, step)
 ) STRICT;
 
--- For a run with a gene pool file: where its text files stand after each addition. Page 0 is the
--- text that the run found, page 1 its founders, and page n + 2 its step n.
+-- For a run with a mirror: the state of its text files after each addition. Row 0 is the text that
+-- the run found, row 1 its first population, and row n + 2 its step n.
 CREATE TABLE pages (
     page        INTEGER PRIMARY KEY,
     living      BLOB NOT NULL,
@@ -92,7 +92,7 @@ CREATE TABLE commands (
     refusal TEXT
 ) STRICT;
 
--- One row: the latest call of `evolve`. It says nothing about what is bred.
+-- One row: the latest invocation of `evolve`. It does not affect what is bred.
 CREATE TABLE call (
     id         INTEGER PRIMARY KEY CHECK (id = 0),
     first_step INTEGER NOT NULL,
@@ -108,22 +108,22 @@ CREATE TABLE workers (
     threads INTEGER NOT NULL, -- 0 once they have gone
     games   INTEGER NOT NULL,
     speed   REAL NOT NULL,    -- in games a second
-    caught  TEXT              -- what they sent, if they are shut out
+    caught  TEXT              -- what they sent, if they are banned
 ) STRICT;
 
--- Each network gene, packed, by the digest of that.
+-- Each NNUE network, packed, keyed by its digest.
 CREATE TABLE networks (
     network TEXT PRIMARY KEY,
     packed  BLOB NOT NULL
 ) STRICT;
 
--- The copies that have one. A variant has its base's.
+-- The network of each copy that has one. A variant has its base's.
 CREATE TABLE wirings (
     genome  INTEGER PRIMARY KEY,
     network TEXT NOT NULL
 ) STRICT;
 
--- One row: the state of the network's learner, which is large and changes only with a lesson.
+-- One row: the NNUE trainer's state, which is large and changes only with a training round.
 CREATE TABLE course (
     id    INTEGER PRIMARY KEY CHECK (id = 0),
     state BLOB NOT NULL

@@ -7,7 +7,7 @@ use rusqlite::params;
 use super::RunStore;
 
 impl RunStore {
-    /// As of the last commit, by name.
+    /// The workers' credits, in order of name.
     pub fn credits(&self) -> Result<Vec<Credit>> {
         self.rows("SELECT name, threads, games, speed, caught FROM workers ORDER BY name", |row| {
             let (name, threads, games, speed, caught) = row.try_into()?;
@@ -15,6 +15,7 @@ impl RunStore {
         })
     }
 
+    /// Updates these credits, as part of the next commit.
     pub fn set_credits(&self, credits: &[Credit]) -> Result<()> {
         let mut replace = self
             .database()

@@ -7,7 +7,7 @@ use std::{env, iter};
 
 use broodmate_base::{Digest, Error, Result};
 use broodmate_play::PlayerSpec;
-use broodmate_protocol::{EngineCommand, Place};
+use broodmate_protocol::{EngineCommand, Transport};
 use broodmate_store::champion_in;
 
 /// An option, a flag or a file with one of these in its name is taken to be the engine's output,
@@ -15,8 +15,8 @@ use broodmate_store::champion_in;
 const OUTPUT_WORDS: [&str; 6] = ["log", "debug", "learn", "experience", "hash", "output"];
 const CHUNK_BYTES: u64 = 1 << 20;
 
-/// That of a genome with its network, and of the board that it is the twin of.
-pub fn of_genome(player: &PlayerSpec) -> Option<Digest> {
+/// The digest of a genome with its network, and for a twin also of its board.
+pub(crate) fn of_genome(player: &PlayerSpec) -> Option<Digest> {
     match player {
         PlayerSpec::Genome(individual) => Some(individual.digest()),
         PlayerSpec::Twin(individual, board) => Some(individual.digest().with(board.name)),
@@ -24,23 +24,26 @@ pub fn of_genome(player: &PlayerSpec) -> Option<Digest> {
     }
 }
 
-/// That of an engine that has been tried: its signature, its program, and the files that its
-/// arguments and its options name.
-pub fn of_engine(command: &EngineCommand) -> Result<Digest> {
-    let findings = command.findings.get();
-    let mut digest = Digest::default().with(findings.map_or("", |own| &own.signature));
-    let Place::Program(words) = &command.place else { return Ok(digest) };
+/// The digest of a probed engine: its signature, its program, and the files that its arguments and
+/// options name.
+pub(crate) fn of_engine(command: &EngineCommand) -> Result<Digest> {
+    let probe_result = command.probe_result.get();
+    let mut digest = Digest::default().with(probe_result.map_or("", |result| &result.signature));
+    let Transport::Program(words) = &command.transport else { return Ok(digest) };
 
     let program = words.first().and_then(|name| find_program(name));
-    let home = program.as_deref().and_then(Path::parent);
+    let engine_folder = program.as_deref().and_then(Path::parent);
     let arguments = iter::zip(words, words.iter().skip(1)).map(|(before, word)| {
         let flag = if before.starts_with('-') { &**before } else { "" };
         word.split_once('=').filter(|_| !Path::new(word).exists()).unwrap_or((flag, word))
     });
-    let texts = findings.iter().flat_map(|own| &own.texts).map(|(name, value)| (&**name, &**value));
-    let inputs = arguments
-        .chain(texts)
-        .filter_map(|(label, text)| find_file(text, home).filter(|path| !is_output(label, path)));
+    let texts = probe_result
+        .iter()
+        .flat_map(|result| &result.texts)
+        .map(|(name, value)| (&**name, &**value));
+    let inputs = arguments.chain(texts).filter_map(|(label, text)| {
+        find_file(text, engine_folder).filter(|path| !is_output(label, path))
+    });
     for path in program.iter().cloned().chain(inputs) {
         digest = match with_content(digest, &path) {
             // A program may be run without being readable.
@@ -63,11 +66,12 @@ fn find_program(name: &str) -> Option<PathBuf> {
 
 /// The file that `text` names, here or in the engine's folder. As our own engine takes any player,
 /// a run folder stands for its champion, and `@BOARD` or `#ID` may follow.
-fn find_file(text: &str, home: Option<&Path>) -> Option<PathBuf> {
+fn find_file(text: &str, engine_folder: Option<&Path>) -> Option<PathBuf> {
     let stem = text.rsplit_once(['@', '#']).map(|(stem, _)| stem);
     let names = iter::once(text).chain(stem).filter(|name| !name.is_empty());
     let here = names.flat_map(|name| [name.into(), champion_in(name.as_ref())]);
-    here.chain(home.map(|home| home.join(text))).find(|path| path.is_file())
+    here.chain(engine_folder.map(|engine_folder| engine_folder.join(text)))
+        .find(|path| path.is_file())
 }
 
 fn is_output(label: &str, path: &Path) -> bool {

@@ -1,20 +1,21 @@
-//! Players of any kind, and what it takes to seat them.
+//! The players of a contest, and the instances of them that each thread plays with.
 
 use broodmate_base::{Digest, Error, Result, Stop};
 use broodmate_core::Side;
 use broodmate_model::{AnyGame, Control, Outcome, Position, SearchMemory, Searcher};
 use broodmate_play::{
-    EngineAddress, Forfeit, GamePlayer, GameSetup, LocalPlayer, PlayerSpec, Reply, Turn,
+    EngineAddress, Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, PlayerSpec, Turn,
 };
-use broodmate_protocol::{Console, EngineCommand, EngineOption, Human, Outside, Unfinished};
+use broodmate_protocol::{Console, EngineCommand, EngineOption, Human, OutsideEngine, Unfinished};
 
 use super::identity;
 
 /// How many players a thread keeps ready, so that a league need not restart engines for each game.
-const MOST_SEATED: usize = 8;
+const MAX_CACHED_PLAYERS: usize = 8;
 
 /// A player that is known to suit its game.
 pub struct Participant {
+    /// The name that results are given under.
     pub name: String,
     /// What the name stands for.
     pub spec: PlayerSpec,
@@ -23,15 +24,16 @@ pub struct Participant {
 
 enum Kind {
     Local(Searcher),
-    Outside(EngineCommand),
+    OutsideEngine(EngineCommand),
     Human,
 }
 
 impl Participant {
+    /// Checks that `spec` can play `game`.
     pub fn new(game: AnyGame, name: &str, spec: PlayerSpec) -> Result<Self> {
         let kind = match &spec {
             PlayerSpec::Engine(protocol, address) => {
-                EngineCommand::new(game, *protocol, address).map(Kind::Outside)
+                EngineCommand::new(game, *protocol, address).map(Kind::OutsideEngine)
             }
             PlayerSpec::Human => Ok(Kind::Human),
             _ => spec.searcher(game).map(Kind::Local),
@@ -39,17 +41,17 @@ impl Participant {
         Ok(Self { name: name.into(), kind: kind.map_err(|error| error.at(name))?, spec })
     }
 
-    /// What tells it from another player of the same name, once [`Lineup::check`] has tried it. A
-    /// built-in player or a human has only its name.
-    pub fn identity(&self) -> Result<Option<Digest>> {
+    /// A digest that tells it from another player of the same name. Call [`Lineup::check`] first. A
+    /// built-in player or a human has none.
+    pub(crate) fn identity(&self) -> Result<Option<Digest>> {
         match &self.kind {
-            Kind::Outside(command) => identity::of_engine(command).map(Some),
+            Kind::OutsideEngine(command) => identity::of_engine(command).map(Some),
             _ => Ok(identity::of_genome(&self.spec)),
         }
     }
 
-    /// Its identity, if it is a plain genome.
-    pub fn genome_digest(&self) -> Option<Digest> {
+    /// The player's identity, if it is a plain genome.
+    pub(crate) fn genome_digest(&self) -> Option<Digest> {
         identity::of_genome(&self.spec).filter(|_| matches!(self.spec, PlayerSpec::Genome(_)))
     }
 
@@ -61,9 +63,11 @@ impl Participant {
 
 /// The players of a game, a match or a league.
 pub struct Lineup {
+    /// The players. Pairings and games refer to them by index.
     pub players: Vec<Participant>,
-    /// The search memory of each local player.
+    /// The search memory of each local player, in MiB.
     pub hash_mebibytes: u32,
+    /// The options for outside engines.
     pub options: Vec<EngineOption>,
     /// Where the games of a human are played.
     pub console: Console,
@@ -72,30 +76,34 @@ pub struct Lineup {
 }
 
 impl Lineup {
+    /// The players' names, in order.
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| player.name.clone()).collect()
     }
 
+    /// Whether any player is a human.
     pub fn has_human(&self) -> bool {
         self.players.iter().any(|player| matches!(player.kind, Kind::Human))
     }
 
-    pub fn plays_one_game_at_a_time(&self) -> bool {
+    pub(crate) fn plays_one_game_at_a_time(&self) -> bool {
         self.has_human() || self.players.iter().any(Participant::is_board)
     }
 
-    /// Tries each outside engine under `control` and with any unusual `starts`, and checks that each
-    /// option is one that some engine has.
+    /// Probes each outside engine under `control` and with any unusual `starts`, and checks that
+    /// each option is one that some engine has.
     pub fn check(&self, game: AnyGame, control: &Control, starts: &[Position]) -> Result<()> {
         let mut declared = Vec::new();
         for player in &self.players {
-            if let Kind::Outside(command) = &player.kind {
-                let engine = Outside::new(command, &self.options, &self.stop);
-                let options = engine.audition(game, control, starts)?;
+            if let Kind::OutsideEngine(command) = &player.kind {
+                let engine = OutsideEngine::new(command, &self.options, &self.stop);
+                let options = engine.probe(game, control, starts)?;
                 declared.extend(options.into_iter().map(|option| option.name));
             }
         }
-        let is_declared = |name: &str| declared.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let is_declared = |name: &str| {
+            declared.iter().any(|declared_name| declared_name.eq_ignore_ascii_case(name))
+        };
         let Some(EngineOption { name, .. }) =
             self.options.iter().find(|option| !is_declared(&option.name))
         else {
@@ -110,94 +118,98 @@ impl Lineup {
         })
     }
 
-    /// The means for one thread to play one game after another.
+    /// A runner for one thread's games.
     pub fn game_runner(&self) -> GameRunner<'_> {
-        GameRunner { lineup: self, seated: Vec::new() }
+        GameRunner { lineup: self, cache: Vec::new() }
     }
 
-    fn seat<'a>(&'a self, player: &'a Participant) -> Result<Seat<'a>> {
+    fn instantiate<'a>(&'a self, player: &'a Participant) -> Result<Instance<'a>> {
         Ok(match &player.kind {
-            Kind::Local(player) => {
-                Box::new(Resident { player, memory: SearchMemory::new(self.hash_mebibytes)? })
+            Kind::Local(player) => Box::new(OwnedLocalPlayer {
+                player,
+                memory: SearchMemory::new(self.hash_mebibytes)?,
+            }),
+            Kind::OutsideEngine(command) => {
+                Box::new(OutsideEngine::new(command, &self.options, &self.stop))
             }
-            Kind::Outside(command) => Box::new(Outside::new(command, &self.options, &self.stop)),
             Kind::Human => Box::new(Human(&self.console)),
         })
     }
 }
 
-type Seat<'a> = Box<dyn GamePlayer + Send + 'a>;
+type Instance<'a> = Box<dyn GamePlayer + Send + 'a>;
 
+/// Plays games on one thread, and keeps its players ready between them.
 pub struct GameRunner<'a> {
     lineup: &'a Lineup,
-    /// Each with its place in the lineup; the latest to play come last.
-    seated: Vec<(usize, Seat<'a>)>,
+    /// An LRU cache of players by lineup index, the most recent last.
+    cache: Vec<(usize, Instance<'a>)>,
 }
 
 impl GameRunner<'_> {
-    /// Plays a game between two places of the lineup, unless it is stopped.
-    pub fn play(
+    /// Plays a game between two players of the lineup, unless it is stopped.
+    pub(crate) fn play(
         &mut self,
-        fixture: &GameSetup<'_>,
+        setup: &GameSetup<'_>,
         players: [usize; 2],
     ) -> Result<Option<Outcome>> {
         Ok(if self.lineup.has_human() {
-            self.show(fixture, players)?.ok()
+            self.show(setup, players)?.ok()
         } else {
-            fixture.play(self.take_seats(players)?)
+            setup.play(self.instances(players)?)
         })
     }
 
-    /// The same, on the console.
+    /// Plays a game between two players of the lineup, and shows it on the console.
     pub fn show(
         &mut self,
-        fixture: &GameSetup<'_>,
+        setup: &GameSetup<'_>,
         players: [usize; 2],
     ) -> Result<Result<Outcome, Unfinished>> {
         let lineup = self.lineup;
         let [white, black] = players.map(|player| &lineup.players[player]);
         let viewpoint = match (&white.kind, &black.kind) {
-            (Kind::Local(_) | Kind::Outside(_), Kind::Human) => Side::Second,
+            (Kind::Local(_) | Kind::OutsideEngine(_), Kind::Human) => Side::Second,
             _ => Side::First,
         };
-        let seats = self.take_seats(players)?;
-        Ok(lineup.console.present(fixture, seats, [&white.name, &black.name], viewpoint))
+        let instances = self.instances(players)?;
+        Ok(lineup.console.present(setup, instances, [&white.name, &black.name], viewpoint))
     }
 
-    fn take_seats(&mut self, players: [usize; 2]) -> Result<[&mut dyn GamePlayer; 2]> {
+    fn instances(&mut self, players: [usize; 2]) -> Result<[&mut dyn GamePlayer; 2]> {
         for player in players {
-            let seat = match self.seated.iter().position(|&(own, _)| own == player) {
-                Some(place) => self.seated.remove(place).1,
-                None => self.lineup.seat(&self.lineup.players[player])?,
+            let instance = match self.cache.iter().position(|&(cached, _)| cached == player) {
+                Some(index) => self.cache.remove(index).1,
+                None => self.lineup.instantiate(&self.lineup.players[player])?,
             };
-            self.seated.push((player, seat));
+            self.cache.push((player, instance));
         }
-        self.seated.drain(..self.seated.len().saturating_sub(MOST_SEATED));
-        let [.., (_, first), (_, second)] = &mut self.seated[..] else {
-            unreachable!("a game has two different places of the lineup");
+        self.cache.drain(..self.cache.len().saturating_sub(MAX_CACHED_PLAYERS));
+        let [.., (_, first), (_, second)] = &mut self.cache[..] else {
+            unreachable!("a game has two different players");
         };
         Ok([&mut **first, &mut **second])
     }
 }
 
 /// A local player with memory of its own.
-struct Resident<'a> {
+struct OwnedLocalPlayer<'a> {
     player: &'a Searcher,
     memory: SearchMemory,
 }
 
-impl Resident<'_> {
+impl OwnedLocalPlayer<'_> {
     fn local(&mut self) -> LocalPlayer<'_> {
         LocalPlayer { searcher: self.player, memory: self.memory.words(), board: None }
     }
 }
 
-impl GamePlayer for Resident<'_> {
+impl GamePlayer for OwnedLocalPlayer<'_> {
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         self.local().new_game(start)
     }
 
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
         self.local().reply(turn)
     }
 }

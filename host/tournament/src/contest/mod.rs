@@ -1,8 +1,8 @@
 //! Playing pairs of games, which share an opening and swap sides, on many threads.
 
+mod cluster;
 mod identity;
 mod lineup;
-mod remote;
 mod standings;
 
 use std::collections::VecDeque;
@@ -15,30 +15,36 @@ use broodmate_core::Seed;
 use broodmate_model::{AnyGame, Control};
 use broodmate_play::{GameSetup, Opening, Openings, PlayedGame};
 
+pub use cluster::ClusterPlay;
 pub use lineup::{Lineup, Participant};
-pub use remote::ClusterPlay;
 pub use standings::Standings;
 
 use lineup::GameRunner;
 
 /// Players, and the conditions that they meet under.
 pub struct Contest {
+    /// The game that is played.
     pub game: AnyGame,
+    /// The players.
     pub lineup: Lineup,
+    /// The clock and the search limits.
     pub control: Control,
+    /// Where the pairs start.
     pub openings: Openings,
+    /// Fixes the openings and the players' random choices.
     pub seed: Seed,
+    /// The local threads, which play the games or replay those of workers.
     pub threads: NonZeroUsize,
-    /// With one, workers play the games.
+    /// The cluster that plays the games, if any.
     pub remote: Option<ClusterPlay>,
 }
 
 /// A pair of games that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pairing {
-    /// Places in the lineup. The first has the first side in the first game.
+    /// Lineup indices. The first player has the first side in the first game.
     pub players: [usize; 2],
-    /// Tells the pairings of these two apart.
+    /// Numbers the pairs of these two players.
     pub round: u64,
     /// Fixes the opening, and the players' random choices.
     pub opening: u64,
@@ -48,8 +54,9 @@ pub struct Pairing {
 const GAMES_AHEAD: usize = 16;
 
 impl Contest {
-    /// Plays `pairings`, and then raises the lineup's stop. Pairs reach `on_pair` in their own
-    /// order, not the order they finish in, so that where it is cut short does not depend on threads.
+    /// Plays `pairings`. Pairs reach `on_pair` in the order given, not the order they finish in, so
+    /// an early stop does not depend on the threads. Local play raises the lineup's stop at its
+    /// end. Cluster play returns early when a worker is caught.
     pub fn play(
         self: &Arc<Self>,
         pairings: &mut dyn Iterator<Item = Pairing>,
@@ -61,8 +68,8 @@ impl Contest {
         let threads = if self.lineup.plays_one_game_at_a_time() { 1 } else { self.threads.get() };
         let shared = Arc::clone(self);
         let pool = ThreadPool::start(threads, move |queue| {
-            let mut seats = shared.lineup.game_runner();
-            while queue.run_next(|pairing| shared.play_game(&mut seats, pairing)) {}
+            let mut runner = shared.lineup.game_runner();
+            while queue.run_next(|pairing| shared.play_game(&mut runner, pairing)) {}
         })?;
 
         let mut games =
@@ -92,7 +99,7 @@ impl Contest {
     /// Plays one game, unless it is stopped. A game that a person leaves stops all the rest.
     fn play_game(
         &self,
-        seats: &mut GameRunner<'_>,
+        runner: &mut GameRunner<'_>,
         pairing: Pairing,
     ) -> Option<Result<PlayedGame>> {
         let (Pairing { players, round, opening }, stop) = (pairing, &self.lineup.stop);
@@ -101,15 +108,15 @@ impl Contest {
         }
         let (control, seed) = (self.control, self.seed.branch(opening));
         let Opening { start, moves } = self.openings.get(self.game, opening, seed);
-        let fixture = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
-        let Some(outcome) = seats.play(&fixture, players).transpose() else {
+        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let Some(outcome) = runner.play(&setup, players).transpose() else {
             stop.raise();
             return None;
         };
         Some(outcome.map(|outcome| PlayedGame {
             players,
             round,
-            start: fixture.start,
+            start: setup.start,
             outcome,
             unchecked_worker: None,
         }))

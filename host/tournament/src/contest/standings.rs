@@ -8,21 +8,27 @@ use broodmate_rating::Pentanomial;
 /// The results of distinct pairs, from the view of the first player in a lineup of two.
 #[derive(Default)]
 pub struct Standings {
+    /// Games won.
     pub wins: u64,
+    /// Games drawn.
     pub draws: u64,
+    /// Games lost.
     pub losses: u64,
+    /// The pairs by their points.
     pub pairs: Pentanomial,
-    /// For each player, the games in which its flag fell.
+    /// For each player, the games in which it ran out of time.
     pub time_losses: [u64; 2],
     /// For each player, the games it gave up by crashing, hanging or moving illegally.
     pub forfeits: [u64; 2],
     /// The games that are left out, as their pairs repeat earlier games.
     pub repeated: u64,
+    /// Whether the players still produce new games.
     pub novelty: Novelty,
     seen: SeenGames,
 }
 
 impl Standings {
+    /// Counts a pair, unless it repeats an earlier game.
     pub fn add(&mut self, pair: &[PlayedGame; 2]) {
         let is_repeat = self.seen.repeats_pair(pair);
         self.novelty.add(is_repeat);

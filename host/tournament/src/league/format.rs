@@ -2,11 +2,12 @@
 
 use broodmate_core::{Random, Seed};
 
+/// Which players of a league meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     /// Everyone meets everyone.
     RoundRobin,
-    /// So many players, the first, each meet all the rest.
+    /// The first this many players each meet all the rest.
     Gauntlet(usize),
     /// This share of a round-robin, or as much more as it takes to link everyone.
     Sparse(f64),
@@ -17,31 +18,32 @@ impl Format {
     pub fn meetings(self, players: usize, seed: Seed) -> Vec<[usize; 2]> {
         let all = players * players.saturating_sub(1) / 2;
         match self {
-            Self::RoundRobin => around_a_table(players, seed).collect(),
+            Self::RoundRobin => circulant(players, seed).collect(),
             Self::Gauntlet(challengers) => (challengers..players)
-                .flat_map(|opponent| (0..challengers).map(move |own| [own, opponent]))
+                .flat_map(|opponent| (0..challengers).map(move |challenger| [challenger, opponent]))
                 .collect(),
             Self::Sparse(share) => {
                 let count = (share * all as f64).round() as usize;
-                around_a_table(players, seed).take(count.max(players.saturating_sub(1))).collect()
+                circulant(players, seed).take(count.max(players.saturating_sub(1))).collect()
             }
         }
     }
 }
 
-/// GameRunner the players at random. All meet their neighbours, which links them, and then those at one
-/// distance after another. Random distances keep any two players a few meetings apart.
-fn around_a_table(players: usize, seed: Seed) -> impl Iterator<Item = [usize; 2]> {
+/// The edges of a circulant graph. The players are shuffled into a ring. Neighbours meet first,
+/// which connects everyone, and then those at each other distance. The distances are shuffled to
+/// keep the graph's diameter small.
+fn circulant(players: usize, seed: Seed) -> impl Iterator<Item = [usize; 2]> {
     let mut random = Random::new(seed);
-    let (mut seats, mut distances): (Vec<_>, Vec<_>) =
+    let (mut ring, mut distances): (Vec<_>, Vec<_>) =
         ((0..players).collect(), (1..=players / 2).collect());
-    random.shuffle(&mut seats);
+    random.shuffle(&mut ring);
     random.shuffle(distances.get_mut(1..).unwrap_or_default());
-    let places = distances.into_iter().flat_map(move |distance| {
-        let hosts = if 2 * distance == players { distance } else { players };
-        (0..hosts).map(move |seat| [seat, (seat + distance) % players])
+    let indices = distances.into_iter().flat_map(move |distance| {
+        let count = if 2 * distance == players { distance } else { players };
+        (0..count).map(move |index| [index, (index + distance) % players])
     });
-    places.map(move |places| places.map(|seat| seats[seat]))
+    indices.map(move |indices| indices.map(|index| ring[index]))
 }
 
 #[cfg(test)]

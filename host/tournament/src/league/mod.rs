@@ -1,4 +1,4 @@
-//! Games among named players that outlast a kill. A match is a league of two.
+//! Games among named players, stored so that they survive a kill. A match is a league of two.
 //!
 //! A [`Format`] says who meets whom, a [`League`] plays what its [`LeagueStore`] lacks of that, and
 //! [`Tables`] are read from the store. None of them knows of the command line.
@@ -6,9 +6,9 @@
 mod continuous;
 mod format;
 mod history;
+mod pgn_log;
 mod tables;
 mod terms;
-mod transcript;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
@@ -28,7 +28,7 @@ pub use terms::identity;
 
 use crate::contest::{Contest, Pairing};
 use history::History;
-use transcript::Transcript;
+use pgn_log::PgnLog;
 
 /// Sets the openings of any two players far from those of any other two.
 const OPENING_STRIDE: u64 = 1_000_003;
@@ -37,17 +37,20 @@ fn opening_of([low, high]: [PlayerId; 2], round: u64) -> u64 {
     round + OPENING_STRIDE * (high.0 * (high.0 - 1) / 2 + low.0)
 }
 
+/// A contest together with its store.
 pub struct League {
     contest: Arc<Contest>,
     store: LeagueStore,
-    /// For each place in the lineup.
+    /// The ID of each player of the lineup.
     ids: Vec<PlayerId>,
-    transcript: Option<Transcript>,
+    pgn_log: Option<PgnLog>,
 }
 
 /// Some rounds of the same meetings. In each round, each two players have a pair of games.
 pub struct LeagueSchedule {
+    /// The players that meet, by lineup index.
     pub meetings: Vec<[usize; 2]>,
+    /// The pairs that each meeting gets.
     pub rounds: u64,
 }
 
@@ -61,8 +64,8 @@ pub enum LeagueEvent<'a> {
 }
 
 impl League {
-    /// Checks the contest against the store in `folder`, and enrols its newcomers. With no folder,
-    /// the store is in memory. No two of its players may have the same name.
+    /// Checks the contest against the store in `folder`, and registers its new players. With no
+    /// folder, the store is in memory. No two players may have the same name.
     pub fn open(contest: Contest, folder: Option<&Path>) -> Result<Self> {
         let mut players = Vec::new();
         for player in &contest.lineup.players {
@@ -74,29 +77,29 @@ impl League {
         let mut store = folder.map_or_else(LeagueStore::in_memory, LeagueStore::open)?;
         let ids = store.enter(&terms::of(&contest), &players)?;
         contest.credits().set(store.banned_workers()?);
-        Ok(Self { contest: contest.into(), store, ids, transcript: None })
+        Ok(Self { contest: contest.into(), store, ids, pgn_log: None })
     }
 
     /// Keeps every game in a PGN file too, and adds those that it lacks.
     pub fn log_to_pgn(&mut self, file: GameFile, event: &'static str) -> Result<()> {
-        let mut transcript = Transcript::new(file, event, self.contest.control.clock);
-        transcript.catch_up(self.contest.game, &self.store)?;
-        self.transcript = Some(transcript);
+        let mut pgn_log = PgnLog::new(file, event, self.contest.control.clock);
+        pgn_log.catch_up(self.contest.game, &self.store)?;
+        self.pgn_log = Some(pgn_log);
         Ok(())
     }
 
-    /// The meetings of `format`. Unless it tells players apart, their order in the lineup is of no
-    /// account.
+    /// The meetings of `format`. Except in a gauntlet, they do not depend on the order of the
+    /// lineup.
     pub fn meetings(&self, format: Format) -> Vec<[usize; 2]> {
-        let mut places: Vec<usize> = (0..self.ids.len()).collect();
+        let mut indices: Vec<usize> = (0..self.ids.len()).collect();
         if !matches!(format, Format::Gauntlet(_)) {
-            places.sort_by_key(|&place| self.ids[place]);
+            indices.sort_by_key(|&index| self.ids[index]);
         }
-        let meetings = format.meetings(places.len(), self.contest.seed).into_iter();
-        meetings.map(|players| players.map(|player| places[player])).collect()
+        let meetings = format.meetings(indices.len(), self.contest.seed).into_iter();
+        meetings.map(|players| players.map(|player| indices[player])).collect()
     }
 
-    /// The pairs of `schedule` that have been played, in the order they were.
+    /// Visits the stored pairs of `schedule`, in the store's order.
     pub fn each_stored_pair(
         &self,
         schedule: &LeagueSchedule,
@@ -148,8 +151,8 @@ impl League {
                 self.play_missing(schedule, &mut on_event)?
             };
         }
-        if let Some(transcript) = &mut self.transcript {
-            transcript.flush(self.contest.game, &self.store)?;
+        if let Some(pgn_log) = &mut self.pgn_log {
+            pgn_log.flush(self.contest.game, &self.store)?;
         }
         let meetings = schedule.meetings.iter().map(|players| players.map(|index| self.ids[index]));
         Ok(meetings.map(|ids| history.skipped(in_order(ids), schedule.rounds)).sum())
@@ -161,9 +164,9 @@ impl League {
         schedule: &LeagueSchedule,
         on_event: &mut dyn FnMut(LeagueEvent<'_>) -> ControlFlow<()>,
     ) -> Result<History> {
-        let Self { contest, store, ids, transcript } = self;
+        let Self { contest, store, ids, pgn_log } = self;
         let (done, ids) = (store.pairs()?, &*ids);
-        let meeting = |players: [usize; 2]| in_order(players.map(|place| ids[place]));
+        let meeting = |players: [usize; 2]| in_order(players.map(|index| ids[index]));
         let shared_history = RefCell::new(History::of(store)?);
         let history = || shared_history.borrow_mut();
         let is_open = |players| !history().is_exhausted(meeting(players));
@@ -172,20 +175,20 @@ impl League {
             (0..schedule.rounds).take_while(|_| schedule.meetings.iter().copied().any(is_open));
         let all =
             rounds.flat_map(|round| schedule.meetings.iter().map(move |&players| (players, round)));
-        let mut owed = all.filter_map(|(players, round)| {
+        let mut missing = all.filter_map(|(players, round)| {
             let opening = opening_of(meeting(players), round);
-            let is_owed = !done.contains(&(meeting(players), round)) && is_open(players);
-            is_owed.then_some(Pairing { players, round, opening })
+            let is_missing = !done.contains(&(meeting(players), round)) && is_open(players);
+            is_missing.then_some(Pairing { players, round, opening })
         });
-        contest.play(&mut owed, &mut |pair| {
-            // Threads play ahead. What is stored must not depend on how far.
+        contest.play(&mut missing, &mut |pair| {
+            // Threads play ahead, so drop a pair that finished after its meeting was exhausted.
             if !is_open(pair[0].players) {
                 return Ok(ControlFlow::Continue(()));
             }
             let games = store.add_pair(store.game_count()?, &pair, ids)?;
             games.iter().for_each(|game| history().add(game));
-            if let Some(transcript) = transcript {
-                transcript.add(&games, &pair)?;
+            if let Some(pgn_log) = pgn_log {
+                pgn_log.add(&games, &pair)?;
             }
             Ok(on_event(LeagueEvent::Pair(&pair)))
         })?;
@@ -198,7 +201,7 @@ impl League {
         let (mut suspects, mut has_caught) = (BTreeMap::new(), false);
         while self.ban_caught_workers(&mut suspects)? {
             has_caught = true;
-            let Self { contest, store, ids, transcript } = self;
+            let Self { contest, store, ids, pgn_log } = self;
             if suspects.is_empty() || contest.lineup.stop.is_raised() {
                 break;
             }
@@ -206,8 +209,8 @@ impl League {
             contest.play(&mut pairings.into_iter(), &mut |pair| {
                 let (number, _) = suspects.pop_first().expect("pairs arrive in the order given");
                 let games = store.add_pair(number, &pair, ids)?;
-                if let Some(transcript) = transcript {
-                    transcript.add(&games, &pair)?;
+                if let Some(pgn_log) = pgn_log {
+                    pgn_log.add(&games, &pair)?;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
@@ -226,7 +229,7 @@ impl League {
             let pairs = self.store.ban(&name, &reason)?;
             let (games, mut logged_games) = (2 * pairs.len(), 0);
             for RemovedPair { number, players, round } in pairs {
-                if self.transcript.as_mut().is_some_and(|file| !file.withdraw(number)) {
+                if self.pgn_log.as_mut().is_some_and(|file| !file.withdraw(number)) {
                     logged_games += 2;
                 }
                 if let [Some(a), Some(b)] = players.map(|id| self.index_of(id)) {

@@ -14,33 +14,43 @@ use serde::Serialize;
 /// With more players than this, the cross-table is too wide to read and is left to the JSON.
 const WIDEST: usize = 12;
 
+/// The ratings, the cross-table and the faults of a league.
 #[derive(Serialize)]
 pub struct Tables {
+    /// The rating list.
     #[serde(flatten)]
     pub ratings: Table,
     /// The cross-table: each two players that met, the better placed first.
     pub meetings: Vec<Meeting>,
-    /// The players that have any.
+    /// The players that have lost on time or forfeited.
     pub faults: Vec<Faults>,
 }
 
+/// The results between two players.
 #[derive(Serialize)]
 pub struct Meeting {
+    /// Their names.
     pub players: [String; 2],
-    /// Those of the first player.
+    /// The first player's wins.
     pub wins: u64,
+    /// The draws.
     pub draws: u64,
+    /// The first player's losses.
     pub losses: u64,
 }
 
+/// The games that a player lost away from the board.
 #[derive(Serialize)]
 pub struct Faults {
+    /// The player's name.
     pub name: String,
+    /// The games in which it ran out of time.
     pub time_losses: u64,
+    /// The games in which it crashed, hung or moved illegally.
     pub forfeits: u64,
 }
 
-/// All that tables need to know of any number of games.
+/// Running totals, from which the tables are computed.
 #[derive(Clone, Default)]
 pub(super) struct Sums {
     results: Results,
@@ -87,17 +97,17 @@ impl Sums {
 }
 
 impl Tables {
-    /// From the games `among` some players, or else from all.
+    /// The tables of the games `among` some players, or of all games. Ratings average `mean`.
     pub fn read(store: &LeagueStore, among: Option<&[PlayerId]>, mean: f64) -> Result<Self> {
         let everyone = store.names()?;
         let ids =
             among.map_or_else(|| (0..everyone.len() as u64).map(PlayerId).collect(), Vec::from);
         let names: Vec<String> = ids.iter().map(|id| everyone[id.0 as usize].clone()).collect();
-        let places: HashMap<PlayerId, usize> = ids.into_iter().zip(0..).collect();
+        let indices: HashMap<PlayerId, usize> = ids.into_iter().zip(0..).collect();
 
         let (mut sums, mut seen) = (Sums::default(), SeenGames::default());
         store.each_game(|game| {
-            if let [Some(&a), Some(&b)] = game.players.map(|id| places.get(&id)) {
+            if let [Some(&a), Some(&b)] = game.players.map(|id| indices.get(&id)) {
                 sums.add([a, b], &game.outcome, game.repeats([a, b], &mut seen));
             }
             Ok(())
@@ -105,10 +115,10 @@ impl Tables {
         Ok(sums.tables(&names, mean))
     }
 
-    /// The points that `own` scored against `other`, and out of how many.
-    fn cell(&self, own: &str, other: &str) -> Option<String> {
+    /// The points that `name` scored against `other`, and out of how many.
+    fn cell(&self, name: &str, other: &str) -> Option<String> {
         self.meetings.iter().find_map(|Meeting { players: [a, b], wins, draws, losses }| {
-            let won = [([own, other], wins), ([other, own], losses)];
+            let won = [([name, other], wins), ([other, name], losses)];
             let (_, won) = won.into_iter().find(|(names, _)| *names == [a, b])?;
             Some(format!("{}/{}", *won as f64 + *draws as f64 / 2.0, wins + draws + losses))
         })
@@ -116,16 +126,17 @@ impl Tables {
 
     fn write_cross_table(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<&str> = self.ratings.players.iter().map(|row| &*row.name).collect();
-        let row = |own| names.iter().map(move |other| self.cell(own, other).unwrap_or("·".into()));
-        let cells: Vec<Vec<String>> = names.iter().map(|own| row(own).collect()).collect();
+        let row =
+            |name| names.iter().map(move |other| self.cell(name, other).unwrap_or("·".into()));
+        let cells: Vec<Vec<String>> = names.iter().map(|name| row(name).collect()).collect();
         let width = cells.iter().flatten().map(String::len).max().unwrap_or(0);
         let indent = names.iter().map(|name| name.chars().count()).fold(6, usize::max);
         let digits = names.len().to_string().len();
 
         write!(out, "{:digits$}  {:indent$}", "", "Points")?;
-        (1..=names.len()).try_for_each(|place| write!(out, "  {place:>width$}"))?;
-        for ((place, name), cells) in (1..).zip(&names).zip(cells) {
-            write!(out, "\n{place:digits$}  {name:indent$}")?;
+        (1..=names.len()).try_for_each(|rank| write!(out, "  {rank:>width$}"))?;
+        for ((rank, name), cells) in (1..).zip(&names).zip(cells) {
+            write!(out, "\n{rank:digits$}  {name:indent$}")?;
             cells.iter().try_for_each(|cell| write!(out, "  {cell:>width$}"))?;
         }
         write!(out, "\n\n")

@@ -10,12 +10,12 @@ use broodmate_store::Term;
 
 use crate::contest::Contest;
 
-pub fn of(contest: &Contest) -> Vec<Term> {
+pub(crate) fn of(contest: &Contest) -> Vec<Term> {
     let Contest { game, lineup, control, openings, seed, .. } = contest;
     list(*game, control, lineup.hash_mebibytes, &lineup.options, openings, *seed)
 }
 
-pub fn list(
+pub(crate) fn list(
     game: AnyGame,
     control: &Control,
     hash_mebibytes: u32,
@@ -24,7 +24,8 @@ pub fn list(
     seed: Seed,
 ) -> Vec<Term> {
     let (limits, options) = (control.each_move, options.iter());
-    let options: Vec<_> = options.map(|own| format!("{}={}", own.name, own.value)).collect();
+    let options: Vec<_> =
+        options.map(|option| format!("{}={}", option.name, option.value)).collect();
     let terms = [
         ("game", Some(game.name().into())),
         ("tc", control.clock.map(|clock| clock.to_string())),

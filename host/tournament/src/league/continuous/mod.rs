@@ -27,13 +27,16 @@ const MEAN_ELO: f64 = 0.0;
 /// What every game is played under. The clock counts work, so no load can cost a player a game.
 #[derive(Clone, Copy)]
 pub struct LeagueRules {
+    /// The game that is played.
     pub game: AnyGame,
+    /// The depth limit of each move.
     pub depth: u8,
+    /// The time control, on the work clock.
     pub clock: TimeControl,
 }
 
 impl LeagueRules {
-    /// Those of the league in `folder`; or if there is none, those of Cowling's for Virus.
+    /// The rules of the league in `folder`. If there is none, those of Cowling's Virus league.
     pub fn of(folder: &Path, usual_game: AnyGame, catalogue: &SpeciesCatalogue) -> Result<Self> {
         let stored = LeagueStore::read(folder).and_then(|store| store.terms()).unwrap_or_default();
         let usual_clock = TimeControl::new(Duration::from_secs(10), Duration::ZERO);
@@ -53,11 +56,14 @@ impl LeagueRules {
     }
 }
 
+/// The league behind `serve`. It may be shared between threads.
 pub struct ContinuousLeague {
+    /// The folder of its store.
     pub folder: PathBuf,
+    /// What every game is played under.
     pub rules: LeagueRules,
-    most_players: usize,
-    /// Whoever holds both takes this first. Pages never wait for it, and so never for the disk.
+    max_players: usize,
+    /// Lock this before `state`. Web pages lock only `state`, so they never wait for the disk.
     store: Mutex<LeagueStore>,
     state: Mutex<State>,
 }
@@ -66,13 +72,13 @@ pub struct ContinuousLeague {
 struct State {
     /// In order of ID.
     names: Vec<String>,
-    /// Nothing for one that `league` entered, whose genome is not kept.
+    /// `None` for a player that `league` entered, since its genome is not stored.
     entrants: Vec<Option<(Individual, Searcher)>>,
     scheduler: Scheduler,
     sums: Sums,
     seen: SeenGames,
     /// When the first game of this process began, and how many it has recorded.
-    pace: Option<(Instant, u64)>,
+    throughput: Option<(Instant, u64)>,
 }
 
 impl State {
@@ -84,10 +90,11 @@ impl State {
 }
 
 impl ContinuousLeague {
+    /// Opens or creates the league in `folder`, and reads its players and games.
     pub fn open(
         folder: &Path,
         rules: LeagueRules,
-        most_players: usize,
+        max_players: usize,
         catalogue: &SpeciesCatalogue,
     ) -> Result<Self> {
         let (mut store, mut state, openings) =
@@ -97,8 +104,8 @@ impl ContinuousLeague {
             &[],
         )?;
         for (name, text) in store.names()?.into_iter().zip(store.genomes()?) {
-            let place = format!("{}: the genome of {name}", folder.display());
-            let genome = text.map(|text| genomes::from_text(&place, &text, catalogue));
+            let location = format!("{}: the genome of {name}", folder.display());
+            let genome = text.map(|text| genomes::from_text(&location, &text, catalogue));
             let entrant = genome.map(|genome| express(rules.game, genome?)).transpose()?;
             state.add(name, entrant);
         }
@@ -109,7 +116,7 @@ impl ContinuousLeague {
             Ok(())
         })?;
         let (folder, store, state) = (folder.into(), store.into(), state.into());
-        Ok(Self { folder, rules, most_players, store, state })
+        Ok(Self { folder, rules, max_players, store, state })
     }
 
     /// Enters a player, who is safely stored when this returns.
@@ -126,10 +133,10 @@ impl ContinuousLeague {
         let entrant = express(game, genome)?;
 
         let (store, names) = (lock(&self.store), self.names());
-        if names.iter().any(|own| own.to_lowercase() == name.to_lowercase()) {
+        if names.iter().any(|taken| taken.to_lowercase() == name.to_lowercase()) {
             return Err(Error::new(format!("the league has a player called `{name}`"))
                 .help("choose another name"));
-        } else if names.len() >= self.most_players {
+        } else if names.len() >= self.max_players {
             let error = Error::new(format!("the league is full, with {} players", names.len()));
             return Err(error.help("its host can make room with --most-players"));
         }
@@ -138,15 +145,17 @@ impl ContinuousLeague {
         Ok(())
     }
 
-    /// In order of ID.
+    /// The players' names, in order of ID.
     pub fn names(&self) -> Vec<String> {
         lock(&self.state).names.clone()
     }
 
+    /// A player's genome, if it is stored.
     pub fn genome(&self, id: usize) -> Option<Individual> {
         lock(&self.state).entrants.get(id)?.as_ref().map(|(genome, _)| genome.clone())
     }
 
+    /// The current ratings and cross-table.
     pub fn tables(&self) -> Tables {
         let sums = lock(&self.state).sums.clone();
         sums.tables(&self.names(), MEAN_ELO)
@@ -155,7 +164,7 @@ impl ContinuousLeague {
     /// The games a second since this process began to play.
     pub fn speed(&self) -> f64 {
         lock(&self.state)
-            .pace
+            .throughput
             .map_or(0.0, |(began, games)| games as f64 / began.elapsed().as_secs_f64())
     }
 }

@@ -1,22 +1,22 @@
 //! Who plays next in a league that never ends.
 //!
-//! The two who have met least often go first, which puts a newcomer at the head of the queue. A
-//! player is in one pair at a time, and one that was slow gives way for a while. So it can take only
-//! a small share of one thread, unless there is nothing else to play.
+//! The two players who have met least often go first, so a newcomer catches up. A player is in one
+//! pair at a time, and a slow one rests afterwards. So it gets only a small share of one thread,
+//! unless there is nothing else to play.
 
 use std::time::{Duration, Instant};
 
-/// A player is slow by as much as it thinks beyond this and twice its opponent's time.
+/// A player's excess time is `own time - (2 * opponent's time + ALLOWANCE)`.
 const ALLOWANCE: Duration = Duration::from_millis(500);
-/// It then gives way for so many times that.
-const REST: u32 = 8;
+/// A player rests for this many times its excess time.
+const REST_FACTOR: u32 = 8;
 
 #[derive(Default)]
-pub struct Scheduler {
-    players: Vec<Standing>,
+pub(crate) struct Scheduler {
+    players: Vec<PlayerState>,
 }
 
-struct Standing {
+struct PlayerState {
     is_free: bool,
     rests_until: Instant,
     /// The pairs played against each earlier player.
@@ -27,7 +27,7 @@ impl Scheduler {
     /// Adds the next player, who may be known only from old games.
     pub fn add(&mut self, can_play: bool) {
         let rounds = vec![0; self.players.len()];
-        self.players.push(Standing { is_free: can_play, rests_until: Instant::now(), rounds });
+        self.players.push(PlayerState { is_free: can_play, rests_until: Instant::now(), rounds });
     }
 
     /// Notes that two players have played `round`.
@@ -39,7 +39,7 @@ impl Scheduler {
 
     /// Two players, the earlier first, and their round. They are busy until they are released.
     pub fn take(&mut self, now: Instant) -> Option<([usize; 2], u64)> {
-        let free = || self.players.iter().enumerate().filter(|(_, own)| own.is_free);
+        let free = || self.players.iter().enumerate().filter(|(_, player)| player.is_free);
         let meetings = free().rev().flat_map(|(b, later)| {
             free().take_while(move |&(a, _)| a < b).map(move |(a, earlier)| {
                 (now < earlier.rests_until.max(later.rests_until), later.rounds[a], [a, b])
@@ -51,12 +51,13 @@ impl Scheduler {
         Some((players, round))
     }
 
-    pub fn release(&mut self, players: [usize; 2], thought: [Duration; 2], now: Instant) {
-        for own in 0..2 {
-            let excess = thought[own].saturating_sub(2 * thought[1 - own] + ALLOWANCE);
-            let player = &mut self.players[players[own]];
+    pub fn release(&mut self, players: [usize; 2], thinking_times: [Duration; 2], now: Instant) {
+        for side in 0..2 {
+            let excess =
+                thinking_times[side].saturating_sub(2 * thinking_times[1 - side] + ALLOWANCE);
+            let player = &mut self.players[players[side]];
             (player.is_free, player.rests_until) =
-                (true, player.rests_until.max(now + REST * excess));
+                (true, player.rests_until.max(now + REST_FACTOR * excess));
         }
     }
 }
@@ -65,7 +66,7 @@ impl Scheduler {
 mod tests {
     use super::*;
 
-    /// Plays so many pairs on one thread, and returns who met and the time that each took.
+    /// Plays `pairs` pairs on one thread. Returns who met, and the time that each player took.
     fn play(
         scheduler: &mut Scheduler,
         pairs: usize,
@@ -75,11 +76,11 @@ mod tests {
             (Instant::now(), Vec::new(), vec![Duration::ZERO; millis.len()]);
         for _ in 0..pairs {
             let (players, round) = scheduler.take(now).unwrap();
-            let thought = players.map(|player| Duration::from_millis(millis[player]));
-            (0..2).for_each(|own| spent[players[own]] += thought[own]);
-            now += thought[0] + thought[1];
+            let thinking_times = players.map(|player| Duration::from_millis(millis[player]));
+            (0..2).for_each(|side| spent[players[side]] += thinking_times[side]);
+            now += thinking_times[0] + thinking_times[1];
             scheduler.count(players, round);
-            scheduler.release(players, thought, now);
+            scheduler.release(players, thinking_times, now);
             met.push(players);
         }
         (met, spent)
@@ -98,7 +99,9 @@ mod tests {
         scheduler.add(true);
         let (met, _) = play(&mut scheduler, 3 * 4 + 10, &[0; 5]);
         assert!(met[..12].iter().all(|players| players.contains(&4)));
-        assert!(scheduler.players.iter().flat_map(|own| &own.rounds).all(|&rounds| rounds == 4));
+        assert!(
+            scheduler.players.iter().flat_map(|player| &player.rounds).all(|&rounds| rounds == 4)
+        );
     }
 
     #[test]

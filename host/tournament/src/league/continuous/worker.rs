@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use broodmate_base::{Result, Stop, ThreadPool};
 use broodmate_model::{Position, SearchMemory, Searcher};
 use broodmate_play::{
-    Forfeit, GamePlayer, GameSetup, LocalPlayer, Opening, Openings, PlayedGame, Reply, Turn,
+    Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, Opening, Openings, PlayedGame, Turn,
 };
 use broodmate_store::PlayerId;
 
@@ -49,7 +49,7 @@ impl ContinuousLeague {
                 running -= 1;
                 let finished = result.unwrap_or_else(|panic| resume_unwind(panic));
                 let recorded =
-                    finished.and_then(|pair| pair.map_or(Ok(()), |own| self.record(own)));
+                    finished.and_then(|pair| pair.map_or(Ok(()), |pair| self.record(pair)));
                 recorded.inspect_err(|_| stop.raise())?;
             }
         }
@@ -59,7 +59,7 @@ impl ContinuousLeague {
     fn next_pair(&self) -> Option<Pair> {
         let mut state = lock(&self.state);
         let (players, round) = state.scheduler.take(Instant::now())?;
-        state.pace.get_or_insert((Instant::now(), 0));
+        state.throughput.get_or_insert((Instant::now(), 0));
         let [a, b] = players.map(|player| state.entrants[player].clone());
         Some(Pair { players, round, searchers: [a?.1, b?.1] })
     }
@@ -75,7 +75,7 @@ impl ContinuousLeague {
             let players = game.players.map(|id| id.0 as usize);
             state.sums.add(players, &game.outcome, game.repeats(players, &mut state.seen));
         }
-        state.pace = state.pace.map(|(began, games)| (began, games + 2));
+        state.throughput = state.throughput.map(|(began, games)| (began, games + 2));
         state.scheduler.count(players, games[0].round);
         state.scheduler.release(players, thinking_times, Instant::now());
         Ok(())
@@ -93,35 +93,39 @@ impl Pair {
         let number = opening_of(ids(players), round);
         let (control, seed) = (rules.control(), SEED.branch(number));
         let Opening { start, moves } = Openings::random(None).get(rules.game, number, seed);
-        let fixture = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
 
         let (one, other) = (&mut SearchMemory::new(MEBIBYTES)?, &mut SearchMemory::new(MEBIBYTES)?);
         let (mut a, mut b) = (Timed::new(&searchers[0], one), Timed::new(&searchers[1], other));
-        let outcomes = [fixture.play([&mut a, &mut b]), fixture.play([&mut b, &mut a])];
+        let outcomes = [setup.play([&mut a, &mut b]), setup.play([&mut b, &mut a])];
         let [Some(first), Some(second)] = outcomes else { return Ok(None) };
         let played = |players, outcome| PlayedGame {
             players,
             round,
-            start: fixture.start.clone(),
+            start: setup.start.clone(),
             outcome,
             unchecked_worker: None,
         };
         let games = [played([0, 1], first), played([1, 0], second)];
-        Ok(Some(FinishedPair { players, games, thinking_times: [a.thought, b.thought] }))
+        Ok(Some(FinishedPair {
+            players,
+            games,
+            thinking_times: [a.thinking_time, b.thinking_time],
+        }))
     }
 }
 
 /// A player, and how long it has thought.
 struct Timed<'a> {
     local: LocalPlayer<'a>,
-    thought: Duration,
+    thinking_time: Duration,
 }
 
 impl<'a> Timed<'a> {
-    fn new(searcher: &'a Searcher, arena: &'a mut SearchMemory) -> Self {
+    fn new(searcher: &'a Searcher, memory: &'a mut SearchMemory) -> Self {
         Self {
-            local: LocalPlayer { searcher, memory: arena.words(), board: None },
-            thought: Duration::ZERO,
+            local: LocalPlayer { searcher, memory: memory.words(), board: None },
+            thinking_time: Duration::ZERO,
         }
     }
 }
@@ -131,7 +135,7 @@ impl GamePlayer for Timed<'_> {
         self.local.new_game(start)
     }
 
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<Reply, Forfeit> {
-        self.local.reply(turn).inspect(|reply| self.thought += reply.spent)
+    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
+        self.local.reply(turn).inspect(|reply| self.thinking_time += reply.spent)
     }
 }

@@ -1,4 +1,4 @@
-//! A PGN file that is kept up with a store, so that it has each game exactly once.
+//! A PGN file that follows a store, so that it has each game exactly once.
 //!
 //! The file is the user's: it may hold other games, before ours or among them. So nothing about it
 //! is stored, and nothing in it is ever removed. What it lacks is found by reading it.
@@ -14,7 +14,7 @@ use broodmate_model::{AnyGame, Position, TimeControl};
 use broodmate_play::PlayedGame;
 use broodmate_store::{LeagueStore, StoredGame};
 
-pub struct Transcript {
+pub(crate) struct PgnLog {
     file: GameFile,
     event: &'static str,
     clock: Option<TimeControl>,
@@ -22,7 +22,7 @@ pub struct Transcript {
     held: BTreeSet<u64>,
 }
 
-impl Transcript {
+impl PgnLog {
     pub fn new(file: GameFile, event: &'static str, clock: Option<TimeControl>) -> Self {
         Self { file, event, clock, held: BTreeSet::new() }
     }
@@ -88,12 +88,13 @@ impl Transcript {
     }
 }
 
-/// Something to know each game by that was written to its end: who played it, and when.
+/// A key for each complete game: a digest of its round, players and time.
 fn whole_games(reader: Reader) -> Result<HashSet<Digest>> {
     let (mut reader, mut games) = (reader.tags_only(), HashSet::new());
     while let Some(game) = reader.next_game()? {
-        if let Some(sheet) = game.ok().filter(|sheet| matches!(sheet.end, End::Marked(_))) {
-            let tags = ["Round", "White", "Black", "Date", "Time"].map(|name| sheet.tag(name));
+        if let Some(raw_game) = game.ok().filter(|raw_game| matches!(raw_game.end, End::Marked(_)))
+        {
+            let tags = ["Round", "White", "Black", "Date", "Time"].map(|name| raw_game.tag(name));
             games.insert(tags.into_iter().flatten().fold(Digest::default(), Digest::with));
         }
     }

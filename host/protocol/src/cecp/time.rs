@@ -16,13 +16,13 @@ const DEFAULT_LEVEL: TimeControl = TimeControl {
 /// Under `nps`, the most moves that the clock is shared among.
 const MOVES_AHEAD: u32 = 30;
 
-pub struct Pace {
+pub(crate) struct TimeSettings {
     level: TimeControl,
     /// The ply from which the level's moves are counted.
     level_since: usize,
     /// The time that is added when the level's moves have been made.
     period_time: Duration,
-    /// Stands in for the level, until the next one.
+    /// Set by `st`. Overrides the level until the next `level`.
     pub move_time: Option<Duration>,
     pub remaining: Duration,
     pub depth: Option<u8>,
@@ -31,7 +31,7 @@ pub struct Pace {
     pub overhead: Duration,
 }
 
-impl Pace {
+impl TimeSettings {
     pub fn new() -> Self {
         Self {
             level: DEFAULT_LEVEL,
@@ -58,7 +58,7 @@ impl Pace {
         (self.move_time, self.remaining) = (None, level.time);
     }
 
-    /// The level's moves are counted from a position that has just been set up.
+    /// Restarts the level's move count at a position that has just been set up.
     pub fn new_position(&mut self) {
         self.level_since = 0;
     }
@@ -81,7 +81,7 @@ impl Pace {
         limits
     }
 
-    /// Keeps the clock, for a GUI that sends no `time`.
+    /// Takes a move's time off the clock, in case the GUI sends no `time`.
     pub fn charge(&mut self, ply: usize, elapsed: Duration, nodes: u64) {
         let spent = self.node_rate.map_or(elapsed, |rate| Duration::from_secs(nodes) / rate.get());
         let period = TimeControl { time: self.period_time, ..self.level };
@@ -104,57 +104,57 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn exact() -> Pace {
-        Pace { overhead: Duration::ZERO, ..Pace::new() }
+    fn exact() -> TimeSettings {
+        TimeSettings { overhead: Duration::ZERO, ..TimeSettings::new() }
     }
 
     #[test]
     fn the_latest_time_control_wins() {
-        let mut pace = Pace { move_time: Some(10 * SECOND), ..exact() };
-        assert_eq!((pace.limits(0).move_time, pace.limits(0).clock), (Some(10 * SECOND), None));
-        pace.set_level("161+1.5".parse().unwrap(), 2);
+        let mut time = TimeSettings { move_time: Some(10 * SECOND), ..exact() };
+        assert_eq!((time.limits(0).move_time, time.limits(0).clock), (Some(10 * SECOND), None));
+        time.set_level("161+1.5".parse().unwrap(), 2);
         let clock = Clock::new(161 * SECOND, 3 * SECOND / 2);
-        assert_eq!((pace.limits(2).move_time, pace.limits(2).clock), (None, Some(clock)));
+        assert_eq!((time.limits(2).move_time, time.limits(2).clock), (None, Some(clock)));
     }
 
     #[test]
     fn moves_are_counted_from_the_level_and_each_period_adds_its_time() {
-        let mut pace = exact();
-        pace.set_level("2/10".parse().unwrap(), 7);
+        let mut time = exact();
+        time.set_level("2/10".parse().unwrap(), 7);
         for (ply, to_go, seconds) in [(7, 2, 10), (9, 1, 7), (11, 2, 14)] {
-            let clock = pace.limits(ply).clock.unwrap();
+            let clock = time.limits(ply).clock.unwrap();
             assert_eq!(
                 (clock.moves_to_go, clock.remaining),
                 (NonZeroU32::new(to_go), seconds * SECOND)
             );
-            pace.charge(ply, 3 * SECOND, 0);
+            time.charge(ply, 3 * SECOND, 0);
         }
     }
 
     #[test]
     fn a_level_in_mid_game_gives_the_time_left_and_not_that_of_later_periods() {
-        let mut pace = exact();
-        pace.set_level("40/15".parse().unwrap(), 0);
-        pace.set_level("1/22".parse().unwrap(), 80);
-        assert_eq!(pace.limits(81).clock.unwrap().remaining, 22 * SECOND);
-        pace.charge(81, 2 * SECOND, 0);
-        assert_eq!(pace.remaining, 35 * SECOND);
+        let mut time = exact();
+        time.set_level("40/15".parse().unwrap(), 0);
+        time.set_level("1/22".parse().unwrap(), 80);
+        assert_eq!(time.limits(81).clock.unwrap().remaining, 22 * SECOND);
+        time.charge(81, 2 * SECOND, 0);
+        assert_eq!(time.remaining, 35 * SECOND);
 
-        pace.set_level("20/22".parse().unwrap(), 82);
-        pace.new_position();
-        assert_eq!(pace.limits(4).clock.unwrap().moves_to_go, NonZeroU32::new(18));
+        time.set_level("20/22".parse().unwrap(), 82);
+        time.new_position();
+        assert_eq!(time.limits(4).clock.unwrap().moves_to_go, NonZeroU32::new(18));
     }
 
     #[test]
     fn a_node_rate_turns_time_into_nodes_until_the_next_game() {
-        let mut pace = Pace { node_rate: NonZeroU32::new(10_000), ..exact() };
-        pace.set_level("4/50".parse().unwrap(), 0);
-        assert_eq!(pace.limits(0), Limits::nodes(100_000));
-        pace.charge(0, SECOND, 300_000);
-        assert_eq!(pace.limits(2), Limits::nodes(50_000));
-        pace.move_time = Some(8 * SECOND);
-        assert_eq!(pace.limits(2), Limits::nodes(80_000));
-        pace.new_game();
-        assert_eq!(pace.limits(0).nodes, None);
+        let mut time = TimeSettings { node_rate: NonZeroU32::new(10_000), ..exact() };
+        time.set_level("4/50".parse().unwrap(), 0);
+        assert_eq!(time.limits(0), Limits::nodes(100_000));
+        time.charge(0, SECOND, 300_000);
+        assert_eq!(time.limits(2), Limits::nodes(50_000));
+        time.move_time = Some(8 * SECOND);
+        assert_eq!(time.limits(2), Limits::nodes(80_000));
+        time.new_game();
+        assert_eq!(time.limits(0).nodes, None);
     }
 }

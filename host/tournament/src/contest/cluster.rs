@@ -1,4 +1,4 @@
-//! Having the pairs of a contest played by the workers of a cluster.
+//! Playing the pairs of a contest on the workers of a cluster.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -12,11 +12,12 @@ use broodmate_play::{Credit, Executor, Job, Opening, PlayedGame};
 use super::lineup::Lineup;
 use super::{Contest, Pairing};
 
-/// So many steps are out at once, each with a game for every thread of the cluster.
+/// The batches in play at once, each with a game for every thread of the cluster.
 const OPEN_STEPS: usize = 16;
-const FEWEST_PAIRS: usize = 4;
+const MIN_PAIRS_PER_STEP: usize = 4;
 const WORDS_IN_A_MEBIBYTE: u32 = 1 << 17;
 
+/// A cluster that plays a contest's games.
 pub struct ClusterPlay {
     cluster: Cluster,
     species: Vec<AnySpecies>,
@@ -28,6 +29,7 @@ pub struct ClusterPlay {
 pub struct Credits(Arc<Mutex<Vec<Credit>>>);
 
 impl Credits {
+    /// The credits as of the last batch.
     pub fn get(&self) -> Vec<Credit> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -38,18 +40,22 @@ impl Credits {
 }
 
 impl Contest {
+    /// A live view of the workers' credits, which is empty without a cluster.
     pub fn credits(&self) -> Credits {
         self.remote.as_ref().map(|remote| remote.credits.clone()).unwrap_or_default()
     }
 }
 
 impl ClusterPlay {
-    /// The `usual` species of the game vouches for a worker's rules and its built-in players.
+    /// Fails unless every player is local. Workers are also tested with the game's `usual` species,
+    /// which checks their rules and built-in players.
     pub fn new(cluster: Cluster, lineup: &Lineup, usual: AnySpecies) -> Result<Self> {
         if let Some(player) = lineup.players.iter().find(|player| !player.spec.is_local()) {
-            return Err(Error::new("a worker runs no commands, and seats no people or boards")
-                .at(&player.name)
-                .help("leave out --nats, or name a genome or a built-in player"));
+            return Err(Error::new(
+                "a worker runs no commands, and cannot play for a human or a board",
+            )
+            .at(&player.name)
+            .help("leave out --nats, or name a genome or a built-in player"));
         }
         let genomes = lineup.players.iter().filter_map(|player| player.spec.genome());
         let species = [usual].into_iter().chain(genomes.map(Individual::species)).collect();
@@ -84,7 +90,7 @@ impl ClusterPlay {
         loop {
             let threads: usize = workers.credits().iter().map(|credit| credit.threads).sum();
             while open.len() < OPEN_STEPS {
-                let step = Vec::from_iter(pairings.take(FEWEST_PAIRS.max(threads / 2)));
+                let step = Vec::from_iter(pairings.take(MIN_PAIRS_PER_STEP.max(threads / 2)));
                 if step.is_empty() {
                     break;
                 }
@@ -114,7 +120,7 @@ impl ClusterPlay {
     }
 
     fn jobs(&self, contest: &Contest, Pairing { players, opening, .. }: Pairing) -> [Job; 2] {
-        let players = players.map(|place| contest.lineup.players[place].spec.clone());
+        let players = players.map(|index| contest.lineup.players[index].spec.clone());
         let mut job = Job::between(players, contest.control, contest.seed.branch(opening));
         let Opening { start, moves } = contest.openings.get(contest.game, opening, job.seed);
         (job.start, job.opening) = (Some(start), moves);

@@ -1,4 +1,4 @@
-//! The record of what has been added to a run's text files.
+//! The state of a run's mirror: text files that repeat its genomes and games.
 
 use broodmate_base::{Error, Result};
 use broodmate_core::genome::GenomeId;
@@ -7,30 +7,33 @@ use rusqlite::{OptionalExtension, params};
 
 use super::{RunStore, damaged};
 
-/// One addition to the pool file and the games file, and where both stand after it.
+/// The mirror's state after one addition to its pool file and its games file.
 #[derive(Clone, Debug, Default)]
 pub struct MirrorState {
+    /// 0 for the text that the run found, 1 for its first population, and n + 2 for step n.
     pub number: u64,
     /// The members of each pool.
     pub living: Vec<Vec<u64>>,
     /// No genome from this ID up has been written.
     pub next_id: GenomeId,
+    /// The games written so far.
     pub games: u64,
     /// The lengths of the pool file and of the games file.
     pub ends: [u64; 2],
 }
 
 impl MirrorState {
-    /// The step whose games it holds. The inherited text and the founders come before any.
+    /// The step whose games this addition holds, unless it is one of the first two.
     pub fn step(&self) -> Option<Step> {
         self.number.checked_sub(2).map(Step)
     }
 }
 
 impl RunStore {
-    pub fn add_mirror_state(&self, page: &MirrorState) -> Result<()> {
-        let MirrorState { number, next_id, games, ends, .. } = page;
-        let living = postcard::to_stdvec(&page.living).map_err(Error::new)?;
+    /// Records an addition to the mirror, as part of the next commit.
+    pub fn add_mirror_state(&self, state: &MirrorState) -> Result<()> {
+        let MirrorState { number, next_id, games, ends, .. } = state;
+        let living = postcard::to_stdvec(&state.living).map_err(Error::new)?;
         let mut insert = self
             .database()
             .prepare_cached("INSERT INTO pending_pages VALUES (?, ?, ?, ?, ?, ?)")?;
@@ -38,16 +41,19 @@ impl RunStore {
         Ok(())
     }
 
+    /// The mirror's state after addition `number`.
     pub fn mirror_state(&self, number: u64) -> Result<MirrorState> {
         let mut query = self.database().prepare_cached(
             "SELECT living, next_id, games, pool_bytes, games_bytes FROM pages WHERE page = ?",
         )?;
         let row: Option<(Vec<u8>, _, _, _, _)> =
             query.query_row([number], |row| row.try_into()).optional()?;
-        let page = row.and_then(|(living, next_id, games, pool_end, games_end)| {
+        let state = row.and_then(|(living, next_id, games, pool_end, games_end)| {
             let (living, next_id) = (postcard::from_bytes(&living).ok()?, GenomeId(next_id));
             Some(MirrorState { number, living, next_id, games, ends: [pool_end, games_end] })
         });
-        page.ok_or_else(|| damaged(format_args!("page {number} of its text files")))
+        state.ok_or_else(|| {
+            damaged(format_args!("the record of addition {number} to its text files"))
+        })
     }
 }

@@ -14,14 +14,18 @@ use super::RunStore;
 use super::archive::damaged_game;
 use crate::blobs;
 
-/// So many games are fetched at once, and the file is unlocked in between.
+/// Games are fetched this many at a time, and the file is unlocked in between.
 const GAMES_PER_QUERY: u64 = 512;
 
 /// What a step played, and what that cost.
 pub struct StepCost {
+    /// The number of its first game.
     pub first_game: u64,
+    /// How many games it had.
     pub games: u64,
+    /// The time that it took, summed over threads.
     pub thread_seconds: f64,
+    /// The champion's half points in a pair against the reference player, if it played one.
     pub reference_half_points: Option<u8>,
 }
 
@@ -29,12 +33,16 @@ pub struct StepCost {
 pub struct GameSummary<'a> {
     /// A FEN, unless it is the usual start.
     pub start: Option<&'a str>,
+    /// The moves, which are not checked for legality.
     pub moves: &'a [Move],
+    /// The winner, or `None` for a draw.
     pub winner: Option<Side>,
+    /// Why the game ended.
     pub reason: Reason,
 }
 
 impl RunStore {
+    /// The cost of each step from `first` on.
     pub fn step_costs_from(&self, first: Step) -> Result<Vec<StepCost>> {
         let query = format!(
             "SELECT first_game, games, thread_seconds, iif(gauge BETWEEN 0 AND 4, gauge, NULL)
@@ -46,7 +54,7 @@ impl RunStore {
         })
     }
 
-    /// All the run's games, if `step` is still to come.
+    /// The number of games played before `step`, which may be still to come.
     pub fn games_before(&self, step: Step) -> Result<u64> {
         let query =
             "SELECT first_game + games, step FROM steps WHERE step < ? ORDER BY step DESC LIMIT 1";
@@ -71,6 +79,7 @@ impl RunStore {
         Ok(())
     }
 
+    /// The recorded parents of a genome: none, one or two.
     pub fn parents(&self, child: GenomeId) -> Result<Vec<GenomeId>> {
         let query = "SELECT mother, father FROM recipes WHERE genome = ?";
         let mut query = self.database().prepare_cached(query)?;
@@ -79,7 +88,7 @@ impl RunStore {
         Ok(parents.into_iter().flatten().filter_map(|id: Option<u64>| id.map(GenomeId)).collect())
     }
 
-    /// For each reference player, its results after so many of the run's games.
+    /// For each trial player, its results by the number of games that the run had played.
     pub fn trials_by_games(&self) -> Result<BTreeMap<String, Vec<(u64, Wdl)>>> {
         let query =
             "SELECT player, first_game, wins, draws, losses FROM trials JOIN steps USING (step)

@@ -1,4 +1,4 @@
-//! Trying an engine before its first game: its options, and whether it keeps to the limits.
+//! Probing an engine before its first game: its options, and whether it obeys the limits.
 //!
 //! Neither protocol makes an engine say that it ignores a limit, so each limit is tested by a short
 //! search, in a position that is in no opening book.
@@ -11,84 +11,86 @@ use broodmate_core::search::Limits;
 use broodmate_model::{AnyGame, AnyRecord, Control, Position, TimeControl};
 use broodmate_play::{GameSetup, Opening, Openings, Protocol, Turn};
 
-use super::command::{Findings, Place};
-use super::options::{self, Declared, Kind, OWN_BOOK, Setting};
-use super::process::Silence;
-use super::{Outside, PATIENCE, Report, cecp};
+use super::command::{ProbeResult, Transport};
+use super::options::{self, DeclaredOption, OWN_BOOK, OptionKind, Setting};
+use super::process::NoResponse;
+use super::{OutsideEngine, RESPONSE_TIMEOUT, SearchInfo, cecp};
 
 /// A test is run under the match's own limit, or under these if they are less.
 const TEST_DEPTH: u8 = 3;
 const TEST_NODES: u64 = 100_000;
 const TEST_TIME: Duration = Duration::from_secs(1);
-/// Engines look at their limits only now and then, so they may pass them by half, and by this much.
+/// Engines check their limits only now and then, so they may exceed them by half, plus this much.
 const SPARE_NODES: u64 = 4096;
 const SPARE_TIME: Duration = Duration::from_millis(250);
 /// A late move is asked for again, since a first search or a busy machine can be slow.
 const TIMED_TRIES: usize = 3;
-/// A time that ends no test.
+/// A time limit too long to end any test.
 const AMPLE: Duration = Duration::from_secs(600);
-/// The search whose result tells one board's player from another.
+/// The nodes of the search whose result identifies a board's player.
 const SIGNATURE_NODES: u64 = 300;
 
 /// How a test search went.
-struct Search {
+struct TestSearch {
     /// How long the move took, unless the engine crashed or the search was given up.
     spent: Option<Duration>,
     timed_out: bool,
-    /// The last thing that it reported.
-    last: Option<Report>,
+    /// The engine's last report.
+    last: Option<SearchInfo>,
 }
 
-impl Outside<'_> {
+impl OutsideEngine<'_> {
     /// Checks that the engine exists, takes its options, can be given `starts` and keeps to
     /// `control`. Returns the options that it declares. A program that exists but does not answer
     /// is left to forfeit its games.
-    pub fn audition(
+    pub fn probe(
         mut self,
         game: AnyGame,
         control: &Control,
         starts: &[Position],
-    ) -> Result<Vec<Declared>> {
-        let (name, check) = match &self.command.place {
-            Place::Program(words) => {
+    ) -> Result<Vec<DeclaredOption>> {
+        let (name, check) = match &self.command.transport {
+            Transport::Program(words) => {
                 (shell::join(words), "the program is installed, on the PATH or named by its path")
             }
-            Place::Port(port) => (port.path.clone(), "the board is flashed and wired to this port"),
+            Transport::Port(port) => {
+                (port.path.clone(), "the board is flashed and wired to this port")
+            }
         };
         let help = format!("check that {check}, and speaks {}", self.command.protocol.name());
-        let absent = |fault| Error::new(format!("the engine {fault}")).at(&name).help(&help);
-        let is_board = matches!(self.command.place, Place::Port(_));
-        let mut dialogue = match self.greet(self.process().map_err(absent)?) {
-            Ok(dialogue) => dialogue,
-            Err(fault) if is_board => return Err(absent(fault)),
+        let unavailable = |fault| Error::new(format!("the engine {fault}")).at(&name).help(&help);
+        let is_board = matches!(self.command.transport, Transport::Port(_));
+        let mut session = match self.handshake(self.process().map_err(unavailable)?) {
+            Ok(session) => session,
+            Err(fault) if is_board => return Err(unavailable(fault)),
             Err(fault) => {
-                absent(fault).warn();
+                unavailable(fault).warn();
                 return Ok(Vec::new());
             }
         };
 
-        let (declared, mut signature) = (dialogue.options(), dialogue.name().to_owned());
-        let placed = |error: Error| error.at(&name);
-        let settings = options::settings(&declared, self.options).map_err(placed)?;
-        dialogue.check(control, starts).map_err(placed)?;
-        settings.iter().for_each(|setting| dialogue.set(setting));
-        self.dialogue = Some(dialogue);
+        let (declared, mut signature) = (session.options(), session.name().to_owned());
+        let located = |error: Error| error.at(&name);
+        let settings = options::settings(&declared, self.options).map_err(located)?;
+        session.check(control, starts).map_err(located)?;
+        settings.iter().for_each(|setting| session.set(setting));
+        self.session = Some(session);
         if is_board {
             let control = Control::each_move(Limits::nodes(SIGNATURE_NODES));
             let search = self.search(game, control, |_| true);
             signature.extend(search.last.map(|report| report.result));
         } else {
-            self.test_limits(game, control).map_err(placed)?;
+            self.test_limits(game, control).map_err(located)?;
         }
         let (depth_command, texts) = (self.depth_command, texts_in_use(&declared, &settings));
-        self.command.findings.get_or_init(|| Findings { depth_command, signature, texts });
+        self.command.probe_result.get_or_init(|| ProbeResult { depth_command, signature, texts });
         Ok(declared)
     }
 
     fn test_limits(&mut self, game: AnyGame, control: &Control) -> Result<()> {
         // An engine may keep to a limit alone but not beside a time, so the times stay, made ample.
-        let mut ample = Control::default();
-        ample.clock = control.clock.map(|_| TimeControl::new(10 * AMPLE, Duration::ZERO));
+        let clock = control.clock.map(|_| TimeControl::new(10 * AMPLE, Duration::ZERO));
+        let mut ample = Control { clock, ..Control::default() };
         ample.each_move.move_time = control.each_move.move_time.map(|_| AMPLE);
         let refusal = |flag: &str, fault: String| {
             Error::new(format!("the engine does not keep to {flag}: {fault}"))
@@ -109,16 +111,18 @@ impl Outside<'_> {
         Ok(())
     }
 
-    /// Under CECP, finds the command that works.
+    /// Tests the depth limit. Under CECP, also finds the depth command that the engine obeys.
     fn test_depth(&mut self, game: AnyGame, mut control: Control, depth: u8) -> Result<(), String> {
         control.each_move.depth = Some(depth);
         let first = self.test_depth_command(game, control, depth);
         if first.is_err() && self.command.protocol == Protocol::Cecp {
             for &command in &cecp::DEPTH_COMMANDS[1..] {
-                (self.depth_command, self.dialogue) = (command, None);
+                (self.depth_command, self.session) = (command, None);
                 // An engine that misreads one of these may search less deep than it was told.
                 let tested = self.test_depth_command(game, control, depth);
-                if tested.is_ok_and(|reached| reached.is_none_or(|own| own == u64::from(depth))) {
+                if tested
+                    .is_ok_and(|reached| reached.is_none_or(|reached| reached == u64::from(depth)))
+                {
                     return Ok(());
                 }
             }
@@ -133,20 +137,21 @@ impl Outside<'_> {
         control: Control,
         depth: u8,
     ) -> Result<Option<u64>, String> {
-        let holds = |report: &Report| !report.refuses_depth && report.depth <= Some(depth.into());
+        let holds =
+            |report: &SearchInfo| !report.refuses_depth && report.depth <= Some(depth.into());
         match self.search(game, control, holds) {
-            Search { last: Some(Report { refuses_depth: true, .. }), .. } => {
+            TestSearch { last: Some(SearchInfo { refuses_depth: true, .. }), .. } => {
                 Err("it does not know the command".into())
             }
-            Search { last: Some(Report { depth: Some(reached), .. }), .. }
+            TestSearch { last: Some(SearchInfo { depth: Some(reached), .. }), .. }
                 if reached > depth.into() =>
             {
                 Err(format!("told to stop at depth {depth}, it reached {reached}"))
             }
-            Search { timed_out: true, .. } => {
-                Err(format!("told to stop at depth {depth}, it gave no move within {PATIENCE:?}"))
-            }
-            Search { last, .. } => Ok(last.and_then(|report| report.depth)),
+            TestSearch { timed_out: true, .. } => Err(format!(
+                "told to stop at depth {depth}, it gave no move within {RESPONSE_TIMEOUT:?}"
+            )),
+            TestSearch { last, .. } => Ok(last.and_then(|report| report.depth)),
         }
     }
 
@@ -164,9 +169,9 @@ impl Outside<'_> {
                 Err(format!("told to stop at {nodes} nodes, it searched {searched}"))
             }
             // One that reports fewer nodes may only be slow.
-            None if search.timed_out => {
-                Err(format!("told to stop at {nodes} nodes, it gave no move within {PATIENCE:?}"))
-            }
+            None if search.timed_out => Err(format!(
+                "told to stop at {nodes} nodes, it gave no move within {RESPONSE_TIMEOUT:?}"
+            )),
             _ => Ok(()),
         }
     }
@@ -178,13 +183,13 @@ impl Outside<'_> {
         time: Duration,
     ) -> Result<(), String> {
         control.each_move.move_time = Some(time);
-        let mut least = PATIENCE;
+        let mut least = RESPONSE_TIMEOUT;
         for _ in 0..TIMED_TRIES {
             match self.search(game, control, |_| true) {
-                Search { spent: Some(spent), .. } if spent > time + time / 2 + SPARE_TIME => {
+                TestSearch { spent: Some(spent), .. } if spent > time + time / 2 + SPARE_TIME => {
                     least = least.min(spent);
                 }
-                Search { timed_out: true, .. } => break,
+                TestSearch { timed_out: true, .. } => break,
                 _ => return Ok(()),
             }
         }
@@ -196,29 +201,29 @@ impl Outside<'_> {
         &mut self,
         game: AnyGame,
         control: Control,
-        acceptable: impl Fn(&Report) -> bool,
-    ) -> Search {
-        let mut search = Search { spent: None, timed_out: false, last: None };
+        acceptable: impl Fn(&SearchInfo) -> bool,
+    ) -> TestSearch {
+        let mut search = TestSearch { spent: None, timed_out: false, last: None };
         let (seed, stop) = (Seed(1), self.stop);
         let Opening { start, moves } = Openings::random(None).get(game, 0, seed);
-        let Ok(mut dialogue) = self.dialogue_for(&start) else { return search };
+        let Ok(mut session) = self.session_for(&start) else { return search };
 
         let (record, clocks) =
-            (AnyRecord::new(&start, &moves), control.clock.map(|own| [own.start(); 2]));
-        let fixture = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
-        let turn = Turn { fixture: &fixture, moves: &moves, record: &record, clocks };
+            (AnyRecord::new(&start, &moves), control.clock.map(|clock| [clock.start(); 2]));
+        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let turn = Turn { setup: &setup, moves: &moves, record: &record, clocks };
         let mut goes_on = true;
-        let mut watch = |report: Report| {
+        let mut on_info = |report: SearchInfo| {
             goes_on = acceptable(&report);
             search.last = Some(report);
             goes_on
         };
-        match dialogue.ask_move(&turn, PATIENCE, Some(&mut watch)) {
+        match session.ask_move(&turn, RESPONSE_TIMEOUT, Some(&mut on_info)) {
             Ok((spent, _)) if goes_on => {
                 search.spent = Some(spent);
-                self.dialogue = dialogue.is_reusable().then_some(dialogue);
+                self.session = session.is_reusable().then_some(session);
             }
-            Err(Silence::TimedOut(_)) => search.timed_out = !stop.is_raised(),
+            Err(NoResponse::TimedOut(_)) => search.timed_out = !stop.is_raised(),
             _ => {}
         }
         search
@@ -226,10 +231,10 @@ impl Outside<'_> {
 }
 
 /// The name and the value of each text option, set or default, as it may name a file.
-fn texts_in_use(declared: &[Declared], settings: &[Setting]) -> Vec<(String, String)> {
+fn texts_in_use(declared: &[DeclaredOption], settings: &[Setting]) -> Vec<(String, String)> {
     let has_no_book = options::value_of(settings, OWN_BOOK) == Some("false");
-    let text = |Declared { name, kind }: &Declared| {
-        let Kind::Text { default } = kind else { return None };
+    let text = |DeclaredOption { name, kind }: &DeclaredOption| {
+        let OptionKind::Text { default } = kind else { return None };
         let is_unused = has_no_book && name.to_lowercase().contains("book");
         let value = options::value_of(settings, name).unwrap_or(default);
         (!is_unused).then(|| (name.clone(), value.into()))

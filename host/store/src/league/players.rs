@@ -21,12 +21,12 @@ pub struct Registration<'a> {
 }
 
 impl LeagueStore {
-    /// Finds or enrols each player, with its identity. Terms and identities are fixed by the first
-    /// game that has them, or by a submission.
+    /// Finds or registers each player, and checks the terms. Terms and identities are fixed by the
+    /// first game that has them, or by a submission.
     pub fn enter(&mut self, terms: &[Term], players: &[Registration<'_>]) -> Result<Vec<PlayerId>> {
         self.write(|| {
             if self.game_count()? == 0 && self.genomes()?.iter().all(Option::is_none) {
-                self.attempt(|database| {
+                self.with_connection(|database| {
                     database.execute_batch("DELETE FROM terms; DELETE FROM players")?;
                     let mut insert = database.prepare("INSERT INTO terms VALUES (?, ?)")?;
                     terms
@@ -35,7 +35,7 @@ impl LeagueStore {
                 })?;
             }
             self.check(terms)?;
-            players.iter().map(|player| self.enrol(player)).collect()
+            players.iter().map(|player| self.register(player)).collect()
         })
     }
 
@@ -43,16 +43,16 @@ impl LeagueStore {
     pub fn names(&self) -> Result<Vec<String>> {
         let players: Vec<(usize, String)> =
             self.rows("SELECT player, name FROM players ORDER BY player", |row| row.try_into())?;
-        let in_place = |(place, (id, name))| (place == id).then_some(name);
-        let names: Option<_> = players.into_iter().enumerate().map(in_place).collect();
+        let if_in_order = |(index, (id, name))| (index == id).then_some(name);
+        let names: Option<_> = players.into_iter().enumerate().map(if_in_order).collect();
         names.ok_or_else(|| damaged("a player is missing", &self.path))
     }
 
-    /// Enrols a new player together with the text of its genome.
+    /// Registers a new player together with the text of its genome.
     pub fn admit(&self, name: &str, identity: Digest, genome: &str) -> Result<()> {
         let row = params![name, identity.to_string(), genome];
         let insert = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?, ?, ?)";
-        self.attempt(|database| database.execute(insert, row).map(drop))
+        self.with_connection(|database| database.execute(insert, row).map(drop))
     }
 
     /// Each player's genome, if it is kept, in order of ID.
@@ -60,6 +60,7 @@ impl LeagueStore {
         self.rows("SELECT genome FROM players ORDER BY player", |row| row.get(0))
     }
 
+    /// The conditions of the league's games, by flag name.
     pub fn terms(&self) -> Result<BTreeMap<String, String>> {
         self.rows("SELECT name, value FROM terms", |row| row.try_into())
     }
@@ -70,25 +71,26 @@ impl LeagueStore {
             terms.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         let differs = |name: &&String| stored.get(*name) != given.get(*name);
         let Some(name) = stored.keys().chain(given.keys()).find(differs) else { return Ok(()) };
-        let [before, now] = [&stored, &given].map(|own| own.get(name).map_or("unset", |own| own));
+        let [before, now] =
+            [&stored, &given].map(|terms| terms.get(name).map_or("unset", String::as_str));
         let error =
             Error::new(format!("for the games here --{name} was {before}, but now it is {now}"));
         Err(error.at(self.path.display()).help("give the same as before, or choose another folder"))
     }
 
-    fn enrol(&self, player: &Registration<'_>) -> Result<PlayerId> {
+    fn register(&self, player: &Registration<'_>) -> Result<PlayerId> {
         let (name, digest) = (player.name, player.identity.map(|digest| digest.to_string()));
-        let (id, stored): (u64, Option<String>) = self.attempt(|database| {
-            let enrol = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2, NULL)
+        let (id, stored): (u64, Option<String>) = self.with_connection(|database| {
+            let register = "INSERT INTO players VALUES ((SELECT count(*) FROM players), ?1, ?2, NULL)
                 ON CONFLICT (name) DO UPDATE SET digest = ?2 WHERE digest IS NOT ?2 AND genome ISNULL
                 AND NOT EXISTS (SELECT 1 FROM games WHERE player IN (first, second))";
-            database.execute(enrol, params![name, digest])?;
+            database.execute(register, params![name, digest])?;
             let find = "SELECT player, digest FROM players WHERE name = ?";
             database.query_row(find, [name], |row| row.try_into())
         })?;
         if stored.is_none() && digest.is_some() && !player.is_genome {
             let adopt = "UPDATE players SET digest = ? WHERE player = ?";
-            self.attempt(|database| database.execute(adopt, params![digest, id]))?;
+            self.with_connection(|database| database.execute(adopt, params![digest, id]))?;
             let cause = format!("the games here do not record what `{name}` was");
             Error::new(format!("{cause}, so it is taken to be what it is now"))
                 .at(self.path.display())

@@ -3,14 +3,14 @@
 use broodmate_core::game::{Game, Move, MoveError, Notation, Record};
 
 /// A game whose moves can be taken back.
-pub struct TrainerState<G> {
+pub(crate) struct GameState<G> {
     pub record: Record<G>,
     earlier: Vec<Record<G>>,
     /// The moves that a search of this position may choose from.
     pub candidates: Vec<Move>,
 }
 
-impl<G: Game> TrainerState<G> {
+impl<G: Game> GameState<G> {
     pub fn new(start: G) -> Self {
         let candidates = start.legal_moves().to_vec();
         Self { record: Record::new(start), earlier: Vec::new(), candidates }
@@ -30,7 +30,8 @@ impl<G: Game> TrainerState<G> {
         self.include_all();
     }
 
-    /// Gives the turn away. A null move will not do: the search forbids it where it is unwise.
+    /// Passes the turn by editing the FEN. The search's null move is refused in some legal
+    /// positions.
     pub fn pass(&mut self) -> Result<(), MoveError> {
         let fen = self.position().to_string();
         let mut fields: Vec<&str> = fen.split(' ').collect();
@@ -43,7 +44,7 @@ impl<G: Game> TrainerState<G> {
         Ok(())
     }
 
-    /// Takes back so many plies, if there are as many.
+    /// Takes back `plies` moves, or returns `None` if there are fewer.
     pub fn take_back(&mut self, plies: usize) -> Option<()> {
         self.record = self.earlier.drain(self.plies().checked_sub(plies)?..).next()?;
         self.include_all();

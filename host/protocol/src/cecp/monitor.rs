@@ -1,4 +1,4 @@
-//! What the session does while it searches: keeps time, listens, and reports.
+//! The search monitor of a session: it keeps time, polls for commands and sends thinking output.
 
 use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
@@ -10,33 +10,34 @@ use super::Port;
 use super::command::Command;
 use super::report::Reporter;
 
-/// How much longer a move may take once the GUI has left, or has more urgent things to say.
-const LAST_CALL: Duration = Duration::from_secs(1);
+/// How much longer a move may take once the GUI has disconnected, or has queued a change of
+/// position.
+const FINISH_WITHIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     Move,
     Hint,
     Pondering,
     Analysis,
 }
 
-pub struct Watch<'a, G, P> {
+pub(crate) struct SearchMonitor<'a, G, P> {
     port: &'a mut P,
     reporter: &'a mut Reporter,
     position: G,
     purpose: Purpose,
     started: Instant,
     line: Vec<Move>,
-    /// The waiting lines that have been looked at, and left for after the search.
+    /// How many waiting lines have been examined and left for after the search.
     examined: usize,
-    /// Whether one of those counts on the move being made first.
+    /// Whether one of those lines needs the move to be made first.
     move_is_awaited: bool,
     deadline: Option<Instant>,
-    called_off: bool,
+    cancelled: bool,
 }
 
-impl<'a, G: Game, P: Port> Watch<'a, G, P> {
+impl<'a, G: Game, P: Port> SearchMonitor<'a, G, P> {
     pub fn start(
         port: &'a mut P,
         reporter: &'a mut Reporter,
@@ -56,13 +57,13 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
             examined: 0,
             move_is_awaited: false,
             deadline: None,
-            called_off: false,
+            cancelled: false,
         }
     }
 
-    /// The line that the search expects and the time that it took, unless it was called off.
+    /// The principal variation and the time taken, unless the search was cancelled.
     pub fn finish(self) -> Option<(Vec<Move>, Duration)> {
-        (!self.called_off).then(|| (self.line, self.started.elapsed()))
+        (!self.cancelled).then(|| (self.line, self.started.elapsed()))
     }
 
     fn move_within(&mut self, time: Duration) {
@@ -70,12 +71,12 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
     }
 
     /// Most commands wait for the move, and keep their order.
-    fn listen_on_move(&mut self) {
-        while !self.called_off {
+    fn poll_on_move(&mut self) {
+        while !self.cancelled {
             let command = match self.port.peek(self.examined) {
                 Ok(line) => Command::parse(line).unwrap_or(Command::Ignored),
                 Err(TryRecvError::Empty) => return,
-                Err(TryRecvError::Disconnected) => return self.move_within(LAST_CALL),
+                Err(TryRecvError::Disconnected) => return self.move_within(FINISH_WITHIN),
             };
             match command {
                 Command::MoveNow => self.move_within(Duration::ZERO),
@@ -84,16 +85,16 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
                     self.move_is_awaited = true;
                 }
                 _ if !command.ends_turn() => {}
-                _ if self.move_is_awaited => self.move_within(LAST_CALL),
-                _ => self.called_off = true,
+                _ if self.move_is_awaited => self.move_within(FINISH_WITHIN),
+                _ => self.cancelled = true,
             }
             self.examined += 1;
         }
     }
 
-    /// Any command but a question ends the search, which starts again if it is still wanted.
-    fn listen_while_idle(&mut self) {
-        while !self.called_off {
+    /// Any command but `.` and `ping` ends the search, which starts again if it is still wanted.
+    fn poll_while_idle(&mut self) {
+        while !self.cancelled {
             match self.port.peek(0).map(Command::parse) {
                 Err(TryRecvError::Empty) => return,
                 Ok(Ok(Command::Status)) if self.purpose == Purpose::Analysis => {
@@ -103,7 +104,7 @@ impl<'a, G: Game, P: Port> Watch<'a, G, P> {
                     let answer = format!("pong {number}");
                     self.port.send(format_args!("{answer}"));
                 }
-                _ => return self.called_off = true,
+                _ => return self.cancelled = true,
             }
             self.port.discard(0);
         }
@@ -116,18 +117,18 @@ impl Purpose {
     }
 }
 
-impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
+impl<G: Game, P: Port> Monitor for SearchMonitor<'_, G, P> {
     fn elapsed(&mut self) -> Duration {
         self.started.elapsed()
     }
 
     fn interrupted(&mut self) -> bool {
         match self.purpose {
-            Purpose::Move => self.listen_on_move(),
-            Purpose::Pondering | Purpose::Analysis => self.listen_while_idle(),
+            Purpose::Move => self.poll_on_move(),
+            Purpose::Pondering | Purpose::Analysis => self.poll_while_idle(),
             Purpose::Hint => {}
         }
-        self.called_off || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.cancelled || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn wants_reports(&self) -> bool {
@@ -135,9 +136,9 @@ impl<G: Game, P: Port> Monitor for Watch<'_, G, P> {
     }
 
     fn report(&mut self, iteration: &Iteration<'_>) {
-        if self.purpose.is_shown() && !self.called_off {
+        if self.purpose.is_shown() && !self.cancelled {
             iteration.pv.clone_into(&mut self.line);
-            self.reporter.note(&self.position, iteration, self.port);
+            self.reporter.report_iteration(&self.position, iteration, self.port);
         }
     }
 }
