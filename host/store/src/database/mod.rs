@@ -118,7 +118,7 @@ impl Database {
     }
 
     /// Opens the store in `folder` as its one owner, and creates both if need be. A migration takes
-    /// effect with the first [`write`](Self::write), so a command that is refused changes nothing.
+    /// effect with the first commit, so a command that is refused changes nothing.
     pub fn open_as_owner(folder: &Path, format: &StoreFormat) -> Result<Self> {
         let path = format.path_in(folder);
         let open = || -> Result<_> {
