@@ -1,7 +1,7 @@
-//! A connection to the server, for code that is not asynchronous.
+//! A blocking connection to the NATS server.
 //!
-//! The client's tasks run on the caller's own thread, whenever it waits here. So a message wakes
-//! one thread, and not two.
+//! The client's tasks run on the caller's thread whenever it waits here, so a message wakes one
+//! thread instead of two.
 
 use std::io;
 use std::pin::pin;
@@ -22,46 +22,47 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use crate::Cluster;
-use crate::log::tame;
+use crate::log::sanitise;
 
 /// How long the server has to answer.
-const PATIENCE: Duration = Duration::from_secs(2);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 /// The client gives a connection up when three pings go unanswered.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
-const RETRY: Duration = Duration::from_millis(200);
+const RETRY_INTERVAL: Duration = Duration::from_millis(200);
 
-pub struct Connection {
+pub(crate) struct Connection {
     inbox: SelectAll<Subscriber>,
     client: Client,
-    bell: Waker,
+    waker: Waker,
     runtime: Runtime,
 }
 
 /// Ends a wait for messages, from another thread.
 #[derive(Clone, Default)]
-pub struct Waker(Arc<Notify>);
+pub(crate) struct Waker(Arc<Notify>);
 
 impl Waker {
-    pub fn ring(&self) {
+    pub fn wake(&self) {
         self.0.notify_one();
     }
 }
 
-/// Why a question got no answer.
+/// Why a request got no reply.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Silence {
-    NobodyListens,
-    NoAnswer,
+pub(crate) enum RequestError {
+    NoResponders,
+    TimedOut,
 }
 
 impl Connection {
-    /// Waits for the server, unless it is stopped. From then on it reconnects by itself.
+    /// Waits for the server, or returns `None` if stopped first. Once open, it reconnects by
+    /// itself.
     pub fn open(cluster: &Cluster, name: &str, stop: &Stop) -> Result<Option<Self>> {
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let client = runtime.block_on(async {
             let stopped = async {
                 while !stop.is_raised() {
-                    sleep(RETRY / 4).await;
+                    sleep(RETRY_INTERVAL / 4).await;
                 }
             };
             match future::select(pin!(connect(cluster, name)), pin!(stopped)).await {
@@ -69,35 +70,35 @@ impl Connection {
                 Either::Right(_) => Ok(None),
             }
         })?;
-        let (inbox, bell) = Default::default();
-        Ok(client.map(|client| Self { inbox, client, bell, runtime }))
+        let (inbox, waker) = Default::default();
+        Ok(client.map(|client| Self { inbox, client, waker, runtime }))
     }
 
-    pub fn bell(&self) -> Waker {
-        self.bell.clone()
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
-    pub fn is_up(&self) -> bool {
+    pub fn is_connected(&self) -> bool {
         self.client.connection_state() == State::Connected
     }
 
-    /// The most bytes that the server takes in one message.
-    pub fn room(&self) -> usize {
+    /// The largest message that the server accepts, in bytes.
+    pub fn max_payload(&self) -> usize {
         self.client.max_payload()
     }
 
-    pub fn listen(&mut self, subject: String) -> Result<()> {
+    pub fn subscribe(&mut self, subject: String) -> Result<()> {
         let subscriber = self.runtime.block_on(self.client.subscribe(subject));
         self.inbox.push(subscriber.map_err(Error::new)?);
         Ok(())
     }
 
-    /// Answers whoever asks on `subject`, even while waiting for an answer itself.
+    /// Sends an empty reply to every request on `subject`, even while waiting for a reply itself.
     pub fn echo(&self, subject: String) -> Result<()> {
         let client = self.client.clone();
-        let mut questions = self.runtime.block_on(client.subscribe(subject)).map_err(Error::new)?;
+        let mut requests = self.runtime.block_on(client.subscribe(subject)).map_err(Error::new)?;
         self.runtime.spawn(async move {
-            while let Some(Message { reply, .. }) = questions.next().await {
+            while let Some(Message { reply, .. }) = requests.next().await {
                 if let Some(inbox) = reply.filter(|inbox| inbox.starts_with("_INBOX.")) {
                     let _ = client.publish(inbox.to_string(), Vec::new().into()).await;
                 }
@@ -106,7 +107,7 @@ impl Connection {
         Ok(())
     }
 
-    pub fn stop_listening(&mut self) {
+    pub fn unsubscribe_all(&mut self) {
         self.inbox.clear();
     }
 
@@ -115,48 +116,48 @@ impl Connection {
         self.publish(subject, None, payload.into());
     }
 
-    /// The same, with a subject for the answers.
-    pub fn send_for(&self, subject: &str, answers: &str, payload: impl Into<Vec<u8>>) {
-        self.publish(subject, Some(answers), payload.into());
+    /// Like [`send`](Self::send), with a subject for replies.
+    pub fn send_with_reply(&self, subject: &str, reply_to: &str, payload: impl Into<Vec<u8>>) {
+        self.publish(subject, Some(reply_to), payload.into());
     }
 
-    fn publish(&self, subject: &str, answers: Option<&str>, payload: Vec<u8>) {
+    fn publish(&self, subject: &str, reply_to: Option<&str>, payload: Vec<u8>) {
         // The client would queue it, and block once its queue was full.
-        if !self.is_up() {
+        if !self.is_connected() {
             return;
         }
         let (subject, payload) = (subject.to_owned(), payload.into());
         let published = async {
-            match answers.map(str::to_owned) {
-                Some(answers) => self.client.publish_with_reply(subject, answers, payload).await,
+            match reply_to.map(str::to_owned) {
+                Some(reply_to) => self.client.publish_with_reply(subject, reply_to, payload).await,
                 None => self.client.publish(subject, payload).await,
             }
         };
-        let _ = self.runtime.block_on(async { timeout(PATIENCE, published).await });
+        let _ = self.runtime.block_on(async { timeout(REQUEST_TIMEOUT, published).await });
     }
 
-    /// Waits for one answer. By then the server has all that was sent before.
-    pub fn ask(&self, subject: String, payload: Vec<u8>) -> Result<Message, Silence> {
-        if !self.is_up() {
-            return Err(Silence::NoAnswer);
+    /// Sends a request and waits for the reply. By then the server has all earlier messages too.
+    pub fn request(&self, subject: String, payload: Vec<u8>) -> Result<Message, RequestError> {
+        if !self.is_connected() {
+            return Err(RequestError::TimedOut);
         }
         let request = self.client.request(subject, payload.into());
-        match self.runtime.block_on(async { timeout(PATIENCE, request).await }) {
+        match self.runtime.block_on(async { timeout(REQUEST_TIMEOUT, request).await }) {
             Ok(Ok(message)) => Ok(message),
             Ok(Err(error)) if error.kind() == RequestErrorKind::NoResponders => {
-                Err(Silence::NobodyListens)
+                Err(RequestError::NoResponders)
             }
-            _ => Err(Silence::NoAnswer),
+            _ => Err(RequestError::TimedOut),
         }
     }
 
-    /// The next message, unless the bell rings or the time passes first.
+    /// The next message, or `None` if the [`Waker`] or the timeout comes first.
     pub fn receive(&mut self, time: Duration) -> Option<Message> {
         self.runtime.block_on(async {
-            // A caller that always has mail waiting must still let its own go out.
+            // Yield, so that outgoing messages are sent even if incoming ones never stop.
             tokio::task::yield_now().await;
-            let (rung, message) = (pin!(self.bell.0.notified()), self.inbox.next());
-            match timeout(time, future::select(message, rung)).await {
+            let (woken, message) = (pin!(self.waker.0.notified()), self.inbox.next());
+            match timeout(time, future::select(message, woken)).await {
                 Ok(Either::Left((message, _))) => message,
                 _ => None,
             }
@@ -166,17 +167,20 @@ impl Connection {
 
 async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
     let Cluster { address, log, .. } = cluster;
-    let (mut said_so, mut tls_first) = (false, false);
+    let (mut has_logged, mut tls_first) = (false, false);
     loop {
         let (events, is_first) = (log.clone(), AtomicBool::new(true));
         let on_event = move |event| {
             match event {
                 Event::Connected if !is_first.swap(false, Ordering::Relaxed) => {
-                    events.say("The NATS server is back.");
+                    events.info("The NATS server is back.");
                 }
-                Event::Disconnected => events.say("Lost the NATS server; waiting for it."),
+                Event::Disconnected => events.info("Lost the NATS server; waiting for it."),
                 Event::ServerError(error) => {
-                    events.say(format_args!("The NATS server says: {}", tame(&error.to_string())));
+                    events.info(format_args!(
+                        "The NATS server says: {}",
+                        sanitise(&error.to_string())
+                    ));
                 }
                 _ => {}
             }
@@ -184,8 +188,9 @@ async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
         };
         let options = cluster.options()?.name(name).ping_interval(PING_INTERVAL);
         let options = options.event_callback(on_event);
-        let options =
-            options.reconnect_delay_callback(|tries| RETRY * tries.clamp(1, 6) as u32 - RETRY);
+        let options = options.reconnect_delay_callback(|tries| {
+            RETRY_INTERVAL * tries.clamp(1, 6) as u32 - RETRY_INTERVAL
+        });
         let options = if tls_first { options.tls_first() } else { options };
         let error = match options.connect(&address.servers[..]).await {
             Ok(client) => return Ok(client),
@@ -198,26 +203,26 @@ async fn connect(cluster: &Cluster, name: &str) -> Result<Client> {
         tls_first = !tls_first && error.kind() == ConnectErrorKind::TimedOut;
         if tls_first || was_wrong_guess {
             continue;
-        } else if let Some(refusal) = refusal(&error) {
-            return Err(refusal.at(address));
-        } else if !std::mem::replace(&mut said_so, true) {
-            log.say(format_args!(
+        } else if let Some(fatal_error) = fatal_error(&error) {
+            return Err(fatal_error.at(address));
+        } else if !std::mem::replace(&mut has_logged, true) {
+            log.info(format_args!(
                 "Waiting for a NATS server at {address} ({}). Start one with `nats-server -js`.",
-                tame(&error.to_string())
+                sanitise(&error.to_string())
             ));
         }
-        sleep(RETRY).await;
+        sleep(RETRY_INTERVAL).await;
     }
 }
 
-/// The error, if waiting will not help it.
-fn refusal(error: &ConnectError) -> Option<Error> {
+/// The error to report, if retrying cannot help.
+fn fatal_error(error: &ConnectError) -> Option<Error> {
     use ConnectErrorKind::{Authentication, AuthorizationViolation, Tls};
     if matches!(error.kind(), Authentication | AuthorizationViolation) {
         let error = Error::new("the NATS server refused this login");
         Some(error.help("set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or give --nats-creds"))
     } else if tls_error(error).is_some() || error.kind() == Tls {
-        let error = Error::new(tame(&error.to_string()));
+        let error = Error::new(sanitise(&error.to_string()));
         Some(error.help("check --nats-ca, --nats-cert and --nats-key, and the host's name"))
     } else {
         None

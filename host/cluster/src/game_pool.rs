@@ -1,4 +1,4 @@
-//! The thread pool as both ends of a cluster use it: for single games, within a memory limit.
+//! A thread pool for single games, with a memory limit. Both ends of a cluster use it.
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
@@ -10,10 +10,10 @@ use broodmate_play::{Job, JobRunner};
 use crate::connection::Waker;
 
 /// Returns each game's outcome, unless it was stopped, and how long it took.
-pub type GamePool = ThreadPool<(AnyGame, Job, Stop), (Option<Outcome>, Duration)>;
+pub(crate) type GamePool = ThreadPool<(AnyGame, Job, Stop), (Option<Outcome>, Duration)>;
 
 /// Starts a pool that wakes the message loop after each game.
-pub fn start(threads: NonZeroUsize, bytes: usize, bell: Waker) -> Result<GamePool> {
+pub(crate) fn start(threads: NonZeroUsize, bytes: usize, waker: Waker) -> Result<GamePool> {
     let play = |(game, job, stop)| {
         // Each game frees its memory, so idle threads hold none of the limit.
         let started = Instant::now();
@@ -21,7 +21,7 @@ pub fn start(threads: NonZeroUsize, bytes: usize, bell: Waker) -> Result<GamePoo
     };
     let pool = ThreadPool::start(threads.get(), move |queue| {
         while queue.run_next(play) {
-            bell.ring();
+            waker.wake();
         }
     });
     Ok(pool?.with_memory_limit(bytes))

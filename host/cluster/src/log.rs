@@ -1,4 +1,4 @@
-//! Lines for the person who runs a cluster.
+//! The log of a coordinator or a worker.
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A line is not repeated within this time.
-const ECHO: Duration = Duration::from_secs(10);
-/// Of a text from the network, no more characters than this are shown.
-const MOST_QUOTED: usize = 200;
+const REPEAT_INTERVAL: Duration = Duration::from_secs(10);
+/// Text from the network is cut to this length.
+const MAX_QUOTED_CHARS: usize = 200;
 
 #[derive(Clone)]
-pub struct Log {
+pub(crate) struct Log {
     write: Arc<dyn Fn(&str) + Send + Sync>,
     recent: Arc<Mutex<HashMap<String, Instant>>>,
 }
@@ -22,24 +22,24 @@ impl Log {
         Self { write: Arc::new(write), recent: Arc::default() }
     }
 
-    pub fn say(&self, line: impl Display) {
+    pub fn info(&self, line: impl Display) {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        recent.retain(|_, said| said.elapsed() < ECHO);
+        recent.retain(|_, logged| logged.elapsed() < REPEAT_INTERVAL);
         recent.entry(line.to_string()).or_insert_with_key(|line| {
             (self.write)(line);
             Instant::now()
         });
     }
 
-    /// Notes a message that will not be acted on.
-    pub fn set_aside(&self, what: &str, why: impl Display) {
-        self.say(format_args!("Set aside {what}: {}.", tame(&why.to_string())));
+    /// Logs that a message is ignored, and why.
+    pub fn ignored(&self, what: &str, why: impl Display) {
+        self.info(format_args!("Set aside {what}: {}.", sanitise(&why.to_string())));
     }
 }
 
-/// A stranger's text, made safe for a terminal.
-pub fn tame(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MOST_QUOTED).collect()
+/// Makes untrusted text safe for a terminal.
+pub(crate) fn sanitise(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MAX_QUOTED_CHARS).collect()
 }
 
 impl Default for Log {

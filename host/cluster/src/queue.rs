@@ -7,54 +7,57 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::connection::{Connection, Silence};
-use crate::log::tame;
-use crate::wire::{Id, Topic};
+use crate::connection::{Connection, RequestError};
+use crate::log::sanitise;
+use crate::messages::{Id, Topic};
 
 const STREAM_PREFIX: &str = "broodmate-";
 const CONSUMER: &str = "workers";
 /// The server's default of 512 would turn the rest of a large cluster away.
-const MOST_WAITING_PULLS: u32 = 1 << 16;
+const MAX_WAITING_PULLS: u32 = 1 << 16;
 
 /// The queue of one run.
 #[derive(Clone, Copy)]
-pub struct Queue(pub Id);
+pub(crate) struct Queue(pub Id);
 
-pub enum Trouble {
-    Silence(Silence),
+pub(crate) enum QueueError {
+    Request(RequestError),
     /// The stream or its consumer is not there.
     Missing,
     Refused(String),
 }
 
-pub struct Backlog {
+pub(crate) struct Backlog {
     /// The batches that no worker has taken.
     pub batches: u64,
-    /// The workers that want one.
+    /// The pull requests that wait for a batch.
     pub pulls: u64,
 }
 
-/// What JetStream is told of a batch that it handed out.
+/// A JetStream acknowledgement of a batch.
 #[derive(Clone, Copy)]
-pub enum Ack {
+pub(crate) enum Ack {
     Done,
-    StillPlaying,
-    HandedBack,
-    /// Nobody should get it again.
-    SetAside,
+    /// Still being played: restarts the redelivery timer.
+    InProgress,
+    /// Redeliver it now.
+    Nak,
+    /// Never redeliver it.
+    Terminate,
 }
 
 impl Queue {
-    /// Those of every run on the server.
-    pub fn all(link: &Connection) -> Result<Vec<Self>, Trouble> {
-        let answer = call(link, "STREAM.NAMES", Some(json!({ "subject": Topic::EVERY_QUEUE })))?;
+    /// The queues of every run on the server.
+    pub fn all(connection: &Connection) -> Result<Vec<Self>, QueueError> {
+        let answer =
+            call(connection, "STREAM.NAMES", Some(json!({ "subject": Topic::EVERY_QUEUE })))?;
         let names = answer["streams"].as_array().into_iter().flatten();
         let queue = |name: &Value| Id::read(name.as_str()?.strip_prefix(STREAM_PREFIX)?).map(Self);
         Ok(names.filter_map(queue).collect())
     }
 
-    /// Makes it, unless it is there. It is kept in memory, since it is easily filled again.
-    pub fn create(self, link: &Connection, ack_wait: Duration) -> Result<(), Trouble> {
+    /// Creates the queue, unless it exists. It is kept in memory, since it is easily refilled.
+    pub fn create(self, connection: &Connection, ack_wait: Duration) -> Result<(), QueueError> {
         let name = self.stream();
         let stream = json!({
             "name": name,
@@ -62,48 +65,50 @@ impl Queue {
             "retention": "workqueue",
             "storage": "memory",
         });
-        call(link, &format!("STREAM.CREATE.{name}"), Some(stream))?;
+        call(connection, &format!("STREAM.CREATE.{name}"), Some(stream))?;
         let config = json!({
             "durable_name": CONSUMER,
             "ack_policy": "explicit",
             "ack_wait": ack_wait.as_nanos() as u64,
             "max_ack_pending": -1,
-            "max_waiting": MOST_WAITING_PULLS,
+            "max_waiting": MAX_WAITING_PULLS,
         });
         let consumer = json!({ "stream_name": name, "config": config });
-        call(link, &format!("CONSUMER.DURABLE.CREATE.{name}.{CONSUMER}"), Some(consumer)).map(drop)
+        call(connection, &format!("CONSUMER.DURABLE.CREATE.{name}.{CONSUMER}"), Some(consumer))
+            .map(drop)
     }
 
-    pub fn delete(self, link: &Connection) -> Result<(), Trouble> {
-        call(link, &format!("STREAM.DELETE.{}", self.stream()), None).map(drop)
+    pub fn delete(self, connection: &Connection) -> Result<(), QueueError> {
+        call(connection, &format!("STREAM.DELETE.{}", self.stream()), None).map(drop)
     }
 
-    pub fn backlog(self, link: &Connection) -> Result<Backlog, Trouble> {
-        let info = call(link, &format!("CONSUMER.INFO.{}.{CONSUMER}", self.stream()), None)?;
+    pub fn backlog(self, connection: &Connection) -> Result<Backlog, QueueError> {
+        let info = call(connection, &format!("CONSUMER.INFO.{}.{CONSUMER}", self.stream()), None)?;
         let count = |name| info[name].as_u64().unwrap_or_default();
         Ok(Backlog { batches: count("num_pending"), pulls: count("num_waiting") })
     }
 
-    /// Asks for up to so many `batches`. A status comes to `inbox` if they have not all come in
-    /// `time`; the batches come there too, but under the queue's own subject.
-    pub fn pull(self, link: &Connection, batches: usize, time: Duration, inbox: &str) {
+    /// Asks for up to `batches` batches. They arrive at `inbox`, but carry the queue's subject. If
+    /// some have not come within `time`, a status message arrives instead.
+    pub fn pull(self, connection: &Connection, batches: usize, time: Duration, inbox: &str) {
         let subject = format!("$JS.API.CONSUMER.MSG.NEXT.{}.{CONSUMER}", self.stream());
         let request = json!({ "batch": batches, "expires": time.as_nanos() as u64 });
-        link.send_for(&subject, inbox, request.to_string());
+        connection.send_with_reply(&subject, inbox, request.to_string());
     }
 
-    /// Answers the `receipt` that came with a batch, if it is one of this queue's.
-    pub fn ack(self, link: &Connection, receipt: &str, ack: Ack) {
+    /// Acknowledges a batch. `receipt` is its reply subject, and is ignored unless it is this
+    /// queue's.
+    pub fn ack(self, connection: &Connection, receipt: &str, ack: Ack) {
         let word = match ack {
             Ack::Done => "+ACK",
-            Ack::StillPlaying => "+WPI",
-            Ack::HandedBack => "-NAK",
-            Ack::SetAside => "+TERM",
+            Ack::InProgress => "+WPI",
+            Ack::Nak => "-NAK",
+            Ack::Terminate => "+TERM",
         };
-        // The server hangs up on a client that names a long or a broken subject.
+        // The server disconnects a client that uses a long or malformed subject.
         let is_subject = receipt.len() < 256 && receipt.bytes().all(|byte| byte.is_ascii_graphic());
         if is_subject && receipt.starts_with("$JS.ACK.") && receipt.contains(&self.stream()) {
-            link.send(receipt, word);
+            connection.send(receipt, word);
         }
     }
 
@@ -112,14 +117,21 @@ impl Queue {
     }
 }
 
-fn call(link: &Connection, method: &str, request: Option<Value>) -> Result<Value, Trouble> {
+fn call(
+    connection: &Connection,
+    method: &str,
+    request: Option<Value>,
+) -> Result<Value, QueueError> {
     let request = request.map(|request| request.to_string().into()).unwrap_or_default();
-    let answer = link.ask(format!("$JS.API.{method}"), request).map_err(Trouble::Silence)?;
+    let answer =
+        connection.request(format!("$JS.API.{method}"), request).map_err(QueueError::Request)?;
     let answer: Value = serde_json::from_slice(&answer.payload)
-        .map_err(|_| Trouble::Refused("its answer is not JSON".into()))?;
+        .map_err(|_| QueueError::Refused("its answer is not JSON".into()))?;
     match &answer["error"] {
         Value::Null => Ok(answer),
-        error if error["code"] == 404 => Err(Trouble::Missing),
-        error => Err(Trouble::Refused(tame(error["description"].as_str().unwrap_or_default()))),
+        error if error["code"] == 404 => Err(QueueError::Missing),
+        error => {
+            Err(QueueError::Refused(sanitise(error["description"].as_str().unwrap_or_default())))
+        }
     }
 }

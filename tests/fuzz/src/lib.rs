@@ -131,7 +131,7 @@ pub fn binary(bytes: &[u8]) {
 
 /// What another process says: a message of the cluster, or the features of a CECP engine.
 pub fn peers(bytes: &[u8]) {
-    games().into_iter().for_each(|game| broodmate_cluster::fuzzing::hear(game, bytes));
+    games().into_iter().for_each(|game| broodmate_cluster::fuzzing::parse_messages(game, bytes));
     let mut features = Features::default();
     for line in String::from_utf8_lossy(bytes).split('\n') {
         features.read_line(line, |answer| assert!(!answer.contains('\n')));

@@ -4,20 +4,20 @@ use std::collections::HashMap;
 
 use broodmate_model::Individual;
 
-use crate::wire::Hash;
+use crate::messages::Hash;
 
 #[derive(Default)]
-pub struct GenomeCache {
-    /// Each with the number of the last job that needs it.
+pub(crate) struct GenomeCache {
+    /// Each genome, with the number of the last job that needs it.
     genomes: HashMap<Hash, (Individual, u64)>,
-    /// By the address of the genome, so that one with many games is hashed once. The open jobs keep
-    /// those addresses from being used again.
+    /// Hashes by the address of the genome, so that a genome with many games is hashed once. Open
+    /// jobs keep the genomes alive, so no address is reused.
     hashes: HashMap<usize, Hash>,
 }
 
 impl GenomeCache {
     /// Keeps `member` until the job numbered `last` is closed.
-    pub fn keep(&mut self, member: &Individual, last: u64) -> Hash {
+    pub fn insert(&mut self, member: &Individual, last: u64) -> Hash {
         let address = std::ptr::from_ref(member.genome()).addr();
         let hash = *self.hashes.entry(address).or_insert_with(|| Hash::of(member));
         let (_, until) = self.genomes.entry(hash).or_insert_with(|| (member.clone(), last));
@@ -29,7 +29,7 @@ impl GenomeCache {
         self.genomes.get(&hash).map(|(member, _)| member)
     }
 
-    /// To be called whenever jobs are closed.
+    /// Drops the genomes that only closed jobs need. Call it whenever jobs are closed.
     pub fn clear_before(&mut self, first_open: u64) {
         self.hashes.clear();
         self.genomes.retain(|_, (_, last)| *last >= first_open);

@@ -1,12 +1,12 @@
-//! The executor that has its games played by workers.
+//! The coordinator: an executor whose games are played by workers.
 
-mod audit;
+mod bad_workers;
+mod batching;
 mod dispatcher;
 mod genome_cache;
-mod inbox;
-mod ledger;
-mod pace;
-mod roster;
+mod handlers;
+mod job_table;
+mod registry;
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
@@ -18,48 +18,51 @@ use broodmate_base::{Result, Stop};
 use broodmate_model::{AnySpecies, Outcome};
 use broodmate_play::{Credit, Executor, Job};
 
-pub use audit::audit;
+pub(crate) use bad_workers::check_rules;
 
 use crate::Cluster;
 use crate::connection::{Connection, Waker};
 use dispatcher::Dispatcher;
 
-/// A raised `Stop` wakes nobody.
-const STOP_CHECK: Duration = Duration::from_millis(50);
+/// How often to check the `Stop`, which cannot wake a waiting thread.
+const STOP_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A step whose games are all played.
-struct Closed {
+struct ClosedStep {
     games: Vec<(Job, Outcome)>,
-    /// For each, the worker who played it if nobody replayed it.
+    /// For each game, the worker that played it, or `None` if the coordinator played or replayed
+    /// it.
     unchecked: Vec<Option<String>>,
 }
 
-/// What the dispatcher tells, in the order that it happens. Each comes with everyone's credit.
+/// What the dispatcher reports, in order. Each event carries every worker's credit.
 enum Event {
-    Closed(Closed, Vec<Credit>),
-    /// A worker is shut out. No later step has an unchecked game of it.
+    Closed(ClosedStep, Vec<Credit>),
+    /// A worker was banned. No later step has an unchecked game from it.
     Caught(Vec<Credit>),
 }
 
-/// The near end of a [`Dispatcher`], which has a thread of its own so that workers are served while
-/// a step is bred.
+/// An [`Executor`] whose games are played by the workers of a [`Cluster`]. A background thread
+/// serves them, even while the caller breeds.
 pub struct Coordinator {
     /// Dropping this ends the dispatcher.
     steps: Option<Sender<Vec<Job>>>,
     events: Receiver<Event>,
     /// The oldest step, between its arrival and its collection.
-    ready: Option<(Closed, Vec<Credit>)>,
+    ready: Option<(ClosedStep, Vec<Credit>)>,
     unchecked: Vec<Option<String>>,
     open_steps: usize,
     credits: Vec<Credit>,
-    bell: Waker,
+    waker: Waker,
     stop: Stop,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Coordinator {
-    /// Waits for the server. Workers must play all these `species` as we do; there is at least one,
-    /// and all are of one game. Our own `threads` only replay. The `earlier` credits are added to.
+    /// Connects, waiting for the server if necessary.
+    ///
+    /// `species` must be non-empty and all of one game; only workers that play them identically get
+    /// jobs. The local `threads` replay games. Credits continue from the `earlier` ones.
     pub fn start(
         cluster: &Cluster,
         species: Vec<AnySpecies>,
@@ -67,22 +70,28 @@ impl Coordinator {
         earlier: &[Credit],
         stop: Stop,
     ) -> Result<Self> {
-        let ((steps, opened), (tell, events)) = (channel(), channel());
-        let (mut bell, mut thread) = Default::default();
-        if let Some(link) = Connection::open(cluster, "broodmate coordinator", &stop)? {
-            bell = link.bell();
-            let dispatcher =
-                Dispatcher::new(link, cluster.clone(), species, threads, earlier, tell)?;
+        let ((steps, opened), (event_sender, events)) = (channel(), channel());
+        let (mut waker, mut thread) = Default::default();
+        if let Some(connection) = Connection::open(cluster, "broodmate coordinator", &stop)? {
+            waker = connection.waker();
+            let dispatcher = Dispatcher::new(
+                connection,
+                cluster.clone(),
+                species,
+                threads,
+                earlier,
+                event_sender,
+            )?;
             let builder = thread::Builder::new().name("dispatcher".into());
             thread = Some(builder.spawn(move || dispatcher.run(&opened))?);
         }
         let (steps, credits, ready, unchecked) = (Some(steps), earlier.into(), None, Vec::new());
-        Ok(Self { steps, events, ready, unchecked, open_steps: 0, credits, bell, stop, thread })
+        Ok(Self { steps, events, ready, unchecked, open_steps: 0, credits, waker, stop, thread })
     }
 
     fn end_dispatcher(&mut self) {
         self.steps = None;
-        self.bell.ring();
+        self.waker.wake();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
@@ -92,13 +101,13 @@ impl Executor for Coordinator {
         // If the dispatcher has gone, collecting will tell why.
         let _ = self.steps.as_ref().map(|steps| steps.send(jobs));
         self.open_steps += 1;
-        self.bell.ring();
+        self.waker.wake();
     }
 
     fn collect(&mut self) -> Option<Vec<(Job, Outcome)>> {
         while self.has_caught_worker() {}
         self.open_steps = self.open_steps.checked_sub(1)?;
-        let (Closed { games, unchecked }, credits) = self.ready.take()?;
+        let (ClosedStep { games, unchecked }, credits) = self.ready.take()?;
         (self.unchecked, self.credits) = (unchecked, credits);
         Some(games)
     }
@@ -113,14 +122,14 @@ impl Executor for Coordinator {
 
     fn has_caught_worker(&mut self) -> bool {
         while self.ready.is_none() && self.open_steps > 0 && !self.stop.is_raised() {
-            match self.events.recv_timeout(STOP_CHECK) {
+            match self.events.recv_timeout(STOP_POLL_INTERVAL) {
                 Ok(Event::Closed(step, credits)) => self.ready = Some((step, credits)),
                 Ok(Event::Caught(credits)) => {
                     self.credits = credits;
                     return true;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                // A user's species may panic; that belongs on the collecting thread.
+                // A user's species may panic. Resume that panic on the caller's thread.
                 Err(RecvTimeoutError::Disconnected) => {
                     match self.thread.take().map(JoinHandle::join) {
                         Some(Err(panic)) => resume_unwind(panic),
@@ -134,13 +143,13 @@ impl Executor for Coordinator {
 
     fn finish(mut self: Box<Self>) -> Vec<Credit> {
         self.end_dispatcher();
-        // The games of steps that were never collected earn no credit, but a catch stands.
+        // The games of steps that were never collected earn no credit, but bans are kept.
         let mut credits = std::mem::take(&mut self.credits);
         for event in self.events.try_iter() {
             let Event::Caught(later) = event else { continue };
             for caught in later.into_iter().filter(|credit| credit.caught.is_some()) {
-                match credits.iter_mut().find(|own| own.name == caught.name) {
-                    Some(own) => own.caught = caught.caught,
+                match credits.iter_mut().find(|credit| credit.name == caught.name) {
+                    Some(credit) => credit.caught = caught.caught,
                     None => credits.push(Credit { games: 0, ..caught }),
                 }
             }

@@ -1,4 +1,4 @@
-//! The genomes that a worker has, and those on their way.
+//! The genomes that a worker has, and those that it is downloading.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,11 @@ use broodmate_core::genome::GenomeId;
 use broodmate_model::{AnySpecies, Genome, Individual, Weights};
 use broodmate_store::blobs;
 
-use crate::wire::Hash;
+use crate::messages::Hash;
 
-/// Keeps the genomes that were used last, within a budget.
-pub struct GenomeCache {
-    /// When these fill half the budget, they become the older ones.
+/// An approximate LRU cache with two generations, within a budget of bytes.
+pub(crate) struct GenomeCache {
+    /// When this fills half the budget, it replaces `older`.
     newer: HashMap<Hash, Individual>,
     older: HashMap<Hash, Individual>,
     newer_bytes: usize,
@@ -31,7 +31,7 @@ impl GenomeCache {
     }
 
     pub fn add(&mut self, hash: Hash, member: Individual) {
-        let bytes = weight(&member);
+        let bytes = size_in_bytes(&member);
         if self.newer_bytes + bytes > self.budget / 2 {
             (self.older, self.newer_bytes) = (std::mem::take(&mut self.newer), 0);
         }
@@ -40,23 +40,25 @@ impl GenomeCache {
     }
 }
 
-fn weight(member: &Individual) -> usize {
-    let network = member.weights().map_or(0, |own| size_of_val(own.block()) + own.packed().len());
+fn size_in_bytes(member: &Individual) -> usize {
+    let network =
+        member.weights().map_or(0, |network| size_of_val(network.block()) + network.packed().len());
     size_of_val(member.genome().values()) + network
 }
 
-/// A genome that comes piece by piece.
-pub struct Arrival {
+/// A genome that is arriving in pieces.
+pub(crate) struct Download {
     species: AnySpecies,
     bytes: Vec<u8>,
 }
 
-impl Arrival {
+impl Download {
     pub fn of(species: AnySpecies) -> Self {
         Self { species, bytes: Vec::new() }
     }
 
-    /// Returns the genome once it is whole. A piece out of turn is dropped, to be asked for again.
+    /// Adds a piece, and returns the genome once it is complete and matches its hash. A piece that
+    /// is out of order is dropped, and requested again later.
     pub fn add(
         &mut self,
         hash: Hash,
@@ -65,7 +67,7 @@ impl Arrival {
         is_last: bool,
     ) -> Result<Option<Individual>> {
         /// More than the largest network takes.
-        const MOST_BYTES: usize = 8 << 20;
+        const MAX_BYTES: usize = 8 << 20;
         if offset == 0 {
             self.bytes.clear();
         }
@@ -73,7 +75,7 @@ impl Arrival {
             return Ok(None);
         }
         self.bytes.extend(piece);
-        if !is_last && self.bytes.len() < MOST_BYTES {
+        if !is_last && self.bytes.len() < MAX_BYTES {
             return Ok(None);
         }
         let bytes = std::mem::take(&mut self.bytes);
@@ -86,7 +88,7 @@ impl Arrival {
         let (values, packed) = bytes.split_at_checked(blueprint.size() * size_of::<f32>())?;
         let network = match packed {
             [] => None,
-            _ => Some(Weights::unpack(packed).filter(|own| species.accepts_network(own))?),
+            _ => Some(Weights::unpack(packed).filter(|network| species.accepts_network(network))?),
         };
         let genome = Genome::new(blueprint, blobs::to_reals(values))?;
         Some(Individual::new(GenomeId(0), species, genome).with_network(network))
@@ -95,10 +97,11 @@ impl Arrival {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::wire::Piece;
     use broodmate_model::SpeciesCatalogue;
     use broodmate_store::find_genome;
+
+    use super::*;
+    use crate::messages::Piece;
 
     fn champion() -> Individual {
         find_genome("champion", &SpeciesCatalogue::default()).unwrap()
@@ -107,13 +110,13 @@ mod tests {
     #[test]
     fn a_genome_arrives_only_whole_and_true_to_its_hash() {
         let champion = champion();
-        let (hash, mut arrival) = (Hash::of(&champion), Arrival::of(champion.species()));
-        let mut send = |spoil: fn(&mut Vec<Piece>)| {
+        let (hash, mut download) = (Hash::of(&champion), Download::of(champion.species()));
+        let mut send = |corrupt: fn(&mut Vec<Piece>)| {
             let (mut pieces, mut last) = (Piece::all(hash, &champion, 1000), Ok(None));
-            spoil(&mut pieces);
+            corrupt(&mut pieces);
             for piece in pieces {
                 let Piece::Part { offset, bytes, is_last, .. } = piece else { unreachable!() };
-                last = arrival.add(hash, offset, &bytes, is_last);
+                last = download.add(hash, offset, &bytes, is_last);
             }
             last
         };
@@ -130,12 +133,12 @@ mod tests {
     fn the_genomes_that_were_used_last_are_kept() {
         let champion = champion();
         let hash = |number: u8| Hash::of_bytes(champion.species(), &[number]);
-        let mut library = GenomeCache::new(4 * weight(&champion));
+        let mut cache = GenomeCache::new(4 * size_in_bytes(&champion));
         for number in 0..9 {
-            library.add(hash(number), champion.clone());
-            assert!(library.get(hash(0)).is_some());
-            assert!(library.newer.len() + library.older.len() <= 4);
+            cache.add(hash(number), champion.clone());
+            assert!(cache.get(hash(0)).is_some());
+            assert!(cache.newer.len() + cache.older.len() <= 4);
         }
-        assert!(library.get(hash(1)).is_none());
+        assert!(cache.get(hash(1)).is_none());
     }
 }

@@ -1,8 +1,8 @@
-//! Playing the jobs of any run on the server.
+//! The worker: it plays the jobs of any run on the server.
 
 mod active_batches;
-mod client;
 mod genome_cache;
+mod run_client;
 mod worker_loop;
 
 use std::num::NonZeroUsize;
@@ -12,12 +12,12 @@ use broodmate_model::SpeciesCatalogue;
 
 use crate::Cluster;
 use crate::connection::Connection;
-use crate::wire::{Hello, WorkerName};
+use crate::messages::{Hello, WorkerName};
 use worker_loop::WorkerLoop;
 
-const LARGEST_LIBRARY: usize = 128 << 20;
+const MAX_CACHE_BYTES: usize = 128 << 20;
 
-/// What one machine lends to a [`Cluster`].
+/// A process that plays games for a [`Cluster`].
 ///
 /// ```no_run
 /// use broodmate_base::Stop;
@@ -30,11 +30,11 @@ const LARGEST_LIBRARY: usize = 128 << 20;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Worker {
-    /// Who is credited with its games; the machine's name, by default.
+    /// The name that is credited with its games. By default, the machine's.
     pub name: String,
-    /// All the machine's, by default.
+    /// The number of games at once. By default, one for each core.
     pub threads: NonZeroUsize,
-    /// The most that its searches and its genomes may take together; 1,024 by default.
+    /// The memory limit for its searches and genomes together. By default, 1,024.
     pub mebibytes: u32,
 }
 
@@ -59,15 +59,17 @@ impl Worker {
         let hello =
             Hello::new(self.name.clone().try_into()?, threads, game_bytes as u64, catalogue);
         match Connection::open(cluster, &format!("broodmate worker {}", self.name), stop)? {
-            Some(link) => Ok(WorkerLoop::start(self, link, hello, cluster, catalogue)?.work(stop)),
+            Some(connection) => {
+                Ok(WorkerLoop::start(self, connection, hello, cluster, catalogue)?.run(stop))
+            }
             None => Ok(0),
         }
     }
 
-    /// The bytes for genomes, and those for searches.
+    /// The memory budgets in bytes: for genomes, and for searches.
     fn budgets(&self) -> [usize; 2] {
         let bytes = (self.mebibytes as usize).saturating_mul(1 << 20);
-        let genomes = (bytes / 8).min(LARGEST_LIBRARY);
+        let genomes = (bytes / 8).min(MAX_CACHE_BYTES);
         [genomes, bytes - genomes]
     }
 }

@@ -9,180 +9,193 @@ use broodmate_model::SpeciesCatalogue;
 
 use super::Worker;
 use super::active_batches::ActiveBatches;
-use super::client::Client;
 use super::genome_cache::GenomeCache;
+use super::run_client::RunClient;
 use crate::Cluster;
 use crate::connection::Connection;
-use crate::log::{Log, tame};
+use crate::log::{Log, sanitise};
+use crate::messages::{self, HELLO, Hello, HelloAnswer, Id, NEWS, News, RunInfo, Topic};
 use crate::queue::{Ack, Queue};
-use crate::wire::{self, Answer, HELLO, Hello, Id, NEWS, News, Terms, Topic};
 
 const TICK: Duration = Duration::from_millis(25);
 const HELLO_INTERVAL: Duration = Duration::from_secs(1);
-/// A run that leaves so many hellos unanswered has gone.
-const MOST_UNANSWERED: u32 = 10;
+/// A run that leaves more than this many hellos unanswered has gone.
+const MAX_UNANSWERED: u32 = 10;
 
-pub struct WorkerLoop<'a> {
-    link: Connection,
+pub(crate) struct WorkerLoop<'a> {
+    connection: Connection,
     log: &'a Log,
     catalogue: &'a SpeciesCatalogue,
     hello: Hello,
     next_hello: Instant,
-    clients: BTreeMap<Id, Client>,
-    /// The runs that it does not serve, and has said why.
+    clients: BTreeMap<Id, RunClient>,
+    /// The runs that it does not serve, each with its last answer's time, so that the reason is
+    /// logged once.
     declined: BTreeMap<Id, Instant>,
-    library: GenomeCache,
-    hand: ActiveBatches,
+    cache: GenomeCache,
+    batches: ActiveBatches,
 }
 
 impl<'a> WorkerLoop<'a> {
     pub fn start(
         worker: &Worker,
-        mut link: Connection,
+        mut connection: Connection,
         hello: Hello,
         cluster: &'a Cluster,
         catalogue: &'a SpeciesCatalogue,
     ) -> Result<Self> {
-        link.listen(NEWS.into())?;
-        link.listen(Topic::Answers.of(hello.worker))?;
+        connection.subscribe(NEWS.into())?;
+        connection.subscribe(Topic::Answers.of(hello.worker))?;
         for topic in [Topic::Pieces, Topic::Pulls] {
-            link.listen(format!("{}.*", topic.of(hello.worker)))?;
+            connection.subscribe(format!("{}.*", topic.of(hello.worker)))?;
         }
-        let [library_bytes, game_bytes] = worker.budgets();
-        let hand = ActiveBatches::new(hello.worker, &link, worker.threads, game_bytes)?;
-        cluster.log.say(format_args!("Connected to {}; waiting for runs.", cluster.address));
+        let [cache_bytes, game_bytes] = worker.budgets();
+        let batches = ActiveBatches::new(hello.worker, &connection, worker.threads, game_bytes)?;
+        cluster.log.info(format_args!("Connected to {}; waiting for runs.", cluster.address));
         Ok(Self {
-            link,
+            connection,
             log: &cluster.log,
             catalogue,
             hello,
             next_hello: Instant::now(),
             clients: BTreeMap::new(),
             declined: BTreeMap::new(),
-            library: GenomeCache::new(library_bytes),
-            hand,
+            cache: GenomeCache::new(cache_bytes),
+            batches,
         })
     }
 
-    /// Returns how many games it played.
-    pub fn work(mut self, stop: &Stop) -> u64 {
+    /// Runs until stopped, and returns how many games it played.
+    pub fn run(mut self, stop: &Stop) -> u64 {
         while !stop.is_raised() {
-            self.greet_if_due();
+            self.send_hello_if_due();
             self.serve_clients();
-            if let Some(message) = self.link.receive(TICK) {
-                self.hear(&message);
+            if let Some(message) = self.connection.receive(TICK) {
+                self.handle(&message);
             }
         }
         self.leave()
     }
 
-    fn greet_if_due(&mut self) {
-        if Instant::now() < self.next_hello || !self.link.is_up() {
+    fn send_hello_if_due(&mut self) {
+        if Instant::now() < self.next_hello || !self.connection.is_connected() {
             return;
         }
-        self.link.send(HELLO, wire::to_json(&self.hello));
+        self.connection.send(HELLO, messages::to_json(&self.hello));
         self.next_hello = Instant::now() + HELLO_INTERVAL;
-        self.declined.retain(|_, heard| heard.elapsed() < MOST_UNANSWERED * HELLO_INTERVAL);
+        self.declined.retain(|_, last_seen| last_seen.elapsed() < MAX_UNANSWERED * HELLO_INTERVAL);
         self.clients.values_mut().for_each(|client| client.unanswered += 1);
-        let silent = self.clients.iter().filter(|(_, client)| client.unanswered > MOST_UNANSWERED);
+        let silent = self.clients.iter().filter(|(_, client)| client.unanswered > MAX_UNANSWERED);
         for run in Vec::from_iter(silent.map(|(&run, _)| run)) {
-            self.log.say(format_args!("Run {run} does not answer any more."));
-            self.dismiss(run);
+            self.log.info(format_args!("Run {run} does not answer any more."));
+            self.drop_client(run);
         }
     }
 
     fn serve_clients(&mut self) {
-        let Self { link, hand, log, .. } = self;
-        hand.report(link);
+        let Self { connection, batches, log, .. } = self;
+        batches.report(connection);
         for (&run, client) in &mut self.clients {
-            for delivery in client.ready() {
+            for delivery in client.take_ready() {
                 let numbers = &delivery.batch.numbers;
                 let is_closed = numbers.iter().all(|&number| number < client.first_open);
-                if is_closed || hand.holds(run, numbers) {
-                    Queue(run).ack(link, &delivery.receipt, Ack::Done);
-                } else if let Err(error) = hand.play(run, client.game, &delivery) {
-                    log.set_aside("a batch", error);
-                    Queue(run).ack(link, &delivery.receipt, Ack::SetAside);
+                if is_closed || batches.holds(run, numbers) {
+                    Queue(run).ack(connection, &delivery.receipt, Ack::Done);
+                } else if let Err(error) = batches.play(run, client.game, &delivery) {
+                    log.ignored("a batch", error);
+                    Queue(run).ack(connection, &delivery.receipt, Ack::Terminate);
                 }
             }
             if client.is_due_to_keep_alive() {
-                hand.keep_alive(link, run);
-                client.ack_waiting(link, Ack::StillPlaying);
+                batches.keep_alive(connection, run);
+                client.ack_waiting(connection, Ack::InProgress);
             }
-            client.ask_again_if_due(link);
-            client.pull(link, hand.hunger());
+            client.retry_requests_if_due(connection);
+            client.pull(connection, batches.games_wanted());
         }
     }
 
-    fn hear(&mut self, message: &Message) {
+    fn handle(&mut self, message: &Message) {
         let bytes = &message.payload[..];
-        let (what, heard) = match Topic::read(&message.subject) {
-            Some((Topic::Jobs, run)) => ("a batch", self.hear_batch(run, message)),
-            Some((Topic::Pieces, run)) => ("a genome", self.hear_piece(run, bytes)),
+        let (what, handled) = match Topic::read(&message.subject) {
+            Some((Topic::Jobs, run)) => ("a batch", self.handle_batch(run, message)),
+            Some((Topic::Pieces, run)) => ("a genome", self.handle_piece(run, bytes)),
             Some((Topic::Pulls, run)) => {
                 let expired = message.status == Some(StatusCode::TIMEOUT);
                 return self
                     .clients
                     .get_mut(&run)
                     .into_iter()
-                    .for_each(|own| own.end_pull(expired));
+                    .for_each(|client| client.end_pull(expired));
             }
-            Some(_) => ("an answer", wire::from_json(bytes).map(|answer| self.hear_answer(answer))),
-            None => ("news", wire::from_json(bytes).map(|news| self.hear_news(&news))),
+            Some(_) => {
+                ("an answer", messages::from_json(bytes).map(|answer| self.handle_answer(answer)))
+            }
+            None => ("news", messages::from_json(bytes).map(|news| self.handle_news(&news))),
         };
-        if let Err(error) = heard {
-            self.log.set_aside(what, error);
+        if let Err(error) = handled {
+            self.log.ignored(what, error);
         }
     }
 
-    fn hear_batch(&mut self, run: Id, message: &Message) -> Result<()> {
+    fn handle_batch(&mut self, run: Id, message: &Message) -> Result<()> {
         let receipt = message.reply.as_deref().unwrap_or_default();
         let Some(client) = self.clients.get_mut(&run) else {
-            Queue(run).ack(&self.link, receipt, Ack::HandedBack);
+            Queue(run).ack(&self.connection, receipt, Ack::Nak);
             return Ok(());
         };
         client
-            .take(&self.link, (receipt, &message.payload), &mut self.library, self.catalogue)
-            .inspect_err(|_| Queue(run).ack(&self.link, receipt, Ack::SetAside))
+            .receive_batch(
+                &self.connection,
+                (receipt, &message.payload),
+                &mut self.cache,
+                self.catalogue,
+            )
+            .inspect_err(|_| Queue(run).ack(&self.connection, receipt, Ack::Terminate))
     }
 
-    fn hear_piece(&mut self, run: Id, bytes: &[u8]) -> Result<()> {
+    fn handle_piece(&mut self, run: Id, bytes: &[u8]) -> Result<()> {
         let Some(client) = self.clients.get_mut(&run) else { return Ok(()) };
-        client.add_piece(&self.link, wire::decode(bytes)?, &mut self.library)
+        client.add_piece(&self.connection, messages::decode(bytes)?, &mut self.cache)
     }
 
-    fn hear_answer(&mut self, Answer { run, terms }: Answer) {
+    fn handle_answer(&mut self, HelloAnswer { run, terms }: HelloAnswer) {
         match terms.map_err(Error::new).and_then(|terms| self.accept(run, &terms)) {
             Ok(client) => {
                 if !self.clients.contains_key(&run) {
-                    self.log.say(format_args!("Playing {} for run {run}.", client.game));
+                    self.log.info(format_args!("Playing {} for run {run}.", client.game));
                 }
                 self.clients.entry(run).or_insert(client).unanswered = 0;
             }
             Err(why) => {
-                self.dismiss(run);
+                self.drop_client(run);
                 if self.declined.insert(run, Instant::now()).is_none() {
-                    let why = tame(&why.to_string());
-                    self.log.say(format_args!("This worker gets no jobs from run {run}: {why}."));
+                    let why = sanitise(&why.to_string());
+                    self.log.info(format_args!("This worker gets no jobs from run {run}: {why}."));
                 }
             }
         }
     }
 
-    fn accept(&self, run: Id, terms: &Terms) -> Result<Client> {
-        Ok(Client::new(run, self.hello.worker, self.catalogue.game(&terms.game)?, terms.ack_wait))
+    fn accept(&self, run: Id, terms: &RunInfo) -> Result<RunClient> {
+        Ok(RunClient::new(
+            run,
+            self.hello.worker,
+            self.catalogue.game(&terms.game)?,
+            terms.ack_wait,
+        ))
     }
 
-    fn hear_news(&mut self, &News { run, first_open }: &News) {
+    fn handle_news(&mut self, &News { run, first_open }: &News) {
         match (self.clients.get_mut(&run), first_open) {
             (Some(client), Some(first_open)) => {
                 client.first_open = first_open;
-                self.hand.drop_closed(&self.link, run, first_open);
+                self.batches.drop_closed(&self.connection, run, first_open);
             }
             (Some(_), None) => {
-                self.log.say(format_args!("Run {run} is over."));
-                self.hand.drop_closed(&self.link, run, u64::MAX);
-                self.dismiss(run);
+                self.log.info(format_args!("Run {run} is over."));
+                self.batches.drop_closed(&self.connection, run, u64::MAX);
+                self.drop_client(run);
             }
             (None, Some(_)) if !self.declined.contains_key(&run) => {
                 self.next_hello = Instant::now()
@@ -191,23 +204,23 @@ impl<'a> WorkerLoop<'a> {
         }
     }
 
-    fn dismiss(&mut self, run: Id) {
+    fn drop_client(&mut self, run: Id) {
         if let Some(client) = self.clients.remove(&run) {
-            self.hand.hand_back(&self.link, run);
-            client.ack_waiting(&self.link, Ack::HandedBack);
+            self.batches.return_batches(&self.connection, run);
+            client.ack_waiting(&self.connection, Ack::Nak);
         }
     }
 
     fn leave(mut self) -> u64 {
-        // First, or what is handed back might answer this worker's own pull.
-        self.link.stop_listening();
+        // Unsubscribe first, or a returned batch might be redelivered to this worker.
+        self.connection.unsubscribe_all();
         while let Some(&run) = self.clients.keys().next() {
-            self.dismiss(run);
+            self.drop_client(run);
         }
         self.hello.threads = 0;
-        self.link.send(HELLO, wire::to_json(&self.hello));
-        // Nobody answers this, and the server says so only once it has read all the above.
-        let _ = self.link.ask(Topic::Ping.of(self.hello.worker), Vec::new());
-        self.hand.games_reported
+        self.connection.send(HELLO, messages::to_json(&self.hello));
+        // A flush: the server says that nobody listens here only after it has read all the above.
+        let _ = self.connection.request(Topic::Ping.of(self.hello.worker), Vec::new());
+        self.batches.games_reported
     }
 }

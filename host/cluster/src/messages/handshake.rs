@@ -1,4 +1,5 @@
-//! How workers and coordinators find each other. Fields may be added to these, but never changed.
+//! How workers and coordinators find each other, and check that they play alike. These messages are
+//! JSON: fields may be added, but never renamed or changed.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Id, malformed};
 
-const MOST_BYTES: usize = 1 << 16;
+const MAX_BYTES: usize = 1 << 16;
 
 /// A worker's name, which is safe to show anywhere.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,16 +20,17 @@ const MOST_BYTES: usize = 1 << 16;
 pub struct WorkerName(String);
 
 impl WorkerName {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
 
     fn allows(letter: char) -> bool {
         letter.is_alphanumeric() || " -_.@".contains(letter)
     }
 
+    /// The host name, without the characters that a name may not have.
     pub fn of_this_machine() -> Self {
         let host = gethostname::gethostname();
         let host = host.to_string_lossy().replace(|letter| !Self::allows(letter), "");
-        let host: String = host.chars().take(Self::LONGEST).collect();
+        let host: String = host.chars().take(Self::MAX_CHARS).collect();
         Self::try_from(host).unwrap_or_else(|_| Self("worker".into()))
     }
 }
@@ -37,10 +39,10 @@ impl TryFrom<String> for WorkerName {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let fits = !text.trim().is_empty() && text.chars().count() <= Self::LONGEST;
+        let fits = !text.trim().is_empty() && text.chars().count() <= Self::MAX_CHARS;
         (fits && text.chars().all(Self::allows)).then_some(Self(text)).ok_or_else(|| {
             Error::new("a worker cannot have this name")
-                .help(format!("use 1 to {} letters, digits, spaces and -_.@", Self::LONGEST))
+                .help(format!("use 1 to {} letters, digits, spaces and -_.@", Self::MAX_CHARS))
         })
     }
 }
@@ -53,15 +55,15 @@ impl fmt::Display for WorkerName {
 
 /// What a worker tells every coordinator, once a second.
 #[derive(Serialize, Deserialize)]
-pub struct Hello {
+pub(crate) struct Hello {
     pub worker: Id,
     pub name: WorkerName,
-    /// None, as it leaves.
+    /// 0 when the worker leaves.
     pub threads: u16,
     /// The most memory that it has for one game.
     pub game_bytes: u64,
     version: String,
-    /// For each species it knows, how its build plays that species.
+    /// A fingerprint of how its build plays each species that it knows.
     editions: BTreeMap<String, u32>,
 }
 
@@ -78,7 +80,8 @@ impl Hello {
         Self { worker: Id::fresh(), name, threads, game_bytes, version: version(), editions }
     }
 
-    /// Why its games of these `species` might differ from ours.
+    /// Why the worker's games of these `species` might differ from the coordinator's, if they
+    /// might.
     pub fn incompatibility(&self, species: &[AnySpecies]) -> Option<String> {
         let differs = |species: &&AnySpecies| {
             self.editions.get(species.blueprint().name) != Some(&species.edition().fingerprint())
@@ -86,8 +89,8 @@ impl Hello {
         if self.version != version() {
             Some(format!("its version is {}, and the coordinator's is {}", self.version, version()))
         } else {
-            let odd = species.iter().find(differs)?;
-            Some(format!("its version does not play {odd:?} as the coordinator's does"))
+            let mismatch = species.iter().find(differs)?;
+            Some(format!("its version does not play {mismatch:?} as the coordinator's does"))
         }
     }
 }
@@ -98,14 +101,14 @@ fn version() -> String {
 
 /// A coordinator's answer to each hello.
 #[derive(Serialize, Deserialize)]
-pub struct Answer {
+pub(crate) struct HelloAnswer {
     pub run: Id,
-    /// Or else why the worker gets no jobs.
-    pub terms: Result<Terms, String>,
+    /// What the worker needs to serve the run, or else why it gets no jobs.
+    pub terms: Result<RunInfo, String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Terms {
+pub(crate) struct RunInfo {
     pub game: String,
     pub ack_wait: Duration,
 }
@@ -113,18 +116,18 @@ pub struct Terms {
 /// What a coordinator tells every worker as it starts and ends, and when it has offered a game
 /// twice.
 #[derive(Serialize, Deserialize)]
-pub struct News {
+pub(crate) struct News {
     pub run: Id,
-    /// No job with a lower number is wanted any more. None is, once the run is over.
+    /// No job with a lower number is wanted. `None` means that the run is over.
     pub first_open: Option<u64>,
 }
 
-pub fn to_json(greeting: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(greeting).expect("a greeting's keys are strings")
+pub(crate) fn to_json(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).expect("a handshake's keys are strings")
 }
 
-pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    if bytes.len() > MOST_BYTES {
+pub(crate) fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    if bytes.len() > MAX_BYTES {
         return Err(Error::new("it is oversized"));
     }
     serde_json::from_slice(bytes).map_err(|_| malformed())

@@ -1,11 +1,11 @@
-//! What travels, and under which subjects. `docs/cluster.md` has the whole conversation.
+//! The messages and their NATS subjects. `docs/cluster.md` lists them.
 //!
-//! Greetings are JSON, so that any version can tell any other that they differ. The rest is
-//! postcard, after one byte of [`FORMAT`]. Nothing that is read here is trusted.
+//! Handshake messages are JSON, so that any two versions can tell each other that they differ. The
+//! rest are one byte of [`FORMAT`] and then postcard. Everything read here is untrusted.
 
 mod batch;
 mod genome;
-mod greeting;
+mod handshake;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -16,25 +16,24 @@ use broodmate_base::{Error, Result, fresh_seed};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use batch::Batch;
-pub use genome::{Hash, Piece, Wanted};
-pub use greeting::from_json;
-pub use greeting::to_json;
-pub use greeting::{Answer, Hello, News, Terms, WorkerName};
-pub use report::{Played, Report};
+pub(crate) use batch::Batch;
+pub(crate) use genome::{Hash, Piece, Wanted};
+pub use handshake::WorkerName;
+pub(crate) use handshake::{Hello, HelloAnswer, News, RunInfo, from_json, to_json};
+pub(crate) use report::{GameReport, Report};
 
-/// Goes up with any change to a message.
+/// The version of the wire format. Increase it with any change to a message.
 const FORMAT: u8 = 2;
 
-/// Where every coordinator hears a [`Hello`].
-pub const HELLO: &str = "broodmate.hello";
-/// Where every worker hears [`News`].
-pub const NEWS: &str = "broodmate.news";
+/// The subject on which coordinators receive each [`Hello`].
+pub(crate) const HELLO: &str = "broodmate.hello";
+/// The subject on which workers receive [`News`].
+pub(crate) const NEWS: &str = "broodmate.news";
 
-/// Tells one process on the cluster from all others. A resumed run gets a new one, so nothing that
-/// was meant for the old can be taken for its own.
+/// The random ID of one coordinator or worker. A resumed run gets a new one, so it never receives
+/// messages that were meant for the old.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Id(u64);
+pub(crate) struct Id(u64);
 
 impl Id {
     pub fn fresh() -> Self {
@@ -54,20 +53,20 @@ impl fmt::Display for Id {
 
 /// The subjects of one coordinator or one worker.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
+pub(crate) enum Topic {
     /// A coordinator's queue of [`Batch`]es.
     Jobs,
-    /// Where it hears [`Report`]s.
+    /// [`Report`]s to a coordinator.
     Reports,
-    /// Where it hears which genomes are [`Wanted`].
+    /// Requests to a coordinator for [`Wanted`] genomes.
     Wanted,
-    /// Where it shows other coordinators that it is alive.
+    /// Pings by which other coordinators check that a coordinator is alive.
     Ping,
-    /// Where a worker hears [`Answer`]s.
+    /// [`HelloAnswer`]s to a worker.
     Answers,
-    /// Where it hears the [`Piece`]s of genomes. The run's ID follows.
+    /// [`Piece`]s of genomes to a worker. The run's ID follows.
     Pieces,
-    /// Where JetStream answers its pulls. The run's ID follows.
+    /// JetStream's replies to a worker's pulls. The run's ID follows.
     Pulls,
 }
 
@@ -91,15 +90,15 @@ impl Topic {
     pub fn read(subject: &str) -> Option<(Self, Id)> {
         let mut words = subject.strip_prefix("broodmate.")?.split('.');
         let (name, id) = (words.next()?, Id::read(words.next_back()?)?);
-        Self::NAMES.iter().find(|(_, own)| *own == name).map(|&(topic, _)| (topic, id))
+        Self::NAMES.iter().find(|(_, known)| *known == name).map(|&(topic, _)| (topic, id))
     }
 }
 
-pub fn encode(message: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(message: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(message, vec![FORMAT]).expect("a vector takes any message")
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let body = bytes.strip_prefix(&[FORMAT]).ok_or_else(malformed)?;
     match postcard::take_from_bytes(body) {
         Ok((message, [])) => Ok(message),
@@ -111,17 +110,17 @@ fn malformed() -> Error {
     Error::new("it is malformed")
 }
 
-/// Encodes `items` as one message, or as several if one would outgrow the `room`. An item that is
-/// too large even alone is given `None`.
-pub fn to_fit<'a, T>(
+/// Encodes `items` as one message, halving it until each part fits `max_payload`. An item that is
+/// too large by itself gets `None`.
+pub(crate) fn encode_to_fit<'a, T>(
     items: &'a [T],
-    room: usize,
+    max_payload: usize,
     encode: &mut dyn FnMut(&'a [T]) -> Vec<u8>,
 ) -> Vec<(&'a [T], Option<Vec<u8>>)> {
     let message = encode(items);
-    if message.len() <= room || items.len() <= 1 {
-        return vec![(items, (message.len() <= room).then_some(message))];
+    if message.len() <= max_payload || items.len() <= 1 {
+        return vec![(items, (message.len() <= max_payload).then_some(message))];
     }
     let (first, second) = items.split_at(items.len() / 2);
-    [first, second].into_iter().flat_map(|half| to_fit(half, room, encode)).collect()
+    [first, second].into_iter().flat_map(|half| encode_to_fit(half, max_payload, encode)).collect()
 }

@@ -1,5 +1,5 @@
-//! Jobs as they travel. They can name only games, species and boards that a worker was built with,
-//! and have no place for a path or a command.
+//! Batches of jobs. A job can name only games, species and boards that the worker was built with,
+//! and has no field for a path or a command.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -21,7 +21,7 @@ use super::malformed;
 
 /// One message of a queue.
 #[derive(Serialize, Deserialize)]
-pub struct Batch {
+pub(crate) struct Batch {
     /// Each job's number among all of its coordinator's.
     pub numbers: Vec<u64>,
     /// The whole genomes that it needs, each with the name of its species.
@@ -32,7 +32,7 @@ pub struct Batch {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 enum Player {
-    /// A place in the batch's genomes, and what to make of that.
+    /// An index into the batch's genomes, and any change to apply to that genome.
     Bred {
         genome: usize,
         change: Option<Change>,
@@ -54,7 +54,7 @@ enum Change {
 
 #[derive(Serialize, Deserialize)]
 struct PackedJob {
-    /// Places in the batch's players.
+    /// Indices into the batch's players.
     players: [usize; 2],
     control: PackedControl,
     seed: u64,
@@ -78,12 +78,12 @@ struct PackedControl {
     nodes: Option<u64>,
     move_time: Option<Duration>,
     move_clock: Option<PackedClock>,
-    /// A real clock has none.
+    /// `None` for a real clock.
     tick_rate: Option<NonZeroU32>,
 }
 
-/// What must travel whole for `member`, and how to make `member` of it.
-fn source(member: &Individual) -> (&Individual, Option<Change>) {
+/// The genome to send for `member`, and the change that turns it into `member`.
+fn base_and_change(member: &Individual) -> (&Individual, Option<Change>) {
     match member.origin() {
         Some((base, Recipe::Variant { seed: Seed(seed), mirrored, .. })) => {
             (base, Some(Change::Variant { seed, mirrored }))
@@ -95,24 +95,24 @@ fn source(member: &Individual) -> (&Individual, Option<Change>) {
     }
 }
 
-/// The place of `item`, which is added if it is new.
-fn place<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().rposition(|own| *own == item).unwrap_or_else(|| {
+/// The index of `item` in `list`, to which it is added if it is new.
+fn index_or_push<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().rposition(|known| *known == item).unwrap_or_else(|| {
         list.push(item);
         list.len() - 1
     })
 }
 
 impl Batch {
-    /// Whether `job` would arrive as it is. A FEN does not tell who has castled, say.
+    /// Whether `job` survives encoding. A FEN does not record who has castled, for example.
     pub fn can_carry(job: &Job) -> bool {
         job.start.as_ref().is_none_or(|start| {
             start.game().parse(&start.to_string()).is_ok_and(|read| read == *start)
         })
     }
 
-    /// Packs numbered jobs. `shelve` is given each genome that a worker may ask for.
-    pub fn new(jobs: &[(u64, &Job)], shelve: &mut dyn FnMut(&Individual) -> Hash) -> Self {
+    /// Packs numbered jobs. Calls `cache` with each genome that a worker may ask for.
+    pub fn new(jobs: &[(u64, &Job)], cache: &mut dyn FnMut(&Individual) -> Hash) -> Self {
         let (numbers, genomes, players) = Default::default();
         let mut batch = Self { numbers, genomes, players, jobs: Vec::new() };
         for &(number, job) in jobs {
@@ -129,7 +129,7 @@ impl Batch {
                 memory_words,
             } = *job;
             let job = PackedJob {
-                players: players.each_ref().map(|entrant| batch.seat(entrant, shelve)),
+                players: players.each_ref().map(|spec| batch.add_player(spec, cache)),
                 control: control.into(),
                 seed,
                 start: start.as_ref().map(Position::to_string),
@@ -146,13 +146,17 @@ impl Batch {
         batch
     }
 
-    fn seat(&mut self, entrant: &PlayerSpec, shelve: &mut dyn FnMut(&Individual) -> Hash) -> usize {
+    fn add_player(
+        &mut self,
+        spec: &PlayerSpec,
+        cache: &mut dyn FnMut(&Individual) -> Hash,
+    ) -> usize {
         let mut bred = |member: &Individual, twin_on| {
-            let (whole, change) = source(member);
-            let genome = (whole.species().blueprint().name.into(), shelve(whole));
-            Player::Bred { genome: place(&mut self.genomes, genome), change, twin_on }
+            let (base_genome, change) = base_and_change(member);
+            let genome = (base_genome.species().blueprint().name.into(), cache(base_genome));
+            Player::Bred { genome: index_or_push(&mut self.genomes, genome), change, twin_on }
         };
-        let player = match entrant {
+        let player = match spec {
             PlayerSpec::Genome(member) => bred(member, None),
             PlayerSpec::BuiltIn(BuiltIn::Greedy) => Player::Greedy,
             PlayerSpec::Twin(member, board) => bred(member, Some(board.name.into())),
@@ -164,7 +168,7 @@ impl Batch {
                 unreachable!("the players of a job are local")
             }
         };
-        place(&mut self.players, player)
+        index_or_push(&mut self.players, player)
     }
 
     /// The genomes that [`unpack`](Self::unpack) needs.
@@ -188,7 +192,7 @@ impl Batch {
         let players = self.players.iter().map(|player| player.unpack(genomes));
         let players: Vec<PlayerSpec> = players.collect::<Result<_>>()?;
         let job = |job: &PackedJob| {
-            let [first, second] = job.players.map(|place| players.get(place).ok_or_else(malformed));
+            let [first, second] = job.players.map(|index| players.get(index).ok_or_else(malformed));
             let start = job.start.as_deref().map(|fen| game.parse(fen)).transpose()?;
             let opening = Vec::from_iter(job.opening.iter().copied().map(Move::from_bits));
             if !start.clone().unwrap_or_else(|| game.start()).is_legal_line(&opening) {
@@ -208,7 +212,7 @@ impl Batch {
                     .as_deref()
                     .map(BoardTools::named)
                     .transpose()?
-                    .map(|kit| kit.board),
+                    .map(|tools| tools.board),
                 memory_words: job.memory_words,
             })
         };
@@ -226,15 +230,15 @@ impl Player {
             Self::Turing => return Ok(PlayerSpec::BuiltIn(BuiltIn::Turing)),
             Self::MonteCarlo => return Ok(PlayerSpec::BuiltIn(BuiltIn::MonteCarlo)),
         };
-        // A player's ID has no part in its games.
-        let (whole, base) = (genomes.get(genome).ok_or_else(malformed)?, GenomeId(0));
+        // A player's ID does not affect its games.
+        let (base_genome, base) = (genomes.get(genome).ok_or_else(malformed)?, GenomeId(0));
         let member = match *change {
-            None => whole.clone(),
+            None => base_genome.clone(),
             Some(Change::Variant { seed, mirrored }) => {
-                whole.varied(base, Recipe::Variant { base, seed: Seed(seed), mirrored })
+                base_genome.varied(base, Recipe::Variant { base, seed: Seed(seed), mirrored })
             }
             Some(Change::Perturbed { seed, steps }) => {
-                whole.varied(base, Recipe::Perturbed { base, seed: Seed(seed), steps })
+                base_genome.varied(base, Recipe::Perturbed { base, seed: Seed(seed), steps })
             }
         };
         Ok(match twin_on {
@@ -253,7 +257,8 @@ impl From<Control> for PackedControl {
             mate,
             nodes,
             move_time,
-            move_clock: move_clock.map(|own| (own.remaining, own.increment, own.moves_to_go)),
+            move_clock: move_clock
+                .map(|clock| (clock.remaining, clock.increment, clock.moves_to_go)),
             tick_rate: if let Timer::Work(TickRate(rate)) = timer { Some(rate) } else { None },
         }
     }

@@ -7,7 +7,7 @@ use broodmate_store::find_genome;
 
 use super::*;
 
-/// With no field at its default, and the whole genome that they need.
+/// Jobs that set every field and use every kind of player, and the genome that they need.
 fn jobs() -> (Vec<Job>, Individual) {
     let id = GenomeId(0);
     let mut parent = find_genome("champion", &SpeciesCatalogue::default()).unwrap();
@@ -87,7 +87,7 @@ fn a_start_that_no_fen_describes_does_not_travel() {
 
 #[test]
 fn messages_are_halved_until_they_fit() {
-    let parts = to_fit(&[3, 4, 9, 2], 8, &mut |sizes| vec![0; sizes.iter().sum()]);
+    let parts = encode_to_fit(&[3, 4, 9, 2], 8, &mut |sizes| vec![0; sizes.iter().sum()]);
     let parts = Vec::from_iter(parts.iter().map(|(sizes, message)| (*sizes, message.is_some())));
     assert_eq!(parts, [(&[3, 4][..], true), (&[9], false), (&[2], true)]);
 }

@@ -1,4 +1,4 @@
-//! Where the server is, and how to be let in. No secret that is read here is ever shown.
+//! Server addresses, logins and TLS. No secret that is read here is ever shown.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
@@ -10,8 +10,8 @@ use percent_encoding::percent_decode_str;
 use crate::Cluster;
 
 #[derive(Clone)]
-pub struct Address {
-    /// Without their logins.
+pub(crate) struct Address {
+    /// The servers, with logins removed from their URLs.
     pub servers: Vec<ServerAddr>,
     login: Option<Login>,
 }
@@ -24,7 +24,7 @@ enum Login {
 
 impl Address {
     pub fn read(text: &str) -> Result<Self> {
-        let wrong = || {
+        let invalid = || {
             Error::new("this is not the URL of a NATS server").help(
                 "write nats://HOST:PORT or tls://HOST:PORT, and escape any of ,/?#@ in a password \
                  with %",
@@ -32,24 +32,25 @@ impl Address {
         };
         let mut address = Self { servers: Vec::new(), login: None };
         for text in text.split(',') {
-            let mut url = text.trim().parse::<ServerAddr>().map_err(|_| wrong())?.into_inner();
+            let mut url = text.trim().parse::<ServerAddr>().map_err(|_| invalid())?.into_inner();
             let decoded = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
             address.login = match (decoded(url.username()), url.password().map(decoded)) {
                 (name, Some(password)) => Some(Login::User { name, password }),
                 (token, None) if !token.is_empty() => Some(Login::Token(token)),
                 _ => address.login,
             };
-            url.set_username("").and(url.set_password(None)).map_err(|()| wrong())?;
-            // With an unescaped mark in a password, part of a login would pass for the host.
+            url.set_username("").and(url.set_password(None)).map_err(|()| invalid())?;
+            // With an unescaped `/`, `?` or `#` in a password, part of the login would parse as the
+            // host.
             let is_plain = url.path().len() <= 1 && url.query().or(url.fragment()).is_none();
             if !is_plain || !["nats", "tls"].contains(&url.scheme()) {
-                return Err(wrong());
+                return Err(invalid());
             }
-            address.servers.push(ServerAddr::from_url(url).map_err(|_| wrong())?);
+            address.servers.push(ServerAddr::from_url(url).map_err(|_| invalid())?);
         }
-        // So it would with an unescaped comma.
+        // An unescaped comma would do the same.
         let first_lacks_it = text.split_once(',').is_some_and(|(first, _)| !first.contains('@'));
-        if address.login.is_some() && first_lacks_it { Err(wrong()) } else { Ok(address) }
+        if address.login.is_some() && first_lacks_it { Err(invalid()) } else { Ok(address) }
     }
 }
 
@@ -66,7 +67,7 @@ impl fmt::Debug for Address {
 }
 
 impl Cluster {
-    /// Logs in with this, unless the URL has a login of its own. With no user, it is a token.
+    /// Sets the login, unless the URL has one. Without a `user`, the `secret` is a token.
     pub fn or_login(&mut self, user: Option<String>, secret: String) {
         self.address.login.get_or_insert(match user {
             Some(name) => Login::User { name, password: secret },
@@ -75,7 +76,7 @@ impl Cluster {
     }
 
     pub(super) fn options(&self) -> Result<ConnectOptions> {
-        // The client takes no login from a URL.
+        // The NATS client ignores a login in a URL.
         let mut options = match self.address.login.clone() {
             Some(Login::Token(token)) => ConnectOptions::with_token(token),
             Some(Login::User { name, password }) => {
@@ -110,7 +111,8 @@ fn with_credentials(options: ConnectOptions, path: &Path) -> Result<ConnectOptio
     })
 }
 
-/// The client would take a missing file for a server that is not up yet.
+/// Checks that a file can be read. The NATS client would report a missing one as a server that is
+/// not up yet.
 fn readable(path: &Path) -> Result<PathBuf> {
     fs::read(path).map(|_| path.into()).map_err(|error| Error::file(path, error))
 }

@@ -8,7 +8,7 @@ use super::Id;
 
 /// The SHA-256 of a species' name and a genome's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Hash([u8; 32]);
+pub(crate) struct Hash([u8; 32]);
 
 impl Hash {
     pub fn of(member: &Individual) -> Self {
@@ -31,31 +31,31 @@ fn bytes(member: &Individual) -> Vec<u8> {
 
 /// The genomes that a worker asks for.
 #[derive(Serialize, Deserialize)]
-pub struct Wanted {
+pub(crate) struct Wanted {
     pub worker: Id,
     pub hashes: Vec<Hash>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Piece {
-    /// From `offset` bytes into a genome, which is little-endian reals and then any packed network.
+pub(crate) enum Piece {
+    /// The bytes from `offset` of a genome: little-endian `f32` values, then any packed network.
     Part { hash: Hash, offset: usize, bytes: Vec<u8>, is_last: bool },
     /// No open job has this genome.
     Unwanted(Hash),
 }
 
 impl Piece {
-    /// More than the rest of a message takes.
+    /// An upper bound on the size of a message without its `bytes`.
     const OVERHEAD: usize = 64;
 
-    /// A genome in messages that fit the `room`.
-    pub fn all(hash: Hash, member: &Individual, room: usize) -> Vec<Self> {
-        let (whole, size) = (bytes(member), room.saturating_sub(Self::OVERHEAD).max(1));
-        let part = |(place, bytes): (usize, &[u8])| Self::Part {
+    /// Splits a genome into messages that fit `max_payload`.
+    pub fn all(hash: Hash, member: &Individual, max_payload: usize) -> Vec<Self> {
+        let (whole, size) = (bytes(member), max_payload.saturating_sub(Self::OVERHEAD).max(1));
+        let part = |(index, bytes): (usize, &[u8])| Self::Part {
             hash,
-            offset: place * size,
+            offset: index * size,
             bytes: bytes.into(),
-            is_last: (place + 1) * size >= whole.len(),
+            is_last: (index + 1) * size >= whole.len(),
         };
         whole.chunks(size).enumerate().map(part).collect()
     }

@@ -1,4 +1,4 @@
-//! Outcomes as they travel.
+//! Reports of finished games.
 
 use std::time::Duration;
 
@@ -13,42 +13,42 @@ use super::Id;
 
 /// A worker's results, from one batch.
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub(crate) struct Report {
     pub worker: Id,
     /// What the coordinator acknowledges to JetStream, if the batch is now complete.
     pub receipt: Option<String>,
-    pub games: Vec<Played>,
+    pub games: Vec<GameReport>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Played {
+pub(crate) struct GameReport {
     pub number: u64,
     pub took: Duration,
-    /// With none, the worker asks the coordinator to play the game itself.
+    /// `None` asks the coordinator to play the game itself.
     pub outcome: Option<PackedOutcome>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct PackedOutcome {
+pub(crate) struct PackedOutcome {
     moves: Vec<u16>,
     scores: Vec<Option<i16>>,
     lines: Vec<Vec<u16>>,
     /// Whether the second side won, if either did.
     winner: Option<bool>,
     margin: u8,
-    /// A place in [`Reason::ALL`].
+    /// An index into [`Reason::ALL`].
     reason: u8,
     nodes: u64,
     /// Whether the second side ran out of time, if either did.
     flagged: Option<bool>,
 }
 
-impl Played {
+impl GameReport {
     /// A forfeit cannot be checked from its moves, so it is left to the coordinator.
     pub fn new(number: u64, took: Duration, outcome: Option<Outcome>) -> Self {
         let pack = |Outcome { start: _, moves, scores, lines, verdict, nodes, flagged, remark }| {
             let bits = |moves: Vec<Move>| moves.into_iter().map(Move::bits).collect();
-            let reason = Reason::ALL.iter().position(|&own| own == verdict.reason)? as u8;
+            let reason = Reason::ALL.iter().position(|&reason| reason == verdict.reason)? as u8;
             remark.is_none().then(|| PackedOutcome {
                 moves: bits(moves),
                 scores: scores.into_iter().map(|score| score.map(Score::to_bits)).collect(),
@@ -65,7 +65,7 @@ impl Played {
 }
 
 impl PackedOutcome {
-    /// What the worker claims, unless no game ends so. Its moves may be any bits.
+    /// The worker's claim, or `None` if its reason is unknown. The moves are not yet checked.
     pub fn unpack(self, job: &Job) -> Option<Outcome> {
         let Self { moves, scores, lines, winner, margin, reason, nodes, flagged } = self;
         let from_bits = |moves: Vec<u16>| moves.into_iter().map(Move::from_bits).collect();

@@ -1,23 +1,23 @@
-//! Whether an outcome could have come from its job, as far as the rules alone can tell.
+//! The rule check: whether an outcome could have come from its job, judged without a search.
 
 use broodmate_core::game::{Reason, Verdict};
 use broodmate_model::{AnyGame, Outcome};
 use broodmate_play::{Job, Opening};
 
-/// Days of search, and few enough to add up over any run.
-const MOST_NODES: u64 = 1 << 40;
+/// More than days of search would visit, but small enough that the sum over a run cannot overflow.
+const MAX_NODES: u64 = 1 << 40;
 
-/// What is wrong with `outcome`, in words that follow "it sent".
-pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
+/// Checks the opening, the moves, the lines and the result. An error completes "it sent ...".
+pub(crate) fn check_rules(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
     let require = |holds: bool, or_else| if holds { Ok(()) } else { Err(or_else) };
     let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
     let Opening { start, moves: opening } = job.full_opening(game);
     require(moves.starts_with(&opening), "a game with the wrong opening")?;
-    let scored = if job.wants_scores { moves.len() } else { 0 };
-    require(scores.len() == scored, "a game with the wrong number of scores")?;
-    let lined = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
-    require(lines.len() == lined, "a game with the wrong number of lines")?;
-    require(*nodes <= MOST_NODES, "an absurd count of nodes")?;
+    let score_count = if job.wants_scores { moves.len() } else { 0 };
+    require(scores.len() == score_count, "a game with the wrong number of scores")?;
+    let line_count = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
+    require(lines.len() == line_count, "a game with the wrong number of lines")?;
+    require(*nodes <= MAX_NODES, "an absurd count of nodes")?;
 
     let (end, by_the_rules) = start.replay(moves, opening.len()).ok_or("an illegal move")?;
     let mut position = start;
@@ -33,19 +33,19 @@ pub fn audit(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static
         None if end.can_win(!mover) => (Verdict::win(!mover, Reason::Time), Some(mover)),
         None => (Verdict::draw(Reason::Time), Some(mover)),
     };
-    require((*verdict, *flagged) == ending, "a result that its moves do not bear out")
+    require((*verdict, *flagged) == ending, "a result that does not match its moves")
 }
 
 #[cfg(test)]
 mod tests {
+    use broodmate_base::Stop;
     use broodmate_core::search::Limits;
     use broodmate_core::{Seed, Side};
+    use broodmate_model::{Control, SpeciesCatalogue};
+    use broodmate_play::JobRunner;
     use broodmate_store::find_genome;
 
     use super::*;
-    use broodmate_base::Stop;
-    use broodmate_model::{Control, SpeciesCatalogue};
-    use broodmate_play::JobRunner;
 
     #[test]
     fn a_true_game_passes_and_each_kind_of_forgery_is_named() {
@@ -54,13 +54,13 @@ mod tests {
         let mut job = Job::new([champion.clone(), champion], control, Seed(1));
         (job.opening_plies, job.wants_lines) = (4, true);
         let truth = JobRunner::new(Stop::default()).play(game, &job).unwrap();
-        assert_eq!(audit(game, &job, &truth), Ok(()));
+        assert_eq!(check_rules(game, &job, &truth), Ok(()));
 
-        let names = |flaw: &str, forge: fn(&mut Outcome)| {
+        let names = |offence: &str, forge: fn(&mut Outcome)| {
             let mut forged = truth.clone();
             forge(&mut forged);
-            let found = audit(game, &job, &forged).unwrap_err();
-            assert!(found.contains(flaw), "{found}");
+            let found = check_rules(game, &job, &forged).unwrap_err();
+            assert!(found.contains(offence), "{found}");
         };
         names("wrong opening", |game| game.moves.swap(0, 2));
         names("illegal move", |game| game.moves[9] = game.moves[8]);
@@ -68,8 +68,10 @@ mod tests {
         names("number of scores", |game| game.scores.push(None));
         names("number of lines", |game| game.lines.clear());
         names("nodes", |game| game.nodes = u64::MAX);
-        names("bear out", |game| game.verdict = Verdict::win(Side::First, Reason::Resignation));
-        names("bear out", |game| game.flagged = Some(Side::First));
+        names("does not match", |game| {
+            game.verdict = Verdict::win(Side::First, Reason::Resignation)
+        });
+        names("does not match", |game| game.flagged = Some(Side::First));
         names("unfinished", |game| {
             game.moves.truncate(10);
             game.lines.truncate(10);
