@@ -12,7 +12,8 @@ use shakmaty::zobrist::Zobrist64;
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use crate::pgn::{games, replay, tag};
-use crate::support::Sandbox;
+use crate::schemes::{SCHEMES, config};
+use crate::support::{QUICK, Sandbox};
 
 const GAMES: &str = "1. e4 e5 2. Nf3 *\n1. e4 e5 2. Bc4 *\n1. e4 c5 *\n1. d4 Ke3 *\n1. d4 d5 *\n";
 
@@ -203,7 +204,9 @@ fn every_scheme_breeds_from_a_book() {
     sandbox.write("games.pgn", GAMES);
     sandbox.run("book games.pgn --depth 2");
     for scheme in ["lamarck", "pool", "ffa"] {
-        sandbox.run(&format!("evolve --scheme {scheme} --out {scheme} --book book.bin --games 60"));
+        let settings = SCHEMES.into_iter().find(|&(name, _)| name == scheme).unwrap();
+        sandbox.write("c.txt", config(settings, "hybrid"));
+        sandbox.run(&format!("evolve c.txt --out {scheme} --book book.bin --games 60"));
         let pgn = sandbox.run(&format!("export {scheme} --pgn"));
         let opened: BTreeSet<_> =
             games(&pgn).iter().map(|game| replay(game)[..2].join(" ")).collect();
@@ -219,8 +222,9 @@ fn a_run_from_positions_resumes_exactly_even_if_its_file_moves_or_changes() {
         "4k3/pppp4/8/8/8/8/4PPPP/4K3 w - - 0 1",
     ];
     sandbox.write("starts.epd", fens.join("\n"));
-    sandbox.run("evolve --out whole --openings starts.epd --games 192 --threads 1");
-    sandbox.run("evolve --out parts --openings starts.epd --games 96");
+    sandbox
+        .run(&format!("evolve {QUICK} --out whole --openings starts.epd --games 192 --threads 1"));
+    sandbox.run(&format!("evolve {QUICK} --out parts --openings starts.epd --games 96"));
     sandbox.write("again.txt", sandbox.run("export parts --settings"));
 
     fs::rename(sandbox.path("starts.epd"), sandbox.path("moved.epd")).unwrap();

@@ -6,8 +6,16 @@ use crate::support::{Sandbox, wait_until};
 #[test]
 fn a_change_governs_from_its_step_and_survives_a_resume_on_either_side_of_it() {
     let cases: [(&str, u64, &[&str]); 4] = [
-        ("lamarck --set 'pairs per step = 4'", 8, &["lambda = 0.9", "game time = 0.0005"]),
-        ("pool --species classic", 24, &["minimum game time = 0.001", "maximum game time = 0.001"]),
+        (
+            "lamarck --set 'pairs per step = 4' --set 'time per move = 0'",
+            8,
+            &["lambda = 0.9", "game time = 0.0005"],
+        ),
+        (
+            "pool --species classic --set 'gene pool population = 4'",
+            6,
+            &["minimum game time = 0.001", "maximum game time = 0.001"],
+        ),
         ("ffa --set 'population = 6' --set 'matchups = 1'", 6, &["mutation range = 0.9"]),
         ("crowding --set 'population = 3' --set 'games each = 2'", 6, &["opening plies = 1"]),
     ];

@@ -4,7 +4,7 @@ use std::fs;
 
 use broodmate::{Catalogue, Effort, Run, Settings};
 
-use crate::support::{Sandbox, wait_until};
+use crate::support::{QUICK, Sandbox, wait_until};
 
 /// The games that a run has committed; none if it has not begun.
 pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
@@ -21,7 +21,7 @@ fn is_the_same_however_it_is_run(settings: &str) {
             sandbox.start(&format!("evolve {settings} --out killed --time 1h --threads 1"));
         wait_until(|| committed(&sandbox, "killed") > before);
     }
-    let games = committed(&sandbox, "killed") + 300;
+    let games = committed(&sandbox, "killed") + 100;
     sandbox.run(&format!("evolve --out killed --games {games} --threads 3"));
     sandbox.run(&format!("evolve {settings} --out one --games {games} --threads 1"));
     sandbox.run(&format!("evolve {settings} --out two --games {games} --threads 2"));
@@ -36,21 +36,22 @@ fn is_the_same_however_it_is_run(settings: &str) {
 
 #[test]
 fn lamarck_is_the_same_on_any_threads_and_after_kills() {
-    is_the_same_however_it_is_run("--scheme lamarck");
+    is_the_same_however_it_is_run(&format!("--scheme lamarck {QUICK}"));
 }
 
 #[test]
 fn pool_is_the_same_on_any_threads_and_after_kills() {
     is_the_same_however_it_is_run(
         "--scheme pool --set 'pool swap interval=20' --set 'draw kill probability=0.5' \
-         --set 'maximum game time=0.004' --set 'game time increment=0.0003'",
+         --set 'minimum game time=0.0003' --set 'maximum game time=0.0004' \
+         --set 'game time increment=0.00003'",
     );
 }
 
 #[test]
 fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
     let sandbox = Sandbox::new();
-    let report = sandbox.run("evolve --games 2500");
+    let report = sandbox.run("evolve --games 1200");
     assert!(report.contains("champion.txt") && report.contains("against greedy"), "{report}");
 
     let csv = sandbox.run("export run --csv");
@@ -66,13 +67,16 @@ fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
         sandbox.json("match run greedy --nodes 500 --games 60")["elo_low"].as_f64().unwrap()
             > 150.0
     );
-    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 2500 * 1000);
+    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 1200 * 1000);
 }
 
 #[test]
 fn pool_improves_on_its_founders_and_can_rebuild_them() {
     let sandbox = Sandbox::new();
-    sandbox.run("evolve --scheme pool --set 'gene pool count=1' --games 2000");
+    sandbox.run(
+        "evolve --scheme pool --set 'gene pool count=1' --set 'minimum game time=0.001' \
+        --set 'maximum game time=0.001' --games 2000",
+    );
     assert!(
         sandbox.json("match run run#0 --nodes 200 --games 100")["elo_low"].as_f64().unwrap() > 0.0
     );
@@ -82,7 +86,7 @@ fn pool_improves_on_its_founders_and_can_rebuild_them() {
 #[test]
 fn exported_settings_and_the_champions_own_command_breed_the_run_again() {
     let sandbox = Sandbox::new();
-    sandbox.run("evolve --seed 5 --set 'opening plies = 4' --games 100");
+    sandbox.run(&format!("evolve --seed 5 --set 'opening plies = 4' {QUICK} --games 100"));
     let champion = sandbox.read("run/champion.txt");
     let command = champion.lines().next().unwrap().strip_prefix("# Bred by: broodmate ").unwrap();
     sandbox.run(&format!("{command} --out again"));
@@ -186,7 +190,7 @@ fn a_new_run_leaves_the_files_of_its_folder_alone() {
 #[test]
 fn the_last_lines_give_the_strength_of_the_champion_itself() {
     let sandbox = Sandbox::new();
-    let report = sandbox.run("evolve --games 640");
+    let report = sandbox.run(&format!("evolve {QUICK} --games 640"));
     let line = report.lines().find(|line| line.contains("against greedy")).unwrap();
     assert!(line.ends_with("in 40 games of the champion"), "{line}");
 

@@ -184,7 +184,10 @@ fn a_league_that_cannot_be_played_or_read_says_why() {
 #[test]
 fn players_who_only_repeat_their_games_stop_and_the_rest_play_on() {
     let sandbox = Sandbox::new();
-    let league = "league champion greedy random --depth 1 --opening-plies 0 --games 40 --hash 1";
+    // An outside engine gets no seed, so two of them repeat their games.
+    let engines = format!("'uci:{PROGRAM} engine' 'uci:{PROGRAM} engine greedy'");
+    let league =
+        &format!("league {engines} random --depth 1 --opening-plies 0 --games 40 --hash 1");
     let notes = sandbox.notes(&format!("{league} --threads 3"));
     assert!(notes.contains("18 games are not played") && !notes.contains("stopped"), "{notes}");
     let table = sandbox.json(league);

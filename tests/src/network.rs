@@ -9,7 +9,8 @@ use crate::support::{Sandbox, champion, random_game};
 
 /// Lessons after steps 4, 6, 8 and so on, from a buffer that soon overflows.
 pub const EAGER: &str = "--set 'pairs per step = 4' --set 'network width = 32' --set 'network start = 32' \
-    --set 'network interval = 16' --set 'network buffer = 32' --set 'time doubling = 100'";
+    --set 'network interval = 16' --set 'network buffer = 32' --set 'time doubling = 100' \
+    --set 'game time = 0.0002' --set 'time per move = 0.000005'";
 
 fn load(sandbox: &Sandbox, name: &str) -> Individual {
     Individual::load(sandbox.path(name).to_str().unwrap(), &Catalogue::default()).unwrap()

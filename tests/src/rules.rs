@@ -36,8 +36,12 @@ fn shuffled_start(random: &mut Random) -> String {
     for piece in rank.iter_mut().filter(|piece| b"rk".contains(piece)) {
         *piece = *in_order.next().unwrap();
     }
+    let files =
+        b"abcdefgh".map(char::from).into_iter().zip(rank).filter(|&(_, piece)| piece == b'r');
+    let rights: String = files.map(|(file, _)| file).rev().collect();
     let rank = String::from_utf8(rank.into()).unwrap();
-    format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq - 0 1", rank.to_uppercase())
+    let [white, white_rights] = [&rank, &rights].map(|text| text.to_uppercase());
+    format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/{white} w {white_rights}{rights} - 0 1")
 }
 
 fn oracle(fen: &str) -> shakmaty::Chess {

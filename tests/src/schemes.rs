@@ -8,7 +8,7 @@ use crate::support::Sandbox;
 pub const SCHEMES: [(&str, &str); 8] = [
     ("lamarck", "pairs per step = 4"),
     ("es", "pairs per step = 4"),
-    ("pool", "gene pool population = 6\nminimum game time = 0.0004\nmaximum game time = 0.0004"),
+    ("pool", "gene pool population = 6\nminimum game time = 0.0002\nmaximum game time = 0.0002"),
     ("ffa", "population = 6\nmatchups = 2"),
     ("rps", "population = 4\nmatchups = 1\nshare removed = 0.5"),
     ("elitist", "population = 6\ngames each = 3\ninversion chance = 0.5"),
@@ -18,7 +18,7 @@ pub const SCHEMES: [(&str, &str); 8] = [
 
 /// The config of a run with very short games.
 pub fn config((scheme, settings): (&str, &str), species: &str) -> String {
-    let clock = if scheme == "pool" { "" } else { "game time = 0.0002\ntime per move = 0.000005" };
+    let clock = if scheme == "pool" { "" } else { "game time = 0.0001\ntime per move = 0.000003" };
     format!("scheme = {scheme}\nspecies = {species}\n{settings}\n{clock}")
 }
 

@@ -16,6 +16,9 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_broodmate-under-test");
 
+/// Settings for very short games, where their quality does not matter.
+pub const QUICK: &str = "--set 'game time = 0.0001' --set 'time per move = 0.000003'";
+
 /// Only a hung program takes this long; no test measures speed.
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -9,6 +9,7 @@ use broodmate_core::{Random, Seed};
 
 use super::stores::contents;
 use crate::fixtures::released;
+use crate::schemes::{SCHEMES, config};
 use crate::support::{PROGRAM, Sandbox};
 
 #[track_caller]
@@ -155,8 +156,9 @@ fn a_store_with_random_damage_is_read_or_refused_but_never_panics() {
     let (sandbox, mut random) = (Sandbox::new(), Random::new(Seed(1)));
     let mut refusals = 0;
     for scheme in ["lamarck", "pool", "rps", "crowding"] {
-        let start = format!("evolve --scheme {scheme} --species agent --out {scheme} --games 1");
-        sandbox.run(&start);
+        let settings = SCHEMES.into_iter().find(|&(name, _)| name == scheme).unwrap();
+        sandbox.write("c.txt", config(settings, "agent"));
+        sandbox.run(&format!("evolve c.txt --out {scheme} --games 1"));
         let store = format!("{scheme}/run.sqlite");
         let whole = fs::read(sandbox.path(&store)).unwrap();
         let in_use: Vec<usize> = (100..whole.len()).filter(|&place| whole[place] != 0).collect();

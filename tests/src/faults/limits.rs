@@ -62,11 +62,14 @@ fn what_is_too_large_is_refused_with_its_limit() {
 fn an_engine_drops_an_overlong_line_or_table_and_plays_on() {
     let overlong = "printf 'position startpos moves e2e4'; head -c 20000000 /dev/zero | tr '\\0' ' '; echo e7e5";
     let session = format!(
-        "echo uci; echo setoption name Hash value 16384; {overlong}; echo go depth 1 searchmoves d2d4; echo isready"
+        "echo uci; echo setoption name Hash value 16384; {overlong}; echo go depth 1; echo position startpos; echo go depth 1 searchmoves d2d4; echo isready"
     );
     let (status, output) = capped(&session, "engine");
     assert!(
-        status == Some(0) && output.contains("no room") && output.contains("bestmove d2d4"),
+        status == Some(0)
+            && output.contains("no room")
+            && output.contains("bestmove 0000")
+            && output.contains("bestmove d2d4"),
         "{output}"
     );
 }

@@ -64,7 +64,7 @@ fn minimax(position: &Virus, plies: usize) -> i32 {
 
 #[test]
 fn the_baseline_is_three_plies_of_minimax_whatever_the_limit() {
-    for position in random_game::<Virus>(3).step_by(9).take(6) {
+    for position in random_game::<Virus>(3).step_by(2).take(6) {
         let choice = search(&Baseline, position, Limits::nodes(1), CpuPath::best());
         let best = minimax(&position, 3);
         assert_eq!(i32::from(choice.score.unwrap().to_bits()), best, "{position}");

@@ -10,7 +10,7 @@ use broodmate_core::species::agent::Agent;
 use broodmate_core::species::phoenix::Phoenix;
 use broodmate_core::species::simple::RandomMover;
 use broodmate_core::species::{Reading, Species};
-use broodmate_model::{Settings, SpeciesCatalogue};
+use broodmate_model::Settings;
 use broodmate_play::PlayerSpec;
 use broodmate_store::RunStore;
 use tempfile::TempDir;
@@ -51,7 +51,7 @@ struct Harness {
 impl Harness {
     fn of<S: Species>(scheme: &str, seed: u64, given: &[(&str, &str)]) -> Self {
         let (species, folder, mut settings) =
-            (species::<S>(), TempDir::new().unwrap(), Settings::default());
+            (AnySpecies::of::<S>(), TempDir::new().unwrap(), Settings::default());
         given.iter().for_each(|(name, value)| settings.set(name, value));
         let (seed, timer, founders) = (Seed(seed), Timer::default(), Default::default());
         let setup = Setup { species, seed, timer, board: None, settings: &mut settings, founders };
@@ -94,7 +94,7 @@ fn first_value(member: &Individual) -> f32 {
 }
 
 fn search_space<S: Species>() -> SearchSpace {
-    SearchSpace::read(species::<S>(), &mut Settings::default()).unwrap()
+    SearchSpace::read(AnySpecies::of::<S>(), &mut Settings::default()).unwrap()
 }
 
 fn differences(a: &Genome, b: &Genome) -> Vec<bool> {
@@ -315,7 +315,7 @@ fn each_stopping_rule_ends_an_elitist_run() {
 
 #[test]
 fn an_archetype_has_each_median_and_each_mode() {
-    let species = species::<Agent>();
+    let species = AnySpecies::of::<Agent>();
     let growth = Agent::BLUEPRINT.place("King Center Gene", "King Growth");
     let members = [(1.0, 5.0), (9.0, 0.0), (2.0, 5.0), (4.0, 1.0)].map(|(knight, choice)| {
         let mut genome = species.blank();
@@ -324,8 +324,4 @@ fn an_archetype_has_each_median_and_each_mode() {
     });
     let typical = archetype(&members).unwrap();
     assert_eq!([0, 1, growth].map(|index| typical.genome().values()[index]), [3.0, 3200.0, 5.0]);
-}
-
-fn species<S: Species>() -> AnySpecies {
-    SpeciesCatalogue::default().species(S::BLUEPRINT.name).unwrap()
 }
