@@ -13,7 +13,11 @@ impl Digest {
     /// Adds `bytes` to the hash.
     #[must_use]
     pub fn with(self, bytes: impl AsRef<[u8]>) -> Self {
-        let bytes = bytes.as_ref();
+        self.with_bytes(bytes.as_ref())
+    }
+
+    /// Not generic, so that it is optimised whoever calls it.
+    fn with_bytes(self, bytes: &[u8]) -> Self {
         let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         Self(bytes.chunks(8).map(word).fold(self.0.branch(bytes.len() as u64), Seed::branch))
     }

@@ -1,5 +1,6 @@
 //! File formats: PGN, EPD, genome text and Polyglot books.
 
+pub mod blobs;
 mod book;
 pub mod epd;
 pub mod genomes;

@@ -196,15 +196,25 @@ fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
 #[cfg(test)]
 mod tests {
     use broodmate_core::genome::{Gene, Parameter};
+    use broodmate_core::species::{Species, agent, classic, hybrid, phoenix, stones};
 
     use super::*;
-    use crate::catalogue::SpeciesCatalogue;
 
     #[test]
     fn a_gene_added_later_changes_a_digest_only_when_it_is_not_at_its_defaults() {
         const NEW: Gene = Gene::new("New Gene", &[Parameter::real("Bonus", 3.0, 1.0)]);
-        for species in SpeciesCatalogue::default().all_species() {
-            let (blueprint, blank) = (species.blueprint(), species.blank());
+        for blueprint in [
+            hybrid::Hybrid::BLUEPRINT,
+            classic::Classic::BLUEPRINT,
+            classic::ClassicOct29::BLUEPRINT,
+            agent::Agent::BLUEPRINT,
+            phoenix::Phoenix::BLUEPRINT,
+            stones::VirusSpecies::BLUEPRINT,
+            stones::AtaxxSpecies::BLUEPRINT,
+            stones::OthelloSpecies::BLUEPRINT,
+        ] {
+            let (species, blank) =
+                (blueprint.name, Genome::blank(blueprint, vec![0.0; blueprint.size()]));
             let grown = Blueprint::new(blueprint.name, [blueprint.genes, &[NEW]].concat().leak());
             let with = |bonus| values_digest(&grown, &[blank.values(), &[bonus]].concat());
             let digest = values_digest(blueprint, blank.values());

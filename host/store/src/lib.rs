@@ -1,6 +1,6 @@
 //! Runs and leagues on disk, over one SQLite layer; and finding the players that they hold.
 
-pub mod blobs;
+mod columns;
 mod database;
 mod game_source;
 mod league;

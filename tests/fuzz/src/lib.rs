@@ -15,6 +15,7 @@ use broodmate_core::embed::image::{Manifest, Stored};
 use broodmate_core::game::Notation;
 use broodmate_core::search::{Limits, Memory, NoMonitor, Timer};
 use broodmate_core::species::hybrid::Hybrid;
+use broodmate_formats::blobs;
 use broodmate_formats::{Book, genomes};
 use broodmate_model::{
     AnyGame, AnyRecord, Individual, Position, SearchRequest, Settings, TimeControl,
@@ -22,7 +23,6 @@ use broodmate_model::{
 use broodmate_play::{PlayerSpec, read_openings};
 use broodmate_protocol::Features;
 use broodmate_run::Plan;
-use broodmate_store::blobs;
 use tempfile::TempDir;
 
 pub use sessions::{cecp, uci};

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use broodmate_base::{Error, Result};
 use broodmate_core::genome::GenomeId;
+use broodmate_formats::blobs;
 use broodmate_model::{AnySpecies, Genome, Individual, Weights};
-use broodmate_store::blobs;
 
 use crate::messages::Hash;
 

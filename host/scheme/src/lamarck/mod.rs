@@ -2,7 +2,7 @@
 //!
 //! Each step has these parts:
 //!
-//! 1. [`linear`] fits the evaluation weights to the [`td_target`]s of recent games.
+//! 1. [`linear`] fits the evaluation weights to the TD(λ) targets of recent games.
 //! 2. [`spsa`] tunes the parameters that have no gradient, such as the search constants.
 //! 3. The champion, a Polyak average of the parent, is updated.
 //! 4. Every few thousand games, [`nnue`] trains the network that all players share.
@@ -13,7 +13,6 @@
 mod linear;
 mod nnue;
 mod spsa;
-mod td_target;
 
 use std::num::NonZeroUsize;
 

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use broodmate_base::{Error, Result, Timestamp};
 use broodmate_core::Side;
+use broodmate_formats::blobs;
 use broodmate_model::{AnyGame, Outcome, Position};
 use broodmate_play::{PlayedGame, SeenGames};
 use rusqlite::types::FromSqlError;
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::{LeagueStore, PlayerId, damaged};
-use crate::blobs;
+use crate::columns;
 
 const NAMED_GAMES: &str = "SELECT games.*, a.name AS first_name, b.name AS second_name FROM games
     LEFT JOIN players a ON a.player = first LEFT JOIN players b ON b.player = second";
@@ -171,10 +172,10 @@ fn read(row: &Row<'_>) -> rusqlite::Result<StoredGame> {
         let cause = format!("a game has a strange `{column}`");
         rusqlite::Error::from(FromSqlError::Other(cause.into()))
     };
-    let verdict = blobs::verdict_in(row)?.ok_or_else(|| invalid("reason"))?;
+    let verdict = columns::verdict_in(row)?.ok_or_else(|| invalid("reason"))?;
     let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
     let mut outcome = Outcome::new(moves, Vec::new(), verdict, row.get("nodes")?);
-    (outcome.flagged, outcome.remark) = (blobs::side_in(row, "flagged")?, row.get("remark")?);
+    (outcome.flagged, outcome.remark) = (columns::side_in(row, "flagged")?, row.get("remark")?);
     Ok(StoredGame {
         number: row.get("game")?,
         players: [row.get("first")?, row.get("second")?].map(PlayerId),

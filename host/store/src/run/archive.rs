@@ -8,6 +8,7 @@ use broodmate_base::{Error, Result};
 use broodmate_core::game::Verdict;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Seed, Side};
+use broodmate_formats::blobs;
 use broodmate_model::{
     AnySpecies, Individual, Outcome, Position, Recipe, Step, TimeControl, Weights,
 };
@@ -16,7 +17,7 @@ use rusqlite::{Row, params};
 
 use super::old_species::{self, OldSpecies, resized};
 use super::{damaged, games_of};
-use crate::blobs;
+use crate::columns;
 use crate::database::{Database, checksum};
 
 /// Every genome and every game of a run.
@@ -262,7 +263,7 @@ impl Archive {
     fn decode_game(&self, row: &Row<'_>) -> Result<ArchivedGame> {
         let number = row.get("game")?;
         let unreadable = || damaged_game(number);
-        let verdict = blobs::verdict_in(row)?.ok_or_else(unreadable)?;
+        let verdict = columns::verdict_in(row)?.ok_or_else(unreadable)?;
         let moves = blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?);
         let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).ok_or_else(unreadable)?;
         let lines = blobs::to_lines(&row.get::<_, Vec<u8>>("lines")?);

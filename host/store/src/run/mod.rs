@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use broodmate_base::{Error, Result, Timestamp, damaged_store};
 use broodmate_core::genome::GenomeId;
+use broodmate_formats::blobs;
 use broodmate_model::{AnySpecies, Individual, Outcome, ResolvedSetting, SpeciesCatalogue, Step};
 use broodmate_play::Job;
 use rusqlite::{OptionalExtension, params};
@@ -29,7 +30,6 @@ pub use mirror::MirrorState;
 pub use rewind::RewoundGame;
 pub use summary::GameSummary;
 
-use crate::blobs;
 use crate::database::{Database, StoreFormat, checksum};
 
 /// The format of `run.sqlite`.

@@ -6,13 +6,14 @@ use broodmate_base::Result;
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::genome::GenomeId;
+use broodmate_formats::blobs;
 use broodmate_model::Step;
 use broodmate_rating::Wdl;
 use rusqlite::OptionalExtension;
 
 use super::RunStore;
 use super::archive::damaged_game;
-use crate::blobs;
+use crate::columns;
 
 /// Games are fetched this many at a time, and the file is unlocked in between.
 const GAMES_PER_QUERY: u64 = 512;
@@ -68,7 +69,7 @@ impl RunStore {
         for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
             let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
                 let number = row.get("game")?;
-                let verdict = blobs::verdict_in(row)?.ok_or_else(|| damaged_game(number))?;
+                let verdict = columns::verdict_in(row)?.ok_or_else(|| damaged_game(number))?;
                 let start: Option<String> = row.get("start")?;
                 Ok((start, blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?), verdict))
             })?;

@@ -1,22 +1,16 @@
 //! Texel-style tuning of the linear evaluation weights.
 //!
 //! The loss is the cross-entropy between `sigmoid(evaluation)` and a TD(λ) target. Mini-batches are
-//! drawn from a replay buffer of recent games, and the optimiser is RMSprop.
-
-mod replay_buffer;
-mod rmsprop;
+//! drawn from a replay buffer of recent games, and the optimiser is RMSprop. The arithmetic is in
+//! `broodmate_trainer`.
 
 use broodmate_base::Result;
 use broodmate_core::Random;
 use broodmate_model::{AnySpecies, Outcome, Settings, Step};
 use broodmate_store::{Archive, damaged};
+use broodmate_trainer::{ReplayBuffer, RmsProp, TdTarget};
 use serde::{Deserialize, Serialize};
 
-use super::td_target::TdTarget;
-use replay_buffer::{ReplayBuffer, prefetch};
-use rmsprop::RmsProp;
-
-const BATCH_SIZE: usize = 256;
 /// See [`TdTarget::result_share`].
 const RESULT_SHARE: f32 = 0.02;
 /// The replay buffer grows by one step every this many steps, up to `buffer steps`.
@@ -76,13 +70,14 @@ impl LinearTrainer {
         self.state.buffered_steps = self.buffer.steps() as u64;
 
         let rate = self.rate * super::rate_decay(step);
-        let mut batch = Vec::with_capacity(BATCH_SIZE);
-        for _ in 0..(added * self.reuse).div_ceil(BATCH_SIZE) {
-            batch.clear();
-            batch.extend((0..BATCH_SIZE).filter_map(|_| self.buffer.sample(&mut random)));
-            prefetch(&batch);
-            self.optimiser.step(&batch, values, &mut self.state.mean_squares, rate);
-        }
+        self.optimiser.train(
+            &self.buffer,
+            added * self.reuse,
+            values,
+            &mut self.state.mean_squares,
+            rate,
+            &mut random,
+        );
     }
 
     /// Restores `state`, which was saved for a genome of `size` values, and refills the replay

@@ -2,16 +2,13 @@
 //!
 //! The linear weights still learn the whole score, so they can play alone where a network does not
 //! fit. The network changes only in a training round, every few thousand games, so a run stores few
-//! networks. Its replay buffer is a queue of shards, one for each round.
+//! networks. Its replay buffer is a queue of shards, one for each round. The arithmetic is in
+//! `broodmate_trainer`.
 //!
 //! Both trainers fit the scores of the same games. If the network corrected older linear weights
 //! than the ones it plays with, each change in those weights would count twice, and training would
 //! diverge. So old shards are rescored with the current champion, and the network plays with the
 //! champion's linear weights.
-
-mod adam;
-mod backprop;
-mod examples;
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
@@ -23,12 +20,10 @@ use broodmate_core::nnue::Shape;
 use broodmate_core::{Random, Seed};
 use broodmate_model::{Individual, Step, Weights};
 use broodmate_store::{Archive, damaged};
+use broodmate_trainer::{Example, FloatNetwork, TdTarget, examples};
 use serde::{Deserialize, Serialize};
 
-use super::td_target::TdTarget;
 use crate::{Setup, decode, encode};
-use adam::FloatNetwork;
-use examples::{Example, examples};
 
 const WIDTH: &str = "network width";
 /// The first `1 / STALE_DIVISOR` of a run's games are left out, as their players were weakest.
@@ -141,11 +136,14 @@ impl NnueTrainer {
         let rate = self.rate / (1.0 + games as f32 / DECAY_GAMES).sqrt();
         let float_network =
             self.state.float_network.get_or_insert_with(|| FloatNetwork::new(shape, &mut random));
-        let draw = || {
-            let shard = self.examples.get(random.below(self.examples.len()))?;
-            random.pick(shard)
-        };
-        float_network.train(shape, fresh * self.reuse, draw, rate, self.threads);
+        float_network.train(
+            shape,
+            &self.examples,
+            fresh * self.reuse,
+            &mut random,
+            rate,
+            self.threads,
+        );
         self.network = Weights::new(&float_network.quantised_average(shape, games));
         archive.set_trainer_state(&encode(&self.state)?)
     }

@@ -2,19 +2,22 @@
 //!
 //! Every sum is taken in a fixed order, so the result is the same on any machine.
 
+use broodmate_core::Random;
 use broodmate_core::genome::Parameter;
 use broodmate_core::species::BasisTerm;
 use broodmate_model::AnySpecies;
 
-use super::replay_buffer::{Sample, Term};
-use crate::lamarck::td_target::expected_score;
+use super::replay_buffer::{ReplayBuffer, Sample, Term, prefetch};
+use crate::td_target::expected_score;
 
+const BATCH_SIZE: usize = 256;
 /// RMSprop's `1 - β`: `mean_square += MEAN_SQUARE_RATE * (gradient² - mean_square)`.
 const MEAN_SQUARE_RATE: f32 = 0.002;
 /// RMSprop's ε. It is large, so that a rare feature does not take full steps on little evidence.
 const EPSILON: f32 = 1e-4;
 
-pub(crate) struct RmsProp {
+/// The optimiser of one species' linear weights.
+pub struct RmsProp {
     /// The linear map from genome values to feature weights.
     basis: Vec<BasisTerm>,
     /// The index and the parameter of each value that has a gradient.
@@ -28,6 +31,7 @@ pub(crate) struct RmsProp {
 }
 
 impl RmsProp {
+    /// An optimiser with this L2 `weight_decay`.
     pub fn new(species: AnySpecies, weight_decay: f32) -> Self {
         let (basis, has_gradient) = (species.basis_terms(), species.has_gradient());
         let loci = species.blueprint().loci().enumerate();
@@ -44,9 +48,28 @@ impl RmsProp {
         }
     }
 
+    /// Trains `values` on about `count` samples of `buffer`.
+    pub fn train(
+        &mut self,
+        buffer: &ReplayBuffer,
+        count: usize,
+        values: &mut [f32],
+        mean_squares: &mut [f32],
+        rate: f32,
+        random: &mut Random,
+    ) {
+        let mut batch = Vec::with_capacity(BATCH_SIZE);
+        for _ in 0..count.div_ceil(BATCH_SIZE) {
+            batch.clear();
+            batch.extend((0..BATCH_SIZE).filter_map(|_| buffer.sample(random)));
+            prefetch(&batch);
+            self.step(&batch, values, mean_squares, rate);
+        }
+    }
+
     /// One RMSprop step on the batch's cross-entropy:
     /// `value -= rate * mutation_step * clamp(gradient / (sqrt(mean_square) + ε), -3, 3)`.
-    pub fn step(
+    fn step(
         &mut self,
         batch: &[Sample<'_>],
         values: &mut [f32],

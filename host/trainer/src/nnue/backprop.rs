@@ -11,7 +11,7 @@ use broodmate_core::nnue::{Lanes, Network, ONE, Shape};
 use bytemuck::{Pod, Zeroable};
 
 use super::examples::Example;
-use crate::lamarck::td_target::expected_score;
+use crate::td_target::expected_score;
 
 /// The fixed-point value of an error of 1. At this scale, sums over a batch fit 32 bits.
 const ERROR_SCALE: f32 = 1024.0;

@@ -14,7 +14,7 @@ pub(crate) fn expected_score(score: f32) -> f32 {
 
 /// The parameters of a TD(λ) target.
 #[derive(Clone, Copy)]
-pub(crate) struct TdTarget {
+pub struct TdTarget {
     /// The λ of TD(λ): 0 uses only the position's own search score, and 1 only the result.
     pub lambda: f32,
     /// The weight of the game's result in the target, which anchors the scale of the scores.

@@ -1,31 +1,16 @@
-//! How both stores encode moves, scores, verdicts and genomes.
+//! The byte encodings of moves, scores and genome values, as stores and messages hold them. All are
+//! little-endian.
 
-use broodmate_core::Side;
-use broodmate_core::game::{Move, Reason, Verdict};
+use broodmate_core::game::Move;
 use broodmate_core::search::Score;
-use rusqlite::Row;
 
-/// Reads a column that holds 0 for the first side, 1 for the second, or NULL.
-pub(crate) fn side_in(row: &Row<'_>, column: &str) -> rusqlite::Result<Option<Side>> {
-    Ok(row.get::<_, Option<bool>>(column)?.map(|is_second| Side::BOTH[usize::from(is_second)]))
-}
-
-/// Reads the `winner`, `margin` and `reason` of a game. Returns `None` for an unknown reason.
-pub(crate) fn verdict_in(row: &Row<'_>) -> rusqlite::Result<Option<Verdict>> {
-    let name: String = row.get("reason")?;
-    let Some(&reason) = Reason::ALL.iter().find(|reason| reason.name() == name) else {
-        return Ok(None);
-    };
-    let mut verdict = Verdict::draw(reason).by(row.get("margin")?);
-    verdict.winner = side_in(row, "winner")?;
-    Ok(Some(verdict))
-}
-
-pub(crate) fn from_moves(moves: &[Move]) -> Vec<u8> {
+/// Two bytes for each move.
+pub fn from_moves(moves: &[Move]) -> Vec<u8> {
     moves.iter().flat_map(|mv| mv.bits().to_le_bytes()).collect()
 }
 
-pub(crate) fn to_moves(bytes: &[u8]) -> Vec<Move> {
+/// The inverse of [`from_moves`].
+pub fn to_moves(bytes: &[u8]) -> Vec<Move> {
     bytes.as_chunks().0.iter().map(|&pair| Move::from_bits(u16::from_le_bytes(pair))).collect()
 }
 

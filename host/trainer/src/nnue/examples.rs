@@ -4,24 +4,20 @@ use broodmate_core::Side;
 use broodmate_core::game::InputFeatures;
 use broodmate_model::{Individual, Outcome};
 
-use crate::lamarck::td_target::{TdTarget, targets};
+use crate::td_target::{TdTarget, targets};
 
 /// A quiet position. Both numbers are from the view of the side to move.
 #[derive(Clone, Copy)]
-pub(crate) struct Example {
-    pub inputs: InputFeatures,
+pub struct Example {
+    pub(crate) inputs: InputFeatures,
     /// The linear evaluation, to which the network's output is added.
-    pub linear: f32,
+    pub(crate) linear: f32,
     /// The TD(λ) target, from 0 to 1.
-    pub target: f32,
+    pub(crate) target: f32,
 }
 
 /// The quiet positions of `games`, each with its linear evaluation by `player`.
-pub(crate) fn examples(
-    player: &Individual,
-    games: &[Outcome],
-    td_target: TdTarget,
-) -> Vec<Example> {
+pub fn examples(player: &Individual, games: &[Outcome], td_target: TdTarget) -> Vec<Example> {
     let (species, (pairs, _)) = (player.species(), player.genome().values().as_chunks::<2>());
     let mut weights = vec![[0.0; 2]; pairs.len()];
     for term in species.basis_terms() {

@@ -7,7 +7,7 @@ use broodmate_core::Random;
 use broodmate_core::species::{Feature, Slot};
 use broodmate_model::{AnySpecies, Outcome};
 
-use crate::lamarck::td_target::{TdTarget, targets};
+use crate::td_target::{TdTarget, targets};
 
 /// Limits the buffer to about 150 MB, whatever the settings.
 const MAX_FEATURES: usize = 32 << 20;
@@ -55,7 +55,7 @@ struct Chunk {
 
 /// The positions of the last few steps, oldest first.
 #[derive(Default)]
-pub(crate) struct ReplayBuffer(VecDeque<Chunk>);
+pub struct ReplayBuffer(VecDeque<Chunk>);
 
 impl ReplayBuffer {
     /// The number of steps in the buffer.
@@ -94,7 +94,7 @@ impl ReplayBuffer {
     }
 
     /// A random position of a random step, or `None` if that step has no positions.
-    pub fn sample(&self, random: &mut Random) -> Option<Sample<'_>> {
+    pub(crate) fn sample(&self, random: &mut Random) -> Option<Sample<'_>> {
         let chunk = self.0.get(random.below(self.0.len()))?;
         let Position { terms, blend, target } = random.pick(&chunk.positions)?;
         let terms = &chunk.terms[terms.start as usize..terms.end as usize];

@@ -1,6 +1,7 @@
 //! The network's float weights, and their optimiser: Adam with decoupled weight decay (AdamW) and
 //! Polyak averaging.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 
 use broodmate_base::parallel_map;
@@ -33,7 +34,7 @@ type FloatLanes = [f32; 32];
 
 /// A network in training. Each vector has the layout and the units of a quantised network.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FloatNetwork {
+pub struct FloatNetwork {
     weights: Vec<FloatLanes>,
     /// The Polyak average, which is what plays. It is less noisy than the weights, and reflects
     /// more games than the replay buffer holds.
@@ -69,6 +70,7 @@ impl FloatNetwork {
         }
     }
 
+    /// Whether it is a network of this shape.
     pub fn has_shape(&self, shape: Shape) -> bool {
         [&self.weights, &self.average, &self.mean_squares]
             .iter()
@@ -82,15 +84,20 @@ impl FloatNetwork {
         block
     }
 
-    /// Trains on about `count` examples from `draw`.
-    pub fn train<'a>(
+    /// Trains on about `count` examples, each a random one of a random shard.
+    pub fn train(
         &mut self,
         shape: Shape,
+        shards: &VecDeque<Vec<Example>>,
         count: usize,
-        mut draw: impl FnMut() -> Option<&'a Example>,
+        random: &mut Random,
         rate: f32,
         threads: NonZeroUsize,
     ) {
+        let mut draw = || {
+            let shard = shards.get(random.below(shards.len()))?;
+            random.pick(shard)
+        };
         // With smaller chunks, summing the threads' gradients would cost more than the threads
         // save.
         let chunk_size = BATCH_SIZE.div_ceil(threads.get()).max(512);

@@ -1,0 +1,17 @@
+//! Gradient descent on games: the numerical half of the `lamarck` scheme.
+//!
+//! | Module | Trains | With |
+//! |---|---|---|
+//! | `td_target` | | TD(λ) targets, for both trainers |
+//! | `linear` | The linear evaluation weights | A replay buffer and RMSprop (Texel-style tuning) |
+//! | `nnue` | The network | Quantisation-aware backpropagation and AdamW |
+//!
+//! Every result is the same on any machine and any number of threads.
+
+mod linear;
+mod nnue;
+mod td_target;
+
+pub use linear::{ReplayBuffer, RmsProp};
+pub use nnue::{Example, FloatNetwork, examples};
+pub use td_target::TdTarget;
