@@ -120,7 +120,7 @@ fn breed(case: Case, server: &Server) -> Costs {
     }
     let (mut cluster, mut effort) = (Cluster::at(&server.url()).unwrap(), Effort::default());
     cluster.replay_share = REPLAY_SHARE;
-    cluster.log_to(|line| assert!(!line.contains("shut out"), "is the recording stale? {line}"));
+    cluster.log_to(|line| assert!(!line.contains("banned"), "is the recording stale? {line}"));
     (effort.games, effort.cluster) = (Some(case.games), Some(cluster));
     let run = Run::open(folder.path(), settings, &Catalogue::default()).unwrap();
 

@@ -30,7 +30,7 @@ impl OutputFile {
     pub fn new(path: &Path, kind: FileKind, inputs: &[&Path]) -> Result<Self> {
         let output = Self::for_appending(path, kind, inputs)?;
         if !is_stream(path) {
-            TemporaryFile::beside(&resolved(path)).map_err(|error| Error::file(path, error))?;
+            TemporaryFile::beside(&link_target(path)).map_err(|error| Error::file(path, error))?;
         }
         Ok(output)
     }
@@ -75,7 +75,7 @@ impl OutputFile {
         let (path, FileKind { name, matches }) = (&*self.path, self.kind);
         let file_error = |error| Error::file(path, error);
         // SQLite's side files are often empty or absent, yet belong to the store.
-        let file_name = resolved(path).file_name().unwrap_or_default().display().to_string();
+        let file_name = link_target(path).file_name().unwrap_or_default().display().to_string();
         if ["run.sqlite", "league.sqlite"].iter().any(|store| file_name.starts_with(store)) {
             return Err(self.error("this name belongs to the store of a run or a league"));
         }
@@ -124,7 +124,7 @@ fn replace_with<T>(
     fill: impl FnOnce(&mut dyn Write) -> Result<T>,
     last_check: impl FnOnce() -> Result<()>,
 ) -> Result<T> {
-    let target = resolved(path);
+    let target = link_target(path);
     let temporary = TemporaryFile::beside(&target)?;
     if let Ok(old) = fs::metadata(&target) {
         // Some file systems have no permissions.
@@ -168,7 +168,7 @@ fn retry_while_in_use(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
 }
 
 /// Follows symbolic links, so that the file is replaced and the link kept.
-fn resolved(path: &Path) -> PathBuf {
+fn link_target(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 

@@ -75,3 +75,12 @@ pub(crate) fn duration(text: &str) -> Result<Duration> {
         seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= year);
     time.ok_or_else(|| Error::new("write a time of up to a year, like 500ms, 60s, 10m or 2h"))
 }
+
+/// Reads `0.1` or `10%`.
+pub(crate) fn share(text: &str) -> Result<f64> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse().ok().map(|number: f64| number / whole);
+    share
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| Error::new("write a share from 0 to 1, or from 0% to 100%"))
+}

@@ -11,6 +11,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::catalogue::Catalogue;
+use crate::common;
 use crate::contest::{Conditions, REPEATS_HELP, report_forfeits};
 use crate::nats::credit_lines;
 use crate::progress::{Progress, print_status};
@@ -44,9 +45,7 @@ pub(crate) struct Arguments {
 }
 
 fn share(text: &str) -> Result<f64> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let share = number.trim().parse().ok().map(|number: f64| number / whole);
-    let share = share.filter(|&share| share > 0.0 && share <= 1.0);
+    let share = common::share(text).ok().filter(|&share| share > 0.0);
     share.ok_or_else(|| Error::new("write a share above 0 and up to 1, like 0.1 or 10%"))
 }
 

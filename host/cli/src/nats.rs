@@ -9,7 +9,7 @@ use broodmate_cluster::Cluster;
 use broodmate_play::Credit;
 use clap::Args;
 
-use crate::common::duration;
+use crate::common::{duration, share};
 use crate::progress::print_status;
 
 const HEADING: &str = "Cluster";
@@ -74,14 +74,6 @@ impl Workers {
     }
 }
 
-fn share(text: &str) -> Result<f64> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let share = number.parse().ok().map(|number: f64| number / whole);
-    share
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| Error::new("write a share from 0 to 1, or from 0% to 100%"))
-}
-
 fn ack_wait(text: &str) -> Result<Duration> {
     Some(duration(text)?)
         .filter(|time| time.as_millis() >= 100)
@@ -93,7 +85,7 @@ pub(crate) fn credit_lines(credits: &[Credit]) -> Vec<String> {
     let mut credits = Vec::from_iter(credits);
     credits.sort_by_key(|credit| (credit.caught.is_none(), std::cmp::Reverse(credit.games)));
     let line = |&&Credit { ref name, threads, games, speed, ref caught }| match (caught, threads) {
-        (Some(_), _) => format!("{name}: {games} games, shut out"),
+        (Some(_), _) => format!("{name}: {games} games, banned"),
         (None, 0) => format!("{name}: {games} games, gone"),
         (None, _) => {
             format!("{name}: {games} games, {speed:.*} games/s", if speed < 10.0 { 2 } else { 0 })

@@ -154,7 +154,7 @@ fn workers(mut credits: Vec<Credit>, is_breeding: bool) -> Markup {
                 tr { th.text { "Worker" } th { "Credited games" } th { "Threads" } th { "Games a second" } }
                 @for Credit { name, threads, games, speed, caught } in credits.iter().take(MAX_LISTED) {
                     tr {
-                        td.text { (name) @if let Some(reason) = caught { small { " shut out: it sent " (reason) } } }
+                        td.text { (name) @if let Some(reason) = caught { small { " banned: it sent " (reason) } } }
                         td { (grouped(*games)) }
                         @if is_breeding && *threads > 0 { td { (threads) } td { (format_speed(*speed)) } }
                         @else { td { "–" } td { "–" } }

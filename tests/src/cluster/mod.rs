@@ -76,7 +76,7 @@ impl Site {
         serde_json::from_slice::<Value>(&peer.receive().payload).unwrap()["total"].as_u64().unwrap()
     }
 
-    /// Each worker of the usual run: its name, its games and whether it is shut out.
+    /// Each worker of the usual run: its name, its games and whether it is banned.
     fn credits(&self) -> Vec<(String, u64, bool)> {
         let store = rusqlite::Connection::open(self.sandbox.path("run/run.sqlite")).unwrap();
         let mut query =

@@ -84,7 +84,7 @@ fn matches_and_leagues_have_the_games_that_they_have_on_one_machine() {
     timed.says("not replayed");
     let mut counted = site.start("match champion greedy --games 2 --nodes 100 --hash 1 --verify 1");
     counted.succeeds();
-    assert!(!counted.log().contains("not replayed") && !counted.log().contains("shut out"));
+    assert!(!counted.log().contains("not replayed") && !counted.log().contains("banned"));
     let outside = format!("match champion uci:engine --nats {}", site.server.url());
     site.sandbox.refuses(&outside, 1, &["uci:engine", "runs no commands"]);
 }

@@ -15,21 +15,21 @@ fn with_every_game_replayed_a_liar_changes_nothing() {
     liar.report(&honest);
     // The moves and the result are true, but this would mislead the learner.
     liar.report_forged(&forged, |game| game.scores[9] = Some(31_111));
-    run.says("Worker mallory is shut out: it sent a game that went otherwise");
-    assert!(liar.join().unwrap_err().contains("shut out"));
+    run.says("Worker mallory is banned: it sent a game that went otherwise");
+    assert!(liar.join().unwrap_err().contains("banned"));
 
     serve(&mut site.stand_in("ann"), &mut run);
     site.ends_truly(&mut run);
     let honest = honest.numbers.len() as u64;
     assert_eq!(site.credits()[1], ("mallory".into(), honest, true));
-    assert!(run.log().contains(&format!("mallory: {honest} games, shut out")));
+    assert!(run.log().contains(&format!("mallory: {honest} games, banned")));
 
     let mut dashboard = site.sandbox.start("serve run --port 0");
     let link = dashboard.until("http://").remove(0).replace("localhost", "127.0.0.1");
     let status = format!("http://{}/run/status", link.split('/').nth(2).unwrap());
     let status = minreq::get(status).send().unwrap();
     for part in
-        [&format!(">ann</td><td>{}<", site.credits()[0].1), ">mallory<small> shut out: it sent"]
+        [&format!(">ann</td><td>{}<", site.credits()[0].1), ">mallory<small> banned: it sent"]
     {
         assert!(status.as_str().unwrap().contains(part), "{:?}", status.as_str());
     }
@@ -56,7 +56,7 @@ fn an_illegal_game_voids_the_unchecked_ones_and_shuts_their_sender_out_for_good(
     assert_eq!(site.credits(), [("ann".into(), 96, false), ("mallory".into(), 0, true)]);
 
     let _resumed = site.start(&format!("evolve {}", RUN.replace("96", "999")));
-    site.worker("mallory").says("it is shut out, since it sent an illegal move");
+    site.worker("mallory").says("it is banned, since it sent an illegal move");
 }
 
 /// Starts `evolve` with `settings`. An honest worker plays its first 24 games; then a liar, whose
@@ -86,7 +86,7 @@ fn caught_late(site: &Site, settings: &str, forge: fn(&mut Game)) -> (Process, S
         let is_last = batch.numbers.iter().all(|&number| number >= 64);
         let illegal: fn(&mut Game) = |game| game.moves.insert(1, game.moves[0]);
         liar.report_forged(&batch, if is_last { illegal } else { forge });
-        run.log().contains("mallory is shut out")
+        run.log().contains("mallory is banned")
     });
     run.says("mallory was caught, so the run goes back");
     (run, honest.sandbox)
@@ -175,7 +175,7 @@ fn forgeries_in_a_match_or_a_league_are_played_again_once_their_worker_is_caught
         assert!(undated_pgn(&site) == undated_pgn(&honest));
 
         let _longer = site.start(&command.replace("--games ", "--games 999"));
-        site.worker("mallory").says("it is shut out, since it sent an illegal move");
+        site.worker("mallory").says("it is banned, since it sent an illegal move");
     }
 }
 
@@ -187,7 +187,7 @@ fn any_share_catches_a_worker_that_is_always_wrong_at_its_first_game() {
     let mut broken = site.stand_in("broken");
     let batch = broken.take();
     broken.report_forged(&batch, |game| game.nodes += 1);
-    run.says("Worker broken is shut out");
+    run.says("Worker broken is banned");
 }
 
 #[test]

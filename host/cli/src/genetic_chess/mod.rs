@@ -13,7 +13,7 @@ mod self_test;
 mod text_files;
 
 use std::env;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
 use broodmate_base::{Error, ErrorKind, Result};
@@ -23,6 +23,7 @@ pub(crate) use pool_file::GeneticChess;
 
 use crate::catalogue::Catalogue;
 use crate::evolve;
+use crate::output::Output;
 use crate::progress::print_status;
 use arguments::Action;
 
@@ -48,7 +49,7 @@ fn run(catalogue: &Catalogue) -> Result<ExitCode> {
         })
     });
     let words = words.collect::<Result<Vec<_>>>()?;
-    let (out, mut status) = (&mut BufWriter::new(io::stdout()), ExitCode::SUCCESS);
+    let (out, mut status) = (&mut BufWriter::new(Output), ExitCode::SUCCESS);
     match Action::parse(&words)? {
         Action::GenePool(config) => evolve::until_stopped(config::read(config)?, catalogue, out)?,
         Action::Test => self_test::run(catalogue, out)?,

@@ -14,7 +14,7 @@ impl Dispatcher {
         let (discarded, name) =
             (self.job_table.discard_unchecked(worker_index), self.registry.name(worker_index));
         self.cluster.log.info(format_args!(
-            "Worker {name} is shut out: it sent {offence}. \
+            "Worker {name} is banned: it sent {offence}. \
              Unchecked games to play again: {discarded}."
         ));
         processes.into_iter().for_each(|worker| self.answer(worker, Err(ban_message(offence))));
@@ -25,5 +25,5 @@ impl Dispatcher {
 
 /// The answer to every hello from a banned worker.
 pub(crate) fn ban_message(offence: &str) -> String {
-    format!("it is shut out, since it sent {offence}")
+    format!("it is banned, since it sent {offence}")
 }
