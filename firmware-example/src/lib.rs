@@ -37,7 +37,7 @@ pub fn player_checksum() -> Option<u32> {
     Stored::read(layout::player_section()).ok().map(|stored| stored.checksum())
 }
 
-/// Plays the player in flash, for one GUI after another.
+/// Runs UCI sessions with the player in flash, for ever: `quit` starts a new session.
 pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
     let console = &mut Console::new(link);
     loop {

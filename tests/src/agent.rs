@@ -11,7 +11,7 @@ use crate::support::{Sandbox, position, search};
 
 const MIDDLEGAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0";
 
-/// The default profile, but for one line of one gene.
+/// The default profile, with one line of one gene changed.
 fn profile(gene: &str, line: &str) -> Individual {
     let sandbox = Sandbox::new();
     sandbox.write("p.txt", format!("ID: 0\nName: {gene} Gene\n{line}\nEND"));
@@ -96,7 +96,7 @@ fn time_follows_the_curve_and_the_minimum_depth_overrides_it() {
     limits.clock = Some(Clock::new(Duration::from_millis(400), Duration::ZERO));
     let [early, peak, late] =
         [1, 15, 70].map(|number| think("Time Factor: 45", number, limits).ticks.0);
-    // 4.5% of the clock at the peak, and no iteration is begun after that.
+    // The time allowed peaks at 4.5% of the clock, and no iteration starts after it.
     assert!(peak >= 18_000_000 && early < peak && late < peak, "{early} {peak} {late}");
 
     assert!(think("Time Factor: 1", 1, limits).depth < 5);

@@ -1,11 +1,11 @@
-//! What is checked of an outside engine before its first game: options, limits and openings.
+//! The checks on an outside engine before its first game: options, limits and openings.
 
 use crate::support::Sandbox;
 
 const UCI: &str = "match random 'uci:sh fake.sh' --games 2 --threads 1";
 const CECP: &str = "match random 'xboard:sh fake.sh' --games 2 --threads 1";
 
-/// A folder whose `fake.sh` logs what it hears, and answers by these `cases`.
+/// A sandbox whose `fake.sh` logs its input, and answers by these shell `cases`.
 fn with_engine(cases: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let script = format!(

@@ -1,4 +1,4 @@
-//! Each mistake gets its place, its cause and its mend, and changes nothing.
+//! Bad input changes nothing, and its error says where it is, what is wrong and how to fix it.
 
 use std::fs;
 

@@ -20,7 +20,7 @@ const GAMES: &str = "1. e4 e5 2. Nf3 *\n1. e4 e5 2. Bc4 *\n1. e4 c5 *\n1. d4 Ke3
 /// A key, a move and a weight.
 type Entry = (u64, u16, u16);
 
-/// shakmaty's hash is Polyglot's, when it is asked to count en passant as Polyglot does.
+/// shakmaty's Zobrist hash equals Polyglot's key, given Polyglot's rule for en passant.
 fn key(position: &shakmaty::Chess) -> u64 {
     position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0
 }
@@ -95,7 +95,8 @@ fn polyglot_builds_the_same_book() {
     let sandbox = Sandbox::new();
     sandbox.write("games.pgn", random_games(1500, 80).0);
     sandbox.run("book games.pgn --depth 80");
-    // Polyglot gives a move 2 for a win and 1 for a draw, so for drawn games it counts as we do.
+    // Polyglot weights a move 2 for a win and 1 for a draw, so for drawn games its weights equal
+    // our counts.
     let arguments = "make-book -pgn games.pgn -bin theirs.bin -max-ply 80 -min-game 1".split(' ');
     let output = Command::new("polyglot").args(arguments).current_dir(sandbox.path("")).output();
     assert!(output.unwrap().status.success());

@@ -43,7 +43,7 @@ fn on_the_clock(remaining: Duration) -> Limits {
     limits
 }
 
-/// Keeps the last report, and has a clock that gains `pace` each time that it is read.
+/// Keeps the last report. Its clock advances by `pace` each time that it is read.
 #[derive(Default)]
 struct Watcher {
     line: Vec<Move>,
@@ -168,7 +168,7 @@ fn the_keys_of_29_october_choose_its_tapered_and_unlimited_confinement() {
     assert!((confinement("Constant") - (6.0 + 4.0) / 1.5).abs() < 1e-6);
 }
 
-/// Plain negamax over the scores in reals.
+/// Plain negamax over the floating-point evaluation.
 fn minimax(genome: &Individual, position: &Chess, depth: u8) -> f32 {
     match (position.verdict(), depth) {
         (Some(verdict), _) => verdict.winner.map_or(0.0, |_| -1e6 - f32::from(depth)),
@@ -212,7 +212,8 @@ fn speculation_deepens_the_search_and_without_it_there_is_one_ply() {
         [-1.0, 1.0, 3.0].map(|constant| watch(&speculator(constant), &request, &mut [0; 8192]));
     assert_eq!((none.0.nodes, none.1.deepest), (48, 1));
     assert!(1 < even.1.deepest && even.1.deepest < bold.1.deepest);
-    // The blank gene expects 50·e^(1/8) moves, and even shares never overspend.
+    // The blank gene expects 50·e^(1/8) moves, and dividing the time evenly never exceeds one
+    // move's share.
     assert!(even.0.ticks.0 as f64 <= 1.01e9 / 56.66 && even.0.ticks < bold.0.ticks);
 }
 
@@ -253,7 +254,8 @@ fn on_a_slow_machine_the_real_clock_is_still_shared_among_the_moves() {
 
 #[test]
 fn the_expected_line_is_recalled_only_if_the_opponent_follows_it() {
-    // Without speculation only the recalled line is descended, so its length shows.
+    // Without speculation, only the previous principal variation is searched deeper, so the depth
+    // reached shows whether it was recalled.
     let (player, mut words) = (speculator(0.0), [0; 8192]);
     let record = Record::new(position(KIWIPETE));
     let line = watch(&player, &Request::new(&record, Limits::depth(4)), &mut words).1.line;
@@ -345,7 +347,7 @@ fn turing_mates_a_bare_king_and_sees_the_reply_that_matters() {
     assert_eq!(play("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"), "Ra6");
     // The fork wins the rook at the third ply.
     assert_eq!(play("r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1"), "Nc7+");
-    // Turing's paper game began with e4; the machine's own figures favour either step.
+    // Turing's paper game began with e4, but its scores allow e3 too.
     assert!(["e3", "e4"].contains(&&*play(&Chess::start().to_string())));
 }
 

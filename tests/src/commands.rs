@@ -29,8 +29,8 @@ fn every_cpu_path_gives_the_same_bench_signature() {
     assert_ne!(signature("greedy"), usual);
 }
 
-/// Boards and workers that search differently must know it. So if these change, raise
-/// `SEARCH_REVISION` with them.
+/// Firmware and workers detect a different search by `SEARCH_REVISION`, so raise it if these counts
+/// change.
 #[test]
 fn the_search_is_that_of_its_revision() {
     let nodes = |player| -> u64 {
@@ -44,7 +44,7 @@ fn pawn_genome(id: u32, value: &str) -> String {
     format!("ID: {id}\nName: Material Gene\nValue Pawn Endgame: {value}\n\nEND\n\n")
 }
 
-/// What `player` makes of three pawns against one.
+/// The evaluation by `player` of three pawns against one.
 fn lead(sandbox: &Sandbox, player: &str) -> f64 {
     sandbox.json(&format!("eval {player} --fen '4k3/p7/8/8/8/8/PPP5/4K3 b - -'"))["total"]
         .as_f64()

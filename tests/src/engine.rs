@@ -1,4 +1,4 @@
-//! The UCI engine, spoken to as a GUI would.
+//! The UCI engine, driven as a GUI would drive it.
 
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Notation};
@@ -10,7 +10,7 @@ fn best_move(engine: &mut Running, commands: &str) -> String {
     engine.until("bestmove").pop().unwrap().split(' ').nth(1).unwrap().into()
 }
 
-/// Everything that the engine says in answer to `commands`.
+/// The engine's whole output in answer to `commands`.
 fn answer(engine: &mut Running, commands: impl AsRef<[u8]>) -> String {
     engine.send(commands);
     engine.send("isready");

@@ -1,4 +1,4 @@
-//! Breeding: what it learns, and that nothing but its settings can change it.
+//! Breeding: what it learns, and that a run depends on its settings alone.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use broodmate::{Catalogue, Effort, Run, Settings};
 
 use crate::support::{QUICK, Sandbox, wait_until};
 
-/// The games that a run has committed; none if it has not begun.
+/// The number of games that a run has committed; 0 if it has not begun.
 pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
     let Ok(text) = fs::read_to_string(sandbox.path(run).join("champion.txt")) else { return 0 };
     assert!(text.ends_with("\nEND\n\n"), "champion.txt is torn");
@@ -194,7 +194,8 @@ fn the_last_lines_give_the_strength_of_the_champion_itself() {
     let line = report.lines().find(|line| line.contains("against greedy")).unwrap();
     assert!(line.ends_with("in 40 games of the champion"), "{line}");
 
-    // The results of earlier champions do not count.
+    // The reported strength is the final champion's, so earlier champions' results must not affect
+    // it.
     let store = rusqlite::Connection::open(sandbox.path("run/run.sqlite")).unwrap();
     store.execute("UPDATE steps SET gauge = 0, checksum = NULL", []).unwrap();
     drop(store);

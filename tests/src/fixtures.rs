@@ -1,8 +1,8 @@
-//! What users stored with a release must open whole, score alike and go on, in every later version.
+//! Files that a release wrote must open, score the same and resume in every later version.
 //!
 //! `fixtures/RELEASE/make.sh` shows how that release wrote its folder. In `expected`, a `.txt` file
 //! is a command and its output, a `.pgn` file a run's games, and a `.next` file the champion that
-//! the release bred when it went on with that run.
+//! the release bred when it resumed that run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ fn each_released_run_opens_whole_and_breeds_on_as_the_release_did() {
         let games = sandbox.read(&format!("expected/{name}.pgn"));
         assert!(sandbox.run(&export) == games, "{name}");
 
-        // The first call migrates the store, and the second resumes what that made.
+        // The first call migrates the store, and the second resumes the migrated store.
         for more in [1, 16] {
             let total = games.matches("[Result").count() + more;
             sandbox.run(&format!("evolve --out runs/{name} --games {total}"));

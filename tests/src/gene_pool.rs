@@ -44,7 +44,7 @@ fn values<'a>(text: &'a str, start: &str) -> Vec<&'a str> {
     rests.map(|rest| rest.trim_matches([' ', '"', ']'])).collect()
 }
 
-/// The three text files, apart from when each game was played.
+/// The three text files, without the games' timestamps.
 fn timeless(sandbox: &Sandbox) -> [Vec<String>; 3] {
     let kept = |line: &&str| !line.starts_with("[Date ") && !line.starts_with("[Time ");
     FILES.map(|name| sandbox.read(name).lines().filter(kept).map(String::from).collect())

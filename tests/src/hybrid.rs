@@ -1,4 +1,5 @@
-//! The hybrid's three views of one score: the search's integers, the explanation and the gradient.
+//! `hybrid` computes a score in three ways that must agree: for the search, for `eval` and for the
+//! gradient.
 
 use broodmate::AnySpecies;
 use broodmate_core::game::chess::Chess;
@@ -10,7 +11,7 @@ use broodmate_core::{Random, Seed};
 
 use crate::support::{champion, position, random_game};
 
-/// By the champion's linear genes.
+/// The score from the champion's linear genes, without its network.
 fn explained(position: &Chess) -> f32 {
     thread_local!(static CHAMPION: broodmate::Individual = champion());
     CHAMPION.with(|champion| {
@@ -42,7 +43,8 @@ fn the_incremental_state_equals_a_fresh_one() {
 fn the_search_scores_a_position_as_the_genes_explain_it() {
     let (phenotype, mut compared) = (Hybrid::express(champion().genome().values()), 0);
     for before in (0..10).flat_map(random_game) {
-        // A search of one quiet move to one ply, with no capture in reply, is a bare evaluation.
+        // A depth-1 search of one quiet move, with no capture in reply, gives the static
+        // evaluation.
         let is_quiet = |after: &Chess| {
             after.legal_moves().iter().all(|&reply| after.capture_order(reply).is_none())
         };
@@ -57,7 +59,7 @@ fn the_search_scores_a_position_as_the_genes_explain_it() {
         request.candidates = &candidates;
         let choice = phenotype.choose(&request, Memory::new(&mut [0; 4096]), &mut NoMonitor);
         let searched = i32::from(choice.score.unwrap().to_bits()) * before.side_to_move().sign();
-        // Each weight is rounded, and some count a dozen times.
+        // The tolerance allows for rounding: each weight is rounded, and some count a dozen times.
         assert!((searched as f32 - explained(&before.play(mv))).abs() < 20.0, "{before} {mv:?}");
         compared += 1;
     }

@@ -46,7 +46,8 @@ fn an_engine_is_known_by_its_program_its_name_and_its_files_but_not_by_its_log()
         uci) echo id name Fake $(cat version); echo option name EvalFile type string default net; \
         echo option name Log File type string default out.txt; echo uciok;; \
         isready) echo readyok;; go) echo bestmove none;; quit) exit;; esac; done\n";
-    // Written by another process: a file that a forked test still holds open could not be run.
+    // `cp` writes it: a handle of ours could leak into another test's fork, and a file that is open
+    // for writing cannot be executed.
     sandbox.write("source", script);
     let mut copy = std::process::Command::new("cp");
     assert!(copy.args([sandbox.path("source"), sandbox.path("fake")]).status().unwrap().success());

@@ -80,7 +80,7 @@ fn the_crates_of_the_host_depend_only_downwards() {
     assert_eq!(checked, HOST.concat().len());
 }
 
-/// Anywhere else, these would compile the search again, and perhaps without optimisation.
+/// Outside `host/model`, these calls would compile the search again, perhaps without optimisation.
 #[test]
 fn only_the_model_instantiates_games_and_species() {
     for layer in HOST.concat().into_iter().filter(|&layer| layer != "model") {

@@ -31,8 +31,8 @@ fn kill_after(sandbox: &Sandbox, command: &str, count: usize) -> usize {
     written()
 }
 
-/// Writes an engine that is our own until its tenth game, and then waits to be killed for as long as
-/// a file called `stall` exists. So a kill is sure to find games unplayed.
+/// Writes an engine that is Broodmate until its tenth game, and then hangs while a file called
+/// `stall` exists. This ensures that some games are unplayed at the kill.
 fn stalling_engine(sandbox: &Sandbox) -> &'static str {
     let gate =
         "[ \"$line\" = ucinewgame ] && echo >> begun && [ $(wc -l < begun) -ge 10 ] && stalls=1";

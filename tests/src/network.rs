@@ -1,4 +1,4 @@
-//! The network gene: growing it, storing it, and playing by it.
+//! The NNUE network: training it, storing it, and playing with it.
 
 use broodmate::{Catalogue, Individual};
 use broodmate_core::cpu::CpuPath;
@@ -7,7 +7,8 @@ use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
 
 use crate::support::{Sandbox, champion, random_game};
 
-/// Lessons after steps 4, 6, 8 and so on, from a buffer that soon overflows.
+/// Settings for training rounds after steps 4, 6, 8 and so on, with a replay buffer that soon
+/// fills.
 pub const EAGER: &str = "--set 'pairs per step = 4' --set 'network width = 32' --set 'network start = 32' \
     --set 'network interval = 16' --set 'network buffer = 32' --set 'time doubling = 100' \
     --set 'game time = 0.0002' --set 'time per move = 0.000005'";
@@ -16,7 +17,7 @@ fn load(sandbox: &Sandbox, name: &str) -> Individual {
     Individual::load(sandbox.path(name).to_str().unwrap(), &Catalogue::default()).unwrap()
 }
 
-/// The text of a genome, less its network.
+/// The text of a genome, without its network.
 pub fn linear_part(text: &str) -> String {
     format!("{}END\n", text.split_once("Name: Network Gene").unwrap().0)
 }
@@ -42,7 +43,8 @@ fn a_run_that_grows_a_network_is_the_same_on_any_threads_and_across_resumes() {
     }
 }
 
-/// With any others, the network would add again what they have moved since, and the run would drift apart.
+/// The network corrects the champion's linear weights. With newer ones, each change in those
+/// weights would count twice, and training would diverge.
 #[test]
 fn beside_a_network_the_players_have_the_champions_weights() {
     let sandbox = Sandbox::new();
@@ -84,7 +86,7 @@ fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
         let usual = choose(CpuPath::PORTABLE, Limits::nodes(500));
         assert!(CpuPath::available().all(|cpu| choose(cpu, Limits::nodes(500)) == usual));
 
-        // After one ply, a position that leaves nothing to capture is scored as it stands.
+        // At depth 1, if the reply has no capture, the score is the static evaluation.
         let choice = choose(CpuPath::best(), Limits::depth(1));
         let next = position.play(choice.best.unwrap());
         let is_calm = next.legal_moves().iter().all(|&mv| next.capture_order(mv).is_none());

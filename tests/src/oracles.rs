@@ -1,4 +1,4 @@
-//! Our protocols and files, as other people's programs see them.
+//! Broodmate's protocols and files, checked by other programs.
 
 use std::process::Command;
 
@@ -38,7 +38,7 @@ fn pgn_extract_finds_no_fault_in_our_games_and_we_none_in_its() {
             .unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr).trim(), "");
         sandbox.write("theirs.pgn", &output.stdout);
-        // It works out each move's notation afresh.
+        // pgn-extract regenerates each move's SAN, so this checks ours.
         assert!(
             format != "san"
                 || moves(&sandbox.read("theirs.pgn")) == moves(&sandbox.read("ours.pgn"))

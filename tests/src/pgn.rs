@@ -1,4 +1,4 @@
-//! Files of games, written by us and by shakmaty, and read by the other.
+//! PGN files: shakmaty reads Broodmate's, and Broodmate reads shakmaty's.
 
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;

@@ -11,7 +11,7 @@ use broodmate_core::{Random, Seed};
 
 use crate::support::{Sandbox, random_game, reference};
 
-/// Each table holds its own number in the top left corner, and zeros.
+/// Tables as the thesis prints them. Each is all zeros, with its own number in the top left corner.
 fn printed() -> String {
     let table = |(number, gene): (usize, &Gene)| {
         format!("{}\n{} 0 0 0 0 0 0 0\n{}\n", gene.name, number + 1, " 0 0 0 0 0 0 0 0\n".repeat(7))
@@ -66,7 +66,7 @@ fn empty_tables_play_exactly_as_greedy_does() {
 fn printed_tables_load_as_diagrams_and_blend_by_phase() {
     let sandbox = Sandbox::new();
     sandbox.write("c.txt", format!("# A comment\n\n{}", printed()));
-    // A queen and a knight leave 5 parts in 24 of the middle game. Black's far corner is a1.
+    // A queen and a knight give a middlegame phase of 5/24. For Black, the top left corner is a1.
     let scores = sandbox.json("eval c.txt --fen 'N5K1/8/8/8/8/8/7k/q7 b - -'");
     let expected = 300.0 + (5.0 * 5.0 + 19.0 * 9.0) / 24.0 - 900.0 - 2.0;
     assert!((scores["total"].as_f64().unwrap() - expected).abs() < 1e-3, "{scores}");

@@ -54,7 +54,7 @@ fn perfect_scores_and_groups_that_never_met_are_named() {
         assert!(high[row].is_none_or(|high| high > elo[row]));
     }
     assert!(eigenrank[..4].is_sorted_by(|a, b| a > b), "{eigenrank:?}");
-    // Two points in three are 120.4 Elo, whoever else is in the file.
+    // A score of 2/3 is 120.4 Elo, whoever else is in the file.
     assert!((elo[4] + 39.8).abs() < 0.1 && (elo[1] - elo[2] - 120.4).abs() < 0.1, "{elo:?}");
 
     let text = sandbox.run("rate games.pgn");

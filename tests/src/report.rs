@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::support::{Sandbox, reference};
 
-/// Writes a report, checks what holds of every one, and returns it.
+/// Writes a report, runs the checks common to all reports, and returns it.
 fn report(sandbox: &Sandbox, runs: &str) -> String {
     sandbox.run(&format!("report {runs} --out page.html"));
     let page = sandbox.read("page.html");
@@ -31,7 +31,7 @@ fn legend<'a>(page: &'a str, title: &str) -> Vec<&'a str> {
 
 /// Checks the page's counts against those of a PGN file, taken from its text alone.
 fn agrees_with(page: &str, pgn: &str) {
-    // Comments hold moves that were only expected.
+    // Skip PGN comments: they hold expected moves, which were not played.
     let pgn: String = pgn.split(['{', '}']).step_by(2).collect();
     let games = pgn.matches("[Result ").count() as f64;
     let rate = |text: &str| format!("{:.1}", 100.0 * pgn.matches(text).count() as f64 / games);

@@ -8,7 +8,7 @@ const CONFIG: &str =
 const EPD: &str = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - id \"Réti\";\n4k3/8/8/8/8/8/8/R3K3 b Q - 3 9\n";
 const PGN: &str = "[White \"Réti\"]\n[Black \"Sämisch\"]\n[Result \"1-0\"]\n\n1. e4 e5 1-0\n\n[White \"Sämisch\"]\n[Black \"Réti\"]\n[Result \"1/2-1/2\"]\n\n1. d4 d5 1/2-1/2\n";
 
-/// The forms that any text may come in.
+/// The ways in which an editor may save any text.
 fn encodings_and_layouts(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let wide =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
@@ -31,7 +31,7 @@ fn encodings_and_layouts(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     ]
 }
 
-/// And those of keys and numbers.
+/// Other spellings of the keys and numbers in `text`.
 fn spellings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let forms = [
         ("upper case", text.to_uppercase()),

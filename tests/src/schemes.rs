@@ -168,7 +168,8 @@ fn a_trial_scores_players_against_each_generation_and_is_kept_even_while_the_run
     );
     assert_eq!((table.lines().count(), kept().len()), (4, 12));
 
-    // The first generation is blank, and loses to material. The last has learned to beat it.
+    // The first generation is blank, and loses to a material-only player. The last has learned to
+    // beat it.
     let table = sandbox.run("trial run greedy --generations 2 --games 40");
     let greedy: Vec<_> = kept().into_iter().filter(|row| row.0 == "greedy").collect();
     let [(_, 0, first, 40), (_, 19.., last, 40)] = greedy[..] else { panic!("{greedy:?}") };

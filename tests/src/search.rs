@@ -1,4 +1,4 @@
-//! The deepening search, through the core's public interface.
+//! Iterative deepening search, through the core's public interface.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ fn mates_are_found_at_their_distance() {
     for (fen, best, distance) in [
         ("6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", "Ra8#", 1),
         ("6rk/6pp/7N/8/8/8/8/6K1 w - -", "Nf7#", 1),
-        // Morphy's problem: the key gives a rook away, and leaves Black in zugzwang.
+        // Morphy's problem: the first move sacrifices a rook, and leaves Black in zugzwang.
         ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", "Ra6", 2),
         ("5r1k/6pp/7N/3Q4/8/8/8/6K1 w - -", "Qg8+", 2),
         ("5rQk/6pp/7N/8/8/8/8/6K1 b - -", "Rxg8", -1),

@@ -19,7 +19,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_broodmate-under-test");
 /// Settings for very short games, where their quality does not matter.
 pub const QUICK: &str = "--set 'game time = 0.0001' --set 'time per move = 0.000003'";
 
-/// Only a hung program takes this long; no test measures speed.
+/// A timeout that only a hung program reaches; no test measures speed.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// An empty folder to run the program in.
@@ -60,7 +60,8 @@ impl Sandbox {
         self.run_with(arguments, "")
     }
 
-    /// Runs a command that must succeed with `input` typed at it, and returns its standard output.
+    /// Runs a command that must succeed with `input` on standard input, and returns its standard
+    /// output.
     pub fn run_with(&self, arguments: &str, input: &str) -> String {
         let mut typed = tempfile::tempfile().unwrap();
         typed.write_all(input.as_bytes()).and_then(|()| typed.rewind()).unwrap();
@@ -78,7 +79,7 @@ impl Sandbox {
         notes
     }
 
-    /// Everything that a run can show, apart from when it was played.
+    /// Everything that can be exported from a run, without timestamps.
     pub fn history(&self, run: &str) -> Vec<String> {
         let parts = ["pgn", "csv", "pool", "champion"]
             .map(|part| self.run(&format!("export {run} --{part}")));
@@ -180,7 +181,7 @@ pub fn position(fen: &str) -> Chess {
     fen.parse().unwrap_or_else(|error| panic!("{fen}: {error}"))
 }
 
-/// Searches a position afresh, in 1 MiB.
+/// Searches a position with 1 MiB of cleared memory.
 pub fn search(player: &SharedPlayer<Chess>, position: Chess, limits: Limits) -> Choice {
     let record = Record::new(position);
     player.choose(
@@ -190,7 +191,7 @@ pub fn search(player: &SharedPlayer<Chess>, position: Chess, limits: Limits) -> 
     )
 }
 
-/// The positions of a random game in which there is a move to make.
+/// The positions of a random game, except one in which the game is over.
 pub fn random_game(seed: u64) -> impl Iterator<Item = Chess> {
     let mut random = Random::new(Seed(seed));
     let next =

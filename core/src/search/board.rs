@@ -19,8 +19,8 @@ pub struct Board {
     pub rate: TickRate,
     /// The cost of an evaluation relative to the rest of the search, in percent of a desktop's.
     pub evaluation_percent: u32,
-    /// The size of the evaluation cache; a power of two. These searches are short for their memory,
-    /// so they gain more from this than from a larger transposition table.
+    /// The size of the evaluation cache; a power of two. A board searches too few nodes to fill a
+    /// larger transposition table, so it gains more from this cache.
     pub(crate) eval_cache_words: usize,
     /// The widest network that fits its flash and gains strength; 0 for none.
     pub network_width: usize,

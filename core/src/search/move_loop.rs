@@ -87,7 +87,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
 
             // Step 14. Late move reductions (LMR): more when not improving or at a cut node; less
-            // at a PV node, for a good history, or for a check.
+            // at a PV node, for a good history, or for a check. `lmr_base_reduction` has the formula.
             let reduction =
                 if quiet && depth >= self.selectivity.min_reduction_depth && move_count >= 2 {
                     let hundredths = self.lmr_base_reduction(depth, move_count)

@@ -61,7 +61,7 @@ macro_rules! tunables {
 }
 
 impl Tuning {
-    /// With the time reserve that a search with the large tables keeps.
+    /// Raises `moves_ahead` by `reserve_percent`, for a search that has the desktop-only tables.
     pub(super) fn with_reserve(self) -> Self {
         Self {
             moves_ahead: self.moves_ahead + self.moves_ahead * self.reserve_percent / 100,
@@ -115,7 +115,7 @@ tunables! {
         instability_percent "Doubt Percent" = 150 Plain in 100..=250, step 15;
     }
 
-    /// The techniques that need the large tables of a desktop.
+    /// Desktop-only techniques, which need 1 MiB or more of search memory.
     FORESIGHT_GENE "Foresight Gene" {
         /// The weight of one-ply continuation history, relative to plain history.
         counter_move_percent "Reply History Percent" = 100 Plain in 0..=200, step 15;

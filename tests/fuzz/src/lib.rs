@@ -1,4 +1,4 @@
-//! Ways into every parser and session, for the targets of `tests/fuzz`. Not part of the interface.
+//! Entry points to every parser and session, for the fuzz targets. Not a public interface.
 //!
 //! Each takes any bytes at all. It must neither panic nor hang, and what it accepts must be usable.
 
@@ -29,7 +29,7 @@ pub use sessions::{cecp, uci};
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 
-/// A file that holds `bytes`, until this thread next asks for one of that name.
+/// A file that holds `bytes`, until this thread's next call with the same name.
 fn file(name: &str, bytes: &[u8]) -> PathBuf {
     thread_local!(static FOLDER: TempDir = TempDir::new().unwrap());
     let path = FOLDER.with(|folder| folder.path().join(name));
@@ -41,7 +41,7 @@ fn games() -> [AnyGame; 4] {
     ["chess", "virus", "ataxx", "othello"].map(|name| CATALOGUE.game(name).unwrap())
 }
 
-/// Checks that `player` has a legal move wherever there is one, in the least memory.
+/// Checks that `player` finds a legal move whenever there is one, with the minimum search memory.
 fn moves_legally(player: &PlayerSpec, position: &Position) {
     let searcher = player.searcher(position.game()).unwrap();
     let question = SearchRequest {
@@ -105,7 +105,7 @@ pub fn settings(bytes: &[u8]) {
         assert!(clock.to_string().parse::<TimeControl>().is_ok());
     }
     let Ok(settings) = Settings::read(&file("config", bytes)) else { return };
-    // These name other files, which are not ours to open.
+    // These settings name other files, which a fuzzer must not open.
     if ["gene pool file", "openings", "book"].iter().all(|name| settings.peek(name).is_none()) {
         let _ = Plan::new(Path::new("run"), settings, &CATALOGUE).map(|plan| plan.command());
     }
@@ -129,7 +129,7 @@ pub fn binary(bytes: &[u8]) {
     assert_eq!(blobs::to_lines(&blobs::from_lines(&lines)), lines);
 }
 
-/// What another process says: a message of the cluster, or the features of a CECP engine.
+/// Input from another process: a cluster message, or the features of a CECP engine.
 pub fn peers(bytes: &[u8]) {
     games().into_iter().for_each(|game| broodmate_cluster::fuzzing::parse_messages(game, bytes));
     let mut features = Features::default();

@@ -1,4 +1,4 @@
-//! The engine's sessions, fed a script by a GUI that is always in a hurry.
+//! The engine's protocol sessions, fed a script. Every search is stopped at once.
 
 use std::fmt;
 use std::sync::mpsc::TryRecvError;
@@ -11,7 +11,7 @@ use broodmate_core::uci::{self, Console, HANG_UP, Interrupt, Link};
 use broodmate_play::PlayerSpec;
 use broodmate_protocol::cecp;
 
-/// Hears each line, and tells every search to stop as soon as it asks.
+/// Checks each line of output, and stops every search at its first poll.
 struct Impatient;
 
 fn hear(line: fmt::Arguments<'_>) {
@@ -46,7 +46,7 @@ impl cecp::Port for Impatient {
     fn discard(&mut self, _: usize) {}
 }
 
-/// A serial line that brings some bytes, and then hangs up.
+/// A serial link that delivers some bytes, and then closes.
 struct Wire<I>(I);
 
 impl<I: Iterator<Item = u8>> Link for Wire<I> {
@@ -87,7 +87,7 @@ pub fn cecp(bytes: &[u8]) {
         (cecp::Session::<Chess>::new("", Vec::new()), &mut [0; Memory::MIN_WORDS]);
     for line in String::from_utf8_lossy(bytes).split('\n') {
         if line.contains("hint") {
-            // Nothing interrupts a hint, which would take a fifth of a second.
+            // A `hint` search cannot be stopped, and would take a fifth of a second.
             session.handle("sd 1", &mut Impatient);
         }
         session.handle(line, &mut Impatient);

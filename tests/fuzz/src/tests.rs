@@ -1,4 +1,4 @@
-//! The fuzz targets on their seeds, and on seeded damage to them.
+//! Runs the fuzz targets on their seed inputs, and on repeatable random mutations of them.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Fuzzes the readers of what other processes say.
+//! Fuzzes the parsers of cluster messages and CECP features.
 
 #![no_main]
 

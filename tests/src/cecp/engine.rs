@@ -1,4 +1,4 @@
-//! The CECP engine, spoken to as a GUI would.
+//! The CECP engine, driven as a GUI would drive it.
 
 use broodmate_core::game::Game;
 use broodmate_core::game::chess::Chess;
@@ -8,7 +8,7 @@ use shakmaty::uci::UciMove;
 use crate::support::{Running, Sandbox, position, wait_until};
 
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
-/// No search under this ends by itself while a test lasts.
+/// A time limit so long that no search reaches it during a test.
 const ENDLESS: &str = "st 100000";
 
 fn start(sandbox: &Sandbox, arguments: &str) -> Running {
@@ -18,7 +18,7 @@ fn start(sandbox: &Sandbox, arguments: &str) -> Running {
     engine
 }
 
-/// Everything that the engine says in answer to `commands`.
+/// The engine's whole output in answer to `commands`.
 fn answer(engine: &mut Running, commands: &str) -> String {
     engine.send(format!("{commands}\nping 7"));
     let mut lines = engine.until("pong 7");

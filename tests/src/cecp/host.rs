@@ -4,7 +4,7 @@ use crate::support::{PROGRAM, Sandbox};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
-/// Plays a pair from `fen` against a script that logs what it hears. Returns the result and the log.
+/// Plays a pair from `fen` against a script that logs its input. Returns the result and the log.
 fn play(
     features: &str,
     on_go: &str,
@@ -47,7 +47,7 @@ fn features_decide_how_the_engine_is_spoken_to() {
             "force|usermove Kg1|level 40 1:02 1|go|result 1-0 {",
         ],
     );
-    // Once to try it out, and once for each game.
+    // Once for the check before the match, and once for each game.
     assert_eq!(log.matches("protover 2").count(), 3);
 }
 

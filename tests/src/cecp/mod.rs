@@ -1,4 +1,4 @@
-//! CECP from both ends, and against real programs.
+//! CECP as an engine and as a host, and against real programs.
 
 mod engine;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use super::*;
 
 const SECRET: &str = "s3cret";
 
-/// Breeds a step with a worker, both started by `command`, and looks everywhere for the `secret`.
+/// Breeds a step with a worker, both started by `command`, and checks that `secret` does not leak.
 fn breeds_discreetly(site: &Site, secret: &str, command: impl Fn(&str) -> Command) {
     let worker = Process::start(command("worker --threads 1"));
     let mut run = Process::start(command("evolve --games 4 --set 'pairs per step = 2'"));

@@ -1,8 +1,8 @@
-//! Honest workers, and everything else going wrong.
+//! Faults of the server, the coordinator and honest workers.
 
 use super::*;
 
-/// Starts the usual run with one worker, and freezes that worker while it has games to play.
+/// Starts the standard run with one worker, and freezes that worker while it has games to play.
 fn frozen_midway(site: &Site) -> (Process, Process) {
     let mut spy = Peer::listening(&site.server, &["broodmate.reports.*"]);
     let (worker, mut run) = (site.worker("ann"), site.evolve("--ack-wait 200ms"));
@@ -70,7 +70,7 @@ fn the_jobs_of_a_slow_worker_are_offered_again() {
     assert_eq!(site.credits(), [("quick".into(), 96, false), ("slow".into(), 0, false)]);
 }
 
-/// How often JetStream has handed out the batch of a receipt.
+/// How often JetStream has delivered a batch, read from its acknowledgement subject, `receipt`.
 fn deliveries(receipt: &str) -> u64 {
     receipt.split('.').nth(4).unwrap().parse().unwrap()
 }

@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::support::{Sandbox, wait_until};
 use nats::{Peer, Recording, Server, StandIn};
 
-/// Six steps of `lamarck`, two of which are open at a time.
+/// The standard run: six steps of `lamarck`, two of which are in play at a time.
 const RUN: &str = "--games 96 --set 'pairs per step = 8'";
 /// One game that is still going when its test ends.
 const ENDLESS: &str = "match champion champion --nodes 1000000000 --games 2 --hash 1";
@@ -50,19 +50,19 @@ impl Site {
         self.start(&format!("worker --threads 1 --name {name}"))
     }
 
-    /// Starts the usual run.
+    /// Starts the standard run, [`RUN`].
     fn evolve(&self, more: &str) -> Process {
         self.start(&format!("evolve {RUN} {more}"))
     }
 
-    /// One that has joined the usual run.
+    /// A simulated worker that has joined the standard run.
     fn stand_in(&self, name: &str) -> StandIn<'static> {
         let mut stand_in = StandIn::new(&self.server, &truth().recording, name, 1);
         stand_in.join().unwrap();
         stand_in
     }
 
-    /// Waits for the usual run, which must come out as it does on one machine and leave no stream.
+    /// Waits for the standard run, and checks that it equals a local run and leaves no NATS stream.
     #[track_caller]
     fn ends_truly(&self, run: &mut Process) {
         run.succeeds();
@@ -76,7 +76,7 @@ impl Site {
         serde_json::from_slice::<Value>(&peer.receive().payload).unwrap()["total"].as_u64().unwrap()
     }
 
-    /// Each worker of the usual run: its name, its games and whether it is banned.
+    /// Each worker of the standard run: its name, its games and whether it is banned.
     fn credits(&self) -> Vec<(String, u64, bool)> {
         let store = rusqlite::Connection::open(self.sandbox.path("run/run.sqlite")).unwrap();
         let mut query =
@@ -85,7 +85,8 @@ impl Site {
     }
 }
 
-/// The usual run, as one machine breeds it and as a true worker reported it.
+/// The standard run's store when bred on one machine, and a recording of an honest worker's
+/// reports.
 struct Truth {
     contents: Vec<String>,
     recording: Recording,
@@ -101,7 +102,7 @@ fn truth() -> &'static Truth {
     })
 }
 
-/// Everything in a run's store but times and workers.
+/// Everything in a run's store except times and workers.
 fn contents(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let store = rusqlite::Connection::open(sandbox.path(folder).join("run.sqlite")).unwrap();
     let steps = "(SELECT step, games, champion, summary, gauge FROM steps)";
@@ -137,7 +138,7 @@ impl Process {
         fs::read_to_string(&self.log).unwrap()
     }
 
-    /// Waits until it has.
+    /// Waits until its output contains `words`.
     #[track_caller]
     fn says(&self, words: &str) {
         wait_until(|| self.log().contains(words));
@@ -168,7 +169,7 @@ impl Drop for Process {
     }
 }
 
-/// Has a stand-in report the truth until the run is over.
+/// Has a simulated worker report honest results until the run is over.
 fn serve(stand_in: &mut StandIn<'_>, run: &mut Process) {
     wait_until(|| {
         while let Some(batch) = stand_in.pull() {

@@ -1,4 +1,4 @@
-//! With nothing going wrong.
+//! A cluster with no faults.
 
 use super::*;
 
@@ -97,7 +97,8 @@ fn a_genome_travels_once_and_may_be_larger_than_a_message() {
     let _worker = site.worker("ann");
     site.ends_truly(&mut site.evolve(""));
 
-    // Only the parent of each step travels whole. A piece has two tags, a hash and then an offset.
+    // Only each step's parent is sent as a whole genome. A piece is two tag bytes, a 32-byte hash
+    // and then an offset.
     let pieces = spy.drain();
     let hashes = |offset_is_zero: bool| {
         let pieces = pieces.iter().filter(move |piece| (piece.payload[34] == 0) == offset_is_zero);
@@ -139,7 +140,7 @@ fn a_worker_keeps_within_its_memory() {
     small.says("--memory is too small for games of 16 MiB");
     contest.says("Worker small gets no jobs");
 
-    // This has room for one game, so its threads take turns.
+    // This worker has memory for one game only, so its threads take turns.
     let _tight = site.start("worker --name tight --memory 20 --threads 4");
     contest.succeeds();
 }

@@ -1,4 +1,4 @@
-//! Workers that lie, differ or send nonsense.
+//! Workers that forge games, play differently or send malformed messages.
 
 use serde_json::json;
 
@@ -13,7 +13,7 @@ fn with_every_game_replayed_a_liar_changes_nothing() {
     let mut liar = site.stand_in("mallory");
     let [honest, forged] = [liar.take(), liar.take()];
     liar.report(&honest);
-    // The moves and the result are true, but this would mislead the learner.
+    // The moves and the result are true, but a false score would corrupt the training targets.
     liar.report_forged(&forged, |game| game.scores[9] = Some(31_111));
     run.says("Worker mallory is banned: it sent a game that went otherwise");
     assert!(liar.join().unwrap_err().contains("banned"));
@@ -46,7 +46,7 @@ fn an_illegal_game_voids_the_unchecked_ones_and_shuts_their_sender_out_for_good(
     liar.report_forged(&illegal, |game| game.moves[9] = game.moves[8]);
     let void = plausible.numbers.len();
     run.says(&format!("it sent an illegal move. Unchecked games to play again: {void}."));
-    // Nothing more is taken from it, even if it does not listen.
+    // Its reports are refused, even if it ignores the ban.
     let batch = liar.take();
     liar.report_forged(&batch, |game| game.nodes += 1);
     run.says("Set aside a report: its sender is not one of this run's workers");
@@ -59,9 +59,9 @@ fn an_illegal_game_voids_the_unchecked_ones_and_shuts_their_sender_out_for_good(
     site.worker("mallory").says("it is banned, since it sent an illegal move");
 }
 
-/// Starts `evolve` with `settings`. An honest worker plays its first 24 games; then a liar, whose
-/// first game is true, forges until game 64 is on offer, and is caught. Returns the run once it has
-/// gone back, and a folder in which one machine has bred it.
+/// Starts `evolve` with `settings`. An honest worker plays the first 24 games. A second worker
+/// plays one honest game, forges the rest until game 64 is offered, and is caught. Returns the run
+/// after its rollback, and a sandbox with the same run bred on one machine.
 fn caught_late(site: &Site, settings: &str, forge: fn(&mut Game)) -> (Process, Sandbox) {
     let (honest, command) = (Site::new(), format!("evolve {settings} --out run"));
     let (recording, (_worker, mut recorded)) =

@@ -8,7 +8,7 @@ fn genome(id: u64) -> String {
     format!("ID: {id}\nName: Pawn Advancement Gene\nPriority: {id}.5\n\nEND\n\n")
 }
 
-/// A whole pool, and a generation more.
+/// Two parts of a pool file: a complete pool, and the next generation.
 fn pool() -> [String; 2] {
     [
         genome(1) + &genome(12) + "Still Alive: 0 : 1 12 \n\n",

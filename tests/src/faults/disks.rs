@@ -1,4 +1,4 @@
-//! Disks that fill, folders that cannot be written, stores that rot, and readers that go away.
+//! Full disks, read-only folders, corrupt stores and closed pipes.
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -63,7 +63,7 @@ fn allow(sandbox: &Sandbox, names: &[&str], mode: u32) {
     }
 }
 
-/// Runs the program as a user whom permissions bind, which the superuser is not.
+/// Runs the program as an ordinary user, because root ignores file permissions.
 fn as_plain_user(sandbox: &Sandbox, arguments: &str) -> Output {
     const NOBODY: u32 = 65_534;
     let program = sandbox.path("program");

@@ -1,4 +1,4 @@
-//! Scripted engines that misbehave. Each writes the numbers of its processes to `pids`.
+//! Scripted engines that misbehave. Each writes its process IDs to `pids`.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use crate::support::{Sandbox, wait_until};
 
 const GREETING: &str = "uci) echo uciok;; isready) echo readyok;;";
 
-/// A folder whose `fake.sh` does `script`.
+/// A sandbox whose `fake.sh` runs `script`.
 fn with_engine(script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("fake.sh", format!("echo $$ >> pids\n{script}"));

@@ -13,7 +13,7 @@ const KILLS_OF_A_RUN: usize = 2;
 /// A run commits every half second, so this spans its start, its first commit and the next.
 const LATEST_KILL_MICROS: usize = 700_000;
 
-/// The games that the run has committed, once it is checked that its champion is whole.
+/// Checks that the run's champion is intact, and returns the number of committed games.
 #[test]
 fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
     let quick_share = KILLS_OF_A_RUN * SCHEMES.len();
@@ -27,10 +27,10 @@ fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
             let breeder = sandbox
                 .start(&format!("evolve c.txt --out killed --time 1h --threads {}", 2 - kill));
             let latest = match (kill, random.coin()) {
-                // While the run is being made.
+                // Early, while the run is being created.
                 (0, true) => LATEST_KILL_MICROS / 20,
                 (0, false) => LATEST_KILL_MICROS,
-                // However busy the machine, each run is killed with some steps behind it.
+                // Wait for a commit, so that the run makes progress even on a busy machine.
                 _ => {
                     wait_until(|| committed(&sandbox, "killed") > before);
                     LATEST_KILL_MICROS

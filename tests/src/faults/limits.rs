@@ -1,4 +1,4 @@
-//! Input past a stated limit gets a quick refusal, even when it never ends.
+//! Input over a documented limit is refused quickly, even if it is endless.
 
 #![cfg(target_os = "linux")]
 

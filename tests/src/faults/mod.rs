@@ -1,4 +1,4 @@
-//! What goes wrong around the program: kills, disks, cut-off files and other people's engines.
+//! Faults outside the program: kills, disks, truncated files and outside engines.
 
 mod cut_off;
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! No output destroys or spoils a user's file.
+//! No output overwrites or corrupts a user's file.
 
 use std::fs;
 
@@ -80,7 +80,7 @@ fn games_are_not_added_to_a_file_that_they_would_spoil() {
     }
 }
 
-/// A file with two games added to `GAME` and its `ending`.
+/// A sandbox in which a match has appended two games to a file that held `GAME` and then `ending`.
 fn appended_after(ending: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("games.pgn", format!("{GAME}{ending}"));

@@ -1,4 +1,4 @@
-//! Signals that we get, and the environment that our children get.
+//! Signals sent to the program, and the environment of its child processes.
 
 use std::process::{Command, Stdio};
 

@@ -14,7 +14,7 @@ use crate::support::{Sandbox, wait_until};
 const LEAGUE: &str = "league random greedy --nodes 10 --games 2";
 const RELEASED_LEAGUE: &str = "league runs/ffa/champion.txt greedy random --nodes 50 --games 4";
 
-/// The name and content of every file in `folder`, but for the empty lock.
+/// The name and content of every file in `folder`, except the empty lock file.
 pub fn contents(sandbox: &Sandbox, folder: &str) -> Vec<(String, Vec<u8>)> {
     let files = fs::read_dir(sandbox.path(folder)).unwrap().map(|file| file.unwrap().path());
     let mut files: Vec<(String, _)> = files
@@ -44,7 +44,7 @@ fn an_emptied_store_is_refused_and_nothing_is_touched() {
         sandbox.write(&path, "");
         refuses_unchanged(&sandbox, folder, command, &[file, "is empty", "help:"]);
     }
-    // What is left of a store whose tables were all in its -wal file.
+    // A database with no tables, as when they were all in a -wal file that is lost.
     let store = Connection::open(sandbox.path("runs/es/run.sqlite")).unwrap();
     store.pragma_update(None, "journal_mode", "WAL").unwrap();
     drop(store);
@@ -73,7 +73,7 @@ fn the_main_file_of_a_killed_run_is_the_whole_run() {
     let sandbox = Sandbox::new();
     let breeder = sandbox.start("evolve --time 1h --threads 1");
     wait_until(|| committed(&sandbox, "run") > 0);
-    // So that the kill does not fall inside a commit.
+    // Pause first, so that the kill does not interrupt a commit.
     sandbox.run("steer run --pause");
     wait_until(|| sandbox.run("steer run").starts_with("Paused"));
     drop(breeder);
@@ -82,7 +82,7 @@ fn the_main_file_of_a_killed_run_is_the_whole_run() {
     assert!(sandbox.run("export copy --champion") == sandbox.read("run/champion.txt"));
 }
 
-/// WAL needs memory that its users share, which a network file system cannot give them.
+/// SQLite's WAL mode needs shared memory, which a network file system does not provide.
 #[test]
 fn no_store_that_has_been_written_is_in_wal_mode() {
     let sandbox = released();
@@ -155,7 +155,7 @@ fn a_breeder_can_be_steered_while_it_has_uncommitted_steps() {
     settings.set("pairs per step", 1);
     effort.games = Some(2);
     let run = Run::open(&sandbox.path("run"), settings, &Catalogue::default()).unwrap();
-    // The breeder stands still during this call, as it does during a long step.
+    // The run is blocked during this callback, as it is during a long step.
     run.evolve(&effort, |_| drop(sandbox.run("steer run --set 'lambda = 0.5'"))).unwrap();
     assert!(sandbox.run("steer run").contains("# lambda = 0.5"));
 }

@@ -24,7 +24,7 @@ impl Qemu {
         Self { output: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
-    /// The next line that is not a search's report; none if QEMU has ended.
+    /// The next line that is not search output; `None` if QEMU has exited.
     fn line(&mut self) -> Option<String> {
         (&mut self.output).lines().map(Result::unwrap).find(|line| !line.starts_with("info depth"))
     }
@@ -48,7 +48,8 @@ fn a_stack_overflow_resets_the_board() {
     for (board, machine) in [("stm32f405", "netduinoplus2"), ("microbit", "microbit")] {
         let sandbox = workshop(board);
         sandbox.run(&format!("flash --board {board} --firmware firmware.elf --out small.bin"));
-        // The first word of flash is the top of the stack. This leaves room to read a command.
+        // The first word of flash is the initial stack pointer. Shrink the stack to just enough to
+        // read a command.
         let mut image = fs::read(sandbox.path("small.bin")).unwrap();
         image[..4].copy_from_slice(&(RAM + 7 * 1024).to_le_bytes());
         sandbox.write("small.bin", image);

@@ -1,4 +1,4 @@
-//! The firmware at play: two boards in QEMU, and the Pico in rp2040js.
+//! The firmware playing: two boards in QEMU, and the Pico in rp2040js.
 
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::stones::Virus;
@@ -12,7 +12,7 @@ use crate::support::{PROGRAM, Sandbox, random_game};
 fn breed(sandbox: &Sandbox, species: &str) {
     let scheme = match species {
         "classic" | "classic-oct29" => "pool".into(),
-        // With a network, which only the STM32F405 plays by.
+        // With a network, which only the STM32F405 uses.
         "hybrid" => format!("lamarck {}", crate::network::EAGER),
         _ => "lamarck".into(),
     };
@@ -146,7 +146,7 @@ fn a_board_listens_while_it_thinks_and_plays_on_after_bad_lines() {
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn a_board_keeps_time_by_its_own_timer() {
     for board in EMULATED {
-        // By this clock a search lasts as many instructions on any machine, under any load.
+        // This clock counts instructions, so the search is the same on any machine, under any load.
         let arguments = emulate("champion", board) + " --count-instructions";
         let said = workshop(board).run_with(&arguments, "go movetime 100\n");
         let (millis, nodes) = (number_after("time", &said), number_after("nodes", &said));

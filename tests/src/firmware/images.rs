@@ -17,7 +17,8 @@ fn flash_refuses_to_overwrite_other_files_before_it_builds() {
         let content = fs::read(sandbox.path(source)).unwrap();
         for name in ["mine.elf", "mine.hex", "mine.bin", "mine.uf2"] {
             sandbox.write(name, &content);
-            // With no compiler on the path, a build would fail in other words.
+            // With no compiler on the path, the message shows that the check comes before the
+            // build.
             let mut flash = sandbox.command(&format!("flash run --board pico --out {name}"));
             let output = flash.env("PATH", sandbox.path("")).output().unwrap();
             let message = String::from_utf8_lossy(&output.stderr);
@@ -118,7 +119,7 @@ fn firmware_with_a_damaged_player_says_so_and_does_not_play() {
         elf[weight] ^= 1;
         sandbox.write("damaged.elf", elf);
 
-        // `flash --emulate` would write a sound player over it.
+        // Run QEMU directly, because `flash --emulate` would replace the damaged player.
         let mut qemu = Command::new("qemu-system-arm");
         qemu.args(["-M", machine, "-display", "none", "-monitor", "none", "-serial", "stdio"]);
         qemu.arg("-no-reboot").arg("-kernel").arg(sandbox.path("damaged.elf"));

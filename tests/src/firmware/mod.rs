@@ -17,7 +17,7 @@ use crate::support::Sandbox;
 /// The boards that QEMU has a model of.
 const EMULATED: [&str; 2] = ["stm32f405", "microbit"];
 
-/// The species of the two larger boards. The micro:bit has the first.
+/// The species of the two larger boards. The micro:bit has only the first.
 const SPECIES: [&str; 5] = ["hybrid", "classic", "classic-oct29", "agent", "phoenix"];
 
 fn repertoire(board: &str) -> &'static [&'static str] {
@@ -31,7 +31,7 @@ fn workshop(board: &str) -> Sandbox {
     sandbox
 }
 
-/// The arguments that run `player` in QEMU, in a [`workshop`].
+/// The arguments that run `player` in QEMU, in a sandbox from [`workshop`].
 fn emulate(player: &str, board: &str) -> String {
     format!("flash {player} --board {board} --firmware firmware.elf --emulate")
 }
@@ -48,7 +48,7 @@ fn pico_script(sandbox: &Sandbox, script: &str, input: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Asserts that a chip said all that its twin did, and nothing else, times apart.
+/// Asserts that the firmware's output equals its twin's, apart from times.
 fn assert_alike(chip: &str, twin: &str, searches: usize, who: &str) {
     let timeless = |line: &str| match line.split_once(" nps ").zip(line.split_once(" pv ")) {
         Some(((depth_score_and_nodes, _), (_, moves))) => {
@@ -64,7 +64,7 @@ fn assert_alike(chip: &str, twin: &str, searches: usize, who: &str) {
     assert!(chip.matches(" nodes ").count() >= searches && !chip.contains("error"), "{chip}");
 }
 
-/// The number that follows `word`, the last time that it is said.
+/// The number after the last occurrence of `word`.
 #[track_caller]
 fn number_after(word: &str, said: &str) -> u64 {
     let number = said.split_whitespace().rev().take_while(|&each| each != word).last();

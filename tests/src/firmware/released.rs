@@ -1,7 +1,7 @@
 //! Players in flash, format 1, as release bf751d9 wrote them.
 //!
 //! Each `.player` file is the player's section of `flash PLAYER --board stm32f405 --out x.bin`, up to
-//! the erased flash. Each `.txt` file is what that release's twin said to [`SCRIPT`].
+//! the erased flash. Each `.txt` file is the output of that release's twin for [`SCRIPT`].
 
 use std::fs;
 use std::time::Duration;
@@ -44,7 +44,7 @@ pub fn with_player<T>(section: &[u8], play: impl FnOnce(&dyn Player<Chess>) -> T
     }
 }
 
-/// A wire that brings the script all at once.
+/// A serial link that delivers the whole script at once.
 struct Script<I>(I, Vec<u8>);
 
 impl<I: Iterator<Item = u8>> Link for Script<I> {

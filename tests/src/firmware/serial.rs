@@ -1,4 +1,4 @@
-//! `serial:PORT`, with a pseudo-terminal for the wire.
+//! `serial:PORT`, with a pseudo-terminal as the serial port.
 
 use std::fs::File;
 use std::io::Write;
@@ -10,12 +10,12 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use crate::pgn::{games, replay};
 use crate::support::Sandbox;
 
-/// An engine at the far end of a wire.
+/// An engine at the other end of a pseudo-terminal.
 pub struct Wired {
     /// Its name as a player.
     pub player: String,
     engine: Child,
-    /// Keeps the wire up while no player has it open.
+    /// Keeps the pseudo-terminal open while no player has it open.
     near_end: File,
 }
 
@@ -56,7 +56,7 @@ fn a_board_plays_a_match_and_then_a_game_whatever_state_it_was_left_in() {
 
 #[test]
 fn the_default_clock_of_a_board_covers_its_wire() {
-    /// A `position` of 1,000 plies, at 115,200 baud and 10 bits a byte.
+    /// The time to send a `position` of 1,000 plies, at 115,200 baud and 10 bits a byte.
     const WIRE_SECONDS: f64 = 1000.0 * 5.0 * 10.0 / 115_200.0;
     for command in ["match", "league"] {
         let sandbox = Sandbox::new();

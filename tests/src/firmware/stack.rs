@@ -1,4 +1,4 @@
-//! The stack: the bound that `flash` takes from an image, and the longest lines in emulators.
+//! Stack use: the bound that `flash` computes from an image, and the deepest searches in emulators.
 
 use std::fs;
 
@@ -53,7 +53,7 @@ fn drive(board: &'static Board, deepening: &[(&str, &str, u64)], time_slicing: &
     let sandbox = workshop(board.name);
     let check = |player: &str, bound: u64, script: &str| {
         let used = stack_used(&sandbox, board, player, script);
-        // No search has a smaller frame, so a shallower line would use less.
+        // Every search uses at least 440 bytes a ply, so the lower bound checks that it went deep.
         assert!((440 * board.plies as u64..=bound).contains(&used), "{player}: {used} of {bound}");
     };
     let file = |name: &str| match name.ends_with("champion") {
@@ -69,7 +69,7 @@ fn drive(board: &'static Board, deepening: &[(&str, &str, u64)], time_slicing: &
         check(&player, bound, &format!("position fen {fen}\ngo nodes {nodes}\n{game}"));
     }
     for name in time_slicing {
-        // Given a depth alone, it goes straight to the bottom.
+        // With only a depth limit, such a player reaches the longest line at once.
         let bound = install(&sandbox, board, &file(name));
         check(&file(name), bound, "go depth 99\nstop");
     }

@@ -74,7 +74,7 @@ impl Browser {
         }
     }
 
-    /// Presses the middle of an element with a `mouse` or a `touch`, and lets go over another.
+    /// Drags from the middle of one element to another, with a `mouse` or a `touch`.
     pub fn drag(&self, pointer: &str, from: &str, to: &str) {
         self.sees(from, "");
         self.evaluate(&format!("$({}).scrollIntoView({{ block: 'nearest' }})", json!(from)));
@@ -99,12 +99,12 @@ impl Browser {
         );
     }
 
-    /// Types at an element. A file input takes a path.
+    /// Types into an element. A file input takes a path.
     pub fn enter(&self, selector: &str, text: &str) {
         self.call(&format!("{}/value", self.element(selector)), json!({ "text": text }));
     }
 
-    /// What the console has complained of since the last call.
+    /// The problems logged to the browser's console since the last call.
     pub fn errors(&self) -> Vec<Value> {
         let log = self.call("/se/log", json!({ "type": "browser" }));
         log.as_array().unwrap().iter().filter(|entry| entry["level"] == "SEVERE").cloned().collect()

@@ -31,7 +31,7 @@ fn a_kill_loses_no_player_and_no_game_and_a_newcomer_goes_first() {
     let server = Server::start(&sandbox, "--league league");
     assert_eq!(server.json(&format!("/api/league/games/{recorded}"))["shown"], last);
     submit(&server, "<i>new");
-    // One pair may have been in play as it came.
+    // One pair may already have been in play when the new player was submitted.
     let first = server.json("/api/league/games/last")["count"].as_u64().unwrap() + 3;
     wait_until(|| games(&server) >= first + 8);
     let names =

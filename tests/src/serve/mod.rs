@@ -12,7 +12,7 @@ use crate::support::{Running, Sandbox};
 
 /// A server on a free port, which is killed when this is dropped.
 struct Server {
-    /// As it was printed, with any token.
+    /// The URL that the server printed, with any token.
     link: String,
     /// The host and the port.
     place: String,
@@ -65,7 +65,7 @@ fn send(request: minreq::Request) -> (u16, String) {
     (reply.status_code, reply.as_str().unwrap().into())
 }
 
-/// The text of a genome of defaults.
+/// The text of a genome with default values.
 fn blank(species: &str) -> String {
     format!("ID: 0\nSpecies: {species}\nEND\n")
 }

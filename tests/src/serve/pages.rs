@@ -4,13 +4,13 @@ use super::browser::Browser;
 use super::{Server, blank};
 use crate::support::{Sandbox, wait_until};
 
-/// Keys, as WebDriver spells them.
+/// WebDriver's key codes.
 const LEFT: &str = "\u{E012}";
 const RIGHT: &str = "\u{E014}";
 const END: &str = "\u{E010}";
 const SELECT_ALL: &str = "\u{E009}a\u{E000}";
 
-/// One browser serves for all, as starting it takes longer than any of them.
+/// All the pages share one browser, because starting it takes longer than testing any of them.
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn every_page_works_with_no_error_on_the_console() {
@@ -97,7 +97,7 @@ fn play(browser: &Browser, server: &Server, _: &Sandbox) {
         make_move(browser, pointer, squares);
         is_answered(&squares.concat());
     }
-    // With nobody at the board, the game is there to be watched.
+    // With no human player, the game plays on by itself.
     browser.choose("#player0", 1);
     browser.sees("[data-ply='4']", "");
 }

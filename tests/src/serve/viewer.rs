@@ -1,4 +1,4 @@
-//! The questions that the board's page asks.
+//! The API requests of the page that shows a game.
 
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::support::{PROGRAM, Sandbox};
 
-/// Each game, the leaves at three plies, and a first move.
+/// Each game, its perft count at depth 3, and a first move.
 const GAMES: [(&str, &str, &str); 3] =
     [("virus", "6464", "b7"), ("ataxx", "6460", "b6"), ("othello", "56", "c4")];
 

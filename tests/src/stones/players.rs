@@ -30,7 +30,8 @@ fn scrambled<S: Species>() -> Individual {
     Individual::new(Default::default(), species, genome)
 }
 
-/// The search's integers against the reals of the gradient, by way of the best move at one ply.
+/// Checks the search's integer evaluation against the floating-point one, using the best move at
+/// depth 1.
 fn plays_as_it_explains<S: Species>() {
     let individual = scrambled::<S>();
     let player = individual.player::<S::Game>().unwrap();

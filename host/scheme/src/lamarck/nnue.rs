@@ -33,7 +33,7 @@ const RESCORED_SHARDS: usize = 3;
 /// Learning-rate decay: `rate / sqrt(1 + games / DECAY_GAMES)`.
 const DECAY_GAMES: f32 = 50_000.0;
 
-/// The games between two training rounds.
+/// One part of the replay buffer: the games between two training rounds.
 #[derive(Clone, Serialize, Deserialize)]
 struct Shard {
     steps: Range<u64>,

@@ -1,6 +1,6 @@
-//! Banning a worker, which the log calls shutting it out.
+//! Banning a worker.
 //!
-//! The ban is by name. It is recorded in the worker's credit, so a resumed run keeps it.
+//! The ban is by name. It is recorded with the worker's game counts, so a resumed run keeps it.
 
 use crate::coordinator::Event;
 use crate::coordinator::dispatcher::Dispatcher;
