@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitCode, Stdio};
@@ -82,6 +83,7 @@ fn dashboard(folder: &Path) {
     let flags = "headless disable-gpu disable-quic no-first-run disable-background-networking \
                  disable-component-update disable-sync window-size=1280,900 remote-debugging-port=0";
     chromium.args(flags.split(' ').map(|flag| format!("--{flag}")));
+    #[cfg(unix)]
     chromium.args((folder.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
     let browser = Process::start(
         chromium.arg(format!("--user-data-dir={}/profile", folder.display())).arg(link),

@@ -4,7 +4,7 @@ use std::fs;
 
 use broodmate::{Catalogue, Effort, Run, Settings};
 
-use crate::support::{QUICK, Sandbox, wait_until};
+use crate::support::{QUICK, Sandbox, single_quoted, wait_until};
 
 /// The number of games that a run has committed; 0 if it has not begun.
 pub fn committed(sandbox: &Sandbox, run: &str) -> u64 {
@@ -89,7 +89,7 @@ fn exported_settings_and_the_champions_own_command_breed_the_run_again() {
     sandbox.run(&format!("evolve --seed 5 --set 'opening plies = 4' {QUICK} --games 100"));
     let champion = sandbox.read("run/champion.txt");
     let command = champion.lines().next().unwrap().strip_prefix("# Bred by: broodmate ").unwrap();
-    sandbox.run(&format!("{command} --out again"));
+    sandbox.run(&format!("{} --out again", single_quoted(command)));
     assert_eq!(sandbox.read("again/champion.txt"), champion);
 
     sandbox.write("run.cfg", sandbox.run("export run --settings"));
@@ -150,8 +150,7 @@ fn an_edited_champion_or_collection_is_kept_under_another_name() {
 fn a_champion_edited_while_the_run_is_open_is_kept() {
     let sandbox = Sandbox::new();
     let run = Run::open(&sandbox.path("run"), Settings::default(), &Catalogue::default()).unwrap();
-    let mut effort = Effort::default();
-    effort.games = Some(32);
+    let effort = Effort { games: Some(32), ..Effort::default() };
     run.evolve(&effort, |_| sandbox.write("run/champion.txt", "mine")).unwrap();
     assert_eq!(sandbox.read("run/champion.kept-1.txt"), "mine");
     assert_eq!(committed(&sandbox, "run"), 32);

@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, single_quoted};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -40,7 +40,10 @@ fn prints_what_it_did(sandbox: &Sandbox, name: &str) {
     let printed = sandbox.run(command);
     let mut lines = printed.lines();
     for line in expected.lines() {
-        assert!(lines.any(|own| own == line), "`{command}` no longer prints `{line}`");
+        assert!(
+            lines.any(|own| single_quoted(own) == single_quoted(line)),
+            "`{command}` no longer prints `{line}`"
+        );
     }
 }
 
@@ -61,7 +64,7 @@ fn each_released_run_opens_whole_and_breeds_on_as_the_release_did() {
             let total = games.matches("[Result").count() + more;
             sandbox.run(&format!("evolve --out runs/{name} --games {total}"));
         }
-        let champion = sandbox.read(&format!("runs/{name}/champion.txt"));
+        let champion = single_quoted(&sandbox.read(&format!("runs/{name}/champion.txt")));
         assert!(champion == sandbox.read(&format!("expected/{name}.next")), "{name}");
         assert!(sandbox.run(&export).starts_with(&games), "{name}");
         prints_what_it_did(&sandbox, &format!("{name}-member"));

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use serde_json::Value;
-
 use crate::pgn::{games, replay, tag};
-use crate::support::{PROGRAM, Sandbox, champion, wait_until};
+use crate::support::{PROGRAM, Sandbox, champion};
 
 /// How many games each player had as White against each other.
 fn meetings(pgn: &str) -> BTreeMap<[&str; 2], usize> {
@@ -17,22 +15,25 @@ fn meetings(pgn: &str) -> BTreeMap<[&str; 2], usize> {
     counts
 }
 
+#[cfg(unix)]
 fn undated(pgn: &str) -> Vec<&str> {
     pgn.lines().filter(|line| !line.starts_with("[Date ") && !line.starts_with("[Time ")).collect()
 }
 
 /// Kills `command` once `games.pgn` has at least `count` games, and returns how many it has then.
+#[cfg(unix)]
 fn kill_after(sandbox: &Sandbox, command: &str, count: usize) -> usize {
     let written =
         || fs::read_to_string(sandbox.path("games.pgn")).map_or(0, |pgn| games(&pgn).len());
     let running = sandbox.start(command);
-    wait_until(|| written() >= count);
+    crate::support::wait_until(|| written() >= count);
     drop(running);
     written()
 }
 
 /// Writes an engine that is Broodmate until its tenth game, and then hangs while a file called
 /// `stall` exists. This ensures that some games are unplayed at the kill.
+#[cfg(unix)]
 fn stalling_engine(sandbox: &Sandbox) -> &'static str {
     let gate =
         "[ \"$line\" = ucinewgame ] && echo >> begun && [ $(wc -l < begun) -ge 10 ] && stalls=1";
@@ -107,7 +108,7 @@ fn a_killed_match_or_league_resumes_as_if_unbroken() {
         let pgn = broken.read("games.pgn");
         broken.write("games.pgn", &pgn[..pgn.len() - 50]);
 
-        let resumed: Value = broken.json(&format!("{command} --threads 4"));
+        let resumed = broken.json(&format!("{command} --threads 4"));
         assert_eq!((&resumed["games"], &resumed), (&count.into(), &expected));
         let pgn = broken.read("games.pgn");
         assert_eq!(games(&pgn).len(), count);
@@ -166,7 +167,8 @@ fn a_league_that_cannot_be_played_or_read_says_why() {
     lock.lock().unwrap();
     sandbox.refuses(league, 1, &["another command is playing"]);
     assert_eq!(sandbox.json("league")["games"], 2);
-    lock.unlock().unwrap();
+    // Wine unlocks the file, and yet reports an error.
+    assert!(lock.unlock().is_ok() || cfg!(windows));
 
     for (damage, message) in [
         ("UPDATE games SET moves = x'ffff'", "game 1 is not legal"),

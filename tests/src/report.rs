@@ -65,6 +65,8 @@ fn the_default_run_has_every_figure_and_the_counts_of_its_games() {
 
 #[test]
 fn every_game_species_and_scheme_is_shown_and_compared() {
+    // Windows allows no angle brackets in a name.
+    let (markup, escaped) = if cfg!(windows) { ("g&g", "g&amp;g") } else { ("<g>", "&lt;g&gt;") };
     let small = "--set 'population = 6'";
     let runs: BTreeMap<&str, (String, &[&str])> = BTreeMap::from([
         (
@@ -91,16 +93,16 @@ fn every_game_species_and_scheme_is_shown_and_compared() {
         ("d", (format!("--species agent --scheme rps {small} --set 'matchups = 1'"), &["Pools"])),
         ("e", ("--game othello --scheme es".into(), &["Stones moving early", "Main weights"])),
         ("f", (format!("--game virus --scheme eigenrank {small}"), &["Diversity"])),
-        ("<g>", (format!("--game ataxx --scheme ffa {small}"), &["Results"])),
+        (markup, (format!("--game ataxx --scheme ffa {small}"), &["Results"])),
     ]);
     let sandbox = Sandbox::new();
     for (run, (flags, titles)) in &runs {
         sandbox.run(&format!("evolve {flags} --games 40 --out {run}"));
         has_figures(&report(&sandbox, run), titles);
     }
-    let page = report(&sandbox, "a e <g>");
-    assert_eq!(legend(&page, "Draws"), ["a", "e", "&lt;g&gt;"]);
-    assert!(!page.contains("<g>"));
+    let page = report(&sandbox, &format!("a e {markup}"));
+    assert_eq!(legend(&page, "Draws"), ["a", "e", escaped]);
+    assert!(!page.contains(markup));
 }
 
 #[test]

@@ -166,6 +166,11 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// `text` with the commands in it quoted as on Unix. On Windows the program writes double quotes.
+pub fn single_quoted(text: &str) -> String {
+    if cfg!(windows) { text.replace('"', "'") } else { text.into() }
+}
+
 /// The content of a file of reference data.
 pub fn reference(name: &str) -> String {
     let folder = env::var_os("BROODMATE_DATA").expect("BROODMATE_DATA names the reference data");

@@ -80,10 +80,10 @@ impl OutputFile {
             return Err(self.error("this name belongs to the store of a run or a league"));
         }
         match fs::metadata(path) {
+            _ if is_stream(path) => Ok(()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             Err(error) => Err(file_error(error)),
             Ok(file) if file.is_dir() => Err(file_error(io::ErrorKind::IsADirectory.into())),
-            Ok(file) if !file.is_file() => Ok(()),
             Ok(file) if file.len() > 0 && !matches(path) => {
                 Err(self.error(&format!("the output would overwrite a file that is not {name}")))
             }
@@ -174,7 +174,15 @@ fn link_target(path: &Path) -> PathBuf {
 
 /// Whether `path` is a pipe or a device.
 fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    match fs::metadata(path) {
+        Ok(file) => !file.is_file() && !file.is_dir(),
+        // A Windows device has no metadata. The absolute path of `NUL` is `\\.\NUL`.
+        Err(_) => {
+            cfg!(windows)
+                && std::path::absolute(path)
+                    .is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"))
+        }
+    }
 }
 
 /// A new file with a random name, deleted on drop or by [`abandon_writes`].

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, shell};
 use broodmate_core::search::Board;
 use broodmate_model::{Individual, Settings};
 use broodmate_play::{Credit, OpeningFile};
@@ -192,7 +192,8 @@ impl Run {
         let (command, games, champion) = (&self.command, self.games(), self.champion());
         let past = changes::in_effect(self.changes.list())
             .filter(|change| change.step < self.progress.next_step);
-        let changes: String = past.map(|change| format!(" --set '{change}'")).collect();
+        let changes: String =
+            past.map(|change| format!(" --set {}", shell::quote(&change.to_string()))).collect();
         let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
         self.store.set_credits(&self.credits)?;
         let outputs = self.stage_outputs(&text)?;

@@ -1,6 +1,6 @@
 //! Full disks, read-only folders, corrupt stores and closed pipes.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Output, Stdio};
@@ -135,7 +135,7 @@ fn output_that_fails_is_blamed_on_itself_and_a_closed_pipe_ends_quietly() {
     ] {
         #[cfg(target_os = "linux")]
         {
-            let full = File::options().write(true).open("/dev/full").unwrap();
+            let full = fs::File::options().write(true).open("/dev/full").unwrap();
             let output = sandbox.command(arguments).stdout(full).output().unwrap();
             fails_with(&output, &["standard output: the disk is full"]);
         }

@@ -32,6 +32,7 @@ impl Browser {
 
         let flags = "headless disable-gpu disable-quic no-first-run disable-background-networking \
                      disable-component-update disable-sync window-size=1280,900";
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut flags = Vec::from_iter(flags.split(' '));
         // Chromium's sandbox refuses to run as root.
         #[cfg(unix)]
