@@ -50,7 +50,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
         sandbox.refuses("evolve c.cfg", 1, parts);
     }
     sandbox.refuses("evolve absent.cfg", 1, &["absent.cfg", "no such file"]);
-    sandbox.refuses("evolve --out c.cfg", 1, &["c.cfg", "a file stands"]);
+    sandbox.refuses("evolve --out c.cfg", 1, &["c.cfg", "is a file, not a folder"]);
     assert!(!sandbox.path("run").exists());
 }
 

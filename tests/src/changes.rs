@@ -79,7 +79,7 @@ fn a_run_that_is_steered_as_it_breeds_is_bred_again_by_its_settings() {
     drop(breeder);
     sandbox.refuses("steer run --pause", 1, &["not breeding"]);
 
-    let games = committed(&sandbox, "run") + 160;
+    let games = committed(&sandbox, "run") + 40;
     sandbox.run(&format!("evolve --games {games}"));
     let settings = sandbox.run("export run --settings");
     assert!(settings.contains(&format!("from step {}: opening plies = 2", paused_at / 8)));

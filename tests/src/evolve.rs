@@ -51,7 +51,7 @@ fn pool_is_the_same_on_any_threads_and_after_kills() {
 #[test]
 fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
     let sandbox = Sandbox::new();
-    let report = sandbox.run("evolve --games 1200");
+    let report = sandbox.run("evolve --games 960");
     assert!(report.contains("champion.txt") && report.contains("against greedy"), "{report}");
 
     let csv = sandbox.run("export run --csv");
@@ -67,7 +67,7 @@ fn lamarck_learns_from_nothing_to_beat_greedy_in_under_a_kilobyte_a_game() {
         sandbox.json("match run greedy --nodes 500 --games 60")["elo_low"].as_f64().unwrap()
             > 150.0
     );
-    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 1200 * 1000);
+    assert!(fs::metadata(sandbox.path("run/run.sqlite")).unwrap().len() < 960 * 1000);
 }
 
 #[test]

@@ -211,12 +211,10 @@ fn every_scheme_breeds_a_new_game_across_a_resume_and_finds_its_secret() {
             (Sandbox::new(), Settings::default(), Effort::default());
         settings.set("game", "nim");
         settings.set("scheme", scheme);
-        let clock: &[_] = match scheme {
-            "lamarck" => &[("game time", 0.000_02), ("time per move", 0.000_002)],
-            "pool" => &[("minimum game time", 0.000_05), ("maximum game time", 0.000_05)],
-            _ => &[],
-        };
-        clock.iter().for_each(|(name, seconds)| settings.set(name, seconds));
+        if scheme == "lamarck" {
+            settings.set("game time", 0.000_1);
+            settings.set("time per move", 0.000_005);
+        }
         for games in [500, 1000] {
             effort.games = Some(games);
             let run = Run::open(&sandbox.path("run"), settings.clone(), &catalogue).unwrap();

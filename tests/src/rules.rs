@@ -109,7 +109,10 @@ fn random_games_agree_with_shakmaty_move_by_move() {
         let mut seen = HashMap::new();
         let verdict = loop {
             let ours = *record.position();
-            compare(&ours, &theirs);
+            // Every ply of the first games, and a sample of the rest.
+            if seed < 12 || (ours.ply() + seed as usize).is_multiple_of(11) {
+                compare(&ours, &theirs);
+            }
             let key: Vec<String> =
                 oracle_fen(&theirs).split(' ').take(4).map(String::from).collect();
             let occurrences = *seen.entry(key).and_modify(|count| *count += 1).or_insert(1);

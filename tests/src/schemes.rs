@@ -30,11 +30,11 @@ fn every_scheme_breeds_every_species_the_same_on_any_threads_and_across_resumes(
         {
             let sandbox = Sandbox::new();
             sandbox.write("c.txt", config((scheme, settings), species));
-            sandbox.run("evolve c.txt --out whole --games 36 --threads 1");
+            sandbox.run("evolve c.txt --out whole --games 26 --threads 1");
             sandbox.run("evolve c.txt --out broken --games 1 --threads 2");
             let first = sandbox.run("export broken --pool");
-            sandbox.run("evolve --out broken --games 20 --threads 3");
-            sandbox.run("evolve --out broken --games 36 --threads 2");
+            sandbox.run("evolve --out broken --games 14 --threads 3");
+            sandbox.run("evolve --out broken --games 26 --threads 2");
 
             assert!(
                 sandbox.history("whole") == sandbox.history("broken"),

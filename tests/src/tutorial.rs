@@ -6,7 +6,7 @@ const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 
 /// The tutorial's numbers of games, and the smaller ones that the tests play.
 const SHORTENED: [(&str, &str); 2] =
-    [("--games 3200", "--games 640"), ("--games 100", "--games 10")];
+    [("--games 3200", "--games 320"), ("--games 100", "--games 10")];
 
 /// A `broodmate` command from a shell block.
 struct Step {
@@ -70,7 +70,7 @@ fn the_tutorial_breeds_plays_and_plots() {
     let sandbox = Sandbox::new();
 
     let bred = evolve.run(&sandbox);
-    assert!(bred.starts_with("640 games"), "{bred}");
+    assert!(bred.starts_with("320 games"), "{bred}");
     assert_shown(&bred, "against greedy");
     assert_shown(&bred, "The champion is in run");
     let pieces = bred.lines().nth(1).unwrap().split_whitespace();

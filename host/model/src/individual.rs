@@ -1,9 +1,11 @@
 //! A genome with its ID, its species and any network.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use broodmate_base::{Digest, Error, Result};
+use broodmate_core::Seed;
 use broodmate_core::game::Game;
 use broodmate_core::genome::{Blueprint, GenomeId};
 use broodmate_core::nnue::Network;
@@ -134,9 +136,13 @@ impl Individual {
         self.species.0.summarise(self.genome().values())
     }
 
-    /// The scores of a fixed set of positions. Similar players give similar scores.
+    /// Its scores of a fixed set of positions, without any network. Similar players score alike.
     pub fn behaviour(&self) -> Vec<f32> {
-        self.species.0.behaviour(self.genome().values())
+        let positions = sample_positions(self.species.game());
+        let explain = |position| self.species.0.explain(self.genome().values(), None, position);
+        let total =
+            |readings: Vec<Reading>| readings.iter().fold(0.0, |sum, own| sum + own.contribution);
+        positions.iter().filter_map(explain).map(total).collect()
     }
 
     /// The player image for the flash of `board`.
@@ -191,6 +197,17 @@ fn values_digest(blueprint: &Blueprint, values: &[f32]) -> Digest {
     });
     let end = counted.last().map_or(0, |(_, (_, range))| range.end);
     values[..end].iter().fold(Digest::default(), |digest, value| digest.with(value.to_le_bytes()))
+}
+
+/// The ends of 32 seeded random games, of 4 to 128 plies. They are played once for each game.
+fn sample_positions(game: AnyGame) -> Arc<[Position]> {
+    static CACHE: Mutex<BTreeMap<&str, Arc<[Position]>>> = Mutex::new(BTreeMap::new());
+    let end = |plies: u64| game.start().after(&game.random_opening(plies as usize, Seed(plies)));
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    cache
+        .entry(game.name())
+        .or_insert_with(|| (1..=32).map(|count| end(4 * count)).collect())
+        .clone()
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use broodmate_core::Seed;
 use broodmate_core::embed::image::Edition;
 use broodmate_core::game::{Game, InputFeatures};
 use broodmate_core::genome::Blueprint;
@@ -131,7 +130,6 @@ pub(super) trait Erased: Sync {
         position: &Position,
     ) -> Option<Vec<Reading>>;
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
-    fn behaviour(&self, values: &[f32]) -> Vec<f32>;
     fn basis_terms(&self) -> Vec<BasisTerm>;
     fn learning(&self) -> Learning;
     fn quiet_positions(&self, game: &Outcome, visit: Visitor<'_>);
@@ -187,18 +185,6 @@ impl<S: Species> Erased for Typed<S> {
         let mut summary = Vec::new();
         S::summarise(values, &mut |label, value| summary.push((label, value)));
         summary
-    }
-
-    fn behaviour(&self, values: &[f32]) -> Vec<f32> {
-        let score = |plies: usize| {
-            let moves = self.game().random_opening(plies, Seed(plies as u64));
-            let position =
-                moves.into_iter().fold(S::Game::start(), |position, mv| position.play(mv));
-            let mut total = 0.0;
-            S::explain(values, &position, &mut |reading| total += reading.contribution);
-            total
-        };
-        (1..=32).map(|count| score(4 * count)).collect()
     }
 
     fn basis_terms(&self) -> Vec<BasisTerm> {

@@ -184,7 +184,7 @@ pub struct LocalPlayer<'a> {
 
 impl GamePlayer for LocalPlayer<'_> {
     fn new_game(&mut self, _: &Position) -> Result<(), Forfeit> {
-        self.memory.fill(0);
+        bytemuck::fill_zeroes(self.memory);
         Ok(())
     }
 

@@ -24,8 +24,10 @@ fn each_killed_run_equals_the_unbroken_one_and_its_champion_is_always_whole() {
         sandbox.write("c.txt", format!("{}\nseed = {seed}", config(scheme, "hybrid")));
         for kill in 0..KILLS_OF_A_RUN {
             let before = committed(&sandbox, "killed");
-            let breeder = sandbox
-                .start(&format!("evolve c.txt --out killed --time 1h --threads {}", 2 - kill));
+            let breeder = sandbox.start(&format!(
+                "evolve c.txt --out killed --time 1h --threads {}",
+                1 + (seed + kill) % 4 / 3
+            ));
             let latest = match (kill, random.coin()) {
                 // Early, while the run is being created.
                 (0, true) => LATEST_KILL_MICROS / 20,
