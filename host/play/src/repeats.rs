@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use broodmate_base::Digest;
 use broodmate_core::Side;
 use broodmate_core::game::Move;
+use broodmate_formats::blobs;
 
 use crate::played::PlayedGame;
 
@@ -25,10 +26,10 @@ impl SeenGames {
         &mut self,
         players: [usize; 2],
         start: &str,
-        moves: impl IntoIterator<Item = Move>,
+        moves: &[Move],
         winner: Option<Side>,
     ) -> bool {
-        let moves: Vec<u8> = moves.into_iter().flat_map(|mv| mv.bits().to_le_bytes()).collect();
+        let moves = blobs::from_moves(moves);
         let numbers =
             [players[0], players[1], winner.map_or(2, Side::index)].map(usize::to_le_bytes);
         !self.0.insert(Digest::default().with(numbers.as_flattened()).with(start).with(moves))
@@ -39,7 +40,7 @@ impl SeenGames {
         let start = &pair[0].start;
         let start = if *start == start.game().start() { String::new() } else { start.to_string() };
         let repeats = pair.each_ref().map(|PlayedGame { players, outcome, .. }| {
-            self.repeats(*players, &start, outcome.moves.iter().copied(), outcome.verdict.winner)
+            self.repeats(*players, &start, &outcome.moves, outcome.verdict.winner)
         });
         repeats.contains(&true)
     }

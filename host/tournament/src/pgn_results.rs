@@ -48,7 +48,7 @@ impl PgnResults {
         let players = players.map(|name| self.number(name));
         let is_stub =
             line.moves.len() < MIN_REPEAT_PLIES && line.start == line.start.game().start();
-        let moves = line.moves.iter().flatten().copied();
+        let moves = &line.real_moves();
         if !is_stub && self.seen.repeats(players, &line.start.to_string(), moves, winner) {
             self.results.add_repeat();
         } else {

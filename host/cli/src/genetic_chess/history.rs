@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 
 use broodmate_base::{Error, Lines, Result};
-use broodmate_core::game::{Move, Reason};
+use broodmate_core::game::Reason;
 use broodmate_core::genome::GenomeId;
 use broodmate_formats::genomes::{self, Entry, Scanner, games_file};
 use broodmate_formats::pgn::{GameResult, LegalGames};
@@ -105,7 +105,7 @@ fn read_games(path: &Path, run: &mut RunHistory, warn: &dyn Fn(String)) -> Resul
             (_, None) => Reason::Repetition,
             (_, Some(_)) => Reason::Forfeit,
         };
-        let moves: Vec<Move> = replay.moves.into_iter().flatten().collect();
+        let moves = replay.real_moves();
         run.game_stats.add(GameSummary {
             start: raw_game.tag("FEN"),
             moves: &moves,

@@ -26,6 +26,11 @@ pub struct Mainline {
 }
 
 impl Mainline {
+    /// Its moves, without the null moves.
+    pub fn real_moves(&self) -> Vec<Move> {
+        self.moves.iter().flatten().copied().collect()
+    }
+
     /// The start, and the position after each move.
     pub fn positions(&self) -> Vec<Position> {
         let play = |position: &mut Position, mv: &Option<Move>| {

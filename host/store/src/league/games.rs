@@ -38,12 +38,7 @@ impl StoredGame {
     /// Adds the game to `seen` as one of these `players`, and returns whether it was there already.
     pub fn repeats(&self, players: [usize; 2], seen: &mut SeenGames) -> bool {
         let Outcome { moves, verdict, .. } = &self.outcome;
-        seen.repeats(
-            players,
-            self.start.as_deref().unwrap_or(""),
-            moves.iter().copied(),
-            verdict.winner,
-        )
+        seen.repeats(players, self.start.as_deref().unwrap_or(""), moves, verdict.winner)
     }
 }
 
