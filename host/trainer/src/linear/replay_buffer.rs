@@ -85,7 +85,7 @@ impl ReplayBuffer {
         added
     }
 
-    /// Drops the oldest steps until at most `steps` remain and they fit [`MAX_FEATURES`].
+    /// Drops the oldest steps until at most `steps` remain and they fit the limit on memory.
     pub fn truncate(&mut self, steps: usize) {
         let mut features: usize = self.0.iter().map(|chunk| chunk.terms.len()).sum();
         while self.0.len() > steps || self.0.len() > 1 && features > MAX_FEATURES {
