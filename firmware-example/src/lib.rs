@@ -27,7 +27,8 @@ pub const BOARD: Board = cfg_select! {
     feature = "pico" => Board::PICO,
 };
 
-const _: () = assert!(BOARD.network_width <= Shape::MAX_WIDTH, "drop `narrow-network`");
+const _: () =
+    assert!(BOARD.network_width.saturating_sub(Shape::MAX_WIDTH) == 0, "drop `narrow-network`");
 
 /// The search's memory, which must be a static: the stack has no room for it.
 pub type Words = [u64; BOARD.memory_words];
