@@ -175,7 +175,7 @@ fn forgeries_in_a_match_or_a_league_are_played_again_once_their_worker_is_caught
         assert!(undated_pgn(&site) == undated_pgn(&honest));
 
         let _longer = site.start(&command.replace("--games ", "--games 999"));
-        site.worker("mallory").says("it is banned, since it sent an illegal move");
+        site.worker("mallory").says("it is banned, since it sent a game with the wrong opening");
     }
 }
 

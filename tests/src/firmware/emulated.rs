@@ -135,7 +135,10 @@ fn a_board_listens_while_it_thinks_and_plays_on_after_bad_lines() {
             chip.send(line);
             assert!(chip.until("info string error").concat().contains(error));
         }
+        // The garbled line was a `position`, so there is no move until a good one.
         chip.send("go depth 2");
+        assert_eq!(chip.until("bestmove").last().unwrap(), "bestmove 0000");
+        chip.send("position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1\ngo depth 2");
         assert_eq!(chip.until("bestmove").last().unwrap(), "bestmove a1a8");
         chip.send("go infinite\nquit");
         assert!(chip.succeeds());

@@ -11,7 +11,7 @@ use super::released::with_player;
 use super::{emulate, number_after, pico_script, workshop};
 use crate::support::{Sandbox, position};
 
-const GENOMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/format-1/genomes");
+const GENOMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/bf751d9/genomes");
 const REPORT: &str = "setoption name Report Stack\n";
 
 /// Writes `player` into `pico.bin`, whatever the board, and returns `flash`'s bound on the stack.
