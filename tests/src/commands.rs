@@ -29,15 +29,16 @@ fn every_cpu_path_gives_the_same_bench_signature() {
     assert_ne!(signature("greedy"), usual);
 }
 
-/// Firmware and workers detect a different search by `SEARCH_REVISION`, so raise it if these counts
-/// change.
+/// Firmware and workers detect a different search by its revision. If the boards' counts change,
+/// raise `SEARCH_REVISION`; if only the others do, `DESKTOP_SEARCH_REVISION`.
 #[test]
 fn the_search_is_that_of_its_revision() {
     let nodes = |player| -> u64 {
         let output = Sandbox::new().run(&format!("bench {player} --depth 7"));
         output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
     };
-    assert_eq!(["greedy", "default"].map(nodes), [39892, 77266]);
+    assert_eq!(["pico-champion@pico", "stm32f405-champion@stm32f405"].map(nodes), [66791, 66158]);
+    assert_eq!(["default", "pico-champion"].map(nodes), [77266, 81348]);
 }
 
 fn pawn_genome(id: u32, value: &str) -> String {

@@ -7,6 +7,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use broodmate::{Catalogue, Individual};
+
 use crate::support::{Sandbox, single_quoted};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
@@ -48,7 +50,7 @@ fn prints_what_it_did(sandbox: &Sandbox, name: &str) {
 }
 
 #[test]
-fn each_released_run_opens_whole_and_breeds_on_as_the_release_did() {
+fn each_released_run_opens_whole_and_breeds_on() {
     let sandbox = released();
     for path in entries(&sandbox.path("runs")) {
         let name = path.file_name().unwrap().to_str().unwrap();
@@ -65,10 +67,27 @@ fn each_released_run_opens_whole_and_breeds_on_as_the_release_did() {
             sandbox.run(&format!("evolve --out runs/{name} --games {total}"));
         }
         let champion = single_quoted(&sandbox.read(&format!("runs/{name}/champion.txt")));
-        assert!(champion == sandbox.read(&format!("expected/{name}.next")), "{name}");
+        let expected = sandbox.read(&format!("expected/{name}.next"));
+        // That run is of `lamarck`, which now trains differently.
+        assert!((champion == expected) == (name != "network"), "{name}");
         assert!(sandbox.run(&export).starts_with(&games), "{name}");
         prints_what_it_did(&sandbox, &format!("{name}-member"));
     }
+}
+
+#[test]
+fn a_released_network_is_trained_on_from_its_weights() {
+    let sandbox = released();
+    let weights = || {
+        let path = sandbox.path("runs/network");
+        let champion = Individual::load(path.to_str().unwrap(), &Catalogue::default()).unwrap();
+        champion.weights().unwrap().block()[1..].as_flattened().to_vec()
+    };
+    let before = weights();
+    sandbox.run("evolve --out runs/network --games 48");
+    let changes = before.iter().zip(weights()).map(|(old, new)| (old - new).abs());
+    // The weights themselves are about 12 in size.
+    assert!(changes.max().is_some_and(|largest| (1..8).contains(&largest)));
 }
 
 #[test]

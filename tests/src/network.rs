@@ -43,6 +43,34 @@ fn a_run_that_grows_a_network_is_the_same_on_any_threads_and_across_resumes() {
     }
 }
 
+/// The width doubles after 40 games and after 160.
+#[test]
+fn a_network_with_handcrafted_inputs_widens_alike_on_any_threads_and_across_resumes() {
+    let sandbox = Sandbox::new();
+    let settings = format!("{EAGER} --set 'network growth = 40' --set 'network reuse = 30'");
+    sandbox.run(&format!("evolve {settings} --out whole --games 200 --threads 1"));
+    for (games, width) in [(48, 32), (72, 64), (160, 64), (200, 128)] {
+        sandbox.run(&format!("evolve {settings} --out parts --games {games} --threads 5"));
+        let shape = load(&sandbox, "parts").network().unwrap().shape();
+        assert_eq!((shape.width(), shape.has_handcrafted()), (width, true), "{games}");
+    }
+    assert!(sandbox.history("whole") == sandbox.history("parts"));
+}
+
+#[test]
+fn a_long_run_stores_few_of_its_networks() {
+    let sandbox = Sandbox::new();
+    let settings = "--set 'pairs per step = 1' --set 'network width = 32' --set 'network start = 2' \
+        --set 'network interval = 2' --set 'network reuse = 1' --set 'game time = 0.00001' \
+        --set 'time per move = 0'";
+    sandbox.run(&format!("evolve --game othello {settings} --games 600"));
+    let store = rusqlite::Connection::open(sandbox.path("run/run.sqlite")).unwrap();
+    let count: u32 =
+        store.query_row("SELECT count(*) FROM networks", [], |row| row.get(0)).unwrap();
+    assert!((20..110).contains(&count), "{count} networks in 300 rounds");
+    assert!(load(&sandbox, "run").network().unwrap().games() > 570);
+}
+
 /// The network corrects the champion's linear weights. With newer ones, each change in those
 /// weights would count twice, and training would diverge.
 #[test]
@@ -52,7 +80,7 @@ fn beside_a_network_the_players_have_the_champions_weights() {
         let gene = text.rsplit_once("Name: Material Gene").unwrap().1;
         gene.lines().take(11).map(String::from).collect()
     };
-    for (games, has_network) in [(32, false), (64, true)] {
+    for (games, has_network) in [(16, false), (64, true)] {
         sandbox.run(&format!("evolve {EAGER} --games {games}"));
         let (newest, champion) =
             (sandbox.run("export run --pool"), sandbox.read("run/champion.txt"));

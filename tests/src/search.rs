@@ -37,6 +37,38 @@ fn a_losing_side_takes_a_perpetual_check() {
 }
 
 #[test]
+fn dead_draws_score_level() {
+    let player = champion().player().unwrap();
+    let pawn = champion().summary()[0].1;
+    for fen in [
+        "4k3/8/8/8/8/8/8/1N2K1N1 w - -",
+        "1k6/8/8/P7/8/2B5/8/4K3 w - -",
+        "4k3/8/3b4/7p/7p/8/5K2/8 w - -",
+        "4k3/4b3/8/8/8/8/8/R3K3 w - -",
+        "8/8/4k3/8/4P3/4K3/8/8 w - -",
+        "4k3/p7/8/8/8/8/8/4KB2 w - -",
+    ] {
+        let score = search(&player, position(fen), Limits::nodes(30_000)).score.unwrap();
+        assert!(f32::from(score.to_bits().abs()) < 0.5 * pawn, "{fen}: {score:?}");
+    }
+}
+
+#[test]
+fn the_only_winning_move_is_found_in_endings_that_mislead() {
+    let player = champion().player().unwrap();
+    for (fen, best, nodes) in [
+        // Taking the pawn leaves a rook's pawn and the wrong bishop.
+        ("1k6/8/8/p7/1P6/2B5/8/4K3 w - -", "b5", 30_000),
+        // Zugzwang.
+        ("8/8/p1p5/1p5p/1P5p/8/PPP2K1p/4R1rk w - -", "Rf1", 2_000_000),
+        ("1q1k4/2Rr4/8/2Q3K1/8/8/8/8 w - -", "Kh6", 1_000_000),
+    ] {
+        let choice = search(&player, position(fen), Limits::nodes(nodes));
+        assert_eq!(choice.best, position(fen).parse_move(best).ok(), "{fen}");
+    }
+}
+
+#[test]
 fn every_cpu_path_searches_the_same_tree_in_any_size_of_memory() {
     let player = champion().player().unwrap();
     for (number, position) in (0..4).flat_map(|seed| random_game(seed).step_by(15)).enumerate() {
@@ -101,7 +133,7 @@ fn the_deepest_search_fits_a_small_stack_and_the_widest_a_small_memory() {
 }
 
 #[test]
-fn the_champion_mates_a_bare_king_with_a_queen_a_rook_or_two_bishops() {
+fn the_champion_mates_a_bare_king_with_a_queen_a_rook_or_two_minor_pieces() {
     let sandbox = crate::support::Sandbox::new();
     let boards = [
         "8/8/8/4k3/8/8/8/K6Q b",
@@ -110,11 +142,12 @@ fn the_champion_mates_a_bare_king_with_a_queen_a_rook_or_two_bishops() {
         "7k/8/8/8/3K4/8/8/r7 w",
         "8/8/8/4k3/8/8/8/KBB5 b",
         "2b2b1k/8/8/8/3K4/8/8/8 w",
+        "8/8/8/4k3/8/8/8/KBN5 b",
     ];
     sandbox.write("endings.epd", boards.map(|board| format!("{board} - -\n")).concat());
     sandbox.run(
-        "match champion champion --openings endings.epd --nodes 30000 --games 12 --pgn games.pgn",
+        "match champion champion --openings endings.epd --nodes 30000 --games 14 --pgn games.pgn",
     );
     let pgn = sandbox.read("games.pgn");
-    assert_eq!(pgn.matches('#').count(), 12, "{pgn}");
+    assert_eq!(pgn.matches('#').count(), 14, "{pgn}");
 }

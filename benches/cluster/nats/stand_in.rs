@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Peer, Server};
 
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 const PULL_TIME: Duration = Duration::from_millis(50);
 
 type Report<G> = (u8, u64, Option<String>, Vec<(u64, Duration, Option<G>)>);

@@ -69,17 +69,19 @@ impl InputFeatures {
 
     /// The squares whose pieces differ from those of `other`.
     #[inline(always)]
-    pub(crate) fn changes_from(&self, other: &Self) -> SquareSet {
+    pub fn changes_from(&self, other: &Self) -> SquareSet {
         let differs = |plane: usize| self.planes[plane] ^ other.planes[plane];
         differs(0) | differs(1) | differs(2) | differs(3)
     }
 
+    /// The square that is a1 from the perspective of `side`.
     #[inline(always)]
-    pub(crate) fn corner(&self, side: Side) -> Square {
+    pub fn corner(&self, side: Side) -> Square {
         self.corners[side.index()]
     }
 
-    pub(crate) fn empty() -> Self {
+    /// An empty board.
+    pub fn empty() -> Self {
         Self::new(Side::First, SquareSet::EMPTY, [SquareSet::EMPTY; 3])
     }
 }

@@ -190,6 +190,13 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         None
     }
 
+    /// The evaluation of a known ending, given the usual `eval` for the side to move and the value
+    /// of a pawn.
+    #[inline(always)]
+    fn recognised_eval(&self, _eval: i32, _pawn: i32) -> Option<i32> {
+        None
+    }
+
     /// Reads a FEN whose castling rights are to be understood as in `notation`.
     fn parse_position(fen: &str, _notation: Notation) -> Result<Self, Self::Err> {
         fen.parse()

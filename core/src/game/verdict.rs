@@ -64,6 +64,8 @@ pub enum Reason {
     Elimination,
     /// Neither side can move, so the stones are counted.
     Count,
+    /// Both players' scores agreed on the result.
+    Adjudication,
 }
 
 impl Reason {
@@ -79,6 +81,7 @@ impl Reason {
         Self::Resignation,
         Self::Elimination,
         Self::Count,
+        Self::Adjudication,
     ];
 
     /// Its name in messages and in stored runs.
@@ -94,6 +97,7 @@ impl Reason {
             Self::Resignation => "resignation",
             Self::Elimination => "elimination",
             Self::Count => "stone count",
+            Self::Adjudication => "adjudication",
         }
     }
 }

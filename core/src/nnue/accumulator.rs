@@ -4,7 +4,7 @@
 //! evaluation, by the difference from the last position evaluated. So making a move costs nothing.
 
 use super::kernels::sub_add;
-use super::{ENABLED, Lanes, Network, Shape};
+use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape};
 use crate::game::InputFeatures;
 use crate::primitives::{Side, Square};
 
@@ -13,8 +13,9 @@ const MAX_LANES: usize = if ENABLED { Shape::MAX_WIDTH / 32 } else { 0 };
 /// Stands for no piece.
 static ZERO_ROW: [Lanes; MAX_LANES] = [[0; 32]; MAX_LANES];
 
+/// The hidden layer's sums for the last position scored.
 #[cfg_attr(not(target_os = "none"), repr(C, align(64)))]
-pub(crate) struct Accumulator<'a> {
+pub struct Accumulator<'a> {
     sums: [[Lanes; MAX_LANES]; 2],
     /// The inputs that `sums` reflects.
     current: InputFeatures,
@@ -22,11 +23,24 @@ pub(crate) struct Accumulator<'a> {
 }
 
 impl<'a> Accumulator<'a> {
+    /// The accumulator of an empty board.
     pub fn new(network: Network<'a>) -> Self {
         let mut accumulator =
             Self { sums: [ZERO_ROW; 2], current: InputFeatures::empty(), network };
         Side::BOTH.into_iter().for_each(|side| accumulator.refresh(side));
         accumulator
+    }
+
+    /// Its network.
+    #[inline(always)]
+    pub fn network(&self) -> Network<'a> {
+        self.network
+    }
+
+    /// The sums from the perspective of `side`. Those past the network's width mean nothing.
+    #[inline(always)]
+    pub fn sums(&self, side: Side) -> &[Lanes] {
+        &self.sums[side.index()]
     }
 
     /// Recomputes one perspective from the biases, as is needed when its orientation changes.
@@ -44,6 +58,44 @@ impl<'a> Accumulator<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, features: &InputFeatures) -> i32 {
+        self.update(features);
+        self.output()
+    }
+
+    /// Updates the sums to `features`. While `read` runs, they include the `handcrafted` inputs, if
+    /// the network takes any.
+    #[inline(always)]
+    pub fn with_inputs<R>(
+        &mut self,
+        features: &InputFeatures,
+        handcrafted: &HandcraftedInputs,
+        read: impl FnOnce(&Self) -> R,
+    ) -> R {
+        let Network { block, shape } = self.network;
+        let extra = match block[shape.handcrafted()].as_array() {
+            Some(rows) => handcrafted.sums(rows),
+            None => [[0; 32]; 2],
+        };
+        self.update(features);
+        for (sums, extra) in self.sums.iter_mut().zip(extra) {
+            sub_add(sums, &ZERO_ROW, &[extra]);
+        }
+        let result = read(self);
+        for (sums, extra) in self.sums.iter_mut().zip(extra) {
+            sub_add(sums, &[extra], &ZERO_ROW);
+        }
+        result
+    }
+
+    /// The network's output for the side to move.
+    #[inline(always)]
+    pub fn output(&self) -> i32 {
+        let mover = self.current.mover();
+        self.network.output([self.sums(mover), self.sums(!mover)], self.current.bucket())
+    }
+
+    #[inline(always)]
+    fn update(&mut self, features: &InputFeatures) {
         let changed = features.changes_from(&self.current);
         let mut removed = (changed & self.current.occupied()).into_iter();
         let mut added = (changed & features.occupied()).into_iter();
@@ -62,9 +114,6 @@ impl<'a> Accumulator<'a> {
                 self.refresh(side);
             }
         }
-
-        let sums = |side: Side| &self.sums[side.index()][..];
-        self.network.output([sums(features.mover()), sums(!features.mover())], features.bucket())
     }
 
     #[inline(always)]
@@ -84,21 +133,34 @@ mod tests {
     use crate::game::Game;
     use crate::game::chess::Chess;
     use crate::game::stones::Virus;
-    use crate::nnue::ONE;
+    use crate::nnue::{HANDCRAFTED_UNITS, ONE};
     use crate::primitives::{Random, Seed};
 
     /// The reference implementation, in 64 bits and from scratch.
-    fn plain_score(Network { block, shape }: Network<'_>, features: &InputFeatures) -> i32 {
+    fn plain_score(
+        Network { block, shape }: Network<'_>,
+        features: &InputFeatures,
+        list: &HandcraftedInputs,
+    ) -> i32 {
         let weight = |place: core::ops::Range<usize>, unit: usize| {
             i64::from(block[place].as_flattened()[unit])
+        };
+        let handcrafted = |side: Side, lane: usize| -> i64 {
+            let term = |&(input, count): &(u8, i16)| {
+                weight(shape.handcrafted(), 32 * usize::from(input) + lane) * i64::from(count)
+            };
+            list.of(side).iter().map(term).sum()
         };
         let mut total = 0;
         for (half, side) in [features.mover(), !features.mover()].into_iter().enumerate() {
             for unit in 0..shape.width() {
                 let inputs =
                     features.occupied().into_iter().map(|at| features.input(at)[side.index()]);
-                let sum = weight(shape.biases(), unit)
+                let mut sum = weight(shape.biases(), unit)
                     + inputs.map(|input| weight(shape.row(input), unit)).sum::<i64>();
+                if unit < HANDCRAFTED_UNITS {
+                    sum += handcrafted(side, unit) + handcrafted(!side, HANDCRAFTED_UNITS + unit);
+                }
                 let output = weight(shape.outputs(features.bucket()), half * shape.width() + unit);
                 total += sum.clamp(0, ONE.into()).pow(2) * output;
             }
@@ -106,14 +168,15 @@ mod tests {
         (total >> 15) as i32
     }
 
-    fn follows_random_games<G: Game>() {
-        let (shape, mut random) = (Shape::new(G::PIECE_TYPES, 64).unwrap(), Random::new(Seed(1)));
+    fn follows_random_games<G: Game>(has_handcrafted: bool) {
+        let shape = Shape::new(G::PIECE_TYPES, 64).unwrap().with_handcrafted(has_handcrafted);
+        let mut random = Random::new(Seed(1));
         let mut block: Vec<Lanes> = (0..shape.size())
             .map(|_| core::array::from_fn(|_| random.below(121) as i16 - 60))
             .collect();
         block[0] = shape.header(70_000);
         let network = Network::new(&block).unwrap();
-        assert_eq!(network.games(), 70_000);
+        assert_eq!((network.games(), network.shape()), (70_000, shape));
         assert!(Network::new(&block[..block.len() - 1]).is_none());
 
         let (mut accumulator, mut position) = (Accumulator::new(network), G::start());
@@ -121,10 +184,15 @@ mod tests {
             position =
                 random.pick(&position.legal_moves()).map_or(G::start(), |&mv| position.play(mv));
             if random.coin() {
-                let features = position.input_features();
+                let (features, mut list) =
+                    (position.input_features(), HandcraftedInputs::default());
+                for _ in 0..8 * usize::from(has_handcrafted) {
+                    let side = Side::BOTH[random.below(2)];
+                    list.add(side, random.below(256) as u8, random.below(3) as i16);
+                }
                 assert_eq!(
-                    accumulator.score(&features),
-                    plain_score(network, &features),
+                    accumulator.with_inputs(&features, &list, Accumulator::output),
+                    plain_score(network, &features, &list),
                     "{position}"
                 );
             }
@@ -133,7 +201,8 @@ mod tests {
 
     #[test]
     fn updated_sums_give_the_score_of_the_definition() {
-        follows_random_games::<Chess>();
-        follows_random_games::<Virus>();
+        follows_random_games::<Chess>(false);
+        follows_random_games::<Chess>(true);
+        follows_random_games::<Virus>(false);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The architecture is `(piece-square inputs → width) × 2 perspectives → 1`, with SCReLU (squared
 //! clipped ReLU) activation and output buckets, all in integers. The side to move's perspective
-//! comes first.
+//! comes first. A few hidden units may also take [hand-crafted inputs](HandcraftedInputs).
 //!
 //! ```
 //! use broodmate_core::game::Game;
@@ -19,10 +19,12 @@
 //! ```
 
 mod accumulator;
+mod handcrafted;
 mod kernels;
 mod shape;
 
-pub(crate) use accumulator::Accumulator;
+pub use accumulator::Accumulator;
+pub use handcrafted::{HANDCRAFTED_UNITS, HandcraftedInputs};
 use kernels::screlu_dot;
 pub use shape::Shape;
 
@@ -66,14 +68,19 @@ impl<'a> Network<'a> {
         shape::games(&self.block[0])
     }
 
-    /// The output for the side to move, computed from scratch.
+    /// The output for the side to move, computed from scratch and without hand-crafted inputs.
     pub fn score(&self, features: &InputFeatures) -> i32 {
         Accumulator::new(*self).score(features)
     }
 
+    /// The same, with them.
+    pub fn score_with(&self, features: &InputFeatures, handcrafted: &HandcraftedInputs) -> i32 {
+        Accumulator::new(*self).with_inputs(features, handcrafted, Accumulator::output)
+    }
+
     /// The output layer, given the accumulators of the side to move and of the other side.
     #[inline(always)]
-    pub fn output(&self, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
+    fn output(&self, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
         let (ours, theirs) = self.block[self.shape.outputs(bucket)].split_at(self.shape.lanes());
         screlu_dot(sums[0], ours).wrapping_add(screlu_dot(sums[1], theirs)) >> 15
     }

@@ -51,6 +51,7 @@ pub(crate) use time::{TimeBudget, moves_left};
 pub use tuning::Tuning;
 
 use crate::game::{Game, Move};
+use crate::nnue::HandcraftedInputs;
 use crate::primitives::cpu::Cpu;
 
 /// The maximum ply; a small [`Memory`] allows less.
@@ -66,6 +67,9 @@ pub trait Evaluator {
 
     /// The cost of one [`evaluate`](Self::evaluate) on the work clock.
     const TICKS: Ticks;
+
+    /// Whether [`evaluate_with_inputs`](Self::evaluate_with_inputs) reports any.
+    const HAS_HANDCRAFTED_INPUTS: bool = false;
 
     /// The search parameters.
     fn tuning(&self) -> &Tuning;
@@ -90,6 +94,19 @@ pub trait Evaluator {
         state: &Self::State,
         cache: &mut Cache<'_>,
     ) -> Score;
+
+    /// The same score. Also reports the hand-crafted inputs of a network, if the evaluator has any.
+    #[inline(always)]
+    fn evaluate_with_inputs(
+        &self,
+        cpu: impl Cpu,
+        position: &Self::Game,
+        state: &Self::State,
+        cache: &mut Cache<'_>,
+        _inputs: &mut HandcraftedInputs,
+    ) -> Score {
+        self.evaluate(cpu, position, state, cache)
+    }
 
     /// Scales a score by the halfmove clock. Evaluations are cached by hash, so
     /// [`evaluate`](Self::evaluate) itself must not read the move counters.

@@ -5,8 +5,8 @@ use super::memory::Tables;
 use super::meter::Meter;
 use super::{Evaluator, Score, SearchOptions, Ticks, Tuning};
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
-use crate::nnue::{self, Accumulator};
-use crate::primitives::cpu::Cpu;
+use crate::nnue::{self, Accumulator, HandcraftedInputs};
+use crate::primitives::cpu::{Cpu, ON_MCU};
 
 /// One search in progress.
 pub(super) struct Search<'a, E, C> {
@@ -16,10 +16,14 @@ pub(super) struct Search<'a, E, C> {
     pub selectivity: Selectivity,
     /// The depth of the current iteration.
     pub iteration: usize,
+    /// Null moves are tried only from this ply on.
+    pub min_null_move_ply: usize,
     pub memory: Tables<'a>,
     pub meter: Meter<'a>,
     pub eval_cost: Ticks,
     pub network: Option<Accumulator<'a>>,
+    /// Scratch space for an evaluation.
+    pub handcrafted: HandcraftedInputs,
     /// The hashes of the game's positions before the root.
     pub past: &'a [PositionHash],
 }
@@ -107,10 +111,18 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             score = Score::of_position(score.above(Score::DRAW) + correction);
         }
         let estimate = self.evaluator.estimate(&node.position, &node.state);
+        let eval_offset = estimate.map_or(0, |estimate| score.above(estimate)) as i16;
+        let score = self.recognised_eval(&node.position, score).unwrap_or(score);
         let ply = &mut self.memory.stack[node.ply];
-        ply.static_eval = score.to_bits();
-        ply.eval_offset = estimate.map_or(0, |estimate| score.above(estimate)) as i16;
+        (ply.static_eval, ply.eval_offset) = (score.to_bits(), eval_offset);
         score
+    }
+
+    /// The evaluation of a known ending, on a desktop.
+    #[inline(always)]
+    fn recognised_eval(&self, position: &E::Game, usual: Score) -> Option<Score> {
+        self.memory.large()?;
+        position.recognised_eval(usual.above(Score::DRAW), self.params.pawn).map(Score::of_position)
     }
 
     /// The adjustment from correction history, if that is in use.
@@ -129,21 +141,48 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         self.cpu.enable(
             #[inline(always)]
             move || {
-                let Node { position, state, .. } = node;
-                let mut score =
-                    self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
-                if nnue::ENABLED
-                    && let Some(network) = &mut self.network
-                {
-                    score = Score::of_position(
-                        score.above(Score::DRAW) + network.score(&position.input_features()),
-                    );
-                }
+                let score = match self.eval_with_handcrafted_inputs(node) {
+                    Some(score) => score,
+                    None => self.plain_eval(node),
+                };
                 self.meter.charge(self.eval_cost);
                 self.memory.eval_cache.put(node.hash, score);
                 score
             },
         )
+    }
+
+    /// `None` unless there is a network with hand-crafted inputs.
+    #[inline(always)]
+    fn eval_with_handcrafted_inputs(
+        &mut self,
+        Node { position, state, .. }: &Node<E>,
+    ) -> Option<Score> {
+        let takes_them = |accumulator: &&mut Accumulator<'_>| {
+            E::HAS_HANDCRAFTED_INPUTS && !ON_MCU && accumulator.network().shape().has_handcrafted()
+        };
+        let accumulator = self.network.as_mut().filter(takes_them)?;
+        let (inputs, cache) = (&mut self.handcrafted, &mut self.memory.cache);
+        inputs.clear();
+        let score = self.evaluator.evaluate_with_inputs(self.cpu, position, state, cache, inputs);
+        let output = accumulator.with_inputs(
+            &position.input_features(),
+            inputs,
+            #[inline(always)]
+            |accumulator| accumulator.output(),
+        );
+        Some(Score::of_position(score.above(Score::DRAW) + output))
+    }
+
+    #[inline(always)]
+    fn plain_eval(&mut self, Node { position, state, .. }: &Node<E>) -> Score {
+        let score = self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
+        match self.network.as_mut().filter(|_| nnue::ENABLED) {
+            Some(accumulator) => Score::of_position(
+                score.above(Score::DRAW) + accumulator.score(&position.input_features()),
+            ),
+            None => score,
+        }
     }
 
     /// Lazy evaluation: the evaluator's estimate, plus the terms that it missed at the parent.
@@ -152,7 +191,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let estimate = self.evaluator.estimate(&node.position, &node.state)?;
         let guess = estimate - self.memory.stack[node.ply - 1].eval_offset.into();
         // Clamped, or huge weights could give a mate score.
-        Some(Score::of_position(guess.above(Score::DRAW)))
+        let guess = Score::of_position(guess.above(Score::DRAW));
+        self.recognised_eval(&node.position, guess).is_none().then_some(guess)
     }
 
     /// The score of a node that ends by rule, by repetition or at the limit of the stacks.

@@ -17,6 +17,17 @@ pub trait Player<G> {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice;
+
+    /// If this is an [`Evaluator`](super::Evaluator): its score of a position, without any network.
+    /// Adds the network's hand-crafted inputs to `inputs`. Only a desktop has this, for training.
+    #[cfg(not(target_os = "none"))]
+    fn static_eval(
+        &self,
+        _position: &G,
+        _inputs: &mut crate::nnue::HandcraftedInputs,
+    ) -> Option<Score> {
+        None
+    }
 }
 
 /// A position to search, and how.
@@ -63,10 +74,12 @@ impl<'a, G: Game> Request<'a, G> {
 
     /// The cost of an evaluation here, given its desktop cost without a network.
     pub(crate) fn eval_cost(&self, usual: Ticks) -> Ticks {
-        let width = self.network.map_or(0, |network| network.shape().width() as u64);
+        let shape = self.network.map(|network| network.shape());
+        let width = shape.map_or(0, |shape| shape.width() as u64);
+        let handcrafted = shape.map_or(0, |shape| 40 * u64::from(shape.has_handcrafted()));
         match self.board {
             Some(board) => Ticks(board.eval_cost(usual).0 + width * board.nnue_unit_cost.0),
-            None if width > 0 => Ticks(usual.0 + 40 + width / 2),
+            None if width > 0 => Ticks(usual.0 + 40 + width / 2 + handcrafted),
             None => usual,
         }
     }

@@ -4,11 +4,13 @@ use core::ops::ControlFlow;
 
 use super::node::{Node, Search};
 use super::{Evaluator, Score, Window};
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, MoveCount, Selection};
 use crate::primitives::cpu::Cpu;
 
 /// From this depth, a null move cutoff is verified, in case of zugzwang.
 const NMP_VERIFICATION_DEPTH: i32 = 7;
+/// With fewer legal moves than this, zugzwang is too likely for a null move. Desktop only.
+const NMP_MIN_MOVES: usize = 9;
 
 /// What is known of a node before its move loop.
 #[derive(Clone, Copy)]
@@ -107,8 +109,11 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
-        // Step 8. Null move pruning (NMP).
-        let try_null_move = depth >= self.selectivity.min_reduction_depth && !original.is_pv();
+        // Step 8. Null move pruning (NMP), but not in the first plies of a verification search,
+        // which would miss a zugzwang in the same way.
+        let try_null_move = depth >= self.selectivity.min_reduction_depth
+            && !original.is_pv()
+            && (!self.guards_against_zugzwang() || node.ply >= self.min_null_move_ply);
         let mut null_cutoff = match eval {
             Some(eval) if try_null_move => self.null_move_pruning(node, eval, window, depth),
             _ => None,
@@ -136,7 +141,14 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         // verification search. A loop in place of recursion keeps to one stack frame a ply.
         loop {
             let depth = null_cutoff.map_or(depth - i32::from(iir), |cutoff| cutoff.depth.max(2));
+            let usual_ply = self.min_null_move_ply;
+            if null_cutoff.is_some() && self.guards_against_zugzwang() {
+                self.min_null_move_ply = node.ply + 3 * depth as usize / 4;
+            }
             let score = self.search_moves(node, window, depth, info, Some(extension));
+            if self.guards_against_zugzwang() {
+                self.min_null_move_ply = usual_ply;
+            }
             match null_cutoff.take() {
                 None => return score,
                 Some(cutoff) if score >= window.beta => return cutoff.score,
@@ -169,6 +181,20 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         Some(())
     }
 
+    #[inline(always)]
+    fn guards_against_zugzwang(&self) -> bool {
+        E::Game::HAS_NOISY_MOVES && self.memory.large().is_some()
+    }
+
+    fn count_moves(&self, Node { position, .. }: &Node<E>) -> usize {
+        let (cpu, mut count) = (self.cpu, MoveCount::default());
+        cpu.enable(
+            #[inline(always)]
+            || position.generate(cpu, Selection::All, &mut count),
+        );
+        count.0
+    }
+
     /// Passes, and searches to a reduced depth. If that still fails high, a real move should too.
     #[inline(always)]
     fn null_move_pruning(
@@ -180,6 +206,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     ) -> Option<NullCutoff> {
         let (lead, params) = (eval.above(window.beta), &self.params);
         if lead < 0 || eval.is_decisive() || window.beta.is_decisive() {
+            return None;
+        }
+        if self.guards_against_zugzwang() && self.count_moves(node) < NMP_MIN_MOVES {
             return None;
         }
         let mut child = Node { ..*node };

@@ -28,6 +28,20 @@ impl<E: Evaluator> Player<E::Game> for E {
     ) -> Choice {
         request.cpu.run(SearchTask { evaluator: self, request, memory, monitor })
     }
+
+    #[cfg(not(target_os = "none"))]
+    fn static_eval(
+        &self,
+        position: &E::Game,
+        inputs: &mut nnue::HandcraftedInputs,
+    ) -> Option<Score> {
+        use crate::primitives::cpu::{CpuPath, Portable};
+        let (state, cache) = (self.state(position), &mut super::Cache(&mut [0]));
+        Some(CpuPath::best().enable(
+            #[inline(always)]
+            || self.evaluate_with_inputs(Portable, position, &state, cache, inputs),
+        ))
+    }
 }
 
 /// The share of an iteration's nodes spent on the first root move.
@@ -80,10 +94,12 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
             params: *evaluator.tuning(),
             selectivity: Selectivity::NONE,
             iteration: 0,
+            min_null_move_ply: 0,
             network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
             memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
             eval_cost: request.eval_cost(E::TICKS),
+            handcrafted: nnue::HandcraftedInputs::default(),
             past: request.record.past(),
         };
         let moves = search.init_root_moves(request);

@@ -69,11 +69,36 @@ pub struct Learning {
     pub lambda: f32,
     /// The learning rate, in mutation steps for each batch.
     pub rate: f32,
+    /// Errors in the expected score are clipped to this, as in the Huber loss.
+    pub max_error: f32,
+    /// The strength of L2 regularisation.
+    pub weight_decay: f32,
+    /// How often a position is trained on.
+    pub reuse: usize,
+    /// The most steps in the replay buffer.
+    pub buffer_steps: usize,
+    /// SPSA's rate for the search genes. Values that win very short games lose longer ones.
+    pub selection_rate: f32,
+    /// The share of the games that are adjudicated.
+    pub adjudicated_share: f32,
     /// The width of the network that a long run adds; 0 for none.
     pub network_width: usize,
+    /// Whether that network takes the evaluator's hand-crafted inputs.
+    pub handcrafted_inputs: bool,
 }
 
 impl Learning {
-    /// The values for chess.
-    pub const DEFAULT: Self = Self { lambda: 0.5, rate: 0.2, network_width: 0 };
+    /// Values that suit most species.
+    pub const DEFAULT: Self = Self {
+        lambda: 0.5,
+        rate: 0.2,
+        max_error: 1.0,
+        weight_decay: 0.00005,
+        reuse: 24,
+        buffer_steps: 128,
+        selection_rate: 0.003,
+        adjudicated_share: 0.0,
+        network_width: 0,
+        handcrafted_inputs: false,
+    };
 }

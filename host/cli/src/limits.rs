@@ -58,7 +58,7 @@ impl LimitArgs {
         if self.tc.is_none() && each_move == Limits::default() {
             Control { timer, ..default }
         } else {
-            Control { clock: self.tc, each_move, timer }
+            Control { clock: self.tc, each_move, timer, adjudicates: false }
         }
     }
 
@@ -82,7 +82,7 @@ impl LimitArgs {
 pub(crate) fn casual_control() -> Control {
     let mut each_move = Limits::default();
     each_move.move_time = Some(Duration::from_secs(1));
-    Control { clock: None, each_move, timer: Timer::Real }
+    Control { timer: Timer::Real, ..Control::each_move(each_move) }
 }
 
 /// The players, with the default hash size and no engine options.

@@ -25,6 +25,6 @@ pub use outcome::Outcome;
 pub use recipe::{Recipe, Variation};
 pub use search_memory::SearchMemory;
 pub use settings::{ResolvedSetting, Settings, config_line};
-pub use species::{AnySpecies, Genome, PlayerImage, SharedPlayer};
+pub use species::{AnySpecies, Genome, PlayerImage, SharedPlayer, StaticEval};
 pub use step::{SettingChange, Step};
 pub use time_control::{Control, TimeControl};

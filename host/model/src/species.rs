@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use broodmate_core::embed::image::Edition;
-use broodmate_core::game::{Game, InputFeatures};
+use broodmate_core::game::{Game, InputFeatures, Move};
 use broodmate_core::genome::Blueprint;
-use broodmate_core::nnue::{Network, Shape};
-use broodmate_core::search::Player;
+use broodmate_core::nnue::{HandcraftedInputs, Network, Shape};
+use broodmate_core::search::{Player, Score};
 use broodmate_core::species::{BasisTerm, Feature, Learning, Reading, Species};
 
 use crate::game::{AnyGame, Position, Searcher};
@@ -53,14 +53,21 @@ impl AnySpecies {
 
     /// Visits each quiet position of a game with its ply, features and phase blend. Visits none if
     /// the species has no gradient.
-    pub fn quiet_positions(
+    pub fn quiet_positions(self, game: &Outcome, visit: FeatureVisitor<'_>) {
+        self.0.quiet_positions(game, visit);
+    }
+
+    /// Plays `moves` from `start`, or from the usual position, and visits the quiet positions at
+    /// the ascending `plies`. `evaluator` must be of this species, and have no network.
+    pub fn static_evals(
         self,
-        game: &Outcome,
-        mut visit: impl FnMut(usize, &[Feature], [f32; 2]),
+        evaluator: &Searcher,
+        start: Option<&Position>,
+        moves: &[Move],
+        plies: &mut dyn Iterator<Item = usize>,
+        visit: &mut dyn FnMut(&StaticEval<'_>),
     ) {
-        self.quiet_positions_with_inputs(game, &mut |ply, features, blend, _| {
-            visit(ply, features, blend)
-        });
+        self.0.static_evals(evaluator, start, moves, plies, visit);
     }
 
     /// The shape of an NNUE network of `width`, if the species has a gradient and its game has
@@ -69,14 +76,11 @@ impl AnySpecies {
         Shape::new(self.0.piece_types(), width)
     }
 
-    /// Whether the network has the inputs of this species' game.
+    /// Whether this species has the network's inputs.
     pub fn accepts_network(self, weights: &Weights) -> bool {
-        self.0.piece_types() == weights.network().shape().piece_types()
-    }
-
-    /// Like [`quiet_positions`](Self::quiet_positions), with the NNUE input features too.
-    pub fn quiet_positions_with_inputs(self, game: &Outcome, visit: Visitor<'_>) {
-        self.0.quiet_positions(game, visit);
+        let shape = weights.network().shape();
+        self.0.piece_types() == shape.piece_types()
+            && (self.learning().handcrafted_inputs || !shape.has_handcrafted())
     }
 
     /// The species' constants for gradient descent.
@@ -113,7 +117,19 @@ pub struct PlayerImage {
     pub phenotype: Vec<u8>,
 }
 
-type Visitor<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2], InputFeatures);
+/// A position of a game, as a network's trainer sees it.
+pub struct StaticEval<'a> {
+    /// How many moves led to it.
+    pub ply: usize,
+    /// The piece-square inputs.
+    pub inputs: InputFeatures,
+    /// The hand-crafted inputs.
+    pub handcrafted: &'a HandcraftedInputs,
+    /// The linear evaluation, for the side to move.
+    pub linear: Score,
+}
+
+type FeatureVisitor<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
 
 /// [`Species`] with its type erased.
 pub(super) trait Erased: Sync {
@@ -132,7 +148,15 @@ pub(super) trait Erased: Sync {
     fn summarise(&self, values: &[f32]) -> Vec<(&'static str, f32)>;
     fn basis_terms(&self) -> Vec<BasisTerm>;
     fn learning(&self) -> Learning;
-    fn quiet_positions(&self, game: &Outcome, visit: Visitor<'_>);
+    fn quiet_positions(&self, game: &Outcome, visit: FeatureVisitor<'_>);
+    fn static_evals(
+        &self,
+        evaluator: &Searcher,
+        start: Option<&Position>,
+        moves: &[Move],
+        plies: &mut dyn Iterator<Item = usize>,
+        visit: &mut dyn FnMut(&StaticEval<'_>),
+    );
 }
 
 struct Typed<S>(PhantomData<fn() -> S>);
@@ -175,7 +199,10 @@ impl<S: Species> Erased for Typed<S> {
         let (position, mut readings) = (position.downcast::<S::Game>()?, Vec::new());
         S::explain(values, &position, &mut |reading| readings.push(reading));
         readings.extend(network.map(|network| {
-            let lead = network.score(&position.input_features()) * position.side_to_move().sign();
+            let mut list = HandcraftedInputs::default();
+            S::express(values).static_eval(&position, &mut list);
+            let output = network.score_with(&position.input_features(), &list);
+            let lead = output * position.side_to_move().sign();
             Reading::new(NETWORK_GENE, [lead, -lead].map(|score| score.max(0) as f32), lead as f32)
         }));
         Some(readings)
@@ -199,17 +226,46 @@ impl<S: Species> Erased for Typed<S> {
         S::LINEAR.map_or(Learning::DEFAULT, |linear| linear.learning())
     }
 
-    fn quiet_positions(&self, game: &Outcome, visit: Visitor<'_>) {
+    fn quiet_positions(&self, game: &Outcome, visit: FeatureVisitor<'_>) {
         let Some(linear) = S::LINEAR else { return };
         let Some(mut position) = game.start_in(self.game()).downcast::<S::Game>() else { return };
         let mut features = Vec::new();
         for (ply, &mv) in game.moves.iter().enumerate() {
-            if !position.in_check() && position.capture_order(mv).is_none() {
+            if is_quiet(&position, mv) {
                 features.clear();
                 let blend = linear.features(&position, &mut |feature| features.push(feature));
-                visit(ply, &features, blend, position.input_features());
+                visit(ply, &features, blend);
             }
             position = position.play(mv);
         }
     }
+
+    fn static_evals(
+        &self,
+        evaluator: &Searcher,
+        start: Option<&Position>,
+        moves: &[Move],
+        plies: &mut dyn Iterator<Item = usize>,
+        visit: &mut dyn FnMut(&StaticEval<'_>),
+    ) {
+        let start = S::LINEAR.and(start.map_or(Some(S::Game::start()), Position::downcast));
+        let Some(mut position) = start else { return };
+        let (evaluator, mut played) = (evaluator.of::<S::Game>(), 0);
+        let handcrafted = &mut HandcraftedInputs::default();
+        for ply in plies.take_while(|&ply| ply < moves.len()) {
+            moves[played..ply].iter().for_each(|&mv| position = position.play(mv));
+            played = ply;
+            handcrafted.clear();
+            if is_quiet(&position, moves[ply])
+                && let Some(linear) = evaluator.static_eval(&position, handcrafted)
+            {
+                visit(&StaticEval { ply, inputs: position.input_features(), handcrafted, linear });
+            }
+        }
+    }
+}
+
+/// Whether a position suits training: it is not in check, and the move played is not a capture.
+fn is_quiet(position: &impl Game, played: Move) -> bool {
+    !position.in_check() && position.capture_order(played).is_none()
 }

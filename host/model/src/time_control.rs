@@ -99,6 +99,8 @@ pub struct Control {
     pub each_move: Limits,
     /// How time is measured.
     pub timer: Timer,
+    /// Whether the game ends once both players' scores agree on its result.
+    pub adjudicates: bool,
 }
 
 impl Control {

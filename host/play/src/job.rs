@@ -72,6 +72,11 @@ impl Job {
         Opening { start, moves }
     }
 
+    /// Whether the outcome has scores: if they are wanted, or needed to check an adjudication.
+    pub fn keeps_scores(&self) -> bool {
+        self.wants_scores || self.control.adjudicates
+    }
+
     /// The memory that both players' searches take.
     pub fn memory_bytes(&self) -> usize {
         self.words().saturating_mul(2 * size_of::<u64>())
@@ -120,7 +125,7 @@ impl JobRunner {
             &mut LocalPlayer { searcher: &players[0], memory: first, board: job.board },
             &mut LocalPlayer { searcher: &players[1], memory: second, board: job.board },
         ])?;
-        if !job.wants_scores {
+        if !job.keeps_scores() {
             outcome.scores = Vec::new();
         }
         Some(Outcome { start: job.start.clone(), ..outcome })

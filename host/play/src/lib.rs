@@ -1,5 +1,6 @@
 //! Playing games: the player specification, openings, the referee, jobs and their executor.
 
+mod adjudication;
 mod executor;
 mod job;
 mod openings;
@@ -8,6 +9,7 @@ mod player_spec;
 mod referee;
 mod repeats;
 
+pub use adjudication::adjudicate;
 pub use executor::{Credit, Executor, LocalExecutor};
 pub use job::{Job, JobRunner};
 pub use openings::{

@@ -9,6 +9,8 @@ use broodmate_core::uci::DEFAULT_OVERHEAD;
 use broodmate_core::{Seed, Side};
 use broodmate_model::{AnyRecord, Control, Outcome, Position, SearchRequest, Searcher};
 
+use crate::adjudication::adjudicate;
+
 /// A player as the referee sees it: local, an outside engine or a human.
 pub trait GamePlayer {
     /// Gets ready for a game from `start`. This is off the clock.
@@ -146,6 +148,10 @@ impl GameSetup<'_> {
         loop {
             let side = record.position().side_to_move();
             if let Some(verdict) = record.verdict() {
+                return Ok(verdict);
+            } else if self.control.adjudicates
+                && let Some(verdict) = adjudicate(record.position(), &outcome.scores)
+            {
                 return Ok(verdict);
             } else if self.stop.is_raised() {
                 return Err((side, Forfeit::OutOfTime));

@@ -1,5 +1,6 @@
 //! The breeding loop.
 
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
@@ -110,7 +111,7 @@ impl Run {
             let (jobs, outcomes): (Vec<Job>, Vec<Outcome>) =
                 games.into_iter().map(|(job, outcome, _)| (job, outcome)).unzip();
             let before = self.progress;
-            self.scheme.use_threads(self.threads(effort));
+            self.scheme.use_threads(self.training_threads(effort));
             self.scheme.breed(before.next_step, &outcomes, self.store.archive())?;
             self.progress = before.after(jobs.len());
             self.apply_commands(submitted.next_step, effort)?;
@@ -140,6 +141,13 @@ impl Run {
             on_step(self);
         }
         Ok(LoopExit::Done)
+    }
+
+    /// Training overlaps play, so it takes only half the threads, unless workers play the games.
+    fn training_threads(&self, effort: &Effort) -> NonZeroUsize {
+        const HALF: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+        let threads = self.threads(effort);
+        if effort.cluster.is_some() { threads } else { threads.div_ceil(HALF) }
     }
 
     /// Submits every step that the scheme's lag and the effort's limits allow.

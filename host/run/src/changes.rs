@@ -16,6 +16,7 @@ use crate::plan::Plan;
 
 /// The settings that may change during a run. No checkpoint, recipe or ID depends on them.
 pub(crate) const ADJUSTABLE: &[&str] = &[
+    "adjudicated share",
     "buffer steps",
     "crossover chance",
     "crossover points",

@@ -12,6 +12,10 @@ use crate::{Effort, Run};
 /// One pair is played for this many of the run's games, and at most one a step. That takes about 3%
 /// of the time.
 const GAMES_PER_PAIR: u64 = 64;
+/// Once the champion has won this many pairs in a row, more of them tell little.
+const SETTLED_PAIRS: usize = 16;
+/// Then only about one in this many is played.
+const SETTLED_THINNING: u64 = 15;
 const NODES: u64 = 200;
 const OPENING_PLIES: usize = 6;
 /// The final match has one pair for this many of the run's games, up to [`MAX_FINAL_PAIRS`].
@@ -67,7 +71,11 @@ impl ReferenceMatch {
     /// Plays a pair if one is due, now that the run has `games`.
     pub fn measure(&mut self, champion: &Individual, games: u64) -> Option<u8> {
         let played = self.results.len() as u64;
-        if games < (played + 1) * GAMES_PER_PAIR {
+        let recent = self.results.last_chunk::<SETTLED_PAIRS>();
+        let is_settled = recent.is_some_and(|recent| recent.iter().all(|&points| points >= 3));
+        if games < (played + 1) * GAMES_PER_PAIR
+            || is_settled && !(games / GAMES_PER_PAIR).is_multiple_of(SETTLED_THINNING)
+        {
             return None;
         }
         let (game, jobs) = (champion.species().game(), pair(champion, self.seed.branch(played)));

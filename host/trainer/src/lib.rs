@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `td_target` | | TD(λ) targets, for both trainers |
 //! | `linear` | The linear evaluation weights | A replay buffer and RMSprop (Texel-style tuning) |
-//! | `nnue` | The network | Quantisation-aware backpropagation and AdamW |
+//! | `nnue` | The network | Quantisation-aware backpropagation, a factoriser and AdamW |
 //!
 //! Every result is the same on any machine and any number of threads.
 
@@ -13,5 +13,5 @@ mod nnue;
 mod td_target;
 
 pub use linear::{ReplayBuffer, RmsProp};
-pub use nnue::{Example, FloatNetwork, examples};
+pub use nnue::{BatchTrainer, FloatNetwork, GameBuffer, batches_for};
 pub use td_target::TdTarget;

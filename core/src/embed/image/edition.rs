@@ -5,8 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::{CRC, FORMAT};
 use crate::species::Species;
 
-/// Raise it with any change to the moves that a phenotype plays, or to their cost in ticks. A test
-/// pins two node counts as a reminder.
+/// Raise it with any change to the moves that a phenotype plays in a board's memory, or to their
+/// cost in ticks. A test pins node counts as a reminder.
 const SEARCH_REVISION: u32 = 3;
 
 /// Identifies a species' layout and search in one build. Equal editions play alike.

@@ -8,6 +8,7 @@ mod movegen;
 mod notation;
 mod piece;
 mod position;
+mod recognisers;
 mod see;
 
 use core::fmt;
@@ -151,6 +152,11 @@ impl Game for Chess {
     fn correction_keys(&self) -> Option<[SquareSet; 3]> {
         let pawns = self.by_piece(Piece::Pawn);
         Some([pawns, self.by_side(WHITE) - pawns, self.by_side(BLACK) - pawns])
+    }
+
+    #[inline(always)]
+    fn recognised_eval(&self, eval: i32, pawn: i32) -> Option<i32> {
+        self.recognise(eval, pawn)
     }
 
     fn parse_position(fen: &str, notation: Notation) -> Result<Self, FenError> {

@@ -70,8 +70,21 @@ impl Linear<Chess> for Hybrid {
         basis::basis_terms(term);
     }
 
+    /// TD learning moves a value only a few plies with each turnover of the replay buffer, so that
+    /// is short and λ is high. The games that are not adjudicated teach how to finish a won one.
     fn learning(&self) -> Learning {
-        Learning { network_width: 64, ..Learning::DEFAULT }
+        Learning {
+            lambda: 0.8,
+            max_error: 0.12,
+            weight_decay: 0.000_014,
+            reuse: 6,
+            buffer_steps: 24,
+            selection_rate: 0.0,
+            adjudicated_share: 0.875,
+            network_width: 64,
+            handcrafted_inputs: true,
+            ..Learning::DEFAULT
+        }
     }
 
     fn features(&self, position: &Chess, feature: &mut dyn FnMut(Feature)) -> [f32; 2] {

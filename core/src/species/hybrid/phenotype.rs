@@ -4,10 +4,11 @@ use bytemuck::{Pod, Zeroable};
 
 use super::genes::SLOTS;
 use super::psqt::{self, OPENING_PHASE, Orientation, phase_of};
-use super::sink::{PackedScore, Sum};
+use super::sink::{PackedScore, Sum, SumWithInputs};
 use super::{basis, pawns, pieces};
 use crate::game::chess::{BLACK, Chess, WHITE};
 use crate::game::{Game, Move};
+use crate::nnue::HandcraftedInputs;
 use crate::primitives::cpu::Cpu;
 use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 
@@ -33,6 +34,33 @@ impl Phenotype {
     #[inline(always)]
     fn sum(&self) -> Sum<'_> {
         Sum { weights: &self.weights, total: PackedScore::default() }
+    }
+
+    /// The score, in which `tally_pieces` adds what neither `state` nor the pawn hash table has.
+    #[inline(always)]
+    fn evaluate_by(
+        &self,
+        cpu: impl Cpu,
+        position: &Chess,
+        state: &State,
+        cache: &mut Cache<'_>,
+        tally_pieces: impl FnOnce(&mut Sum<'_>),
+    ) -> Score {
+        let key = pawns::key(position);
+        cache.prefetch(cpu, key);
+        let mut sum = self.sum();
+        tally_pieces(&mut sum);
+        let structure = cache.get_or(
+            key,
+            #[inline(always)]
+            || {
+                let mut sum = self.sum();
+                pawns::tally(position, &mut sum);
+                sum.total.0
+            },
+        );
+
+        state.blend(sum.total.plus(state.psqt, 1).plus(PackedScore(structure), 1), position)
     }
 }
 
@@ -65,6 +93,7 @@ impl Evaluator for Phenotype {
     type State = State;
 
     const TICKS: Ticks = Ticks(250);
+    const HAS_HANDCRAFTED_INPUTS: bool = true;
 
     #[inline(always)]
     fn tuning(&self) -> &Tuning {
@@ -110,21 +139,36 @@ impl Evaluator for Phenotype {
         state: &State,
         cache: &mut Cache<'_>,
     ) -> Score {
-        let key = pawns::key(position);
-        cache.prefetch(cpu, key);
-        let mut sum = self.sum();
-        pieces::tally(cpu, position, &mut sum);
-        let structure = cache.get_or(
-            key,
+        self.evaluate_by(
+            cpu,
+            position,
+            state,
+            cache,
             #[inline(always)]
-            || {
-                let mut sum = self.sum();
-                pawns::tally(position, &mut sum);
-                sum.total.0
-            },
-        );
+            |sum| pieces::tally(cpu, position, sum),
+        )
+    }
 
-        state.blend(sum.total.plus(state.psqt, 1).plus(PackedScore(structure), 1), position)
+    #[inline(always)]
+    fn evaluate_with_inputs(
+        &self,
+        cpu: impl Cpu,
+        position: &Chess,
+        state: &State,
+        cache: &mut Cache<'_>,
+        inputs: &mut HandcraftedInputs,
+    ) -> Score {
+        self.evaluate_by(
+            cpu,
+            position,
+            state,
+            cache,
+            #[inline(always)]
+            |sum| {
+                pieces::tempo(position, sum);
+                pieces::attack_features(cpu, position, &mut SumWithInputs(sum, inputs));
+            },
+        )
     }
 
     #[inline(always)]

@@ -32,7 +32,18 @@ impl AttackMap {
 
 #[inline(always)]
 pub fn tally(cpu: impl Cpu, position: &Chess, sink: &mut impl FeatureSink) {
+    tempo(position, sink);
+    attack_features(cpu, position, sink);
+}
+
+#[inline(always)]
+pub fn tempo(position: &Chess, sink: &mut impl FeatureSink) {
     sink.add(position.side_to_move(), slots::TEMPO, 1);
+}
+
+/// These are also the hand-crafted inputs of a network.
+#[inline(always)]
+pub fn attack_features(cpu: impl Cpu, position: &Chess, sink: &mut impl FeatureSink) {
     let white = mobility(cpu, position, WHITE, sink);
     let black = mobility(cpu, position, BLACK, sink);
     attack_terms(cpu, position, WHITE, &white, &black, sink);

@@ -3,7 +3,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::genes::SLOTS;
+use super::genes::{KNIGHT_MOVES, SLOTS};
+use crate::nnue::{HandcraftedInputs, Shape};
 use crate::primitives::cpu::ON_MCU;
 use crate::primitives::{Side, SquareSet};
 use crate::species::{Feature, Slot};
@@ -65,6 +66,19 @@ impl FeatureSink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, side: Side, slot: Slot, count: usize) {
         self.total = self.total.plus(self.weights[slot.index()], side.sign() * count as i32);
+    }
+}
+
+/// Adds up the score, and passes each feature on as a hand-crafted input of a network.
+pub struct SumWithInputs<'a, 'w>(pub &'a mut Sum<'w>, pub &'a mut HandcraftedInputs);
+
+impl FeatureSink for SumWithInputs<'_, '_> {
+    #[inline(always)]
+    fn add(&mut self, side: Side, slot: Slot, count: usize) {
+        // The slots after the piece-square tables differ in their low bytes.
+        const { assert!(SLOTS - KNIGHT_MOVES.index() <= Shape::HANDCRAFTED_INPUTS) };
+        self.0.add(side, slot, count);
+        self.1.add(side, slot.0 as u8, count as i16);
     }
 }
 

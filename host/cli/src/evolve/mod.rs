@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use broodmate_base::{Result, Stop, shell, signals};
 use broodmate_model::Settings;
 use broodmate_run::{Effort, Run};
-use broodmate_store::{champion_in, player_name_of};
+use broodmate_store::{champion_in, player_name_of, run_store_path};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
@@ -96,8 +96,10 @@ impl Arguments {
     ) -> Result<()> {
         let folder = self.out.clone().or(default_folder(&settings)).unwrap_or("run".into());
         let cluster = self.workers.cluster()?;
-        let stop = signals::stop_on_interrupt();
+        // Reloading a long run takes seconds and loses nothing if cut short, so Ctrl-C ends that.
+        let early_stop = (!run_store_path(&folder).exists()).then(signals::stop_on_interrupt);
         let run = Run::open(&folder, settings, catalogue)?;
+        let stop = early_stop.unwrap_or_else(signals::stop_on_interrupt);
         run.warnings().iter().cloned().for_each(warn);
 
         let shows_tables = self.table || self.preset.is_some() || run.has_mirror();

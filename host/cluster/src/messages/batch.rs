@@ -80,6 +80,7 @@ struct PackedControl {
     move_clock: Option<PackedClock>,
     /// `None` for a real clock.
     tick_rate: Option<NonZeroU32>,
+    adjudicates: bool,
 }
 
 /// The genome to send for `member`, and the change that turns it into `member`.
@@ -249,7 +250,7 @@ impl Player {
 }
 
 impl From<Control> for PackedControl {
-    fn from(Control { clock, each_move, timer }: Control) -> Self {
+    fn from(Control { clock, each_move, timer, adjudicates }: Control) -> Self {
         let Limits { depth, mate, nodes, move_time, clock: move_clock, .. } = each_move;
         Self {
             clock: clock.map(|TimeControl { time, increment, moves }| (time, increment, moves)),
@@ -260,6 +261,7 @@ impl From<Control> for PackedControl {
             move_clock: move_clock
                 .map(|clock| (clock.remaining, clock.increment, clock.moves_to_go)),
             tick_rate: if let Timer::Work(TickRate(rate)) = timer { Some(rate) } else { None },
+            adjudicates,
         }
     }
 }
@@ -282,6 +284,7 @@ impl PackedControl {
             }),
             each_move,
             timer: self.tick_rate.map_or(Timer::Real, |rate| Timer::Work(TickRate(rate))),
+            adjudicates: self.adjudicates,
         }
     }
 }

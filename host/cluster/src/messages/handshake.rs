@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::{FORMAT, Id, malformed};
 
 const MAX_BYTES: usize = 1 << 16;
+/// Raise it with any change to the search with large tables, which an edition does not cover.
+const DESKTOP_SEARCH_REVISION: u32 = 1;
 
 /// A worker's name, which is safe to show anywhere.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,7 +98,8 @@ impl Hello {
 }
 
 fn version() -> String {
-    format!("{} (wire format {FORMAT})", env!("CARGO_PKG_VERSION"))
+    let version = env!("CARGO_PKG_VERSION");
+    format!("{version} (wire format {FORMAT}, desktop search {DESKTOP_SEARCH_REVISION})")
 }
 
 /// A coordinator's answer to each hello.

@@ -133,6 +133,7 @@ fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String
 /// The standard allows only a few words here, so the exact reason goes in a comment.
 fn termination(reason: Reason) -> &'static str {
     match reason {
+        Reason::Adjudication => "adjudication",
         Reason::Time => "time forfeit",
         Reason::Forfeit => "rules infraction",
         _ => "normal",

@@ -59,6 +59,9 @@ methods! {
     /// Plies since the start of the game.
     pub fn ply(position) -> usize { position.ply() }
 
+    /// Plies since the last irreversible move.
+    pub fn reversible_plies(position) -> usize { position.reversible_plies() }
+
     /// The hash, which ignores the move counters.
     pub fn hash(position) -> PositionHash { position.hash() }
 

@@ -38,17 +38,21 @@ pub(crate) struct LinearTrainer {
 
 impl LinearTrainer {
     pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
+        let learning = species.learning();
         Ok(Self {
             species,
             td_target: TdTarget {
-                lambda: settings.number("lambda", species.learning().lambda, 0.0..=1.0)?,
+                lambda: settings.number("lambda", learning.lambda, 0.0..=1.0)?,
                 result_share: RESULT_SHARE,
             },
-            reuse: settings.number("position reuse", 24, 0..=1000)?,
-            buffer_steps: settings.number("buffer steps", 128, 1..=10_000)?,
-            rate: settings.number("learning rate", species.learning().rate, 0.0..=10.0)?,
+            reuse: settings.number("position reuse", learning.reuse, 0..=1000)?,
+            buffer_steps: settings.number("buffer steps", learning.buffer_steps, 1..=10_000)?,
+            rate: settings.number("learning rate", learning.rate, 0.0..=10.0)?,
             buffer: ReplayBuffer::default(),
-            optimiser: RmsProp::new(species, settings.number("weight decay", 0.00005, 0.0..=1.0)?),
+            optimiser: RmsProp::new(
+                species,
+                settings.number("weight decay", learning.weight_decay, 0.0..=1.0)?,
+            ),
             state: LinearState {
                 mean_squares: vec![0.0; species.blueprint().size()],
                 buffered_steps: 0,

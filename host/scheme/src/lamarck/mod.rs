@@ -5,13 +5,15 @@
 //! 1. [`linear`] fits the evaluation weights to the TD(λ) targets of recent games.
 //! 2. [`spsa`] tunes the parameters that have no gradient, such as the search constants.
 //! 3. The champion, a Polyak average of the parent, is updated.
-//! 4. Every few thousand games, [`nnue`] trains the network that all players share.
+//! 4. [`nnue`] trains the network that all players share.
 //!
 //! The name is for Lamarckian inheritance: children inherit what their parent learned.
 //! [`es`](crate::es) is the same loop with only parts 2 and 3.
 
 mod linear;
 mod nnue;
+mod nnue_schedule;
+mod nnue_state;
 mod spsa;
 
 use std::num::NonZeroUsize;
@@ -40,13 +42,22 @@ const AVERAGING: f32 = 6.0;
 const CHAMPION_INTERVAL: u64 = 8;
 /// Learning-rate decay: `rate / sqrt(1 + step / DECAY_STEPS)`.
 const DECAY_STEPS: f32 = 30.0;
+/// No game before this one is adjudicated, as the scores have yet to find their scale.
+const ADJUDICATION_START: u64 = 2048;
 
 /// The branches of a step's seed.
 enum Stream {
     Games,
     Variants,
     Batches,
-    Network,
+    NetworkWeights,
+    NetworkBatches,
+}
+
+impl Stream {
+    fn seed(self, run: Seed, step: Step) -> Seed {
+        run.branch(step.0).branch(self as u64)
+    }
 }
 
 /// What a checkpoint holds, besides the [`LinearState`].
@@ -74,6 +85,8 @@ pub(crate) struct Lamarck {
     nnue: Option<NnueTrainer>,
     /// The number of games after which the clock has doubled, or 0 for a constant clock.
     time_doubling: u64,
+    /// The share of the games that are adjudicated, after [`ADJUDICATION_START`].
+    adjudicated: f32,
     state: State,
     /// The individuals that `state.parents` names.
     parents: [Individual; LAG + 1],
@@ -98,6 +111,7 @@ impl Lamarck {
             linear,
             nnue: None,
             time_doubling: 0,
+            adjudicated: 0.0,
             state,
             parents,
         })
@@ -106,15 +120,18 @@ impl Lamarck {
 
 impl Scheme for Lamarck {
     fn new(mut setup: Setup<'_>) -> Result<Self> {
-        // Search constants that win very short games lose longer ones. So SPSA gets a low rate if
-        // gradient descent does the main work.
-        let default = if setup.species.basis_terms().is_empty() { 0.1 } else { 0.003 };
+        let learning = setup.species.learning();
+        // With no gradient, SPSA does all the work.
+        let default =
+            if setup.species.basis_terms().is_empty() { 0.1 } else { learning.selection_rate };
         let rate = setup.settings.number("selection rate", default, 0.0..=1.0)?;
         let spsa =
             Spsa { variation: Variation::without_gradient(setup.species), perturbation: 1.0, rate };
         let linear = LinearTrainer::new(setup.species, setup.settings)?;
         let mut scheme = Self::with(spsa, Some(linear), &mut setup)?;
         scheme.time_doubling = setup.settings.number("time doubling", 400_000, 0..=1 << 40)?;
+        scheme.adjudicated =
+            setup.settings.number("adjudicated share", learning.adjudicated_share, 0.0..=1.0)?;
         scheme.nnue = NnueTrainer::new(&mut setup, scheme.games_before(Step(1)))?;
         Ok(scheme)
     }
@@ -138,10 +155,16 @@ impl Scheme for Lamarck {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
                 self.parent(step).varied(id, recipe)
             });
-            let mut job =
-                conditions.job(variants, self.seed(step, Stream::Games).branch(pair as u64));
+            let seed = self.seed(step, Stream::Games).branch(pair as u64);
+            let mut job = conditions.job(variants, seed);
             job.wants_scores = self.linear.is_some();
-            let reversed = job.reversed();
+            job.control.adjudicates = self.games_before(step) >= ADJUDICATION_START
+                && Random::new(seed.branch(0)).chance(self.adjudicated);
+            let mut reversed = job.reversed();
+            if self.spsa.rate == 0.0 {
+                // Nothing compares the two games, and another opening teaches more.
+                reversed.seed = seed.branch(1);
+            }
             [job, reversed]
         };
         (0..self.pairs).flat_map(pair).collect()
@@ -162,12 +185,12 @@ impl Scheme for Lamarck {
             *average += share * (value - *average);
         }
         self.state.champion = self.new_ids(1).0;
-        let trains_network = self.nnue.as_ref().is_some_and(|nnue| nnue.is_due(step));
-        if trains_network {
-            let (champion, seed) = (self.champion(), self.seed(step, Stream::Network));
-            self.nnue.iter_mut().try_for_each(|nnue| nnue.train(step, &champion, seed, archive))?;
-        }
-        if trains_network || step.0.is_multiple_of(CHAMPION_INTERVAL) {
+        let parent = self.parent(step).clone();
+        let has_new_network = match &mut self.nnue {
+            Some(nnue) => nnue.train(step, outcomes, &parent, archive)?,
+            None => false,
+        };
+        if has_new_network || step.0.is_multiple_of(CHAMPION_INTERVAL) {
             archive.keep(&self.champion())?;
         }
         self.create_parent(Step(step.0 + self.lag() + 1), archive)
@@ -194,11 +217,14 @@ impl Scheme for Lamarck {
             let genome = archive.stored_genome(std::mem::take(vector));
             *vector = genome.ok_or_else(|| damaged("its checkpoint"))?.values().into();
         }
-        self.nnue.iter_mut().try_for_each(|nnue| nnue.restore(archive))?;
         for (parent, id) in self.parents.iter_mut().zip(state.parents) {
             *parent = archive.individual(GenomeId(id))?;
         }
         self.state = state;
+        let network = self.parent(Step(next.0 + self.lag())).weights().cloned();
+        if let Some(nnue) = &mut self.nnue {
+            nnue.restore(network, next, archive)?;
+        }
         self.linear
             .as_mut()
             .map_or(Ok(()), |linear| linear.restore(linear_state, stored_size, next, archive))
@@ -228,10 +254,10 @@ impl Lamarck {
     }
 
     /// The next parent's values. With a network, the linear weights are the champion's, because the
-    /// network was trained on their residual.
+    /// network learns their residual. With newer ones, each change would count twice.
     fn playing_values(&self) -> Vec<f32> {
         let State { values, average, .. } = &self.state;
-        if self.nnue.as_ref().is_none_or(|nnue| nnue.network.is_none()) {
+        if !self.nnue.as_ref().is_some_and(NnueTrainer::is_training) {
             return values.clone();
         }
         let sources = self
@@ -269,7 +295,7 @@ impl Lamarck {
     }
 
     fn seed(&self, step: Step, stream: Stream) -> Seed {
-        self.seed.branch(step.0).branch(stream as u64)
+        stream.seed(self.seed, step)
     }
 
     fn games_before(&self, step: Step) -> u64 {

@@ -73,7 +73,7 @@ impl ReplayBuffer {
         let (mut chunk, mut counts) = (Chunk::default(), vec![0; 1 << u16::BITS]);
         for outcome in outcomes {
             let targets = targets(outcome, td_target);
-            species.quiet_positions(outcome, |ply, features, blend| {
+            species.quiet_positions(outcome, &mut |ply, features, blend| {
                 if let Some(&Some(target)) = targets.get(ply) {
                     chunk.push(features, blend, target, &mut counts);
                 }

@@ -24,6 +24,7 @@ pub struct RmsProp {
     trained: Vec<(usize, &'static Parameter)>,
     /// L2 regularisation: adds `weight_decay * value / mutation_step²` to the gradient.
     weight_decay: f32,
+    max_error: f32,
     /// The weight of each feature slot, in each of the two game phases.
     weights: Vec<[f32; 2]>,
     slot_gradient: Vec<[f32; 2]>,
@@ -42,6 +43,7 @@ impl RmsProp {
             basis,
             trained,
             weight_decay,
+            max_error: species.learning().max_error,
             weights: zeros.clone(),
             slot_gradient: zeros.clone(),
             value_gradient: zeros,
@@ -99,6 +101,7 @@ impl RmsProp {
         self.slot_gradient.fill([0.0; 2]);
         for sample in batch {
             let error = expected_score(self.score(sample)) - sample.target;
+            let error = error.clamp(-self.max_error, self.max_error);
             let gradient = sample.blend.map(|share| share * error);
             for term in sample.terms {
                 add_scaled(&mut self.slot_gradient[term.slot.index()], gradient, term.count.into());

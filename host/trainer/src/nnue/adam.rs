@@ -1,21 +1,15 @@
-//! The network's float weights, and their optimiser: Adam with decoupled weight decay (AdamW) and
-//! Polyak averaging.
+//! The optimiser: Adam with decoupled weight decay (AdamW) and Polyak averaging, over the weights
+//! and their [factors](super::factoriser).
 
-use std::collections::VecDeque;
-use std::num::NonZeroUsize;
-
-use broodmate_base::parallel_map;
-use broodmate_core::Random;
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::nnue::{Lanes, MAX_OUTPUT, ONE, Shape};
+use broodmate_core::nnue::Shape;
 use broodmate_model::CacheLine;
 use bytemuck::Zeroable;
-use serde::{Deserialize, Serialize};
 
-use super::backprop::{self, Gradient};
-use super::examples::Example;
+use super::backprop::Gradient;
+use super::factoriser::{self, Group};
+use super::float_network::{FloatLanes, FloatNetwork, quantised};
 
-const BATCH_SIZE: usize = 4096;
 /// Adam's `1 - β₁`.
 const MOMENTUM_RATE: f32 = 0.1;
 /// Adam's `1 - β₂`.
@@ -24,165 +18,111 @@ const MEAN_SQUARE_RATE: f32 = 0.002;
 /// average covers roughly the last `1 / AVERAGING` of the batches.
 const AVERAGING: f32 = 10.0;
 /// Decoupled weight decay: each step subtracts `rate * WEIGHT_DECAY * weight`.
-const WEIGHT_DECAY: f32 = 0.0015;
+const WEIGHT_DECAY: f32 = 0.003;
 /// Adam's ε. It is large, so that a rare input does not take full steps on little evidence.
-const EPSILON: f32 = 100.0;
-/// Weights are clipped to this, so that an accumulator of 64 pieces fits 16 bits.
-const MAX_WEIGHT: f32 = 500.0;
+const EPSILON: f32 = 300.0;
 
-type FloatLanes = [f32; 32];
-
-/// A network in training. Each vector has the layout and the units of a quantised network.
-#[derive(Serialize, Deserialize)]
-pub struct FloatNetwork {
-    weights: Vec<FloatLanes>,
-    /// The Polyak average, which is what plays. It is less noisy than the weights, and reflects
-    /// more games than the replay buffer holds.
-    average: Vec<FloatLanes>,
-    /// Adam's second moment. The first moment starts from zero in each training round.
-    mean_squares: Vec<FloatLanes>,
-    batches: u64,
+/// The part of Adam's state that is not stored.
+pub(crate) struct Adam {
+    groups: Vec<Group>,
+    /// The first moment: of each weight, and then of each factor.
+    momentum: Vec<FloatLanes>,
+    factor_rates: Vec<f32>,
+    factor_gradients: Vec<Gradient>,
+    factor_updates: Vec<FloatLanes>,
 }
 
-/// The rates for one batch.
-#[derive(Clone, Copy)]
-struct Rates {
-    learning: f32,
-    mean_square: f32,
-    averaging: f32,
-}
-
-impl FloatNetwork {
-    /// Random initialisation. Positive biases make the units start active, and small output weights
-    /// leave the evaluation almost unchanged.
-    pub fn new(shape: Shape, random: &mut Random) -> Self {
-        let mut weights = vec![[0.0; 32]; shape.size()];
-        for (index, weights) in weights.iter_mut().enumerate() {
-            let size = if index < shape.outputs(0).start { 12.0 } else { 2.0 };
-            weights.fill_with(|| random.laplace(size));
-        }
-        weights[shape.biases()].fill([f32::from(ONE) / 4.0; 32]);
+impl Adam {
+    pub fn new(shape: Shape) -> Self {
+        let factors = factoriser::factor_lanes(shape);
         Self {
-            average: weights.clone(),
-            mean_squares: vec![[0.0; 32]; shape.size()],
-            weights,
-            batches: 0,
+            groups: factoriser::groups(shape),
+            momentum: vec![[0.0; 32]; shape.size() + factors],
+            factor_rates: factoriser::factor_rates(shape),
+            factor_gradients: vec![Gradient::zeroed(); factors],
+            factor_updates: vec![[0.0; 32]; factors],
         }
     }
 
-    /// Whether it is a network of this shape.
-    pub fn has_shape(&self, shape: Shape) -> bool {
-        [&self.weights, &self.average, &self.mean_squares]
-            .iter()
-            .all(|vector| vector.len() == shape.size())
-    }
-
-    /// The network that plays, with `games` in its header.
-    pub fn quantised_average(&self, shape: Shape, games: u32) -> Vec<Lanes> {
-        let mut block: Vec<Lanes> = self.average.iter().map(quantised).collect();
-        block[0] = shape.header(games);
-        block
-    }
-
-    /// Trains on about `count` examples, each a random one of a random shard.
-    pub fn train(
+    /// Takes one step, zeroes `gradient`, and writes the quantised weights to `block`.
+    pub fn step(
         &mut self,
-        shape: Shape,
-        shards: &VecDeque<Vec<Example>>,
-        count: usize,
-        random: &mut Random,
+        network: &mut FloatNetwork,
+        gradient: &mut [Gradient],
         rate: f32,
-        threads: NonZeroUsize,
+        block: &mut [CacheLine],
     ) {
-        let mut draw = || {
-            let shard = shards.get(random.below(shards.len()))?;
-            random.pick(shard)
-        };
-        // With smaller chunks, summing the threads' gradients would cost more than the threads
-        // save.
-        let chunk_size = BATCH_SIZE.div_ceil(threads.get()).max(512);
-        let mut gradients =
-            vec![vec![Gradient::zeroed(); shape.size()]; BATCH_SIZE.div_ceil(chunk_size)];
-        let mut block: Vec<CacheLine> =
-            self.weights.iter().map(|lanes| CacheLine(quantised(lanes))).collect();
-        block[0].0 = shape.header(0);
-        let (mut batch, mut momentum) = (Vec::new(), vec![[0.0; 32]; shape.size()]);
-        for _ in 0..count.div_ceil(BATCH_SIZE) {
-            batch.clear();
-            // Copying in a separate loop lets the cache misses overlap.
-            let drawn: Vec<&Example> = (0..BATCH_SIZE).filter_map(|_| draw()).collect();
-            batch.extend(drawn.into_iter().copied());
-            parallel_map(batch.chunks(chunk_size).zip(&mut gradients), |(batch, gradient)| {
-                backprop::add_gradient(bytemuck::cast_slice(&block), batch, gradient);
-            });
-
-            self.batches += 1;
-            let age = self.batches as f32;
-
-            let rates = Rates {
-                learning: rate,
-                // Bias correction: a plain mean until there have been enough batches.
-                mean_square: MEAN_SQUARE_RATE.max(1.0 / age),
-                averaging: AVERAGING / (age + AVERAGING),
-            };
-            CpuPath::best().enable(
-                #[inline(always)]
-                || {
-                    for index in shape.biases().start..shape.size() {
-                        let mut total = Gradient::zeroed();
-                        for gradient in &mut gradients {
-                            total = total
-                                .plus(std::mem::replace(&mut gradient[index], Gradient::zeroed()));
-                        }
-                        let limit = if index < shape.outputs(0).start {
-                            MAX_WEIGHT
-                        } else {
-                            MAX_OUTPUT.into()
-                        };
-                        block[index].0 =
-                            self.adam_step(index, total, &mut momentum[index], rates, limit);
+        network.batches += 1;
+        let (age, size) = (network.batches as f32, network.shape.size());
+        // Bias correction: a plain mean until there have been enough batches.
+        let mean_square_rate = MEAN_SQUARE_RATE.max(1.0 / age);
+        let averaging = AVERAGING / (age + AVERAGING);
+        CpuPath::best().enable(
+            #[inline(always)]
+            || {
+                for (group, &gradient) in self.groups.iter().zip(&*gradient) {
+                    for &factor in &group.factors {
+                        self.factor_gradients[factor] =
+                            self.factor_gradients[factor].plus(gradient, 1);
                     }
-                },
-            );
-        }
-    }
-
-    /// Updates one group of weights and returns them quantised:
-    /// `weight -= rate * (momentum / (sqrt(mean_square) + ε) + WEIGHT_DECAY * weight)`.
-    #[inline(always)]
-    fn adam_step(
-        &mut self,
-        index: usize,
-        Gradient(gradients): Gradient,
-        momentum: &mut FloatLanes,
-        rates: Rates,
-        limit: f32,
-    ) -> Lanes {
-        let (mut weights, mut average, mut mean_squares) =
-            (self.weights[index], self.average[index], self.mean_squares[index]);
-        for lane in 0..32 {
-            // The offset keeps both moments from decaying into subnormal numbers, which are slow.
-            let gradient = gradients[lane] as f32 + 1e-6;
-            momentum[lane] += MOMENTUM_RATE * (gradient - momentum[lane]);
-            mean_squares[lane] += rates.mean_square * (gradient * gradient - mean_squares[lane]);
-            let update = momentum[lane] / (mean_squares[lane].sqrt() + EPSILON)
-                + WEIGHT_DECAY * weights[lane];
-            weights[lane] = (weights[lane] - rates.learning * update).clamp(-limit, limit);
-            average[lane] += rates.averaging * (weights[lane] - average[lane]);
-        }
-        (self.weights[index], self.average[index], self.mean_squares[index]) =
-            (weights, average, mean_squares);
-        quantised(&weights)
+                }
+                for factor in 0..self.factor_updates.len() {
+                    self.factor_updates[factor] = adam_update(
+                        &mut self.factor_gradients[factor],
+                        &mut self.momentum[size + factor],
+                        &mut network.mean_squares[size + factor],
+                        mean_square_rate,
+                        self.factor_rates[factor],
+                    );
+                }
+                for (index, group) in self.groups.iter().enumerate().skip(1) {
+                    let mut update = adam_update(
+                        &mut gradient[index],
+                        &mut self.momentum[index],
+                        &mut network.mean_squares[index],
+                        mean_square_rate,
+                        group.rate,
+                    );
+                    for &factor in &group.factors {
+                        let shared = self.factor_updates[factor];
+                        for lane in 0..32 {
+                            update[lane] += shared[lane];
+                        }
+                    }
+                    let (mut weights, mut average) =
+                        (network.weights[index], network.average[index]);
+                    for lane in 0..32 {
+                        let weight =
+                            weights[lane] - rate * (update[lane] + WEIGHT_DECAY * weights[lane]);
+                        weights[lane] = weight.max(-group.limit).min(group.limit);
+                        average[lane] += averaging * (weights[lane] - average[lane]);
+                    }
+                    (network.weights[index], network.average[index]) = (weights, average);
+                    block[index].0 = quantised(&weights);
+                }
+            },
+        );
     }
 }
 
-/// Rounds to integers. Adding 1.5 × 2²³ leaves the nearest integer in the low bits, and unlike a
-/// cast it vectorises.
+/// Moves `gradient` into both moments, and returns `scale * momentum / (sqrt(mean_square) + ε)`.
 #[inline(always)]
-fn quantised(weights: &FloatLanes) -> Lanes {
-    let mut lanes = [0; 32];
+fn adam_update(
+    gradient: &mut Gradient,
+    momentum: &mut FloatLanes,
+    mean_squares: &mut FloatLanes,
+    mean_square_rate: f32,
+    scale: f32,
+) -> FloatLanes {
+    let Gradient(gradients) = std::mem::replace(gradient, Gradient::zeroed());
+    let (mut first, mut second, mut update) = (*momentum, *mean_squares, [0.0; 32]);
     for lane in 0..32 {
-        lanes[lane] = (weights[lane] + 12_582_912.0).to_bits() as i16;
+        // The offset keeps both moments from decaying into subnormal numbers, which are slow.
+        let gradient = gradients[lane] as f32 + 1e-6;
+        first[lane] += MOMENTUM_RATE * (gradient - first[lane]);
+        second[lane] += mean_square_rate * (gradient * gradient - second[lane]);
+        update[lane] = scale * first[lane] / (second[lane].sqrt() + EPSILON);
     }
-    lanes
+    (*momentum, *mean_squares) = (first, second);
+    update
 }

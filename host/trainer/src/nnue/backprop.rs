@@ -4,17 +4,28 @@
 //! rounded network that plays, and its gradient is applied to the float weights. Integer addition
 //! is associative, so a batch gives the same gradient on any number of threads.
 //!
+//! Both passes are incremental, as consecutive examples share most pieces. An input's gradient is
+//! the sum of the accumulator's gradient over the examples that have it. That is a difference of
+//! prefix sums, so a row is touched only when its input is added or removed.
+//!
 //! Loops here take lanes by value and by index, because that vectorises in every build profile.
 
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::nnue::{Lanes, Network, ONE, Shape};
+use broodmate_core::game::InputFeatures;
+use broodmate_core::nnue::{
+    Accumulator, HANDCRAFTED_UNITS, HandcraftedInputs, Lanes, Network, ONE, Shape,
+};
+use broodmate_core::{Side, SquareSet};
+use broodmate_model::StaticEval;
 use bytemuck::{Pod, Zeroable};
 
-use super::examples::Example;
 use crate::td_target::expected_score;
 
-/// The fixed-point value of an error of 1. At this scale, sums over a batch fit 32 bits.
-const ERROR_SCALE: f32 = 1024.0;
+/// Errors are clipped to this, as in the Huber loss: a large one is mostly a tactic or a later
+/// blunder, which no static evaluation could have seen.
+const MAX_ERROR: f32 = 0.06;
+/// The fixed-point value of the largest error. Its product with [`ONE`] fits 16 bits.
+const ERROR_SCALE: f32 = 127.0;
 const MAX_LANES: usize = Shape::MAX_WIDTH / 32;
 
 /// The gradient of the weights in one [`Lanes`].
@@ -23,115 +34,228 @@ const MAX_LANES: usize = Shape::MAX_WIDTH / 32;
 pub(crate) struct Gradient(pub [i32; 32]);
 
 impl Gradient {
+    /// `self + times * other`.
     #[inline(always)]
-    pub fn plus(mut self, other: Self) -> Self {
+    pub fn plus(mut self, other: Self, times: i32) -> Self {
         for lane in 0..32 {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+            self.0[lane] = self.0[lane].wrapping_add(other.0[lane].wrapping_mul(times));
         }
         self
     }
 }
 
-#[inline(always)]
-fn add_lanes(mut sums: Lanes, row: Lanes) -> Lanes {
-    for lane in 0..32 {
-        sums[lane] = sums[lane].wrapping_add(row[lane]);
-    }
-    sums
+/// The forward and backward pass over a batch.
+pub(crate) struct Pass<'a> {
+    cpu: CpuPath,
+    accumulator: Accumulator<'a>,
+    backward: Backward<'a>,
 }
 
-/// Adds the gradient of the cross-entropy on `batch` to `gradient`, which has the layout of
-/// `block`.
-pub(crate) fn add_gradient(block: &[Lanes], batch: &[Example], gradient: &mut [Gradient]) {
-    let network = Network::new(block).expect("the trainer builds a valid network");
-
-    CpuPath::best().enable(
-        #[inline(always)]
-        || {
-            let mut pass = Pass {
-                block,
-                network,
-                rows: Vec::new(),
-                accumulators: Zeroable::zeroed(),
-                accumulator_gradient: Zeroable::zeroed(),
-            };
-            for example in batch {
-                let expected = expected_score(example.linear + pass.forward(example) as f32);
-                let error = expected - example.target;
-                pass.backward(example, (ERROR_SCALE * error).round_ties_even() as i32, gradient);
-            }
-        },
-    );
-}
-
-/// The forward and backward pass of one example. Pairs hold the side to move, then the other side.
-struct Pass<'a> {
+struct Backward<'a> {
     block: &'a [Lanes],
-    network: Network<'a>,
-    /// Where the weight rows of the biases and of each active input start.
-    rows: Vec<[usize; 2]>,
-    accumulators: [[Lanes; MAX_LANES]; 2],
-    accumulator_gradient: [Gradient; MAX_LANES],
+    shape: Shape,
+    /// The inputs of the current example.
+    inputs: InputFeatures,
+    /// For each perspective, the gradient of its accumulator, summed over the examples so far.
+    prefix_sums: [[Gradient; MAX_LANES]; 2],
+    gradient: &'a mut [Gradient],
 }
 
-impl Pass<'_> {
-    #[inline(always)]
-    fn forward(&mut self, Example { inputs, .. }: &Example) -> i32 {
-        let (shape, mover) = (self.network.shape(), inputs.mover().index());
-        self.rows.clear();
-        self.rows.push([shape.biases().start; 2]);
-        for square in inputs.occupied() {
-            let input = inputs.input(square);
-            self.rows.push([shape.row(input[mover]).start, shape.row(input[1 - mover]).start]);
+impl<'a> Pass<'a> {
+    /// A pass that adds to `gradient`, which has the layout of `block`.
+    pub fn new(block: &'a [Lanes], gradient: &'a mut [Gradient]) -> Self {
+        let network = Network::new(block).expect("the trainer builds a valid network");
+        let (shape, inputs) = (network.shape(), InputFeatures::empty());
+        Self {
+            cpu: CpuPath::best(),
+            accumulator: Accumulator::new(network),
+            backward: Backward { block, shape, inputs, prefix_sums: Zeroable::zeroed(), gradient },
         }
-        for index in 0..shape.lanes() {
-            let (mut ours, mut theirs) = ([0; 32], [0; 32]);
-            for &[our_row, their_row] in &self.rows {
-                (ours, theirs) = (
-                    add_lanes(ours, self.block[our_row + index]),
-                    add_lanes(theirs, self.block[their_row + index]),
+    }
+
+    /// Adds the gradient of one example's cross-entropy.
+    pub fn add_example(&mut self, example: &StaticEval<'_>, target: f32) {
+        let Self { cpu, accumulator, backward } = self;
+        cpu.enable(
+            #[inline(always)]
+            || {
+                backward.change_inputs(&example.inputs);
+                accumulator.with_inputs(
+                    &example.inputs,
+                    example.handcrafted,
+                    #[inline(always)]
+                    |accumulator| {
+                        let score = i32::from(example.linear.to_bits()) + accumulator.output();
+                        let error = (expected_score(score as f32) - target) / MAX_ERROR;
+                        let error = (ERROR_SCALE * error.clamp(-1.0, 1.0)).round_ties_even();
+                        backward.propagate(accumulator, example.handcrafted, error as i16);
+                    },
                 );
-            }
-            (self.accumulators[0][index], self.accumulators[1][index]) = (ours, theirs);
+            },
+        );
+    }
+
+    /// Completes the gradient.
+    pub fn finish(self) {
+        let mut backward = self.backward;
+        backward.change_inputs(&InputFeatures::empty());
+        for side in Side::BOTH {
+            backward.add_prefix_sum(backward.shape.biases().start, side, 1);
         }
-        self.network.output([&self.accumulators[0], &self.accumulators[1]], inputs.bucket())
+    }
+}
+
+impl Backward<'_> {
+    /// Subtracts the prefix sum from the row of each added input, and adds it to each removed one.
+    #[inline(always)]
+    fn change_inputs(&mut self, next: &InputFeatures) {
+        let last = std::mem::replace(&mut self.inputs, *next);
+        for side in Side::BOTH {
+            let is_flipped = last.corner(side) != next.corner(side);
+            let changed = if is_flipped { SquareSet::ALL } else { next.changes_from(&last) };
+            for square in changed & last.occupied() {
+                let row = self.shape.row(last.input(square)[side.index()]);
+                self.add_prefix_sum(row.start, side, 1);
+            }
+            for square in changed & next.occupied() {
+                let row = self.shape.row(next.input(square)[side.index()]);
+                self.add_prefix_sum(row.start, side, -1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_prefix_sum(&mut self, start: usize, side: Side, sign: i32) {
+        let row = &mut self.gradient[start..][..self.shape.lanes()];
+        for index in 0..row.len().min(MAX_LANES) {
+            row[index] = row[index].plus(self.prefix_sums[side.index()][index], sign);
+        }
     }
 
     /// The activation is a squared clipped ReLU (SCReLU), `a²` with `a = clamp(sum, 0, ONE)`. Up to
     /// constant factors, the gradient is `error * a²` for an output weight, and
     /// `error * a * weight` for an unclipped sum.
     #[inline(always)]
-    fn backward(
-        &mut self,
-        Example { inputs, .. }: &Example,
-        error: i32,
-        gradient: &mut [Gradient],
-    ) {
-        let shape = self.network.shape();
+    fn propagate(&mut self, accumulator: &Accumulator<'_>, list: &HandcraftedInputs, error: i16) {
         let rounded = |product: i32| (product + i32::from(ONE) / 2) >> ONE.ilog2();
-        for perspective in 0..2 {
-            let outputs = shape.outputs(inputs.bucket()).start + perspective * shape.lanes();
-            for index in 0..shape.lanes() {
-                let (sums, weights) =
-                    (self.accumulators[perspective][index], self.block[outputs + index]);
-                let (mut output_gradient, mut sum_gradient) =
-                    (gradient[outputs + index].0, [0; 32]);
+        let before = [self.prefix_sums[0][0], self.prefix_sums[1][0]];
+        for half in 0..2 {
+            let side = if half == 0 { self.inputs.mover() } else { !self.inputs.mover() };
+            let outputs =
+                self.shape.outputs(self.inputs.bucket()).start + half * self.shape.lanes();
+            for index in 0..self.shape.lanes() {
+                let (sums, weights) = (accumulator.sums(side)[index], self.block[outputs + index]);
+                let (mut output_gradient, mut prefix_sum) =
+                    (self.gradient[outputs + index].0, self.prefix_sums[side.index()][index].0);
                 for lane in 0..32 {
-                    let activation = i32::from(sums[lane].clamp(0, ONE));
-                    output_gradient[lane] = output_gradient[lane]
-                        .wrapping_add(rounded(error * activation * activation));
-                    let unclipped = if sums[lane] < ONE { activation } else { 0 };
-                    sum_gradient[lane] = rounded(error * unclipped * i32::from(weights[lane]));
+                    let activation = sums[lane].clamp(0, ONE);
+                    let scaled = i32::from(error.wrapping_mul(activation));
+                    output_gradient[lane] =
+                        output_gradient[lane].wrapping_add(rounded(scaled * i32::from(activation)));
+                    let weight = if sums[lane] < ONE { weights[lane] } else { 0 };
+                    prefix_sum[lane] =
+                        prefix_sum[lane].wrapping_add(rounded(scaled * i32::from(weight)));
                 }
-                (gradient[outputs + index].0, self.accumulator_gradient[index].0) =
-                    (output_gradient, sum_gradient);
+                (self.gradient[outputs + index].0, self.prefix_sums[side.index()][index].0) =
+                    (output_gradient, prefix_sum);
             }
-            for starts in &self.rows {
-                let row = &mut gradient[starts[perspective]..][..shape.lanes()];
-                for index in 0..row.len().min(MAX_LANES) {
-                    row[index] = row[index].plus(self.accumulator_gradient[index]);
-                }
+        }
+        let first_lanes = [
+            self.prefix_sums[0][0].plus(before[0], -1),
+            self.prefix_sums[1][0].plus(before[1], -1),
+        ];
+        self.propagate_to_handcrafted(list, first_lanes);
+    }
+
+    /// `first_lanes` is this example's gradient of the first lanes of each accumulator.
+    #[inline(always)]
+    fn propagate_to_handcrafted(&mut self, list: &HandcraftedInputs, first_lanes: [Gradient; 2]) {
+        let rows = &mut self.gradient[self.shape.handcrafted()];
+        let Some(rows) = rows.as_mut_array::<{ Shape::HANDCRAFTED_INPUTS }>() else { return };
+        for side in Side::BOTH {
+            let mut both = first_lanes[side.index()];
+            both.0[HANDCRAFTED_UNITS..]
+                .copy_from_slice(&first_lanes[(!side).index()].0[..HANDCRAFTED_UNITS]);
+            for &(input, count) in list.of(side) {
+                let row = &mut rows[usize::from(input)];
+                *row = row.plus(both, count.into());
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use broodmate_core::game::Game;
+    use broodmate_core::game::chess::Chess;
+    use broodmate_core::search::Score;
+    use broodmate_core::{Random, Seed};
+
+    use super::*;
+
+    /// The gradient of the sum of the outputs, by central differences, is the oracle.
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let shape = Shape::new(Chess::PIECE_TYPES, 64).unwrap().with_handcrafted(true);
+        let mut random = Random::new(Seed(1));
+        let mut block: Vec<Lanes> = (0..shape.size())
+            .map(|_| std::array::from_fn(|_| random.below(13) as i16 - 6))
+            .collect();
+        block[0] = shape.header(0);
+        block[shape.biases()].fill([ONE / 2; 32]);
+        block[shape.outputs(0).start..shape.handcrafted().start]
+            .iter_mut()
+            .for_each(|lanes| *lanes = lanes.map(|weight| 15 * weight));
+
+        let mut position = Chess::start();
+        let mut next = |_| {
+            let moves = position.legal_moves();
+            position = random.pick(&moves).map_or(Chess::start(), |&mv| position.play(mv));
+            let mut list = HandcraftedInputs::default();
+            list.add(Side::BOTH[random.below(2)], 7, random.below(3) as i16);
+            (position.input_features(), list)
+        };
+        let examples: Vec<_> = (0..300).map(&mut next).collect();
+
+        // With these scores and targets, every error is the largest.
+        let mut gradient = vec![Gradient::zeroed(); shape.size()];
+        let mut pass = Pass::new(&block, &mut gradient);
+        for (inputs, handcrafted) in &examples {
+            let linear = Score::from_bits(30_000);
+            pass.add_example(&StaticEval { ply: 0, inputs: *inputs, handcrafted, linear }, 0.0);
+        }
+        pass.finish();
+
+        let total = |block: &[Lanes]| -> i32 {
+            let network = Network::new(block).unwrap();
+            let mut accumulator = Accumulator::new(network);
+            let output = |(inputs, list): &(InputFeatures, HandcraftedInputs)| {
+                accumulator.with_inputs(inputs, list, Accumulator::output)
+            };
+            examples.iter().map(output).sum()
+        };
+        const STEP: i16 = 16;
+        let own_king = 10 * 64 + 4;
+        // The constant factors are those of `propagate`.
+        for (index, factor) in [
+            (shape.biases().start + 1, 64.0),
+            (shape.row(own_king).start, 64.0),
+            (shape.handcrafted().start + 7, 64.0),
+            (shape.outputs(7).start + 2, 128.0),
+        ] {
+            let (mut error, mut size) = (0.0, 0.0);
+            for lane in 0..32 {
+                let [up, down] = [STEP, -STEP].map(|step| {
+                    let mut block = block.clone();
+                    block[index][lane] += step;
+                    total(&block)
+                });
+                let slope = (up - down) as f32 / f32::from(2 * STEP);
+                let expected = ERROR_SCALE * factor * slope;
+                error += (gradient[index].0[lane] as f32 - expected).abs();
+                size += expected.abs();
+            }
+            assert!(size > 0.0 && error < 0.05 * size, "{index}: {error} of {size}");
         }
     }
 }

@@ -2,7 +2,11 @@
 
 mod adam;
 mod backprop;
-mod examples;
+mod batch;
+mod factoriser;
+mod float_network;
+mod game_buffer;
 
-pub use adam::FloatNetwork;
-pub use examples::{Example, examples};
+pub use batch::{BatchTrainer, batches_for};
+pub use float_network::FloatNetwork;
+pub use game_buffer::GameBuffer;

@@ -2,7 +2,7 @@
 
 use broodmate_core::game::{Reason, Verdict};
 use broodmate_model::{AnyGame, Outcome};
-use broodmate_play::{Job, Opening};
+use broodmate_play::{Job, Opening, adjudicate};
 
 /// More than days of search would visit, but small enough that the sum over a run cannot overflow.
 const MAX_NODES: u64 = 1 << 40;
@@ -13,7 +13,7 @@ pub(crate) fn check_rules(game: AnyGame, job: &Job, outcome: &Outcome) -> Result
     let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
     let Opening { start, moves: opening } = job.full_opening(game);
     require(moves.starts_with(&opening), "a game with the wrong opening")?;
-    let score_count = if job.wants_scores { moves.len() } else { 0 };
+    let score_count = if job.keeps_scores() { moves.len() } else { 0 };
     require(scores.len() == score_count, "a game with the wrong number of scores")?;
     let line_count = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
     require(lines.len() == line_count, "a game with the wrong number of lines")?;
@@ -27,7 +27,8 @@ pub(crate) fn check_rules(game: AnyGame, job: &Job, outcome: &Outcome) -> Result
     }
 
     let mover = end.side_to_move();
-    let ending = match by_the_rules {
+    let adjudicated = || adjudicate(&end, scores).filter(|_| job.control.adjudicates);
+    let ending = match by_the_rules.or_else(adjudicated) {
         Some(verdict) => (verdict, None),
         None if job.control.clock.is_none() => return Err("an unfinished game"),
         None if end.can_win(!mover) => (Verdict::win(!mover, Reason::Time), Some(mover)),

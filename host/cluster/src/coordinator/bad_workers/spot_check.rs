@@ -38,7 +38,7 @@ impl Dispatcher {
 }
 
 /// Whether a game is deterministic. It is, unless a real clock limits the search.
-pub(super) fn is_repeatable(&Control { clock, each_move, timer }: &Control) -> bool {
+pub(super) fn is_repeatable(&Control { clock, each_move, timer, .. }: &Control) -> bool {
     timer != Timer::Real
         || clock.is_none() && each_move.move_time.is_none() && each_move.clock.is_none()
 }

@@ -52,6 +52,7 @@ impl LeagueRules {
             clock: Some(self.clock),
             each_move: Limits::depth(self.depth),
             timer: Timer::default(),
+            adjudicates: false,
         }
     }
 }

@@ -1,0 +1,140 @@
+//! The settings of NNUE training, and what they ask for at each step.
+
+use std::ops::Range;
+
+use broodmate_base::{Error, Result};
+use broodmate_core::nnue::Shape;
+use broodmate_model::Step;
+use broodmate_trainer::{TdTarget, batches_for};
+
+use crate::Setup;
+
+const WIDTH: &str = "network width";
+/// The first `1 / STALE_DIVISOR` of a run's games are left out, as their players were weakest.
+const STALE_DIVISOR: u64 = 4;
+/// A network plays for at least `1 / LIFETIME_DIVISOR` of the run so far. So the networks that a
+/// run stores grow with the logarithm of its games.
+const LIFETIME_DIVISOR: u64 = 32;
+/// Learning-rate decay: `rate / sqrt(1 + games / DECAY_GAMES)`.
+const DECAY_GAMES: f32 = 50_000.0;
+
+pub(super) struct Schedule {
+    first_shape: Shape,
+    games_per_step: u64,
+    /// The step after which the first network plays.
+    start: u64,
+    /// The steps that a round lasts.
+    interval: u64,
+    /// The most steps in the replay buffer.
+    buffer: u64,
+    /// The games after which the width first doubles, or 0 if it never does.
+    growth: u64,
+    pub td_target: TdTarget,
+    /// The number of examples drawn for each new one.
+    reuse: u64,
+    rate: f32,
+}
+
+impl Schedule {
+    /// Reads the settings. Returns `None` if the network's width is 0.
+    pub fn read(setup: &mut Setup<'_>, games_per_step: u64) -> Result<Option<Self>> {
+        let Setup { species, board, ref mut settings, .. } = *setup;
+        let learning = species.learning();
+        let usual = learning.network_width;
+        let default = board.map_or(usual, |board| usual.min(board.network_width));
+        let width = settings.number(WIDTH, default, 0..=Shape::MAX_WIDTH)?;
+        // A width that the user or a board has chosen stays as it is.
+        let growth = if width > 0 && width == usual && board.is_none() { 200_000 } else { 0 };
+        let growth = settings.number("network growth", growth, 0..=1 << 40)?;
+        let mut steps = |name, default: u64, max: u64| {
+            settings.number(name, default, 1..=max).map(|games| games.div_ceil(games_per_step))
+        };
+        let start = steps("network start", 4096, 1 << 40)?;
+        let interval = steps("network interval", 2048, 100_000)?;
+        let buffer = steps("network buffer", 100_000, 2_000_000)?;
+        let lambda = settings.number("network lambda", learning.lambda, 0.0..=1.0)?;
+        let result_share = settings.number("network result share", 0.0, 0.0..=1.0)?;
+        let reuse = settings.number("network reuse", 4, 1..=1000)?;
+        let rate = settings.number("network rate", 0.6, 0.0..=10.0)?;
+        let Some(shape) = species.network_shape(width) else {
+            let error = match species.network_shape(Shape::MAX_WIDTH) {
+                _ if width == 0 => return Ok(None),
+                Some(_) => {
+                    Error::new(format!("`{WIDTH}` cannot be {width}")).help("give a multiple of 32")
+                }
+                None => Error::new(format!("{species:?} can have no network"))
+                    .help("leave this setting out"),
+            };
+            return Err(settings.locate_error(WIDTH, error));
+        };
+        // No board takes hand-crafted inputs, so a network that would fit one goes without.
+        let is_for_a_board = board.is_some() || width <= 32 && growth == 0;
+        Ok(Some(Self {
+            first_shape: shape.with_handcrafted(learning.handcrafted_inputs && !is_for_a_board),
+            games_per_step,
+            start,
+            interval,
+            buffer,
+            growth,
+            td_target: TdTarget { lambda, result_share },
+            reuse,
+            rate,
+        }))
+    }
+
+    /// Whether training has begun by `step`: halfway to the first network.
+    pub fn has_begun(&self, step: Step) -> bool {
+        step.0 >= self.start / 2
+    }
+
+    /// Whether a round ends with `step`.
+    pub fn ends_round(&self, step: Step) -> bool {
+        step.0.abs_diff(self.start).is_multiple_of(self.interval)
+    }
+
+    /// Whether the round that ends with `step` gives the players a new network, if their last one
+    /// was made after `last_games` games.
+    pub fn replaces_network(&self, step: Step, last_games: u32) -> bool {
+        let last = u64::from(last_games);
+        step.0 >= self.start && u64::from(self.games(step)) >= last + last / LIFETIME_DIVISOR
+    }
+
+    /// The games before `step`, as a network's header counts them.
+    pub fn games(&self, step: Step) -> u32 {
+        u32::try_from(step.0 * self.games_per_step).unwrap_or(u32::MAX)
+    }
+
+    /// The shape of a network of `width`, with the inputs that this run gives it.
+    pub fn shape_of(&self, width: usize) -> Option<Shape> {
+        let shape = Shape::new(self.first_shape.piece_types(), width)?;
+        Some(shape.with_handcrafted(self.first_shape.has_handcrafted()))
+    }
+
+    /// The shape that the run starts with.
+    pub fn first_shape(&self) -> Shape {
+        self.first_shape
+    }
+
+    /// The width doubles after `growth` games, and again with each fourfold of that.
+    pub fn shape(&self, step: Step) -> Shape {
+        let multiple = u64::from(self.games(step)).checked_div(self.growth).unwrap_or(0);
+        let doublings = multiple.checked_ilog(4).map_or(0, |log| log + 1);
+        let width = (self.first_shape.width() << doublings).min(Shape::MAX_WIDTH);
+        self.shape_of(width).unwrap_or(self.first_shape)
+    }
+
+    /// The steps in the replay buffer once it has the games of `step`.
+    pub fn buffered(&self, step: Step) -> Range<u64> {
+        (step.0 / STALE_DIVISOR).max((step.0 + 1).saturating_sub(self.buffer))..step.0 + 1
+    }
+
+    /// The number of batches to train on at `step`.
+    pub fn batches(&self, step: Step) -> u64 {
+        let before = |step: u64| batches_for(step * self.games_per_step * self.reuse);
+        before(step.0 + 1) - before(step.0)
+    }
+
+    pub fn rate(&self, step: Step) -> f32 {
+        self.rate / (1.0 + self.games(step) as f32 / DECAY_GAMES).sqrt()
+    }
+}
