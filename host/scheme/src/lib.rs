@@ -64,7 +64,7 @@ pub trait Scheme {
     /// Makes the first population of a new run.
     fn found(&mut self, archive: &Archive) -> Result<()>;
 
-    /// How many steps may be playing while an earlier one is bred.
+    /// How many steps may be playing while the next one is bred. It may grow during a run.
     fn lag(&self) -> u64 {
         0
     }

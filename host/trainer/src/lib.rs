@@ -13,5 +13,5 @@ mod nnue;
 mod td_target;
 
 pub use linear::{ReplayBuffer, RmsProp};
-pub use nnue::{BatchTrainer, FloatNetwork, GameBuffer, batches_for};
+pub use nnue::{BatchTrainer, FloatNetwork, GameBuffer, Rates, batches_for};
 pub use td_target::TdTarget;

@@ -15,6 +15,10 @@ use serde::{Deserialize, Serialize};
 const RESULT_SHARE: f32 = 0.02;
 /// The replay buffer grows by one step every this many steps, up to `buffer steps`.
 const BUFFER_GROWTH: u64 = 5;
+/// Beside a network, only one game in `1 + games / THINNING_GAMES` is used, down to one in
+/// [`MAX_THINNING`]. By then so few weights have data enough, and this trainer has only one thread.
+const THINNING_GAMES: usize = 1 << 16;
+const MAX_THINNING: usize = 8;
 
 /// The part of a [`LinearTrainer`] that goes in a checkpoint.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +37,8 @@ pub(crate) struct LinearTrainer {
     rate: f32,
     buffer: ReplayBuffer,
     optimiser: RmsProp,
+    /// See [`THINNING_GAMES`].
+    pub thins_games: bool,
     pub state: LinearState,
 }
 
@@ -53,6 +59,7 @@ impl LinearTrainer {
                 species,
                 settings.number("weight decay", learning.weight_decay, 0.0..=1.0)?,
             ),
+            thins_games: false,
             state: LinearState {
                 mean_squares: vec![0.0; species.blueprint().size()],
                 buffered_steps: 0,
@@ -68,7 +75,7 @@ impl LinearTrainer {
         values: &mut [f32],
         mut random: Random,
     ) {
-        let added = self.buffer.push(self.species, outcomes, self.td_target);
+        let added = self.push(step, outcomes);
         // The buffer starts small, because the weak games at the start of a run soon go stale.
         self.buffer.truncate(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
         self.state.buffered_steps = self.buffer.steps() as u64;
@@ -84,6 +91,13 @@ impl LinearTrainer {
         );
     }
 
+    /// Adds games of `step` to the replay buffer, and returns the number of their positions.
+    fn push(&mut self, step: Step, outcomes: &[Outcome]) -> usize {
+        let thinning = (1 + step.0 as usize * outcomes.len() / THINNING_GAMES).min(MAX_THINNING);
+        let used = outcomes.len().div_ceil(if self.thins_games { thinning } else { 1 });
+        self.buffer.push(self.species, &outcomes[..used], self.td_target)
+    }
+
     /// Restores `state`, which was saved for a genome of `size` values, and refills the replay
     /// buffer from the stored games before `next`.
     pub fn restore(
@@ -97,7 +111,7 @@ impl LinearTrainer {
         self.state = state.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
         self.state.mean_squares.resize(self.species.blueprint().size(), 0.0);
         for step in next.0.saturating_sub(self.state.buffered_steps)..next.0 {
-            self.buffer.push(self.species, &archive.outcomes(Step(step))?, self.td_target);
+            self.push(Step(step), &archive.outcomes(Step(step))?);
         }
         Ok(())
     }

@@ -10,12 +10,14 @@
 //! The name is for Lamarckian inheritance: children inherit what their parent learned.
 //! [`es`](crate::es) is the same loop with only parts 2 and 3.
 
+mod checkpoint;
 mod linear;
 mod nnue;
 mod nnue_schedule;
 mod nnue_state;
 mod spsa;
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 
 use broodmate_base::Result;
@@ -24,16 +26,18 @@ use broodmate_core::{Random, Seed};
 use broodmate_model::{AnySpecies, Individual, Outcome, Recipe, Step, Variation};
 use broodmate_play::Job;
 use broodmate_store::{Archive, damaged};
-use serde::{Deserialize, Serialize};
 
 use crate::conditions::Conditions;
-use crate::{Scheme, Setup, decode, encode};
-use linear::{LinearState, LinearTrainer};
+use crate::{Scheme, Setup};
+use checkpoint::{Checkpoint, State};
+use linear::LinearTrainer;
 use nnue::NnueTrainer;
 pub(crate) use spsa::Spsa;
 
-/// One step plays while the previous one is trained on.
-const LAG: usize = 1;
+/// The lag is one step for each this many that have been bred, so players are never much out of date.
+const STEPS_PER_LAG: u64 = 512;
+/// It stops growing once this many games are in play, which is enough for over 100 cores.
+const MAX_GAMES_IN_PLAY: u64 = 512;
 const OPENING_PLIES: usize = 8;
 /// Polyak averaging: `average += AVERAGING / (step + AVERAGING) * (value - average)`. The champion
 /// covers roughly the last `1 / AVERAGING` of the run.
@@ -60,19 +64,6 @@ impl Stream {
     }
 }
 
-/// What a checkpoint holds, besides the [`LinearState`].
-#[derive(Serialize, Deserialize)]
-struct State {
-    /// The parent's values, before rounding.
-    values: Vec<f32>,
-    /// The Polyak average of `values`, which is the champion.
-    average: Vec<f32>,
-    /// The IDs of the next steps' parents, indexed by `step % (LAG + 1)`.
-    parents: [u64; LAG + 1],
-    champion: u64,
-    next_id: u64,
-}
-
 pub(crate) struct Lamarck {
     species: AnySpecies,
     seed: Seed,
@@ -88,8 +79,10 @@ pub(crate) struct Lamarck {
     /// The share of the games that are adjudicated, after [`ADJUDICATION_START`].
     adjudicated: f32,
     state: State,
-    /// The individuals that `state.parents` names.
-    parents: [Individual; LAG + 1],
+    /// The step to be bred.
+    next: Step,
+    /// The parents of that step and of the later ones that may be in play.
+    parents: VecDeque<Individual>,
 }
 
 impl Lamarck {
@@ -99,9 +92,7 @@ impl Lamarck {
         let pairs = settings.number("pairs per step", 16, 1..=1024)?;
         let blank = species.blank();
         let (values, average) = (blank.values().into(), blank.values().into());
-        let state = State { values, average, parents: [0; LAG + 1], champion: 0, next_id: 0 };
-        let founder = Individual::new(GenomeId(0), species, blank);
-        let parents = std::array::from_fn(|_| founder.clone());
+        let state = State { values, average, champion: 0, next_id: 0 };
         Ok(Self {
             species,
             seed,
@@ -113,7 +104,8 @@ impl Lamarck {
             time_doubling: 0,
             adjudicated: 0.0,
             state,
-            parents,
+            next: Step(0),
+            parents: VecDeque::new(),
         })
     }
 }
@@ -129,10 +121,13 @@ impl Scheme for Lamarck {
             Spsa { variation: Variation::without_gradient(setup.species), perturbation: 1.0, rate };
         let linear = LinearTrainer::new(setup.species, setup.settings)?;
         let mut scheme = Self::with(spsa, Some(linear), &mut setup)?;
-        scheme.time_doubling = setup.settings.number("time doubling", 400_000, 0..=1 << 40)?;
+        scheme.time_doubling = setup.settings.number("time doubling", 3_000_000, 0..=1 << 40)?;
         scheme.adjudicated =
             setup.settings.number("adjudicated share", learning.adjudicated_share, 0.0..=1.0)?;
         scheme.nnue = NnueTrainer::new(&mut setup, scheme.games_before(Step(1)))?;
+        if let Some(linear) = &mut scheme.linear {
+            linear.thins_games = scheme.nnue.is_some();
+        }
         Ok(scheme)
     }
 
@@ -141,11 +136,11 @@ impl Scheme for Lamarck {
     }
 
     fn found(&mut self, archive: &Archive) -> Result<()> {
-        (0..=self.lag()).try_for_each(|step| self.create_parent(Step(step), archive))
+        self.create_parents(archive)
     }
 
     fn lag(&self) -> u64 {
-        LAG as u64
+        self.parents.len().saturating_sub(1) as u64
     }
 
     fn jobs(&self, step: Step) -> Vec<Job> {
@@ -193,7 +188,9 @@ impl Scheme for Lamarck {
         if has_new_network || step.0.is_multiple_of(CHAMPION_INTERVAL) {
             archive.keep(&self.champion())?;
         }
-        self.create_parent(Step(step.0 + self.lag() + 1), archive)
+        self.parents.pop_front();
+        self.next = Step(step.0 + 1);
+        self.create_parents(archive)
     }
 
     fn champion(&self) -> Individual {
@@ -201,27 +198,26 @@ impl Scheme for Lamarck {
     }
 
     fn population(&self) -> Vec<Vec<Individual>> {
-        let mut parents = self.parents.to_vec();
-        parents.sort_by_key(|parent| parent.id);
-        vec![parents]
+        vec![self.parents.clone().into()]
     }
 
     fn checkpoint(&self) -> Result<Vec<u8>> {
-        encode(&(&self.state, self.linear.as_ref().map(|linear| &linear.state)))
+        let parents = self.parents.iter().map(|parent| parent.id).collect();
+        let linear = self.linear.as_ref().map(|linear| linear.state.clone());
+        Checkpoint { state: self.state.clone(), parents, linear }.write(self.next)
     }
 
     fn restore(&mut self, checkpoint: &[u8], next: Step, archive: &Archive) -> Result<()> {
-        let (mut state, linear_state): (State, Option<LinearState>) = decode(checkpoint)?;
+        let Checkpoint { mut state, parents, linear: linear_state } =
+            Checkpoint::read(checkpoint, next)?;
         let stored_size = state.values.len();
         for vector in [&mut state.values, &mut state.average] {
             let genome = archive.stored_genome(std::mem::take(vector));
             *vector = genome.ok_or_else(|| damaged("its checkpoint"))?.values().into();
         }
-        for (parent, id) in self.parents.iter_mut().zip(state.parents) {
-            *parent = archive.individual(GenomeId(id))?;
-        }
-        self.state = state;
-        let network = self.parent(Step(next.0 + self.lag())).weights().cloned();
+        self.parents = parents.into_iter().map(|id| archive.individual(id)).collect::<Result<_>>()?;
+        (self.state, self.next) = (state, next);
+        let network = self.parents.back().and_then(Individual::weights).cloned();
         if let Some(nnue) = &mut self.nnue {
             nnue.restore(network, next, archive)?;
         }
@@ -237,13 +233,20 @@ fn rate_decay(step: Step) -> f32 {
 }
 
 impl Lamarck {
-    /// Makes the parent of `step`, and records it and its variants.
-    fn create_parent(&mut self, step: Step, archive: &Archive) -> Result<()> {
+    /// Makes parents until there is one for each step within the lag.
+    fn create_parents(&mut self, archive: &Archive) -> Result<()> {
+        let most = (MAX_GAMES_IN_PLAY / self.games_before(Step(1))).saturating_sub(1);
+        let lag = (self.next.0 / STEPS_PER_LAG).min(most).max(1);
+        (self.parents.len() as u64..=lag).try_for_each(|_| self.create_parent(archive))
+    }
+
+    /// Makes the parent of one more step, and records it and its variants.
+    fn create_parent(&mut self, archive: &Archive) -> Result<()> {
+        let step = Step(self.next.0 + self.parents.len() as u64);
         let base = self.new_ids(1 + 2 * self.pairs);
         let parent = self.individual(base, &self.playing_values());
         archive.keep(&parent)?;
-        let index = step.0 as usize % self.parents.len();
-        (self.parents[index], self.state.parents[index]) = (parent, base.0);
+        self.parents.push_back(parent);
         for pair in 0..self.pairs {
             for mirrored in [false, true] {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
@@ -278,7 +281,7 @@ impl Lamarck {
     }
 
     fn parent(&self, step: Step) -> &Individual {
-        &self.parents[step.0 as usize % self.parents.len()]
+        &self.parents[(step.0 - self.next.0) as usize]
     }
 
     /// A variant's ID, which follows its parent's, and the seed that it shares with its mirror
@@ -313,7 +316,7 @@ impl Lamarck {
 
     /// A genome of these values, with the latest network.
     fn individual(&self, id: GenomeId, values: &[f32]) -> Individual {
-        let mut genome = self.parents[0].genome().clone();
+        let mut genome = self.species.blank();
         genome.values_mut().copy_from_slice(values);
         genome.settle();
         let network = self.nnue.as_ref().and_then(|nnue| nnue.network.clone());

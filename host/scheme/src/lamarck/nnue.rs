@@ -84,9 +84,10 @@ impl NnueTrainer {
     fn run_batches(&mut self, step: Step, parent: &Individual) -> Result<()> {
         let Some(trainer) = &mut self.trainer else { return Ok(()) };
         let evaluator = parent.clone().with_network(None).searcher(parent.species().game())?;
-        let (seed, rate) = (Stream::NetworkBatches.seed(self.seed, step), self.schedule.rate(step));
+        let seed = Stream::NetworkBatches.seed(self.seed, step);
+        let rates = self.schedule.rates(step);
         for batch in 0..self.schedule.batches(step) {
-            trainer.train(&self.buffer, &evaluator, seed.branch(batch), rate, self.threads);
+            trainer.train(&self.buffer, &evaluator, seed.branch(batch), rates, self.threads);
         }
         Ok(())
     }

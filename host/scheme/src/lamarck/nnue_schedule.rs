@@ -5,18 +5,24 @@ use std::ops::Range;
 use broodmate_base::{Error, Result};
 use broodmate_core::nnue::Shape;
 use broodmate_model::Step;
-use broodmate_trainer::{TdTarget, batches_for};
+use broodmate_trainer::{Rates, TdTarget, batches_for};
 
 use crate::Setup;
 
 const WIDTH: &str = "network width";
 /// The first `1 / STALE_DIVISOR` of a run's games are left out, as their players were weakest.
 const STALE_DIVISOR: u64 = 4;
+/// Nor does the buffer hold more than these games plus `1 / STALE_DIVISOR` of the run.
+const BASE_BUFFER_GAMES: u64 = 75_000;
 /// A network plays for at least `1 / LIFETIME_DIVISOR` of the run so far. So the networks that a
 /// run stores grow with the logarithm of its games.
 const LIFETIME_DIVISOR: u64 = 32;
 /// Learning-rate decay: `rate / sqrt(1 + games / DECAY_GAMES)`.
 const DECAY_GAMES: f32 = 50_000.0;
+const WEIGHT_DECAY: f32 = 0.003;
+/// After these games, weight decay falls as the learning rate does. The time in which it forgets,
+/// `1 / (rate * weight_decay)` batches, then stays a constant share of the run.
+const WEIGHT_DECAY_GAMES: f32 = 100_000.0;
 
 pub(super) struct Schedule {
     first_shape: Shape,
@@ -51,7 +57,7 @@ impl Schedule {
         };
         let start = steps("network start", 4096, 1 << 40)?;
         let interval = steps("network interval", 2048, 100_000)?;
-        let buffer = steps("network buffer", 100_000, 2_000_000)?;
+        let buffer = steps("network buffer", 1_000_000, 2_000_000)?;
         let lambda = settings.number("network lambda", learning.lambda, 0.0..=1.0)?;
         let result_share = settings.number("network result share", 0.0, 0.0..=1.0)?;
         let reuse = settings.number("network reuse", 4, 1..=1000)?;
@@ -125,7 +131,9 @@ impl Schedule {
 
     /// The steps in the replay buffer once it has the games of `step`.
     pub fn buffered(&self, step: Step) -> Range<u64> {
-        (step.0 / STALE_DIVISOR).max((step.0 + 1).saturating_sub(self.buffer))..step.0 + 1
+        let (end, stale) = (step.0 + 1, step.0 / STALE_DIVISOR);
+        let most = (BASE_BUFFER_GAMES / self.games_per_step + stale).min(self.buffer);
+        stale.max(end.saturating_sub(most))..end
     }
 
     /// The number of batches to train on at `step`.
@@ -134,7 +142,11 @@ impl Schedule {
         before(step.0 + 1) - before(step.0)
     }
 
-    pub fn rate(&self, step: Step) -> f32 {
-        self.rate / (1.0 + self.games(step) as f32 / DECAY_GAMES).sqrt()
+    pub fn rates(&self, step: Step) -> Rates {
+        let games = self.games(step) as f32;
+        Rates {
+            learning: self.rate / (1.0 + games / DECAY_GAMES).sqrt(),
+            weight_decay: WEIGHT_DECAY / (games / WEIGHT_DECAY_GAMES).max(1.0).sqrt(),
+        }
     }
 }

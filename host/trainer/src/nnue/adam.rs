@@ -17,10 +17,17 @@ const MEAN_SQUARE_RATE: f32 = 0.002;
 /// Polyak averaging: `average += AVERAGING / (batches + AVERAGING) * (weight - average)`. The
 /// average covers roughly the last `1 / AVERAGING` of the batches.
 const AVERAGING: f32 = 10.0;
-/// Decoupled weight decay: each step subtracts `rate * WEIGHT_DECAY * weight`.
-const WEIGHT_DECAY: f32 = 0.003;
 /// Adam's ε. It is large, so that a rare input does not take full steps on little evidence.
 const EPSILON: f32 = 300.0;
+
+/// The hyperparameters of one step.
+#[derive(Clone, Copy)]
+pub struct Rates {
+    /// The learning rate.
+    pub learning: f32,
+    /// Decoupled weight decay: the step subtracts `learning * weight_decay * weight`.
+    pub weight_decay: f32,
+}
 
 /// The part of Adam's state that is not stored.
 pub(crate) struct Adam {
@@ -49,7 +56,7 @@ impl Adam {
         &mut self,
         network: &mut FloatNetwork,
         gradient: &mut [Gradient],
-        rate: f32,
+        Rates { learning: rate, weight_decay }: Rates,
         block: &mut [CacheLine],
     ) {
         network.batches += 1;
@@ -93,7 +100,7 @@ impl Adam {
                         (network.weights[index], network.average[index]);
                     for lane in 0..32 {
                         let weight =
-                            weights[lane] - rate * (update[lane] + WEIGHT_DECAY * weights[lane]);
+                            weights[lane] - rate * (update[lane] + weight_decay * weights[lane]);
                         weights[lane] = weight.max(-group.limit).min(group.limit);
                         average[lane] += averaging * (weights[lane] - average[lane]);
                     }

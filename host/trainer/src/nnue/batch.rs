@@ -7,7 +7,7 @@ use broodmate_core::Seed;
 use broodmate_model::{CacheLine, Searcher};
 use bytemuck::Zeroable;
 
-use super::adam::Adam;
+use super::adam::{Adam, Rates};
 use super::backprop::{Gradient, Pass};
 use super::float_network::{FloatNetwork, quantised};
 use super::game_buffer::{GameBuffer, STRIDE};
@@ -51,7 +51,7 @@ impl BatchTrainer {
         buffer: &GameBuffer,
         evaluator: &Searcher,
         seed: Seed,
-        rate: f32,
+        rates: Rates,
         threads: NonZeroUsize,
     ) {
         let (threads, block) = (threads.get().min(MAX_THREADS), bytemuck::cast_slice(&self.block));
@@ -71,6 +71,6 @@ impl BatchTrainer {
                 *total = total.plus(std::mem::replace(part, Gradient::zeroed()), 1);
             }
         }
-        self.adam.step(&mut self.network, total, rate, &mut self.block);
+        self.adam.step(&mut self.network, total, rates, &mut self.block);
     }
 }

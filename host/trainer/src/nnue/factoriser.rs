@@ -1,9 +1,10 @@
 //! The factoriser: virtual rows of weights that several real rows share.
 //!
 //! A piece-square row is the sum of its own weights and those of its piece, its rank, its file and
-//! the four 2×2 blocks of squares that it is in. An output row is the sum of its own and those of all buckets. Shared weights learn from many
-//! times the examples, so the network generalises from far fewer games. Only the sums are kept: an
-//! update to a factor is applied to every row that has it.
+//! the four 2×2 blocks of squares that it is in. An output row is the sum of its own and those of
+//! all buckets. Shared weights learn from many times the examples, so the network generalises from
+//! far fewer games. Only the sums are kept: an update to a factor is applied to every row that has
+//! it.
 
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{MAX_OUTPUT, Shape};

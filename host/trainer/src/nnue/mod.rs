@@ -7,6 +7,7 @@ mod factoriser;
 mod float_network;
 mod game_buffer;
 
+pub use adam::Rates;
 pub use batch::{BatchTrainer, batches_for};
 pub use float_network::FloatNetwork;
 pub use game_buffer::GameBuffer;
