@@ -1,4 +1,4 @@
-//! Nodes a second beside Glaurung. Both are asked over UCI to think about each position of
+//! Nodes a second beside Stockfish and Glaurung. All are asked over UCI to think about each position of
 //! `broodmate bench` for the same time, on one thread, with the same size of table.
 //!
 //! The example genome of Genetic Chess is read from the folder that `BROODMATE_DATA` names.
@@ -11,8 +11,11 @@ use broodmate_benches::{conclude, data, engine, linear_genes, median, program};
 use tempfile::NamedTempFile;
 
 const POSITIONS: &str = include_str!("../host/cli/src/bench.epd");
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 const MOVE_MILLIS: u32 = 250;
+const ENGINES: [&str; 5] = ["linear genes", "classic", "champion", "Glaurung", "Stockfish"];
+/// An engine, its peer, and the ratio to reach.
+const TARGETS: [(usize, usize, f64); 3] = [(0, 3, 2.0), (1, 3, 1.0), (2, 4, 2.0)];
 
 /// The nodes and the milliseconds of the last line in which the engine reported both.
 fn think(mut command: Command, fen: &str) -> [f64; 2] {
@@ -35,10 +38,11 @@ fn think(mut command: Command, fen: &str) -> [f64; 2] {
 }
 
 /// Millions of nodes a second for each engine. They take turns, position by position.
-fn round(genomes: [&Path; 2]) -> [f64; 4] {
-    let mut totals = [[0.0; 2]; 4];
+fn round(genomes: [&Path; 2]) -> [f64; 5] {
+    let mut totals = [[0.0; 2]; 5];
     for fen in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
-        let mut commands = [program(), program(), program(), Command::new(engine("glaurung"))];
+        let [glaurung, stockfish] = ["glaurung", "stockfish"].map(|name| Command::new(engine(name)));
+        let mut commands = [program(), program(), program(), glaurung, stockfish];
         for (command, genome) in commands.iter_mut().zip(genomes) {
             command.arg("engine").arg(genome);
         }
@@ -55,18 +59,15 @@ fn main() -> ExitCode {
         let classic = data("genetic-chess/genome-2018-10-31.txt");
         let mut linear = NamedTempFile::new().unwrap();
         linear.write_all(linear_genes("chess").as_bytes()).unwrap();
-        let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(|_| round([linear.path(), &classic])).collect();
-        for [linear, classic, champion, glaurung] in &rounds {
-            println!(
-                "linear genes {linear:.2}, classic {classic:.2}, champion {champion:.2}, glaurung {glaurung:.2} million nodes a second"
-            );
+        let rounds: Vec<[f64; 5]> = (0..ROUNDS).map(|_| round([linear.path(), &classic])).collect();
+        for (index, name) in ENGINES.iter().enumerate() {
+            let rate = median(rounds.iter().map(|rates| rates[index]).collect());
+            println!("{name}: {rate:.2} million nodes a second");
         }
-        let ratio =
-            |index: usize| median(rounds.iter().map(|rates| rates[index] / rates[3]).collect());
-        println!("champion: {:.2} times Glaurung", ratio(2));
-        for (index, name, target) in [(0, "linear genes", 2.0), (1, "classic", 1.0)] {
-            let figure = format!("{name}: {:.2} times Glaurung", ratio(index));
-            conclude(&figure, &target.to_string(), ratio(index) >= target);
+        for (index, peer, target) in TARGETS {
+            let ratio = median(rounds.iter().map(|rates| rates[index] / rates[peer]).collect());
+            let figure = format!("{}: {ratio:.2} times {}", ENGINES[index], ENGINES[peer]);
+            conclude(&figure, &target.to_string(), ratio >= target);
         }
     })
 }

@@ -2,8 +2,10 @@
 //!
 //! Name any of `workers`, `intake` and `scaling` to run only those. The last two first record real
 //! runs, which takes minutes; `BROODMATE_RECORDINGS` may name a folder to keep them in, and `record`
-//! only fills it. Processor times are read from `/proc`, so this needs Linux.
+//! only fills it. `long-run` runs only if it is named, and needs `BROODMATE_RUN` to name the folder of
+//! a default chess run of 250,000 games or more. Processor times are read from `/proc`, so this needs Linux.
 
+mod long_run;
 #[expect(dead_code, reason = "the tests use the rest")]
 mod nats;
 mod replay;
@@ -100,6 +102,9 @@ fn main() -> ExitCode {
             if named.is_empty() || named.iter().any(|word| word == name) {
                 part();
             }
+        }
+        if named.iter().any(|word| word == "long-run") {
+            long_run::print();
         }
         if named.iter().any(|word| word == "record") {
             replay::CASES.iter().for_each(|&case| drop(Replay::of(case)));

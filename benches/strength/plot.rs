@@ -9,32 +9,26 @@ const BLUE: RGBColor = RGBColor(0x25, 0x63, 0xEB);
 const GREY: RGBColor = RGBColor(0x6B, 0x72, 0x80);
 const FONT: (&str, u32) = ("sans-serif", 21);
 /// The labelled ticks of the time axis.
-const TIMES: [(f64, &str); 5] =
-    [(10.0, "10 s"), (60.0, "1 min"), (600.0, "10 min"), (1800.0, "30 min"), (14_400.0, "4 h")];
+const MINUTES: [f64; 5] = [1.0, 2.0, 8.0, 32.0, 128.0];
 
 /// A champion, with the low end of its interval, its Elo and the high end.
 pub struct Point {
-    pub seconds: f64,
+    pub minutes: f64,
     pub elo: [f64; 3],
 }
 
-/// Another engine.
-pub struct Level {
+/// The champions of one version, in order.
+pub struct Curve {
     pub name: &'static str,
-    pub elo: f64,
+    pub points: Vec<Point>,
 }
 
-pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<dyn Error>> {
-    let elos = || {
-        points
-            .iter()
-            .flat_map(|point| point.elo)
-            .filter(|elo| elo.is_finite())
-            .chain(levels.iter().map(|level| level.elo))
-    };
-    let (bottom, top) = (elos().fold(0.0, f64::min) - 50.0, elos().fold(0.0, f64::max) + 90.0);
-    let (left, right) = (3.0, 1.5 * points.last().ok_or("there are no points")?.seconds);
-    let labelled = TIMES.iter().map(|&(seconds, _)| seconds).filter(|&seconds| seconds < right);
+pub fn draw(path: &Path, curves: &[Curve; 2], clock: &str) -> Result<(), Box<dyn Error>> {
+    let points = || curves.iter().flat_map(|curve| &curve.points);
+    let elos = || points().flat_map(|point| point.elo).filter(|elo| elo.is_finite());
+    let (bottom, top) = (elos().fold(0.0, f64::min) - 30.0, elos().fold(0.0, f64::max) + 30.0);
+    let (left, right) = (0.8, 1.3 * points().map(|point| point.minutes).fold(1.0, f64::max));
+    let labelled = MINUTES.into_iter().filter(|&minutes| minutes < right);
 
     let area = SVGBackend::new(path, (800, 460)).into_drawing_area();
     area.fill(&WHITE)?;
@@ -46,34 +40,27 @@ pub fn draw(path: &Path, points: &[Point], levels: &[Level]) -> Result<(), Box<d
             (left..right).log_scale().with_key_points(labelled.collect()),
             bottom..top,
         )?;
-    let label =
-        |at: &f64| TIMES.iter().find(|(seconds, _)| seconds == at).map_or("", |time| time.1).into();
     chart
         .configure_mesh()
         .disable_mesh()
         .label_style(FONT)
-        .x_label_formatter(&label)
+        .x_label_formatter(&|minutes| format!("{minutes:.0}"))
         .y_label_formatter(&|elo| format!("{elo:.0}"))
-        .x_desc("Breeding from blank, on two cores")
-        .y_desc("Elo over Glaurung, at 3 s a game")
+        .x_desc("Minutes of breeding from blank, on two cores")
+        .y_desc(format!("Elo over 0.1.0's champion, at {clock}"))
         .draw()?;
 
     let canvas = chart.plotting_area();
-    for &Level { name, elo } in levels {
-        canvas.draw(&PathElement::new([(left, elo), (right, elo)], GREY))?;
-        let is_crowded = levels.iter().any(|other| other.elo > elo && other.elo < elo + 80.0);
-        let text =
-            Text::new(name, (8, if is_crowded { 5 } else { -20 }), FONT.into_font().color(&GREY));
-        canvas.draw(&(EmptyElement::at((left, elo)) + text))?;
-    }
-    let line: Vec<_> = points.iter().map(|point| (point.seconds, point.elo[1])).collect();
-    canvas.draw(&PathElement::new(line, BLUE.stroke_width(3)))?;
-    for &Point { seconds, elo: [low, elo, high] } in points {
-        canvas.draw(&PathElement::new(
-            [(seconds, low.max(bottom)), (seconds, high.min(top))],
-            BLUE.mix(0.5).stroke_width(3),
-        ))?;
-        canvas.draw(&Circle::new((seconds, elo), 5, BLUE.filled()))?;
+    for (Curve { name, points }, colour) in curves.iter().zip([BLUE, GREY]) {
+        let line = Vec::from_iter(points.iter().map(|point| (point.minutes, point.elo[1])));
+        let label = Text::new(*name, (-135, 42), FONT.into_font().color(&colour));
+        canvas.draw(&(EmptyElement::at(*line.last().ok_or("a curve is empty")?) + label))?;
+        canvas.draw(&PathElement::new(line, colour.stroke_width(3)))?;
+        for &Point { minutes, elo: [low, elo, high] } in points {
+            let interval = [(minutes, low.max(bottom)), (minutes, high.min(top))];
+            canvas.draw(&PathElement::new(interval, colour.mix(0.5).stroke_width(3)))?;
+            canvas.draw(&Circle::new((minutes, elo), 5, colour.filled()))?;
+        }
     }
     Ok(area.present()?)
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Peer, Server};
 
-const FORMAT: u8 = 3;
+const FORMAT: u8 = 4;
 const PULL_TIME: Duration = Duration::from_millis(50);
 
 type Report<G> = (u8, u64, Option<String>, Vec<(u64, Duration, Option<G>)>);
@@ -17,7 +17,6 @@ type Hash = [u8; 32];
 
 /// A game's outcome in the wire format.
 #[derive(Clone, Serialize, Deserialize)]
-
 pub struct Game {
     pub moves: Vec<u16>,
     pub scores: Vec<Option<i16>>,
@@ -78,7 +77,7 @@ pub struct StandIn<'a> {
     greeted: Instant,
     /// The ID of the run, as it stands in subjects.
     pub run: String,
-    genomes: HashSet<Hash>,
+    assets: HashSet<Hash>,
 }
 
 impl<'a> StandIn<'a> {
@@ -90,8 +89,8 @@ impl<'a> StandIn<'a> {
             (json!(id), json!(name), json!(threads));
         let subjects = [format!("broodmate.*.{id:016x}"), format!("broodmate.*.{id:016x}.*")];
         let peer = Peer::listening(server, &subjects.each_ref().map(String::as_str));
-        let (run, genomes) = Default::default();
-        Self { recording, peer, id, hello, greeted: Instant::now(), run, genomes }
+        let (run, assets) = Default::default();
+        Self { recording, peer, id, hello, greeted: Instant::now(), run, assets }
     }
 
     /// Waits for a run to accept this worker, or to give a reason for refusing it.
@@ -115,7 +114,7 @@ impl<'a> StandIn<'a> {
         self.greeted = Instant::now();
     }
 
-    /// Takes a batch, if one comes soon. Like a real worker, it fetches each genome once.
+    /// Takes a batch, if one comes soon. Like a real worker, it fetches each genome and network once.
     pub fn pull(&mut self) -> Option<Batch> {
         if self.greeted.elapsed() > Duration::from_secs(1) {
             self.greet();
@@ -132,11 +131,11 @@ impl<'a> StandIn<'a> {
                 _ => {}
             }
         };
-        let (format, numbers, genomes): (u8, _, Vec<(&str, Hash)>) =
+        let (format, numbers, assets): (u8, _, Vec<(&str, Hash)>) =
             postcard::from_bytes(&message.payload).unwrap();
         assert_eq!(format, FORMAT);
         let lacking =
-            genomes.into_iter().map(|(_, hash)| hash).filter(|&hash| self.genomes.insert(hash));
+            assets.into_iter().map(|(_, hash)| hash).filter(|&hash| self.assets.insert(hash));
         let lacking = Vec::from_iter(lacking);
         if !lacking.is_empty() {
             let wanted = postcard::to_stdvec(&(FORMAT, self.id, lacking)).unwrap();

@@ -9,7 +9,7 @@ use broodmate_core::Random;
 use broodmate_model::{AnyGame, AnySpecies};
 use broodmate_play::{Credit, Job};
 
-use super::genome_cache::GenomeCache;
+use super::asset_cache::AssetCache;
 use super::job_table::JobTable;
 use super::registry::{Capacity, Registry};
 use super::{ClosedStep, Event};
@@ -33,7 +33,7 @@ pub(crate) struct Dispatcher {
     pub(super) species: Vec<AnySpecies>,
     pub(super) job_table: JobTable,
     pub(super) registry: Registry,
-    pub(super) genomes: GenomeCache,
+    pub(super) assets: AssetCache,
     pub(super) game_bytes: usize,
     /// Chooses the games to replay. Workers cannot know its seed.
     pub(super) spot_check_random: Random,
@@ -89,7 +89,7 @@ impl Dispatcher {
             species,
             job_table: JobTable::default(),
             registry: Registry::new(earlier),
-            genomes: GenomeCache::default(),
+            assets: AssetCache::default(),
             game_bytes: 0,
             spot_check_random: Random::new(fresh_seed()),
             last_report: now,
@@ -171,7 +171,7 @@ impl Dispatcher {
                 .unzip();
             let closed = ClosedStep { games, unchecked };
             let _ = self.events.send(Event::Closed(closed, self.registry.credits()));
-            self.genomes.clear_before(self.job_table.first_open());
+            self.assets.clear_before(self.job_table.first_open());
             if self.has_duplicates {
                 self.announce(Some(self.job_table.first_open()));
                 self.has_duplicates = self.job_table.has_duplicates();
@@ -249,7 +249,7 @@ impl Dispatcher {
         let (subject, mut oversized) = (Topic::Jobs.of(self.run), Vec::new());
         let mut pack = |jobs: &[(u64, &Job)]| {
             let last = jobs.last().map_or(0, |&(number, _)| number);
-            messages::encode(&Batch::new(jobs, &mut |member| self.genomes.insert(member, last)))
+            messages::encode(&Batch::new(jobs, &mut |asset| self.assets.insert(asset, last)))
         };
         for batch in self.job_table.offer(|all, left| capacity.next_batch(all, left)) {
             for (jobs, message) in

@@ -1,4 +1,4 @@
-//! The coordinator's handlers for hellos, genome requests and reports.
+//! The coordinator's handlers for hellos, asset requests and reports.
 
 use std::time::Instant;
 
@@ -63,8 +63,8 @@ impl Dispatcher {
         self.registry.worker_index(worker).ok_or_else(unknown_sender)?;
         let inbox = format!("{}.{}", Topic::Pieces.of(worker), self.run);
         for hash in hashes {
-            let pieces = match self.genomes.get(hash) {
-                Some(member) => Piece::all(hash, member, self.connection.max_payload()),
+            let pieces = match self.assets.get(hash) {
+                Some(asset) => Piece::all(hash, asset, self.connection.max_payload()),
                 None => vec![Piece::Unwanted(hash)],
             };
             pieces.iter().for_each(|piece| self.connection.send(&inbox, messages::encode(piece)));

@@ -3,7 +3,7 @@
 mod bad_workers;
 mod batching;
 mod dispatcher;
-mod genome_cache;
+mod asset_cache;
 mod handlers;
 mod job_table;
 mod registry;

@@ -16,7 +16,7 @@ use broodmate_model::{
 use broodmate_play::{Job, PlayerSpec};
 use serde::{Deserialize, Serialize};
 
-use super::genome::Hash;
+use super::asset::{Asset, Hash};
 use super::malformed;
 
 /// One message of a queue.
@@ -24,17 +24,18 @@ use super::malformed;
 pub(crate) struct Batch {
     /// Each job's number among all of its coordinator's.
     pub numbers: Vec<u64>,
-    /// The whole genomes that it needs, each with the name of its species.
-    genomes: Vec<(String, Hash)>,
+    /// The assets that it needs, each with the name of its species.
+    assets: Vec<(String, Hash)>,
     players: Vec<Player>,
     jobs: Vec<PackedJob>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 enum Player {
-    /// An index into the batch's genomes, and any change to apply to that genome.
+    /// Indices into the batch's assets, and any change to apply to the genome.
     Bred {
         genome: usize,
+        network: Option<usize>,
         change: Option<Change>,
         twin_on: Option<String>,
     },
@@ -112,10 +113,10 @@ impl Batch {
         })
     }
 
-    /// Packs numbered jobs. Calls `cache` with each genome that a worker may ask for.
-    pub fn new(jobs: &[(u64, &Job)], cache: &mut dyn FnMut(&Individual) -> Hash) -> Self {
-        let (numbers, genomes, players) = Default::default();
-        let mut batch = Self { numbers, genomes, players, jobs: Vec::new() };
+    /// Packs numbered jobs. Calls `cache` with each asset that a worker may ask for.
+    pub fn new(jobs: &[(u64, &Job)], cache: &mut dyn FnMut(Asset) -> Hash) -> Self {
+        let (numbers, assets, players) = Default::default();
+        let mut batch = Self { numbers, assets, players, jobs: Vec::new() };
         for &(number, job) in jobs {
             let Job {
                 ref players,
@@ -150,12 +151,17 @@ impl Batch {
     fn add_player(
         &mut self,
         spec: &PlayerSpec,
-        cache: &mut dyn FnMut(&Individual) -> Hash,
+        cache: &mut dyn FnMut(Asset) -> Hash,
     ) -> usize {
         let mut bred = |member: &Individual, twin_on| {
             let (base_genome, change) = base_and_change(member);
-            let genome = (base_genome.species().blueprint().name.into(), cache(base_genome));
-            Player::Bred { genome: index_or_push(&mut self.genomes, genome), change, twin_on }
+            let species = member.species();
+            let mut add = |asset| {
+                index_or_push(&mut self.assets, (species.blueprint().name.into(), cache(asset)))
+            };
+            let genome = add(Asset::Genome(base_genome.clone()));
+            let network = member.weights().map(|own| add(Asset::Network(species, own.clone())));
+            Player::Bred { genome, network, change, twin_on }
         };
         let player = match spec {
             PlayerSpec::Genome(member) => bred(member, None),
@@ -172,8 +178,8 @@ impl Batch {
         index_or_push(&mut self.players, player)
     }
 
-    /// The genomes that [`unpack`](Self::unpack) needs.
-    pub fn genomes(
+    /// The assets that [`unpack`](Self::unpack) needs.
+    pub fn assets(
         &self,
         game: AnyGame,
         catalogue: &SpeciesCatalogue,
@@ -182,15 +188,15 @@ impl Batch {
             let species = catalogue.species(name).ok().filter(|species| species.game() == game);
             Ok((species.ok_or_else(|| Error::new(format!("{game} has no species {name}")))?, *hash))
         };
-        self.genomes.iter().map(known).collect()
+        self.assets.iter().map(known).collect()
     }
 
-    /// Its jobs, given its [`genomes`](Self::genomes) in order.
-    pub fn unpack(&self, game: AnyGame, genomes: &[Individual]) -> Result<Vec<Job>> {
+    /// Its jobs, given its [`assets`](Self::assets) in order.
+    pub fn unpack(&self, game: AnyGame, assets: &[Asset]) -> Result<Vec<Job>> {
         if self.numbers.len() != self.jobs.len() || self.jobs.is_empty() {
             return Err(malformed());
         }
-        let players = self.players.iter().map(|player| player.unpack(genomes));
+        let players = self.players.iter().map(|player| player.unpack(assets));
         let players: Vec<PlayerSpec> = players.collect::<Result<_>>()?;
         let job = |job: &PackedJob| {
             let [first, second] = job.players.map(|index| players.get(index).ok_or_else(malformed));
@@ -222,19 +228,27 @@ impl Batch {
 }
 
 impl Player {
-    fn unpack(&self, genomes: &[Individual]) -> Result<PlayerSpec> {
-        let (genome, change, twin_on) = match self {
-            Self::Bred { genome, change, twin_on } => (*genome, change, twin_on),
+    fn unpack(&self, assets: &[Asset]) -> Result<PlayerSpec> {
+        let (genome, network, change, twin_on) = match self {
+            Self::Bred { genome, network, change, twin_on } => (*genome, *network, change, twin_on),
             Self::Greedy => return Ok(PlayerSpec::GREEDY),
             Self::Random => return Ok(PlayerSpec::BuiltIn(BuiltIn::Random)),
             Self::Baseline => return Ok(PlayerSpec::BuiltIn(BuiltIn::Baseline)),
             Self::Turing => return Ok(PlayerSpec::BuiltIn(BuiltIn::Turing)),
             Self::MonteCarlo => return Ok(PlayerSpec::BuiltIn(BuiltIn::MonteCarlo)),
         };
+        let Some(Asset::Genome(base_genome)) = assets.get(genome) else { return Err(malformed()) };
+        let network = network.map(|index| match assets.get(index) {
+            Some(Asset::Network(_, weights)) if base_genome.species().accepts_network(weights) => {
+                Ok(weights.clone())
+            }
+            _ => Err(malformed()),
+        });
+        let base_genome = base_genome.clone().with_network(network.transpose()?);
         // A player's ID does not affect its games.
-        let (base_genome, base) = (genomes.get(genome).ok_or_else(malformed)?, GenomeId(0));
+        let base = GenomeId(0);
         let member = match *change {
-            None => base_genome.clone(),
+            None => base_genome,
             Some(Change::Variant { seed, mirrored }) => {
                 base_genome.varied(base, Recipe::Variant { base, seed: Seed(seed), mirrored })
             }

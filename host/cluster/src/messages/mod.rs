@@ -3,8 +3,8 @@
 //! Handshake messages are JSON, so that any two versions can tell each other that they differ. The
 //! rest are one byte of [`FORMAT`] and then postcard. Everything read here is untrusted.
 
+mod asset;
 mod batch;
-mod genome;
 mod handshake;
 mod report;
 #[cfg(test)]
@@ -17,13 +17,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use batch::Batch;
-pub(crate) use genome::{Hash, Piece, Wanted};
+pub(crate) use asset::{Asset, Hash, Piece, Wanted};
 pub use handshake::WorkerName;
 pub(crate) use handshake::{Hello, HelloAnswer, News, RunInfo, from_json, to_json};
 pub(crate) use report::{GameReport, Report};
 
 /// The version of the wire format. Increase it with any change to a message.
-const FORMAT: u8 = 3;
+const FORMAT: u8 = 4;
 
 /// The subject on which coordinators receive each [`Hello`].
 pub(crate) const HELLO: &str = "broodmate.hello";
@@ -58,13 +58,13 @@ pub(crate) enum Topic {
     Jobs,
     /// [`Report`]s to a coordinator.
     Reports,
-    /// Requests to a coordinator for [`Wanted`] genomes.
+    /// Requests to a coordinator for [`Wanted`] assets.
     Wanted,
     /// Pings by which other coordinators check that a coordinator is alive.
     Ping,
     /// [`HelloAnswer`]s to a worker.
     Answers,
-    /// [`Piece`]s of genomes to a worker. The run's ID follows.
+    /// [`Piece`]s of assets to a worker. The run's ID follows.
     Pieces,
     /// JetStream's replies to a worker's pulls. The run's ID follows.
     Pulls,

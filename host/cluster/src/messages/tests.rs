@@ -45,18 +45,23 @@ fn jobs() -> (Vec<Job>, Individual) {
 }
 
 fn pack(jobs: &[Job]) -> Vec<u8> {
-    encode(&Batch::new(&Vec::from_iter((0..).zip(jobs)), &mut Hash::of))
+    encode(&Batch::new(&Vec::from_iter((0..).zip(jobs)), &mut |asset| asset.hash()))
+}
+
+fn assets(parent: &Individual) -> [Asset; 2] {
+    let network = Asset::Network(parent.species(), parent.weights().unwrap().clone());
+    [Asset::Genome(parent.clone().with_network(None)), network]
 }
 
 #[test]
 fn jobs_arrive_whole_and_variants_travel_as_recipes() {
     let (jobs, parent) = jobs();
     let (bytes, game) = (pack(&jobs), parent.species().game());
-    assert!(bytes.len() < 300, "{}", bytes.len());
+    assert!(bytes.len() < 350, "{}", bytes.len());
     let batch: Batch = decode(&bytes).unwrap();
-    let genomes = batch.genomes(game, &SpeciesCatalogue::default()).unwrap();
-    assert_eq!(Vec::from_iter(genomes.iter().map(|genome| genome.1)), [Hash::of(&parent)]);
-    assert_eq!(format!("{:?}", batch.unpack(game, &[parent]).unwrap()), format!("{jobs:?}"));
+    let (named, assets) = (batch.assets(game, &SpeciesCatalogue::default()).unwrap(), assets(&parent));
+    assert!(named.iter().map(|asset| asset.1).eq(assets.iter().map(Asset::hash)));
+    assert_eq!(format!("{:?}", batch.unpack(game, &assets).unwrap()), format!("{jobs:?}"));
 }
 
 #[test]
@@ -65,7 +70,8 @@ fn a_damaged_batch_is_refused_or_read_but_never_panics() {
     let (bytes, game, mut random) = (pack(&jobs), parent.species().game(), Random::new(Seed(1)));
     let read = |bytes: &[u8]| {
         let batch: Batch = decode(bytes)?;
-        batch.unpack(game, &vec![parent.clone(); batch.genomes(game, &catalogue)?.len()])
+        batch.assets(game, &catalogue)?;
+        batch.unpack(game, &assets(&parent))
     };
     assert!((0..bytes.len()).all(|length| read(&bytes[..length]).is_err()));
     assert!(read(&[&[FORMAT + 1], &bytes[1..]].concat()).is_err());

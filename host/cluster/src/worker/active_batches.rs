@@ -76,7 +76,7 @@ impl ActiveBatches {
     }
 
     pub fn play(&mut self, run: Id, game: AnyGame, delivery: &Delivery) -> Result<()> {
-        let jobs = delivery.batch.unpack(game, &delivery.genomes())?;
+        let jobs = delivery.batch.unpack(game, &delivery.assets())?;
         if jobs.iter().any(|job| job.memory_bytes() > self.budget) {
             return Err(Error::new("it needs more memory than this worker may use"));
         }

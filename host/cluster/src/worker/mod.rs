@@ -1,7 +1,7 @@
 //! The worker: it plays the jobs of any run on the server.
 
 mod active_batches;
-mod genome_cache;
+mod asset_cache;
 mod run_client;
 mod worker_loop;
 

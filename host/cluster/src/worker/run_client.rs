@@ -1,39 +1,39 @@
-//! A worker's client of one run: it pulls batches, and fetches the genomes that they need.
+//! A worker's client of one run: it pulls batches, and fetches the assets that they need.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
 
 use broodmate_base::Result;
-use broodmate_model::{AnyGame, Individual, SpeciesCatalogue};
+use broodmate_model::{AnyGame, SpeciesCatalogue};
 
-use super::genome_cache::{Download, GenomeCache};
+use super::asset_cache::{Download, AssetCache};
 use crate::connection::Connection;
-use crate::messages::{self, Batch, Hash, Id, Piece, Topic, Wanted};
+use crate::messages::{self, Asset, Batch, Hash, Id, Piece, Topic, Wanted};
 use crate::queue::{Ack, Queue};
 
 /// How long a pull waits at the server.
 const PULL_TIME: Duration = Duration::from_secs(1);
 /// The delay after a pull that failed.
 const PULL_RETRY_DELAY: Duration = Duration::from_millis(100);
-/// Genomes are asked for again when no piece has come for this long.
+/// Assets are asked for again when no piece has come for this long.
 const FETCH_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A batch that JetStream has handed to this worker.
 pub(crate) struct Delivery {
     pub receipt: String,
     pub batch: Batch,
-    /// The batch's genomes in order, with `None` for those that have yet to arrive.
-    genomes: Vec<(Hash, Option<Individual>)>,
+    /// The batch's assets in order, with `None` for those that have yet to arrive.
+    assets: Vec<(Hash, Option<Asset>)>,
 }
 
 impl Delivery {
-    pub fn genomes(&self) -> Vec<Individual> {
-        self.genomes.iter().filter_map(|(_, member)| member.clone()).collect()
+    pub fn assets(&self) -> Vec<Asset> {
+        self.assets.iter().filter_map(|(_, asset)| asset.clone()).collect()
     }
 
     fn is_ready(&self) -> bool {
-        self.genomes.iter().all(|(_, member)| member.is_some())
+        self.assets.iter().all(|(_, asset)| asset.is_some())
     }
 }
 
@@ -95,12 +95,12 @@ impl RunClient {
         self.next_pull = Instant::now() + if expired { Duration::ZERO } else { PULL_RETRY_DELAY };
     }
 
-    /// Decodes a batch, and requests the genomes that are not in the cache.
+    /// Decodes a batch, and requests the assets that are not in the cache.
     pub fn receive_batch(
         &mut self,
         connection: &Connection,
         (receipt, bytes): (&str, &[u8]),
-        cache: &mut GenomeCache,
+        cache: &mut AssetCache,
         catalogue: &SpeciesCatalogue,
     ) -> Result<()> {
         self.pulling = self.pulling.saturating_sub(1);
@@ -109,21 +109,21 @@ impl RunClient {
         }
         let batch: Batch = messages::decode(bytes)?;
         self.batch_size = batch.numbers.len().max(1);
-        let (mut genomes, mut missing) = (Vec::new(), Vec::new());
-        for (species, hash) in batch.genomes(self.game, catalogue)? {
-            let member = cache.get(hash);
-            if let (None, Entry::Vacant(entry)) = (&member, self.downloads.entry(hash)) {
+        let (mut assets, mut missing) = (Vec::new(), Vec::new());
+        for (species, hash) in batch.assets(self.game, catalogue)? {
+            let asset = cache.get(hash);
+            if let (None, Entry::Vacant(entry)) = (&asset, self.downloads.entry(hash)) {
                 entry.insert(Download::of(species));
                 missing.push(hash);
             }
-            genomes.push((hash, member));
+            assets.push((hash, asset));
         }
-        self.deliveries.push(Delivery { receipt: receipt.into(), batch, genomes });
-        self.request_genomes(connection, &missing);
+        self.deliveries.push(Delivery { receipt: receipt.into(), batch, assets });
+        self.request_assets(connection, &missing);
         Ok(())
     }
 
-    fn request_genomes(&mut self, connection: &Connection, hashes: &[Hash]) {
+    fn request_assets(&mut self, connection: &Connection, hashes: &[Hash]) {
         if hashes.is_empty() {
             return;
         }
@@ -141,7 +141,7 @@ impl RunClient {
 
     pub fn retry_requests_if_due(&mut self, connection: &Connection) {
         if !self.downloads.is_empty() && self.last_piece.elapsed() > FETCH_TIMEOUT {
-            self.request_genomes(connection, &Vec::from_iter(self.downloads.keys().copied()));
+            self.request_assets(connection, &Vec::from_iter(self.downloads.keys().copied()));
         }
     }
 
@@ -149,26 +149,26 @@ impl RunClient {
         &mut self,
         connection: &Connection,
         piece: Piece,
-        cache: &mut GenomeCache,
+        cache: &mut AssetCache,
     ) -> Result<()> {
         match piece {
             Piece::Part { hash, offset, bytes, is_last } => {
                 let Some(download) = self.downloads.get_mut(&hash) else { return Ok(()) };
                 self.last_piece = Instant::now();
-                let Some(member) = download.add(hash, offset, &bytes, is_last)? else {
+                let Some(asset) = download.add(hash, offset, &bytes, is_last)? else {
                     return Ok(());
                 };
                 self.downloads.remove(&hash);
-                let entries = self.deliveries.iter_mut().flat_map(|delivery| &mut delivery.genomes);
+                let entries = self.deliveries.iter_mut().flat_map(|delivery| &mut delivery.assets);
                 entries
                     .filter(|entry| entry.0 == hash)
-                    .for_each(|entry| entry.1 = Some(member.clone()));
-                cache.add(hash, member);
+                    .for_each(|entry| entry.1 = Some(asset.clone()));
+                cache.add(hash, asset);
             }
             Piece::Unwanted(hash) => {
                 self.downloads.remove(&hash);
                 let is_stale =
-                    |delivery: &mut Delivery| delivery.genomes.iter().any(|entry| entry.0 == hash);
+                    |delivery: &mut Delivery| delivery.assets.iter().any(|entry| entry.0 == hash);
                 for stale in self.deliveries.extract_if(.., is_stale) {
                     Queue(self.run).ack(connection, &stale.receipt, Ack::Terminate);
                 }
@@ -177,7 +177,7 @@ impl RunClient {
         Ok(())
     }
 
-    /// Removes and returns the batches that have all their genomes.
+    /// Removes and returns the batches that have all their assets.
     pub fn take_ready(&mut self) -> Vec<Delivery> {
         self.deliveries.extract_if(.., |delivery| delivery.is_ready()).collect()
     }
@@ -191,7 +191,7 @@ impl RunClient {
         is_due
     }
 
-    /// Acknowledges the batches that still wait for genomes.
+    /// Acknowledges the batches that still wait for assets.
     pub fn ack_waiting(&self, connection: &Connection, ack: Ack) {
         for delivery in &self.deliveries {
             Queue(self.run).ack(connection, &delivery.receipt, ack);

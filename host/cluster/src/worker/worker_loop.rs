@@ -9,7 +9,7 @@ use broodmate_model::SpeciesCatalogue;
 
 use super::Worker;
 use super::active_batches::ActiveBatches;
-use super::genome_cache::GenomeCache;
+use super::asset_cache::AssetCache;
 use super::run_client::RunClient;
 use crate::Cluster;
 use crate::connection::Connection;
@@ -32,7 +32,7 @@ pub(crate) struct WorkerLoop<'a> {
     /// The runs that it does not serve, each with its last answer's time, so that the reason is
     /// logged once.
     declined: BTreeMap<Id, Instant>,
-    cache: GenomeCache,
+    cache: AssetCache,
     batches: ActiveBatches,
 }
 
@@ -60,7 +60,7 @@ impl<'a> WorkerLoop<'a> {
             next_hello: Instant::now(),
             clients: BTreeMap::new(),
             declined: BTreeMap::new(),
-            cache: GenomeCache::new(cache_bytes),
+            cache: AssetCache::new(cache_bytes),
             batches,
         })
     }
