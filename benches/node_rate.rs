@@ -41,7 +41,8 @@ fn think(mut command: Command, fen: &str) -> [f64; 2] {
 fn round(genomes: [&Path; 2]) -> [f64; 5] {
     let mut totals = [[0.0; 2]; 5];
     for fen in POSITIONS.lines().filter(|line| !line.starts_with('#')) {
-        let [glaurung, stockfish] = ["glaurung", "stockfish"].map(|name| Command::new(engine(name)));
+        let [glaurung, stockfish] =
+            ["glaurung", "stockfish"].map(|name| Command::new(engine(name)));
         let mut commands = [program(), program(), program(), glaurung, stockfish];
         for (command, genome) in commands.iter_mut().zip(genomes) {
             command.arg("engine").arg(genome);

@@ -46,7 +46,8 @@ fn simulate(folder: &Path, recording: &Recording, slowdown: u32) -> (String, f64
     let (server, is_over) = (Server::start(""), AtomicBool::new(false));
     thread::scope(|scope| {
         for number in 0..CORES {
-            let mut stand_in = StandIn::new(&server, recording, &format!("rack {}", number / 16), 1);
+            let mut stand_in =
+                StandIn::new(&server, recording, &format!("rack {}", number / 16), 1);
             let is_over = &is_over;
             scope.spawn(move || {
                 stand_in.join().unwrap();

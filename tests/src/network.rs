@@ -102,7 +102,7 @@ fn a_network_learns_what_frozen_linear_genes_cannot() {
 #[test]
 fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
     let champion = champion();
-    let (player, network) = (champion.player().unwrap(), champion.network().unwrap());
+    let player = champion.player().unwrap();
     let mut compared = 0;
     for position in (1..4).flat_map(random_game).step_by(7) {
         let record = Record::new(position);
@@ -123,7 +123,8 @@ fn the_search_adds_the_network_as_eval_explains_it_on_every_path() {
             let total: f32 = readings.iter().map(|reading| reading.contribution).sum();
             let score = i32::from(choice.score.unwrap().to_bits()) * position.side_to_move().sign();
             assert!((total - score as f32).abs() < 15.0, "{next}: {total} and {score}");
-            compared += usize::from(network.score(&next.input_features()).abs() > 30);
+            let network = readings.last().filter(|reading| reading.gene == "Network Gene");
+            compared += usize::from(network.unwrap().contribution.abs() > 30.0);
         }
     }
     assert!(compared >= 10, "{compared}");

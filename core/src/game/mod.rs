@@ -184,6 +184,19 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         InputFeatures::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
     }
 
+    /// The squares that the side that is not to move attacks.
+    #[inline(always)]
+    fn threats(&self, _cpu: impl Cpu) -> SquareSet {
+        SquareSet::EMPTY
+    }
+
+    /// The destinations on which a move gives direct check, by the low three bits of its tag. They
+    /// only order moves, so rare kinds may be wrong.
+    #[inline(always)]
+    fn check_squares(&self, _cpu: impl Cpu) -> [SquareSet; 8] {
+        [SquareSet::EMPTY; 8]
+    }
+
     /// Keys for correction history, such as the pawn structure.
     #[inline(always)]
     fn correction_keys(&self) -> Option<[SquareSet; 3]> {

@@ -49,6 +49,11 @@ impl EvalCache<'_> {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, hash: PositionHash) {
+        cpu.prefetch(&self.0[self.locate(hash).0]);
+    }
+
+    #[inline(always)]
     pub fn get(&self, hash: PositionHash) -> Option<Score> {
         let (place, check) = self.locate(hash);
         let entry = self.0[place];

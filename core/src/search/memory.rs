@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use super::cache::{Cache, EvalCache};
-use super::history::{ContinuationHistory, History, LargeTables};
-use super::move_picker::ScoredMove;
+use super::history::History;
+use super::move_stack::ScoredMove;
 use super::tt::{TranspositionTable, Word};
 use super::{Board, MAX_PLIES};
 use crate::game::{Move, PositionHash};
@@ -19,14 +19,12 @@ pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
     eval_cache_words: usize,
-    /// Whether there is room for [`LargeTables`].
-    has_large_tables: bool,
     /// With several threads, the shared transposition table.
     shared: Option<&'a [Word]>,
 }
 
 /// `total / divisor`, rounded down to a power of two, up to `most`.
-fn share(total: usize, divisor: usize, most: usize) -> usize {
+pub(super) fn share(total: usize, divisor: usize, most: usize) -> usize {
     most.min(1 << (total / divisor).ilog2())
 }
 
@@ -60,8 +58,7 @@ impl<'a> Memory<'a> {
         assert!(plies >= Self::MIN_PLIES, "a search needs 8 plies");
         let plies = (words.len() / 32).clamp(24, MAX_PLIES).min(plies);
         let eval_cache_words = share(words.len(), 16, EvalCache::MAX_WORDS);
-        let has_large_tables = !ON_MCU && words.len() >= LargeTables::MIN_MEMORY_WORDS;
-        Self { words, plies, eval_cache_words, has_large_tables, shared: None }
+        Self { words, plies, eval_cache_words, shared: None }
     }
 
     /// The private memory of each thread of a [`split`](Self::split): 4 MiB.
@@ -89,17 +86,12 @@ impl<'a> Memory<'a> {
     pub(crate) fn for_board(self, board: Option<&Board>) -> Self {
         let Some(&Board { memory_words, plies, eval_cache_words, .. }) = board else { return self };
         let words = self.words.get_mut(..memory_words).expect("a twin has its board's memory");
-        Self {
-            words,
-            plies: plies.min(self.plies),
-            eval_cache_words,
-            has_large_tables: false,
-            shared: None,
-        }
+        Self { words, plies: plies.min(self.plies), eval_cache_words, shared: None }
     }
 
-    pub(super) fn has_large_tables(&self) -> bool {
-        !ON_MCU && self.has_large_tables
+    /// The words that have not been taken.
+    pub(super) fn len(&self) -> usize {
+        self.words.len()
     }
 
     /// The maximum ply, which also bounds the call stack.
@@ -123,9 +115,6 @@ impl<'a> Memory<'a> {
             history: History(self.take_words(share(total, 8, History::MAX_WORDS))),
             cache: Cache(self.take(share(total, 16, Cache::MAX_WORDS))),
             eval_cache: EvalCache(self.take_words(self.eval_cache_words)),
-            large: self.has_large_tables().then(|| {
-                LargeTables::new(&mut self, share(total, 4, ContinuationHistory::MAX_WORDS))
-            }),
             tt: TranspositionTable::new(
                 self.shared.filter(|_| !ON_MCU).unwrap_or(super::tt::share(self.words)),
                 game_ply,
@@ -145,20 +134,7 @@ pub(super) struct Tables<'a> {
     pub history: History<'a>,
     pub cache: Cache<'a>,
     pub eval_cache: EvalCache<'a>,
-    pub large: Option<LargeTables<'a>>,
     pub tt: TranspositionTable<'a>,
-}
-
-impl<'a> Tables<'a> {
-    #[inline(always)]
-    pub fn large(&self) -> Option<&LargeTables<'a>> {
-        self.large.as_ref().filter(|_| !ON_MCU)
-    }
-
-    #[inline(always)]
-    pub fn large_mut(&mut self) -> Option<&mut LargeTables<'a>> {
-        self.large.as_mut().filter(|_| !ON_MCU)
-    }
 }
 
 /// The search stack's entry for one ply.

@@ -1,7 +1,9 @@
 //! Iterative deepening principal variation search (PVS), for any game and any [`Evaluator`].
 //!
-//! Read `root.rs`, `pvs.rs` (steps 1 to 10), `move_loop.rs` (steps 11 to 20) and `qsearch.rs`, in
-//! that order.
+//! There are two searches below one root. The compact search runs anywhere. The desktop search is
+//! for an evaluator that [asks for it](Evaluator::HAS_DESKTOP_SEARCH) and has 1 MiB of memory.
+//!
+//! Read `root.rs`, and then `pvs.rs`, `move_loop.rs` and `qsearch.rs`, in `compact` first.
 //!
 //! ```
 //! use broodmate_core::game::{Game, Record};
@@ -18,20 +20,18 @@
 
 mod board;
 mod cache;
+mod compact;
+mod desktop;
 mod history;
 mod limits;
 mod memory;
 mod meter;
-mod move_loop;
-mod move_picker;
+mod move_stack;
 mod node;
 mod options;
 mod player;
-mod pvs;
-mod qsearch;
 mod root;
 mod score;
-mod singular;
 mod time;
 mod tt;
 mod tuning;
@@ -70,6 +70,10 @@ pub trait Evaluator {
 
     /// Whether [`evaluate_with_inputs`](Self::evaluate_with_inputs) reports any.
     const HAS_HANDCRAFTED_INPUTS: bool = false;
+
+    /// Whether to use the desktop search where it fits. That prunes far more than the compact one,
+    /// by margins that suit an accurate chess evaluation, and it ignores [`habits`](Self::habits).
+    const HAS_DESKTOP_SEARCH: bool = false;
 
     /// The search parameters.
     fn tuning(&self) -> &Tuning;

@@ -1,23 +1,20 @@
 //! The search's state, and what all nodes share: making moves, static evaluation and draws.
 
-use super::history::LargeStackEntry;
 use super::memory::Tables;
 use super::meter::Meter;
-use super::{Evaluator, Score, SearchOptions, Ticks, Tuning};
+use super::{Evaluator, Score, SearchOptions, Ticks, Tuning, Window};
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
 use crate::nnue::{self, Accumulator, HandcraftedInputs};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 
-/// One search in progress.
-pub(super) struct Search<'a, E, C> {
+/// One search in progress. `X` is what the desktop search adds to the compact one's state.
+pub(super) struct Search<'a, E, C, X = ()> {
     pub cpu: C,
     pub evaluator: &'a E,
     pub params: Tuning,
     pub selectivity: Selectivity,
     /// The depth of the current iteration.
-    pub iteration: usize,
-    /// Null moves are tried only from this ply on.
-    pub min_null_move_ply: usize,
+    pub iteration: u8,
     pub memory: Tables<'a>,
     pub meter: Meter<'a>,
     pub eval_cost: Ticks,
@@ -26,6 +23,7 @@ pub(super) struct Search<'a, E, C> {
     pub handcrafted: HandcraftedInputs,
     /// The hashes of the game's positions before the root.
     pub past: &'a [PositionHash],
+    pub desktop: X,
 }
 
 /// The depths at which pruning and reductions apply.
@@ -41,6 +39,11 @@ impl Selectivity {
     pub const DEFAULT: Self = Self { max_pruning_depth: 8, min_reduction_depth: 3 };
     /// No pruning and no reductions.
     pub const NONE: Self = Self { max_pruning_depth: i32::MIN, min_reduction_depth: i32::MAX };
+
+    #[inline(always)]
+    pub fn prunes(self) -> bool {
+        self.max_pruning_depth > 0
+    }
 }
 
 /// A position in the tree.
@@ -54,7 +57,22 @@ pub(super) struct Node<E: Evaluator> {
     pub moves_start: usize,
 }
 
-impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+/// Reductions are computed in hundredths of a ply.
+pub(super) const LMR_SCALE: i32 = 100;
+
+/// `256 * ln(depth) * ln(move_number)`, by which late move reductions grow.
+#[inline(always)]
+pub(super) fn lmr_log_product(depth: i32, move_number: i32) -> i32 {
+    /// 16 ln(n), from n = 0.
+    const LOG: &[u8; 32] = &[
+        0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 49,
+        50, 51, 52, 52, 53, 53, 54, 54, 55,
+    ];
+    let log = |number: i32| i32::from(LOG[(number as usize).min(31)]);
+    log(depth) * log(move_number)
+}
+
+impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
     #[inline(always)]
     pub fn options(&self, node: &Node<E>) -> SearchOptions {
         self.evaluator.habits(&node.position)
@@ -80,60 +98,46 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         true
     }
 
-    /// Records the move and node type of the next child, for the large tables.
-    #[inline(always)]
-    pub fn set_child_info(&mut self, node: &Node<E>, mv: Move, cut_node: bool, extension: i32) {
-        if let Some(large) = self.memory.large_mut() {
-            let double_extensions =
-                large.stack[node.ply].double_extensions + u8::from(extension > 1);
-            large.stack[node.ply + 1] =
-                LargeStackEntry { mv, cut_node: cut_node.into(), double_extensions };
-        }
+    /// Out of line on a chip, so that its temporary position is not in every ply's stack frame.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn make_null_move(node: &mut Node<E>) -> Option<()> {
+        node.position = node.position.null_move()?;
+        (node.hash, node.ply) = (node.position.hash(), node.ply + 1);
+        Some(())
     }
 
-    /// Whether this is an expected cut node; always false without the large tables.
+    /// Whether a margin may prune here: a shallow non-PV node, with no mate score as beta.
     #[inline(always)]
-    pub fn cut_node(&self, node: &Node<E>) -> bool {
-        self.memory.large().is_some_and(|large| large.stack[node.ply].cut_node != 0)
+    pub fn can_prune(&self, window: Window, depth: i32) -> bool {
+        depth <= self.selectivity.max_pruning_depth && !window.is_pv() && !window.beta.is_decisive()
     }
 
-    /// The corrected static evaluation of a node not in check. Also stores it on the search stack.
+    /// The evaluation of a node not in check, from the cache if it is there.
     #[inline(always)]
-    pub fn static_eval(&mut self, node: &Node<E>) -> Score {
-        // Loaded first, so that its cache misses overlap the evaluation.
-        let correction = self.correction(&node.position);
+    pub fn cached_eval(&mut self, node: &Node<E>) -> Score {
         let score = match self.memory.eval_cache.get(node.hash) {
             Some(score) => score,
             None => self.raw_eval(node),
         };
-        let mut score = self.evaluator.damp_score(&node.position, score);
-        if let Some(correction) = correction {
-            score = Score::of_position(score.above(Score::DRAW) + correction);
-        }
+        self.evaluator.damp_score(&node.position, score)
+    }
+
+    /// Stores a node's static evaluation on the search stack.
+    #[inline(always)]
+    pub fn set_static_eval(&mut self, node: &Node<E>, score: Score) {
         let estimate = self.evaluator.estimate(&node.position, &node.state);
         let eval_offset = estimate.map_or(0, |estimate| score.above(estimate)) as i16;
-        let score = self.recognised_eval(&node.position, score).unwrap_or(score);
         let ply = &mut self.memory.stack[node.ply];
         (ply.static_eval, ply.eval_offset) = (score.to_bits(), eval_offset);
-        score
     }
 
-    /// The evaluation of a known ending, on a desktop.
+    /// The same for a node in check, which passes on its parent's offset.
     #[inline(always)]
-    fn recognised_eval(&self, position: &E::Game, usual: Score) -> Option<Score> {
-        self.memory.large()?;
-        position.recognised_eval(usual.above(Score::DRAW), self.params.pawn).map(Score::of_position)
-    }
-
-    /// The adjustment from correction history, if that is in use.
-    #[inline(always)]
-    fn correction(&self, position: &E::Game) -> Option<i32> {
-        let large = self.memory.large().filter(|_| self.selectivity.max_pruning_depth > 0)?;
-        Some(large.correction.get(
-            position.side_to_move(),
-            position.correction_keys()?,
-            &self.params,
-        ))
+    pub fn set_no_static_eval(&mut self, node: &Node<E>) {
+        let stack = &mut *self.memory.stack;
+        stack[node.ply].static_eval = i16::MAX;
+        stack[node.ply].eval_offset = stack[node.ply - 1].eval_offset.wrapping_neg();
     }
 
     /// The evaluator's score plus the NNUE's. Stores it in the evaluation cache.
@@ -165,11 +169,16 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let (inputs, cache) = (&mut self.handcrafted, &mut self.memory.cache);
         inputs.clear();
         let score = self.evaluator.evaluate_with_inputs(self.cpu, position, state, cache, inputs);
-        let output = accumulator.with_inputs(
-            &position.input_features(),
-            inputs,
+        let output = self.cpu.with_widest_vectors(
             #[inline(always)]
-            |accumulator| accumulator.output(),
+            || {
+                accumulator.with_inputs(
+                    &position.input_features(),
+                    inputs,
+                    #[inline(always)]
+                    |accumulator| accumulator.output(),
+                )
+            },
         );
         Some(Score::of_position(score.above(Score::DRAW) + output))
     }
@@ -191,8 +200,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let estimate = self.evaluator.estimate(&node.position, &node.state)?;
         let guess = estimate - self.memory.stack[node.ply - 1].eval_offset.into();
         // Clamped, or huge weights could give a mate score.
-        let guess = Score::of_position(guess.above(Score::DRAW));
-        self.recognised_eval(&node.position, guess).is_none().then_some(guess)
+        Some(Score::of_position(guess.above(Score::DRAW)))
     }
 
     /// The score of a node that ends by rule, by repetition or at the limit of the stacks.

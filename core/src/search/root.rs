@@ -1,20 +1,20 @@
 //! The root: iterative deepening, aspiration windows, MultiPV and when to stop.
 
+use super::desktop::{self, Desktop};
 use super::meter::Meter;
-use super::move_loop::LMR_SCALE;
-use super::move_picker::ScoredMove;
+use super::move_stack::ScoredMove;
 use super::node::{Node, Search, Selectivity};
 use super::time::WHOLE_CLOCK;
 use super::{
     Choice, Evaluator, Iteration, Memory, Monitor, Player, Request, Score, SearchOptions, Ticks,
-    TimeBudget, Window,
+    TimeBudget, Tuning, Window,
 };
 use crate::game::{Game, Move};
 use crate::nnue::{self, Accumulator};
 use crate::primitives::cpu::{Cpu, ON_MCU, Task};
 
 /// Shallower scores are too unstable for aspiration windows.
-const MIN_ASPIRATION_DEPTH: u8 = 5;
+pub(super) const MIN_ASPIRATION_DEPTH: u8 = 5;
 /// With ample time, iterations up to this depth prune nothing, so no mate in two is missed.
 const MATE_IN_TWO: u8 = 3;
 const MAX_PV_LENGTH: usize = 24;
@@ -44,22 +44,27 @@ impl<E: Evaluator> Player<E::Game> for E {
     }
 }
 
-/// The share of an iteration's nodes spent on the first root move.
-#[derive(Clone, Copy, Default)]
-struct NodeEffort {
-    best_move: u64,
-    total: u64,
-}
+/// What the compact search and the desktop search each do in their own way at the root.
+pub(super) trait Tree<E: Evaluator> {
+    /// Puts the static evaluation of a root that is not in check on the search stack.
+    fn evaluate_root(&mut self, root: &Node<E>);
 
-impl NodeEffort {
-    fn count(&mut self, nodes: u64, is_first: bool) {
-        self.best_move += nodes * u64::from(is_first);
-        self.total += nodes;
-    }
+    /// Finds the best of the moves from `rank` on, in an aspiration window around the last score.
+    /// The window widens after each fail high or fail low.
+    fn aspiration_search(&mut self, root: &Node<E>, rank: usize, choice: &mut Choice);
 
-    fn percent(self) -> i32 {
-        (100 * self.best_move / self.total.max(1)) as i32
-    }
+    /// The score of `mv`, which follows `move_count` others and leads from the root to its child.
+    fn search_root_move(
+        &mut self,
+        root_and_child: [&Node<E>; 2],
+        mv: Move,
+        move_count: i32,
+        window: Window,
+        depth: i32,
+    ) -> Score;
+
+    /// The factor on the soft time limit, given the results of the last two iterations.
+    fn soft_limit_percent(&mut self, previous: &Choice, choice: &Choice) -> i32;
 }
 
 struct SearchTask<'a, 'm, E: Evaluator> {
@@ -75,32 +80,41 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
     const USES_PEXT: bool = E::Game::USES_PEXT;
 
     fn run<C: Cpu>(self, cpu: C) -> Choice {
+        let (request, tuning) = (self.request, *self.evaluator.tuning());
+        let mut task = Self { memory: self.memory.for_board(request.board), ..self };
+        if !ON_MCU && E::HAS_DESKTOP_SEARCH && task.memory.len() >= desktop::MIN_MEMORY_WORDS {
+            let desktop = Desktop::new(&tuning, &mut task.memory);
+            task.search(cpu, desktop::with_time_reserve(tuning, &request.limits), desktop)
+        } else {
+            task.search(cpu, tuning, ())
+        }
+    }
+}
+
+impl<E: Evaluator> SearchTask<'_, '_, E> {
+    #[inline(always)]
+    fn search<C: Cpu, X>(self, cpu: C, params: Tuning, desktop: X) -> Choice
+    where
+        for<'s> Search<'s, E, C, X>: Tree<E>,
+    {
         let Self { evaluator, request, memory, monitor } = self;
-        let (position, memory) = (*request.record.position(), memory.for_board(request.board));
+        let position = *request.record.position();
         let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);
         let parts = if min_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
-        let budget = match memory.has_large_tables() {
-            true => TimeBudget::new(
-                &request.limits,
-                request.timer,
-                &evaluator.tuning().with_reserve(),
-                parts,
-            ),
-            false => TimeBudget::new(&request.limits, request.timer, evaluator.tuning(), parts),
-        };
+        let budget = TimeBudget::new(&request.limits, request.timer, &params, parts);
         let mut search = Search {
             cpu,
             evaluator,
-            params: *evaluator.tuning(),
+            params,
             selectivity: Selectivity::NONE,
             iteration: 0,
-            min_null_move_ply: 0,
             network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
             memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
             eval_cost: request.eval_cost(E::TICKS),
             handcrafted: nnue::HandcraftedInputs::default(),
             past: request.record.past(),
+            desktop,
         };
         let moves = search.init_root_moves(request);
         let root = Node {
@@ -118,7 +132,10 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
     }
 }
 
-impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
+impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X>
+where
+    Self: Tree<E>,
+{
     /// Puts the root moves at the bottom of the move stack, in order, and returns their number.
     // This and `report` are not inlined, so that their lists are off the stack during the search.
     #[inline(never)]
@@ -154,7 +171,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let (limits, options) = (&request.limits, self.options(root));
         choice.best = Some(self.memory.moves[0].mv());
         if !root.position.in_check() {
-            self.static_eval(root);
+            self.evaluate_root(root);
         }
         let exhaustive =
             limits.mate_plies().unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
@@ -167,11 +184,11 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             } else {
                 Selectivity::DEFAULT
             };
-            self.iteration = depth.into();
+            self.iteration = depth;
 
             // Step 2. Search for the best move, and then for each further MultiPV line.
-            let previous_best = choice.best;
-            let effort = self.aspiration_search(root, 0, choice);
+            let previous = *choice;
+            self.aspiration_search(root, 0, choice);
             self.report(root, 0, choice);
             let multi_pv = if ON_MCU { 1 } else { root_moves.min(request.multi_pv.get().into()) };
             for rank in 1..multi_pv {
@@ -193,8 +210,7 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
 
             // Step 4. Stop at the soft time limit or, on a clock, with a forced move or a mate.
-            let soft_limit_percent =
-                self.soft_limit_percent(previous_best, choice, effort, options);
+            let soft_limit_percent = self.soft_limit_percent(&previous, choice);
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
                 root_moves == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
@@ -207,114 +223,46 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         }
     }
 
-    /// Scales the soft time limit, in percent: up if the best move changed, and down the more of
-    /// the nodes it took.
-    fn soft_limit_percent(
-        &self,
-        previous_best: Option<Move>,
-        choice: &Choice,
-        effort: NodeEffort,
-        options: SearchOptions,
-    ) -> i32 {
-        const TYPICAL_EFFORT: i32 = 70;
-        let params = &self.params;
-        let instability =
-            if choice.best == previous_best { 100 } else { params.instability_percent };
-        let use_effort = self.memory.large().is_some()
-            && options.clock_share.is_none()
-            && choice.depth >= MIN_ASPIRATION_DEPTH;
-        if !use_effort {
-            return instability;
-        }
-        instability * (100 + params.effort_percent * (TYPICAL_EFFORT - effort.percent()) / 100)
-            / 100
-    }
-
-    /// Finds the best of the moves from `rank` on, in an aspiration window around the last score.
-    /// The window widens after each fail high or fail low.
-    fn aspiration_search(
-        &mut self,
-        root: &Node<E>,
-        rank: usize,
-        choice: &mut Choice,
-    ) -> NodeEffort {
-        let (mut delta, depth, mut effort) =
-            (self.params.aspiration_delta, self.iteration as u8, NodeEffort::default());
-        let mut window = match choice.score {
-            Some(last) if depth >= MIN_ASPIRATION_DEPTH && !last.is_decisive() => {
-                Window { alpha: last - delta, beta: last + delta }
-            }
-            _ => Window::FULL,
-        };
-        loop {
-            window.alpha = window.alpha.max(Window::FULL.alpha);
-            window.beta = window.beta.min(Window::FULL.beta);
-            let score = self.cpu.enable(
-                #[inline(always)]
-                || self.search_root_moves(root, rank, window, choice, &mut effort),
-            );
-            delta *= 2;
-            if self.meter.stopped {
-                return effort;
-            } else if score <= window.alpha {
-                window.alpha = score - delta;
-            } else if score >= window.beta {
-                window.beta = score + delta;
-            } else {
-                return effort;
-            }
-        }
-    }
-
-    /// A move that raises alpha becomes the choice at once and moves to the front, so an aborted
-    /// iteration still counts.
+    /// Searches the moves from `rank` on. One that raises alpha becomes the choice at once and moves
+    /// to the front, so an aborted iteration still counts.
     #[inline(always)]
-    fn search_root_moves(
+    pub fn search_root_moves(
         &mut self,
         root: &Node<E>,
         rank: usize,
         mut window: Window,
+        depth: i32,
         choice: &mut Choice,
-        effort: &mut NodeEffort,
     ) -> Score {
-        let (mut best, plies, root_moves) =
-            (-Score::INFINITE, self.iteration as i32, root.moves_start);
-        for move_count in 0..root_moves - rank {
-            let (mv, nodes) = (self.memory.moves[rank + move_count].mv(), self.meter.nodes);
-            let mut child = Node { ..*root };
-            if !self.make_move(root, mv, root.moves_start, &mut child) {
-                break;
-            }
-
-            // Late move reductions, one ply less than in the tree.
-            let late = plies >= self.selectivity.min_reduction_depth
-                && move_count >= 3
-                && root.position.capture_order(mv).is_none();
-            let reduction = if late && !child.position.in_check() {
-                (self.lmr_base_reduction(plies, move_count as i32) / LMR_SCALE - 1)
-                    .clamp(0, plies - 2)
-            } else {
-                0
-            };
-            self.set_child_info(root, mv, move_count > 0, 0);
-            let score = self.search_child(&child, window, plies - 1, reduction, move_count == 0);
-            if self.meter.stopped {
-                break;
-            }
-            best = best.max(score);
-            if !ON_MCU {
-                effort.count(self.meter.nodes - nodes, move_count == 0);
-            }
-            if score > window.alpha {
-                window.alpha = score;
-                (choice.best, choice.score, choice.depth) = (Some(mv), Some(score), plies as u8);
-                self.memory.moves[rank..=rank + move_count].rotate_right(1);
-            }
-            if score >= window.beta {
-                break;
-            }
-        }
-        best
+        self.cpu.enable(
+            #[inline(always)]
+            move || {
+                let mut best = -Score::INFINITE;
+                for place in rank..root.moves_start {
+                    let (mv, mut child) = (self.memory.moves[place].mv(), Node { ..*root });
+                    if !self.make_move(root, mv, root.moves_start, &mut child) {
+                        break;
+                    }
+                    let move_count = (place - rank) as i32;
+                    let score =
+                        self.search_root_move([root, &child], mv, move_count, window, depth);
+                    if self.meter.stopped {
+                        break;
+                    }
+                    best = best.max(score);
+                    if score > window.alpha {
+                        window.alpha = score;
+                        (choice.best, choice.score) = (Some(mv), Some(score));
+                        choice.depth = self.iteration;
+                        self.memory.moves[rank..=place].rotate_right(1);
+                    }
+                    if score >= window.beta {
+                        break;
+                    }
+                }
+                best
+            },
+        )
     }
 
     /// Reports the choice, with a PV read from the transposition table.

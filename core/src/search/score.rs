@@ -118,10 +118,31 @@ pub(crate) struct Window<S = Score> {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
+    /// An aspiration window, `delta` each side of `score`; the full window for a mate score.
+    #[inline(always)]
+    pub fn around(score: Score, delta: i32) -> Self {
+        if score.is_decisive() {
+            return Self::FULL;
+        }
+        Self {
+            alpha: Self::FULL.alpha.max(score - delta),
+            beta: Self::FULL.beta.min(score + delta),
+        }
+    }
+
     /// `(alpha, alpha + 1)`.
     #[inline(always)]
     pub fn null_window(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
+    }
+
+    /// Mate distance pruning: the part of it that a node at `ply` can reach, which may be empty.
+    #[inline(always)]
+    pub fn within_mate_distance(self, ply: usize) -> Self {
+        Self {
+            alpha: self.alpha.max(-Score::win_in(ply)),
+            beta: self.beta.min(Score::win_in(ply + 1)),
+        }
     }
 
     /// Whether it is wider than a null window, as at PV nodes.

@@ -51,12 +51,37 @@ pub(super) enum Bound {
     Exact = 3,
 }
 
-/// From the low end: 16 bits of hash, 16 of move, 16 of score, 8 of depth, 2 of bound (zero if the
-/// entry is empty) and 6 of age.
+/// From the low end: 16 bits of hash, 16 of move, 16 of score, 7 of depth, the PV flag, 2 of bound
+/// (zero if the entry is empty) and 6 of age.
 #[derive(Clone, Copy)]
 pub(super) struct TtEntry(u64);
 
 impl TtEntry {
+    pub const MAX_DEPTH: i32 = 0x7F;
+
+    /// An entry of age 0.
+    #[inline(always)]
+    pub fn new(hash: PositionHash, best: Move, score: Score, depth: i32, bound: Bound) -> Self {
+        Self(
+            u64::from(hash.0 as u16)
+                | u64::from(best.bits()) << 16
+                | u64::from(score.to_bits().cast_unsigned()) << 32
+                | (depth.min(Self::MAX_DEPTH) as u64) << 48
+                | (bound as u64) << 56,
+        )
+    }
+
+    #[inline(always)]
+    pub fn with_pv(self, was_pv: bool) -> Self {
+        Self(self.0 | u64::from(was_pv) << 55)
+    }
+
+    /// Whether the position has been a PV node.
+    #[inline(always)]
+    pub fn was_pv(self) -> bool {
+        self.0 >> 55 & 1 != 0
+    }
+
     #[inline(always)]
     pub fn best(self) -> Move {
         Move::from_bits((self.0 >> 16) as u16)
@@ -69,7 +94,7 @@ impl TtEntry {
 
     #[inline(always)]
     pub fn depth(self) -> i32 {
-        i32::from((self.0 >> 48) as u8)
+        (self.0 >> 48) as i32 & Self::MAX_DEPTH
     }
 
     /// Whether the bound shows the stored score to be a better estimate than `guess`.
@@ -142,12 +167,24 @@ impl<'a> TranspositionTable<'a> {
         let bucket = &self.buckets[self.index(hash)];
         let (deep, latest) = (TtEntry(bucket[0].get()), TtEntry(bucket[1].get()));
         let displaces = deep.is_of(hash) || deep.age() != self.age || depth >= deep.depth();
-        let entry = u64::from(hash.0 as u16)
-            | u64::from(best.bits()) << 16
-            | u64::from(score.to_bits().cast_unsigned()) << 32
-            | u64::from(depth as u8) << 48
-            | (bound as u64) << 56
-            | self.age << 58;
-        bucket[usize::from(latest.is_of(hash) || !displaces)].set(entry);
+        let entry = TtEntry::new(hash, best, score, depth, bound);
+        bucket[usize::from(latest.is_of(hash) || !displaces)].set(entry.0 | self.age << 58);
+    }
+
+    /// The desktop's replacement scheme. A position's own entry stays if it is from this search and
+    /// more than `slack` plies deeper. A new position replaces the shallower or older entry.
+    #[inline(always)]
+    pub fn store_by_depth(&mut self, hash: PositionHash, entry: TtEntry, slack: i32) {
+        let bucket = &self.buckets[self.index(hash)];
+        let both = [TtEntry(bucket[0].get()), TtEntry(bucket[1].get())];
+        let worth = |old: TtEntry| match old.is_of(hash) {
+            true => i32::MIN,
+            false => old.depth() - (self.age.wrapping_sub(old.age()) % 64) as i32,
+        };
+        let place = usize::from(worth(both[1]) < worth(both[0]));
+        let old = both[place];
+        let stays =
+            old.is_of(hash) & (old.age() == self.age) & (old.depth() > entry.depth() + slack);
+        bucket[place].set(if stays { old.0 } else { entry.0 | self.age << 58 });
     }
 }

@@ -60,16 +60,6 @@ macro_rules! tunables {
     };
 }
 
-impl Tuning {
-    /// Raises `moves_ahead` by `reserve_percent`, for a search that has the desktop-only tables.
-    pub(super) fn with_reserve(self) -> Self {
-        Self {
-            moves_ahead: self.moves_ahead + self.moves_ahead * self.reserve_percent / 100,
-            ..self
-        }
-    }
-}
-
 tunables! {
     /// Pruning and reductions.
     SEARCH_GENE "Search Gene" {

@@ -149,6 +149,20 @@ impl Game for Chess {
     }
 
     #[inline(always)]
+    fn threats(&self, cpu: impl Cpu) -> SquareSet {
+        self.attacked(cpu, !self.turn, SquareSet::ALL, self.occupied())
+    }
+
+    #[inline(always)]
+    fn check_squares(&self, cpu: impl Cpu) -> [SquareSet; 8] {
+        let (king, none) = (self.king(!self.turn), SquareSet::EMPTY);
+        let (pawn, knight) = (attacks::pawn(!self.turn, king), attacks::knight(king));
+        let bishop = attacks::bishop(cpu, king, self.occupied());
+        let rook = attacks::rook(cpu, king, self.occupied());
+        [pawn, knight, bishop, rook, bishop | rook, none, pawn, none]
+    }
+
+    #[inline(always)]
     fn correction_keys(&self) -> Option<[SquareSet; 3]> {
         let pawns = self.by_piece(Piece::Pawn);
         Some([pawns, self.by_side(WHITE) - pawns, self.by_side(BLACK) - pawns])

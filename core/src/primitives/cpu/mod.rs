@@ -47,6 +47,13 @@ pub(crate) mod sealed {
             None
         }
 
+        /// Runs `work` with vectors of 512 bits, if the processor has them at full speed. Mark it
+        /// `#[inline(always)]`.
+        #[inline(always)]
+        fn with_widest_vectors<R>(self, work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
         /// Hints that `place` will be read soon.
         #[inline(always)]
         fn prefetch<T>(self, _place: &T) {}

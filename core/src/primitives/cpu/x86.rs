@@ -1,4 +1,4 @@
-//! The AVX2 and BMI paths.
+//! The AVX2 and BMI paths, which use AVX-512 for a network where there is any.
 
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -15,12 +15,14 @@ enum Level {
     Baseline,
     Avx2,
     FastPext,
+    Avx512,
 }
+
+/// Cached, because CPUID traps under a hypervisor.
+static LEVEL: AtomicU8 = AtomicU8::new(Level::Unknown as u8);
 
 impl<const FAST_PEXT: bool> Avx2<FAST_PEXT> {
     pub fn detect() -> Option<Self> {
-        // Cached, because CPUID traps under a hypervisor.
-        static LEVEL: AtomicU8 = AtomicU8::new(Level::Unknown as u8);
         if LEVEL.load(Relaxed) == Level::Unknown as u8 {
             LEVEL.store(detect_level() as u8, Relaxed);
         }
@@ -38,22 +40,32 @@ fn detect_level() -> Level {
     const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
     const LZCNT: u32 = 1 << 5;
     const SYSTEM_SAVES_VECTORS: u32 = 0b110;
+    const AVX512_F_BW_VL: u32 = 1 << 16 | 1 << 30 | 1 << 31;
+    /// Older processors than those that have this slow their clocks for AVX-512.
+    const AVX512_VBMI2: u32 = 1 << 6;
+    const SYSTEM_SAVES_WIDE_VECTORS: u32 = 0b1110_0110;
     const ZEN_3_FAMILY: u32 = 0x19;
 
     let has = |bits: u32, wanted: u32| bits & wanted == wanted;
     let (vendor, model) = (__cpuid(0), __cpuid(1));
-    let usable = vendor.eax >= 7
-        && has(model.ecx, POPCNT_OSXSAVE_AVX)
-        && has(__cpuid_count(7, 0).ebx, BMI1_AVX2_BMI2)
+    if vendor.eax < 7 || !has(model.ecx, POPCNT_OSXSAVE_AVX) {
+        return Level::Baseline;
+    }
+    // SAFETY: OSXSAVE, checked above, says that XGETBV exists.
+    let (extended, saved) = (__cpuid_count(7, 0), unsafe { _xgetbv(0) } as u32);
+    let usable = has(extended.ebx, BMI1_AVX2_BMI2)
         && has(__cpuid(0x8000_0001).ecx, LZCNT)
-        // SAFETY: OSXSAVE, checked above, says that XGETBV exists.
-        && has(unsafe { _xgetbv(0) } as u32, SYSTEM_SAVES_VECTORS);
+        && has(saved, SYSTEM_SAVES_VECTORS);
+    let has_avx512 = has(extended.ebx, AVX512_F_BW_VL)
+        && has(extended.ecx, AVX512_VBMI2)
+        && has(saved, SYSTEM_SAVES_WIDE_VECTORS);
     // Before Zen 3, AMD and Hygon run PEXT in microcode, far slower than doing without.
     let family = (model.eax >> 8 & 0xF) + (model.eax >> 20 & 0xFF);
     let slow_pext = vendor.ebx.to_le_bytes() != *b"Genu" && family < ZEN_3_FAMILY;
     match (usable, slow_pext) {
         (false, _) => Level::Baseline,
         (true, true) => Level::Avx2,
+        (true, false) if has_avx512 => Level::Avx512,
         (true, false) => Level::FastPext,
     }
 }
@@ -121,6 +133,21 @@ impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
             let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
             let one = _mm_max_epu32(two, _mm_shuffle_epi32::<0b01>(two));
             Some(_mm_cvtsi128_si32(one) as usize % LANES)
+        }
+    }
+
+    #[inline(always)]
+    fn with_widest_vectors<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx512f,avx512bw,avx512vl")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        if FAST_PEXT && LEVEL.load(Relaxed) == Level::Avx512 as u8 {
+            // SAFETY: that level has all these features.
+            unsafe { with_avx512(work) }
+        } else {
+            work()
         }
     }
 

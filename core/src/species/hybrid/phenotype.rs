@@ -94,6 +94,7 @@ impl Evaluator for Phenotype {
 
     const TICKS: Ticks = Ticks(250);
     const HAS_HANDCRAFTED_INPUTS: bool = true;
+    const HAS_DESKTOP_SEARCH: bool = true;
 
     #[inline(always)]
     fn tuning(&self) -> &Tuning {

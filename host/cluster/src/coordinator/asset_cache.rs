@@ -36,6 +36,7 @@ impl AssetCache {
     /// Drops the assets that only closed jobs need. Call it whenever jobs are closed.
     pub fn clear_before(&mut self, first_open: u64) {
         self.assets.retain(|_, (_, last)| *last >= first_open);
-        self.hashes = self.assets.iter().map(|(&hash, (asset, _))| (address(asset), hash)).collect();
+        self.hashes =
+            self.assets.iter().map(|(&hash, (asset, _))| (address(asset), hash)).collect();
     }
 }

@@ -1,9 +1,9 @@
 //! The coordinator: an executor whose games are played by workers.
 
+mod asset_cache;
 mod bad_workers;
 mod batching;
 mod dispatcher;
-mod asset_cache;
 mod handlers;
 mod job_table;
 mod registry;

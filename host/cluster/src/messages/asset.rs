@@ -1,8 +1,8 @@
 //! The large parts of players, which a worker asks for by their hash when it lacks them.
 
+use broodmate_core::genome::GenomeId;
 use broodmate_formats::blobs;
 use broodmate_model::{AnySpecies, Genome, Individual, Weights};
-use broodmate_core::genome::GenomeId;
 use bytes::Bytes;
 use ring::digest::{Context, SHA256};
 use serde::{Deserialize, Serialize};

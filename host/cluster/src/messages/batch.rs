@@ -148,11 +148,7 @@ impl Batch {
         batch
     }
 
-    fn add_player(
-        &mut self,
-        spec: &PlayerSpec,
-        cache: &mut dyn FnMut(Asset) -> Hash,
-    ) -> usize {
+    fn add_player(&mut self, spec: &PlayerSpec, cache: &mut dyn FnMut(Asset) -> Hash) -> usize {
         let mut bred = |member: &Individual, twin_on| {
             let (base_genome, change) = base_and_change(member);
             let species = member.species();

@@ -16,8 +16,8 @@ use broodmate_base::{Error, Result, fresh_seed};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use batch::Batch;
 pub(crate) use asset::{Asset, Hash, Piece, Wanted};
+pub(crate) use batch::Batch;
 pub use handshake::WorkerName;
 pub(crate) use handshake::{Hello, HelloAnswer, News, RunInfo, from_json, to_json};
 pub(crate) use report::{GameReport, Report};

@@ -59,7 +59,8 @@ fn jobs_arrive_whole_and_variants_travel_as_recipes() {
     let (bytes, game) = (pack(&jobs), parent.species().game());
     assert!(bytes.len() < 350, "{}", bytes.len());
     let batch: Batch = decode(&bytes).unwrap();
-    let (named, assets) = (batch.assets(game, &SpeciesCatalogue::default()).unwrap(), assets(&parent));
+    let (named, assets) =
+        (batch.assets(game, &SpeciesCatalogue::default()).unwrap(), assets(&parent));
     assert!(named.iter().map(|asset| asset.1).eq(assets.iter().map(Asset::hash)));
     assert_eq!(format!("{:?}", batch.unpack(game, &assets).unwrap()), format!("{jobs:?}"));
 }

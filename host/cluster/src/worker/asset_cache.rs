@@ -78,7 +78,8 @@ impl Download {
             return Ok(None);
         }
         let bytes = std::mem::take(&mut self.bytes);
-        let asset = Asset::from_bytes(self.species, &bytes).filter(|_| Hash::of(self.species, &bytes) == hash);
+        let asset = Asset::from_bytes(self.species, &bytes)
+            .filter(|_| Hash::of(self.species, &bytes) == hash);
         asset.map(Some).ok_or_else(|| Error::new("it does not match its hash"))
     }
 }

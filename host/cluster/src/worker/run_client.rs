@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use broodmate_base::Result;
 use broodmate_model::{AnyGame, SpeciesCatalogue};
 
-use super::asset_cache::{Download, AssetCache};
+use super::asset_cache::{AssetCache, Download};
 use crate::connection::Connection;
 use crate::messages::{self, Asset, Batch, Hash, Id, Piece, Topic, Wanted};
 use crate::queue::{Ack, Queue};

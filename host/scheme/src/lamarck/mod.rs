@@ -215,7 +215,8 @@ impl Scheme for Lamarck {
             let genome = archive.stored_genome(std::mem::take(vector));
             *vector = genome.ok_or_else(|| damaged("its checkpoint"))?.values().into();
         }
-        self.parents = parents.into_iter().map(|id| archive.individual(id)).collect::<Result<_>>()?;
+        self.parents =
+            parents.into_iter().map(|id| archive.individual(id)).collect::<Result<_>>()?;
         (self.state, self.next) = (state, next);
         let network = self.parents.back().and_then(Individual::weights).cloned();
         if let Some(nnue) = &mut self.nnue {

@@ -121,10 +121,10 @@ impl Schedule {
         self.first_shape
     }
 
-    /// The width doubles after `growth` games, and again with each fourfold of that.
+    /// The width doubles after `growth` games, and again with each eightfold of that.
     pub fn shape(&self, step: Step) -> Shape {
         let multiple = u64::from(self.games(step)).checked_div(self.growth).unwrap_or(0);
-        let doublings = multiple.checked_ilog(4).map_or(0, |log| log + 1);
+        let doublings = multiple.checked_ilog(8).map_or(0, |log| log + 1);
         let width = (self.first_shape.width() << doublings).min(Shape::MAX_WIDTH);
         self.shape_of(width).unwrap_or(self.first_shape)
     }

@@ -1,15 +1,16 @@
 //! Quiescence search: only noisy moves, until the position is quiet.
 
-use super::meter::MOVEGEN_COST;
-use super::move_picker::{TYPICAL_NOISY, pick_best, push_noisy};
-use super::node::{Node, Search};
-use super::{Evaluator, Score, SearchOptions, Window};
+use super::move_picker::push_noisy;
 use crate::game::Game;
 use crate::primitives::cpu::Cpu;
+use crate::search::meter::MOVEGEN_COST;
+use crate::search::move_stack::{TYPICAL_NOISY, pick_best};
+use crate::search::node::{Node, Search};
+use crate::search::{Evaluator, Score, SearchOptions, Window};
 
 impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     /// The fail-soft score of a node that is not in check.
-    pub fn qsearch(&mut self, node: &Node<E>, window: Window) -> Score {
+    pub(super) fn qsearch(&mut self, node: &Node<E>, window: Window) -> Score {
         self.cpu.enable(
             #[inline(always)]
             move || self.qsearch_node(node, window),
@@ -47,7 +48,6 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             if !self.make_move(node, mv, moves.end, &mut child) {
                 break;
             }
-            self.set_child_info(node, mv, false, 0);
             best = best.max(-self.search(&child, -window, 0));
             if best >= window.beta {
                 break;
