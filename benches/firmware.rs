@@ -41,7 +41,8 @@ fn reports(arguments: &str, go: &str) -> Vec<String> {
 
 /// Instructions for each node, with the reports that the search sends.
 fn instructions(player: &str, board: &str) -> f64 {
-    let arguments = format!("flash {player} --board {board} --emulate --count-instructions");
+    let arguments =
+        format!("flash {player} --board {board} --book none --emulate --count-instructions");
     let reports = reports(&arguments, &format!("go nodes {NODES}"));
     // An instruction takes a nanosecond, and `nps` has more digits than `time`.
     reports.iter().map(|report| 1e9 / number_after("nps", report)).sum::<f64>()
@@ -59,7 +60,7 @@ fn twin_rate(player: &str, board: &str, seconds: f64) -> f64 {
 /// Prints a board's sizes, and returns its bytes of flash and of RAM, with the stack if it runs.
 fn sizes(board: &str, is_emulated: bool) -> [f64; 2] {
     let folder = TempDir::new().unwrap();
-    let file = folder.path().join("firmware.bin");
+    let file = folder.path().join("firmware.elf");
     let stdout = output(program().args(["flash", "--board", board, "--out"]).arg(file));
     let [flash, statics] = ["flash:", "RAM:"].map(|word| number_after(word, &stdout));
     println!("{board}: {flash} bytes of flash, {statics} of static RAM");
@@ -88,13 +89,17 @@ fn speed(player: &str, board: &str, megahertz: f64, cycles_an_instruction: f64) 
 
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
-        sizes("pico", false);
+        for board in ["pico", "pico2", "esp32c3"] {
+            sizes(board, false);
+        }
         sizes("stm32f405", true);
         let [flash, ram] = sizes("microbit", true).map(|bytes| bytes / KIB);
         conclude(&format!("micro:bit: {flash:.1} KiB of flash"), "96", flash <= 96.0);
         conclude(&format!("micro:bit: {ram:.1} KiB of RAM, stack included"), "16", ram <= 16.0);
         speed("champion", "microbit", 16.0, 1.5);
         speed("champion", "stm32f405", 168.0, 1.5);
+        speed("champion", "pico2", 150.0, 1.5);
+        speed("champion", "esp32c3", 160.0, 1.5);
         let m4 = speed("pico-champion", "stm32f405", 168.0, 1.5);
         conclude(
             &format!("Cortex-M4: {m4:.0} instructions a node, by linear genes"),

@@ -19,6 +19,8 @@ use std::{env, fs};
 use broodmate_benches::{Contest, champion, conclude, data, root};
 use player::{Player, Version};
 
+type Part = fn(&Arena);
+
 const SHIPPED: Player = Player::Shipped(Version::This);
 
 /// The value of the argument `name=value`.
@@ -82,7 +84,7 @@ fn main() -> ExitCode {
         fs::create_dir_all(&arena.folder).unwrap();
         fs::copy(data("chess/openings-8moves.epd"), arena.folder.join("openings.epd")).unwrap();
 
-        let parts: [(&str, fn(&Arena)); 4] = [
+        let parts: [(&str, Part); 4] = [
             ("curve", curve::measure),
             ("champion", against_release),
             ("stockfish", against_stockfish),

@@ -12,7 +12,10 @@
 //! | [`genome`], [`nnue`] | Parameters, variation and text; network inference |
 //! | [`search`] | Principal variation search, its tables and histories, time management |
 //! | [`species`] | Genes and evaluation functions; the simple players |
-//! | [`embed`], [`uci`] | The player image in flash; the UCI session |
+//! | [`embed`], [`uci`] | What a chess computer needs; the UCI session |
+//! | [`terminal`] | A game against a person on a serial terminal |
+//!
+//! To build a device, start with [`embed`].
 
 #![no_std]
 
@@ -26,6 +29,7 @@ pub mod nnue;
 mod primitives;
 pub mod search;
 pub mod species;
+pub mod terminal;
 pub mod uci;
 
 pub use game::chess;

@@ -1,72 +1,82 @@
-//! A Broodmate player as a UCI engine on a serial port.
+//! A Broodmate player on a serial port: a UCI engine for a GUI, or a game for a person.
 //!
 //! This library is the same for every board. A board's program, under `bin`, starts its clocks and
 //! its serial port, and passes them to [`run`] as a [`Link`].
 
 #![no_std]
 
-mod copy;
-mod crash;
+#[cfg(target_arch = "arm")]
+pub mod cortex_m;
 mod layout;
-mod received;
 mod repertoire;
 
+use broodmate_core::embed::LoadedPlayer;
 use broodmate_core::embed::image::{Fault, Stored};
-use broodmate_core::game::Game;
-use broodmate_core::nnue::Shape;
-use broodmate_core::search::{Board, Memory, Player};
-use broodmate_core::uci::{Action, Console, GREETING, Link, Port, Session};
+use broodmate_core::search::{Board, Memory};
+use broodmate_core::terminal;
+use broodmate_core::uci::{Action, Console, GREETING, Link, NO_MOVE, Port, Session};
 use defmt_rtt as _;
 
-pub use received::Received;
+use repertoire::OwnGame;
+pub use repertoire::manifest;
 
-/// The board that this build is for.
-pub const BOARD: Board = cfg_select! {
-    feature = "stm32f405" => Board::STM32F405,
-    feature = "microbit" => Board::MICROBIT,
-    feature = "pico" => Board::PICO,
-};
-
-const _: () =
-    assert!(BOARD.network_width.saturating_sub(Shape::MAX_WIDTH) == 0, "drop `narrow-network`");
-
-/// The search's memory, which must be a static: the stack has no room for it.
-pub type Words = [u64; BOARD.memory_words];
+/// Brings in `BOARD` and the type `Words` of its search memory, from the board's description.
+#[macro_export]
+macro_rules! include_board {
+    () => {
+        include!(concat!(env!("OUT_DIR"), "/", env!("CARGO_BIN_NAME"), "/board.rs"));
+    };
+}
 
 /// The CRC-32 of the player in flash, if there is an undamaged one.
 pub fn player_checksum() -> Option<u32> {
     Stored::read(layout::player_section()).ok().map(|stored| stored.checksum())
 }
 
-/// Runs UCI sessions with the player in flash, for ever: `quit` starts a new session.
-pub fn run(link: &mut dyn Link, memory: &mut Words) -> ! {
-    let console = &mut Console::new(link);
+/// Serves the player in flash for ever: `quit` starts a new session.
+#[inline(always)]
+pub fn run(board: &'static Board, link: &mut dyn Link, memory: &mut [u64]) -> ! {
+    layout::paint_stack();
+    let (console, player) = (&mut Console::new(link), repertoire::load(layout::player_section()));
     loop {
-        console.send(format_args!("{GREETING} Broodmate on {}", BOARD.name));
-        if let Err(fault) = repertoire::play(layout::player_section(), console, memory) {
+        console
+            .send(format_args!("{GREETING} Broodmate on {}. To play here, type help", board.name));
+        if let Err(fault) = player {
             defmt::error!("cannot play: {}", fault);
             refuse(fault, console);
-            converse::<repertoire::OwnGame>(Err(fault), console, memory);
+        }
+        while let (Ending::Person, Ok(player)) =
+            (converse(board, &player, console, memory), &player)
+        {
+            terminal::play(player, board, memory, console);
         }
     }
 }
 
-/// Runs one UCI session, until `quit`.
-fn converse<G: Game>(
-    player: Result<&dyn Player<G>, Fault>,
+/// What ended a UCI session.
+enum Ending {
+    Quit,
+    /// A line that a person typed.
+    Person,
+}
+
+#[inline(never)]
+fn converse(
+    board: &'static Board,
+    player: &Result<LoadedPlayer<'_, OwnGame>, Fault>,
     console: &mut Console<'_>,
-    memory: &mut Words,
-) {
-    let mut session = Session::on_board(&BOARD, &["Report Stack type button"]);
+    memory: &mut [u64],
+) -> Ending {
+    let mut session = Session::on_board(board, &["Report Stack type button"]);
     memory.fill(0);
-    loop {
+    while !(terminal::is_for_it::<OwnGame>(console.peek()) && player.is_ok()) {
         match (&console.next_action(&mut session), player) {
             (Some(Action::Go(go)), Ok(player)) => {
-                session.think(go, player, Memory::with_plies(memory, BOARD.plies), console);
+                session.think(go, player, Memory::with_plies(memory, board.plies), console);
             }
-            (Some(Action::Go(_)), Err(fault)) => {
+            (Some(Action::Go(_)), &Err(fault)) => {
                 refuse(fault, console);
-                console.send(format_args!("bestmove 0000"));
+                console.send(format_args!("{NO_MOVE}"));
             }
             (Some(Action::NewGame), _) => memory.fill(0),
             (Some(Action::SetOption(setting)), _) if setting.is("Report Stack") => {
@@ -76,10 +86,11 @@ fn converse<G: Game>(
             (Some(Action::SetOption(_)), _) => {
                 console.send(format_args!("info string error: no such option; `uci` lists them"));
             }
-            (Some(Action::Quit), _) => return,
+            (Some(Action::Quit), _) => return Ending::Quit,
             _ => {}
         }
     }
+    Ending::Person
 }
 
 fn refuse(fault: Fault, console: &mut Console<'_>) {

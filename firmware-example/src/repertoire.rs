@@ -1,12 +1,11 @@
 //! The species that this firmware can play.
 
+use broodmate_core::embed::LoadedPlayer;
 use broodmate_core::embed::image::{Edition, Fault, Manifest, Stored};
-use broodmate_core::search::{Player, WithNetwork};
+use broodmate_core::nnue::Shape;
+use broodmate_core::search::Board;
 use broodmate_core::species::Species;
-use broodmate_core::uci::Console;
 use bytemuck::Pod;
-
-use crate::{BOARD, Words, converse};
 
 /// The game of every species here.
 pub type OwnGame = cfg_select! {
@@ -33,41 +32,33 @@ const REPERTOIRE: &[Entry] = cfg_select! {
     ],
 };
 
+type Loaded = Result<LoadedPlayer<'static, OwnGame>, Fault>;
+
 struct Entry {
     edition: Edition,
-    play: fn(&Stored<'_>, &mut Console<'_>, &mut Words) -> Result<(), Fault>,
+    load: fn(&Stored<'static>) -> Loaded,
 }
 
 impl Entry {
-    const fn of<S: Species<Phenotype: Pod>>() -> Self {
-        Self {
-            edition: Edition::of::<S>(),
-            play: |stored, console, memory| {
-                let (linear, network) = (stored.player::<S>()?, stored.network::<S>());
-                let wired = network.map(|network| WithNetwork::new(linear, network));
-                let player = wired.as_ref().map_or(linear as &dyn Player<S::Game>, |wired| wired);
-                converse(Ok(player), console, memory);
-                Ok(())
-            },
-        }
+    const fn of<S: Species<Game = OwnGame, Phenotype: Pod>>() -> Self {
+        Self { edition: Edition::of::<S>(), load: Stored::load::<S> }
     }
 }
 
-/// Runs one UCI session with the player in `section`.
-pub fn play(section: &[u8], console: &mut Console<'_>, memory: &mut Words) -> Result<(), Fault> {
+/// The player in `section`.
+pub fn load(section: &'static [u8]) -> Loaded {
     let stored = Stored::read(section)?;
     let entry = REPERTOIRE.iter().find(|entry| entry.edition == stored.edition());
-    defmt::info!("a {=str} player on {=str}", stored.edition().species(), BOARD.name);
-    (entry.ok_or(Fault::Foreign)?.play)(&stored, console, memory)
+    defmt::info!("a {=str} player", stored.edition().species());
+    (entry.ok_or(Fault::Foreign)?.load)(&stored)
 }
 
-#[used]
-#[expect(unsafe_code, reason = "`memory/player.x` gives it a section that nothing else is in")]
-#[unsafe(link_section = ".manifest")]
-static MANIFEST: Manifest = {
-    let (mut manifest, mut entries) = (Manifest::new(&BOARD), REPERTOIRE);
+/// What tells `broodmate flash` the name and the species of this firmware.
+pub const fn manifest(name: &str, board: &Board) -> Manifest {
+    assert!(board.network_width <= Shape::MAX_WIDTH, "drop `narrow-network`");
+    let (mut manifest, mut entries) = (Manifest::new(name), REPERTOIRE);
     while let [entry, rest @ ..] = entries {
         (manifest, entries) = (manifest.with(entry.edition), rest);
     }
     manifest
-};
+}

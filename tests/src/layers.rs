@@ -3,8 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const CORE: [&[&str]; 6] =
-    [&["primitives"], &["game"], &["genome", "nnue"], &["search"], &["species"], &["embed", "uci"]];
+const CORE: [&[&str]; 7] = [
+    &["primitives"],
+    &["game"],
+    &["genome", "nnue"],
+    &["search"],
+    &["species"],
+    &["embed", "uci"],
+    &["terminal"],
+];
 
 const HOST: [&[&str]; 10] = [
     &["base", "champions"],

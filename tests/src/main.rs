@@ -11,6 +11,7 @@ mod classic;
 #[cfg(unix)]
 mod cluster;
 mod commands;
+mod embed;
 mod engine;
 mod evolve;
 mod faults;
@@ -21,6 +22,7 @@ mod hybrid;
 mod identity;
 mod layers;
 mod league;
+mod levels;
 mod library;
 mod matches;
 mod network;

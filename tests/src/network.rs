@@ -43,13 +43,13 @@ fn a_run_that_grows_a_network_is_the_same_on_any_threads_and_across_resumes() {
     }
 }
 
-/// The width doubles after 40 games and after 160.
+/// The width doubles after 40 games and after 320.
 #[test]
 fn a_network_with_handcrafted_inputs_widens_alike_on_any_threads_and_across_resumes() {
     let sandbox = Sandbox::new();
     let settings = format!("{EAGER} --set 'network growth = 40' --set 'network reuse = 30'");
-    sandbox.run(&format!("evolve {settings} --out whole --games 200 --threads 1"));
-    for (games, width) in [(48, 32), (72, 64), (160, 64), (200, 128)] {
+    sandbox.run(&format!("evolve {settings} --out whole --games 360 --threads 1"));
+    for (games, width) in [(48, 32), (72, 64), (320, 64), (360, 128)] {
         sandbox.run(&format!("evolve {settings} --out parts --games {games} --threads 5"));
         let shape = load(&sandbox, "parts").network().unwrap().shape();
         assert_eq!((shape.width(), shape.has_handcrafted()), (width, true), "{games}");

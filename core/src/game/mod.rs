@@ -7,6 +7,7 @@ mod moves;
 mod perft;
 mod record;
 pub mod stones;
+mod typed;
 mod verdict;
 
 use core::fmt;
@@ -18,6 +19,7 @@ pub(crate) use moves::MoveCount;
 pub use moves::{MAX_MOVES, Move, MoveList, MoveSink, Selection};
 pub use perft::perft;
 pub use record::Record;
+pub use typed::parse_typed_move;
 pub use verdict::{Reason, Verdict};
 
 use bytemuck::{Pod, Zeroable};

@@ -4,14 +4,14 @@
 //! evaluation, by the difference from the last position evaluated. So making a move costs nothing.
 
 use super::kernels::sub_add;
-use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape};
+use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape, UnalignedLanes};
 use crate::game::InputFeatures;
 use crate::primitives::{Side, Square};
 
 const MAX_LANES: usize = if ENABLED { Shape::MAX_WIDTH / 32 } else { 0 };
 
 /// Stands for no piece.
-static ZERO_ROW: [Lanes; MAX_LANES] = [[0; 32]; MAX_LANES];
+static ZERO_ROW: [UnalignedLanes; MAX_LANES] = [UnalignedLanes([0; 32]); MAX_LANES];
 
 /// The hidden layer's sums for the last position scored.
 #[cfg_attr(not(target_os = "none"), repr(C, align(64)))]
@@ -26,7 +26,7 @@ impl<'a> Accumulator<'a> {
     /// The accumulator of an empty board.
     pub fn new(network: Network<'a>) -> Self {
         let mut accumulator =
-            Self { sums: [ZERO_ROW; 2], current: InputFeatures::empty(), network };
+            Self { sums: [[[0; 32]; MAX_LANES]; 2], current: InputFeatures::empty(), network };
         Side::BOTH.into_iter().for_each(|side| accumulator.refresh(side));
         accumulator
     }
@@ -48,7 +48,7 @@ impl<'a> Accumulator<'a> {
     fn refresh(&mut self, side: Side) {
         let Network { block, shape } = self.network;
         let (sums, biases) = (&mut self.sums[side.index()], &block[shape.biases()]);
-        sums[..biases.len()].copy_from_slice(biases);
+        bytemuck::cast_slice_mut(&mut sums[..biases.len()]).copy_from_slice(biases);
         for square in self.current.occupied() {
             sub_add(sums, &ZERO_ROW, &block[shape.row(self.current.input(square)[side.index()])]);
         }
@@ -78,11 +78,11 @@ impl<'a> Accumulator<'a> {
         };
         self.update(features);
         for (sums, extra) in self.sums.iter_mut().zip(extra) {
-            sub_add(sums, &ZERO_ROW, &[extra]);
+            sub_add(sums, &ZERO_ROW, &[UnalignedLanes(extra)]);
         }
         let result = read(self);
         for (sums, extra) in self.sums.iter_mut().zip(extra) {
-            sub_add(sums, &[extra], &ZERO_ROW);
+            sub_add(sums, &[UnalignedLanes(extra)], &ZERO_ROW);
         }
         result
     }
@@ -117,7 +117,7 @@ impl<'a> Accumulator<'a> {
     }
 
     #[inline(always)]
-    fn rows(&self, features: &InputFeatures, square: Option<Square>) -> [&'a [Lanes]; 2] {
+    fn rows(&self, features: &InputFeatures, square: Option<Square>) -> [&'a [UnalignedLanes]; 2] {
         let Network { block, shape } = self.network;
         let Some(square) = square else { return [&ZERO_ROW; 2] };
         let [first, second] = features.input(square);
@@ -143,7 +143,7 @@ mod tests {
         list: &HandcraftedInputs,
     ) -> i32 {
         let weight = |place: core::ops::Range<usize>, unit: usize| {
-            i64::from(block[place].as_flattened()[unit])
+            i64::from({ block[place][unit / 32].0 }[unit % 32])
         };
         let handcrafted = |side: Side, lane: usize| -> i64 {
             let term = |&(input, count): &(u8, i16)| {

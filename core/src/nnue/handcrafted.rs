@@ -5,16 +5,15 @@
 
 use bytemuck::Zeroable;
 
-use super::{Lanes, Shape};
+use super::{HANDCRAFTED_ENABLED, Lanes, Shape, UnalignedLanes};
 use crate::primitives::Side;
-use crate::primitives::cpu::ON_MCU;
 
 /// The hidden units that hand-crafted inputs feed. An input's row has this many weights for its
 /// owner's perspective, and then as many for the other.
 pub const HANDCRAFTED_UNITS: usize = 16;
 
-/// No board takes these inputs. On a desktop, any `u8` is an index.
-const CAPACITY: usize = if ON_MCU { 0 } else { 256 };
+/// Any `u8` is an index.
+const CAPACITY: usize = if HANDCRAFTED_ENABLED { 256 } else { 0 };
 
 /// The hand-crafted inputs of a position: up to 255 for each side.
 #[derive(Zeroable)]
@@ -55,7 +54,7 @@ impl HandcraftedInputs {
 
     /// What they add to the first lanes of each perspective's accumulator.
     #[inline(always)]
-    pub(super) fn sums(&self, rows: &[Lanes; Shape::HANDCRAFTED_INPUTS]) -> [Lanes; 2] {
+    pub(super) fn sums(&self, rows: &[UnalignedLanes; Shape::HANDCRAFTED_INPUTS]) -> [Lanes; 2] {
         let (first, second) = (self.sum(Side::First, rows), self.sum(Side::Second, rows));
         let mut sums = [[0; 32]; 2];
         for unit in 0..HANDCRAFTED_UNITS {
@@ -66,14 +65,14 @@ impl HandcraftedInputs {
     }
 
     #[inline(always)]
-    fn sum(&self, side: Side, rows: &[Lanes; Shape::HANDCRAFTED_INPUTS]) -> Lanes {
+    fn sum(&self, side: Side, rows: &[UnalignedLanes; Shape::HANDCRAFTED_INPUTS]) -> Lanes {
         let mut sum: Lanes = [0; 32];
         for &(input, count) in self.of(side) {
             // No count is zero. The exit makes the compiler vectorise each row, not across rows.
             if count == 0 {
                 break;
             }
-            let row = rows[usize::from(input)];
+            let row = rows[usize::from(input)].0;
             for lane in 0..sum.len() {
                 sum[lane] = sum[lane].wrapping_add(row[lane].wrapping_mul(count));
             }

@@ -1,10 +1,10 @@
 //! The NNUE inner loops. Every implementation gives the same bits.
 
-use super::{Lanes, ONE};
+use super::{Lanes, ONE, UnalignedLanes};
 
 /// `sums += add - sub`. Wrapping makes the result independent of the order of updates.
 #[inline(always)]
-pub fn sub_add(sums: &mut [Lanes], sub: &[Lanes], add: &[Lanes]) {
+pub fn sub_add(sums: &mut [Lanes], sub: &[UnalignedLanes], add: &[UnalignedLanes]) {
     for place in 0..sums.len().min(sub.len()).min(add.len()) {
         lanes::sub_add(&mut sums[place], &sub[place], &add[place]);
     }
@@ -12,7 +12,7 @@ pub fn sub_add(sums: &mut [Lanes], sub: &[Lanes], add: &[Lanes]) {
 
 /// `Σ weight * clamp(sum, 0, ONE)²`.
 #[inline(always)]
-pub fn screlu_dot(sums: &[Lanes], weights: &[Lanes]) -> i32 {
+pub fn screlu_dot(sums: &[Lanes], weights: &[UnalignedLanes]) -> i32 {
     let mut total = 0;
     for place in 0..sums.len().min(weights.len()) {
         total = lanes::screlu_dot(total, &sums[place], &weights[place]);
@@ -23,11 +23,11 @@ pub fn screlu_dot(sums: &[Lanes], weights: &[Lanes]) -> i32 {
 /// Copying lanes and indexing them auto-vectorises in every build profile.
 #[cfg(not(all(target_arch = "arm", feature = "dsp")))]
 mod lanes {
-    use super::{Lanes, ONE};
+    use super::{Lanes, ONE, UnalignedLanes};
 
     #[inline(always)]
-    pub fn sub_add(sums: &mut Lanes, &sub: &Lanes, &add: &Lanes) {
-        let mut next = *sums;
+    pub fn sub_add(sums: &mut Lanes, sub: &UnalignedLanes, add: &UnalignedLanes) {
+        let (mut next, sub, add) = (*sums, sub.0, add.0);
         for lane in 0..next.len() {
             next[lane] = next[lane].wrapping_add(add[lane]).wrapping_sub(sub[lane]);
         }
@@ -36,7 +36,8 @@ mod lanes {
 
     /// `unit * weight` fits 16 bits, so this compiles to a multiply-add (`pmaddwd`).
     #[inline(always)]
-    pub fn screlu_dot(mut total: i32, &sums: &Lanes, &weights: &Lanes) -> i32 {
+    pub fn screlu_dot(mut total: i32, &sums: &Lanes, weights: &UnalignedLanes) -> i32 {
+        let weights = weights.0;
         for lane in 0..sums.len() {
             let unit = sums[lane].clamp(0, ONE);
             total =
@@ -48,12 +49,13 @@ mod lanes {
 
 #[cfg(all(target_arch = "arm", feature = "dsp"))]
 mod lanes {
-    use bytemuck::{cast_mut, cast_ref};
+    use bytemuck::{cast, cast_mut, cast_ref};
 
-    use super::{Lanes, ONE};
+    use super::{Lanes, ONE, UnalignedLanes};
     use crate::primitives::cpu::dsp;
 
     type Pairs = [[i16; 2]; 16];
+    type UnalignedPairs = [[u8; 4]; 16];
 
     /// The compiler does not unroll a loop around assembly.
     macro_rules! for_each_pair {
@@ -69,16 +71,16 @@ mod lanes {
     }
 
     #[inline(never)]
-    pub fn sub_add(sums: &mut Lanes, sub: &Lanes, add: &Lanes) {
-        let (sums, [sub, add]): (&mut Pairs, [&Pairs; 2]) =
+    pub fn sub_add(sums: &mut Lanes, sub: &UnalignedLanes, add: &UnalignedLanes) {
+        let (sums, [sub, add]): (&mut Pairs, [&UnalignedPairs; 2]) =
             (cast_mut(sums), [cast_ref(sub), cast_ref(add)]);
-        for_each_pair!(pair => sums[pair] = dsp::sub_add(sums[pair], sub[pair], add[pair]));
+        for_each_pair!(pair => sums[pair] = dsp::sub_add(sums[pair], cast(sub[pair]), cast(add[pair])));
     }
 
     #[inline(never)]
-    pub fn screlu_dot(mut total: i32, sums: &Lanes, weights: &Lanes) -> i32 {
-        let [sums, weights]: [&Pairs; 2] = [cast_ref(sums), cast_ref(weights)];
-        for_each_pair!(pair => total = dsp::screlu_dot(total, sums[pair], weights[pair], ONE));
+    pub fn screlu_dot(mut total: i32, sums: &Lanes, weights: &UnalignedLanes) -> i32 {
+        let (sums, weights): (&Pairs, &UnalignedPairs) = (cast_ref(sums), cast_ref(weights));
+        for_each_pair!(pair => total = dsp::screlu_dot(total, sums[pair], cast(weights[pair]), ONE));
         total
     }
 }

@@ -28,11 +28,18 @@ pub use handcrafted::{HANDCRAFTED_UNITS, HandcraftedInputs};
 use kernels::screlu_dot;
 pub use shape::Shape;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::game::InputFeatures;
 use crate::primitives::cpu::ON_MCU;
 
 /// 32 weights: two AVX2 vectors, or one cache line.
 pub type Lanes = [i16; 32];
+
+/// [`Lanes`] at any address, as `include_bytes!` may leave them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct UnalignedLanes(Lanes);
 
 /// The hidden layer's quantisation scale (QA), at which SCReLU clips.
 pub const ONE: i16 = 256;
@@ -44,18 +51,31 @@ pub const MAX_OUTPUT: i16 = 127;
 /// Whether this build has NNUE. An MCU with `small-code` has no flash for a network.
 pub(crate) const ENABLED: bool = !(ON_MCU && cfg!(feature = "small-code"));
 
+/// Whether this build has only a board's networks: of width 32, with no hand-crafted inputs.
+const IS_NARROW: bool = ON_MCU && cfg!(feature = "narrow-network");
+
+/// Whether this build has [hand-crafted inputs](HandcraftedInputs).
+pub(crate) const HANDCRAFTED_ENABLED: bool = ENABLED && !IS_NARROW;
+
 /// A network, read in place from the caller's block. Any weights are valid.
 #[derive(Clone, Copy)]
 pub struct Network<'a> {
-    block: &'a [Lanes],
+    block: &'a [UnalignedLanes],
     shape: Shape,
 }
 
 impl<'a> Network<'a> {
     /// The network in `block`, if that starts with a [header](Shape::header) and has its size.
     pub fn new(block: &'a [Lanes]) -> Option<Self> {
-        let shape = Shape::read(block.first()?)?;
-        (block.len() == shape.size()).then_some(Self { block, shape })
+        Self::from_bytes(bytemuck::cast_slice(block))
+    }
+
+    /// The same, from the block's bytes at any alignment. `None` too if this build cannot run it.
+    pub fn from_bytes(bytes: &'a [u8]) -> Option<Self> {
+        let block: &[UnalignedLanes] = bytemuck::try_cast_slice(bytes).ok()?;
+        let shape = Shape::read(&{ block.first()?.0 })?;
+        let runs = ENABLED && (HANDCRAFTED_ENABLED || !shape.has_handcrafted());
+        (runs && block.len() == shape.size()).then_some(Self { block, shape })
     }
 
     /// Its sizes.
@@ -65,7 +85,7 @@ impl<'a> Network<'a> {
 
     /// The games that its run had played when it was saved.
     pub fn games(&self) -> u32 {
-        shape::games(&self.block[0])
+        shape::games(&{ self.block[0].0 })
     }
 
     /// The output for the side to move, computed from scratch and without hand-crafted inputs.

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Lanes;
+use super::{IS_NARROW, Lanes};
 use crate::game::InputFeatures;
 
 /// "NW". The version of the layout follows it: 2 with hand-crafted inputs, and else 1.
@@ -21,8 +21,7 @@ pub struct Shape {
 
 impl Shape {
     /// The most hidden units in one perspective.
-    pub const MAX_WIDTH: usize =
-        if cfg!(all(target_os = "none", feature = "narrow-network")) { 32 } else { 512 };
+    pub const MAX_WIDTH: usize = if IS_NARROW { 32 } else { 512 };
 
     /// The hand-crafted inputs of a network that has them.
     pub const HANDCRAFTED_INPUTS: usize = 256;

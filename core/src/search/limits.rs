@@ -132,6 +132,11 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
+    /// A limit of time alone.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
     /// The depth that `mate` needs.
     pub(crate) fn mate_plies(&self) -> Option<u8> {
         self.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1))

@@ -6,7 +6,7 @@ use super::cache::{Cache, EvalCache};
 use super::history::History;
 use super::move_stack::ScoredMove;
 use super::tt::{TranspositionTable, Word};
-use super::{Board, MAX_PLIES};
+use super::{Board, Level, MAX_PLIES};
 use crate::game::{Move, PositionHash};
 use crate::primitives::cpu::ON_MCU;
 
@@ -19,6 +19,8 @@ pub struct Memory<'a> {
     words: &'a mut [u64],
     plies: usize,
     eval_cache_words: usize,
+    /// On an MCU, no node is expanded below this address of the call stack.
+    stack_floor: usize,
     /// With several threads, the shared transposition table.
     shared: Option<&'a [Word]>,
 }
@@ -48,7 +50,7 @@ impl<'a> Memory<'a> {
     }
 
     /// Lends `words` to one search, whose lines have at most `plies` positions. That bounds its
-    /// recursion, and so its stack: [`Board::plies`] gives the limits that fit three chips.
+    /// recursion, and so its stack. An [`Engine`](crate::embed::Engine) takes a limit in bytes.
     ///
     /// # Panics
     ///
@@ -58,7 +60,15 @@ impl<'a> Memory<'a> {
         assert!(plies >= Self::MIN_PLIES, "a search needs 8 plies");
         let plies = (words.len() / 32).clamp(24, MAX_PLIES).min(plies);
         let eval_cache_words = share(words.len(), 16, EvalCache::MAX_WORDS);
-        Self { words, plies, eval_cache_words, shared: None }
+        Self { words, plies, eval_cache_words, stack_floor: 0, shared: None }
+    }
+
+    /// Lends `words` to one search. On an MCU, a line ends once the search has taken `bytes` of the
+    /// stack below the caller's frame. Its last nodes take some more.
+    #[inline(always)]
+    pub(crate) fn with_stack(words: &'a mut [u64], bytes: usize) -> Self {
+        let stack_floor = core::ptr::from_ref(&bytes).addr().saturating_sub(bytes);
+        Self { stack_floor, ..Self::with_plies(words, MAX_PLIES) }
     }
 
     /// The private memory of each thread of a [`split`](Self::split): 4 MiB.
@@ -86,7 +96,26 @@ impl<'a> Memory<'a> {
     pub(crate) fn for_board(self, board: Option<&Board>) -> Self {
         let Some(&Board { memory_words, plies, eval_cache_words, .. }) = board else { return self };
         let words = self.words.get_mut(..memory_words).expect("a twin has its board's memory");
-        Self { words, plies: plies.min(self.plies), eval_cache_words, shared: None }
+        Self { words, plies: plies.min(self.plies), eval_cache_words, shared: None, ..self }
+    }
+
+    /// Lends it to `search`. Below full strength, that gets only what the smallest board has. This
+    /// part is zeroed before and after, as it is then divided in another way.
+    #[inline(always)]
+    pub(super) fn lend_at<R>(self, level: Level, search: impl FnOnce(Memory<'_>) -> R) -> R {
+        const PLIES: usize = 15;
+        let mut memory = Memory { words: &mut *self.words, ..self };
+        if level.is_limited() {
+            let (plies, eval_cache_words) = (PLIES.min(self.plies), Self::MIN_WORDS / 16);
+            let words = &mut memory.words[..Self::MIN_WORDS];
+            words.fill(0);
+            memory = Memory { words, plies, eval_cache_words, shared: None, ..self };
+        }
+        let result = search(memory);
+        if level.is_limited() {
+            self.words[..Self::MIN_WORDS].fill(0);
+        }
+        result
     }
 
     /// The words that have not been taken.
@@ -110,6 +139,7 @@ impl<'a> Memory<'a> {
     pub(super) fn divide(mut self, game_ply: usize) -> Tables<'a> {
         let (total, plies) = (self.words.len(), self.plies);
         Tables {
+            stack_floor: self.stack_floor,
             stack: self.take(plies),
             moves: self.take_words((total / 8).clamp(256, 4096)),
             history: History(self.take_words(share(total, 8, History::MAX_WORDS))),
@@ -128,6 +158,8 @@ impl<'a> Memory<'a> {
 }
 
 pub(super) struct Tables<'a> {
+    /// On an MCU, no node is expanded below this address of the call stack.
+    pub stack_floor: usize,
     pub stack: &'a mut [StackEntry],
     /// One stack for the move lists of all plies.
     pub moves: &'a mut [ScoredMove],
@@ -155,19 +187,13 @@ mod tests {
     use std::vec;
 
     use super::*;
+    use crate::search::TickRate;
 
     #[test]
     fn the_callers_plies_hold_for_boards_and_threads() {
         let words = &mut vec![0; 3 * Memory::WORDS_PER_THREAD];
-        assert_eq!(Memory::with_plies(words, 10).for_board(Some(&Board::PICO)).plies(), 10);
+        let board = Board::new("large", 1 << 14, 56, TickRate::DESKTOP);
+        assert_eq!(Memory::with_plies(words, 10).for_board(Some(&board)).plies(), 10);
         assert!(Memory::with_plies(words, 10).split(2).all(|part| part.plies() == 10));
-    }
-
-    #[test]
-    fn a_twin_in_its_boards_memory_has_its_boards_plies() {
-        for board in [Board::STM32F405, Board::MICROBIT, Board::PICO] {
-            let words = &mut vec![0; board.memory_words];
-            assert_eq!(Memory::new(words).for_board(Some(&board)).plies(), board.plies);
-        }
     }
 }

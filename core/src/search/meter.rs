@@ -2,6 +2,7 @@
 
 use super::time::TimeBudget;
 use super::{Board, Monitor, Request, TickRate, Ticks, Timer};
+use crate::primitives::cpu::ON_MCU;
 
 /// The cost of making a move.
 pub(crate) const NODE_TICKS: u64 = 100;
@@ -40,7 +41,7 @@ impl<'a> Meter<'a> {
             stopped: false,
             monitor,
             next_check: 0,
-            max_nodes: request.limits.nodes.unwrap_or(u64::MAX),
+            max_nodes: request.limits.nodes.unwrap_or(u64::MAX).min(request.level.max_nodes()),
             budget,
             timer: request.timer,
             board: request.board,
@@ -111,7 +112,7 @@ impl<'a> Meter<'a> {
 
     fn schedule_check(&mut self) {
         let to_node_limit = (self.max_nodes - self.nodes).saturating_mul(NODE_TICKS);
-        let poll = if self.board.is_some() { BOARD_POLL_TICKS } else { POLL_TICKS };
+        let poll = if ON_MCU || self.board.is_some() { BOARD_POLL_TICKS } else { POLL_TICKS };
         self.next_check = self.ticks + to_node_limit.min(poll);
         if self.timer != Timer::Real {
             self.next_check = self.next_check.min(self.budget.hard);

@@ -23,6 +23,7 @@ mod cache;
 mod compact;
 mod desktop;
 mod history;
+mod level;
 mod limits;
 mod memory;
 mod meter;
@@ -40,6 +41,7 @@ use core::time::Duration;
 
 pub use board::Board;
 pub use cache::Cache;
+pub use level::{Level, NoSuchLevel};
 pub use limits::{Clock, Limits, TickRate, Ticks, Timer};
 pub use memory::Memory;
 pub(crate) use meter::{Meter, NODE_TICKS};

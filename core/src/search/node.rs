@@ -1,5 +1,6 @@
 //! The search's state, and what all nodes share: making moves, static evaluation and draws.
 
+use super::level::Mistakes;
 use super::memory::Tables;
 use super::meter::Meter;
 use super::{Evaluator, Score, SearchOptions, Ticks, Tuning, Window};
@@ -15,6 +16,7 @@ pub(super) struct Search<'a, E, C, X = ()> {
     pub selectivity: Selectivity,
     /// The depth of the current iteration.
     pub iteration: u8,
+    pub mistakes: Mistakes,
     pub memory: Tables<'a>,
     pub meter: Meter<'a>,
     pub eval_cost: Ticks,
@@ -163,7 +165,9 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
         Node { position, state, .. }: &Node<E>,
     ) -> Option<Score> {
         let takes_them = |accumulator: &&mut Accumulator<'_>| {
-            E::HAS_HANDCRAFTED_INPUTS && !ON_MCU && accumulator.network().shape().has_handcrafted()
+            E::HAS_HANDCRAFTED_INPUTS
+                && nnue::HANDCRAFTED_ENABLED
+                && accumulator.network().shape().has_handcrafted()
         };
         let accumulator = self.network.as_mut().filter(takes_them)?;
         let (inputs, cache) = (&mut self.handcrafted, &mut self.memory.cache);
@@ -211,7 +215,11 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
         if let Some(verdict) = position.verdict_by_rule() {
             return Some(Score::from_verdict(verdict, position.side_to_move(), node.ply));
         }
-        if node.ply + 1 >= memory.stack.len() || node.moves_start + MAX_MOVES > memory.moves.len() {
+        // A node lives in its parent's stack frame.
+        if node.ply + 1 >= memory.stack.len()
+            || node.moves_start + MAX_MOVES > memory.moves.len()
+            || ON_MCU && core::ptr::from_ref(node).addr() < memory.stack_floor
+        {
             return Some(if position.in_check() {
                 Score::DRAW
             } else {

@@ -2,7 +2,7 @@
 
 use core::num::NonZeroU8;
 
-use super::{Board, Iteration, Limits, Memory, Monitor, Score, Ticks, Timer};
+use super::{Board, Iteration, Level, Limits, Memory, Monitor, Score, Ticks, Timer};
 use crate::game::{Game, Move, MoveList, Record};
 use crate::nnue::Network;
 use crate::primitives::cpu::CpuPath;
@@ -40,7 +40,9 @@ pub struct Request<'a, G> {
     pub limits: Limits,
     /// How time is measured; by work, by default.
     pub timer: Timer,
-    /// Breaks ties between moves.
+    /// How well to play; at full strength, by default.
+    pub level: Level,
+    /// Breaks ties between moves, and decides a level's mistakes.
     pub seed: Seed,
     /// The root moves to search (`searchmoves`); all of them if this holds no legal one.
     pub candidates: &'a [Move],
@@ -63,6 +65,7 @@ impl<'a, G: Game> Request<'a, G> {
             record,
             limits,
             timer,
+            level: Level::FULL,
             seed,
             candidates: &[],
             cpu,
@@ -132,8 +135,8 @@ impl Choice {
     }
 }
 
-/// A player with an NNUE added to its evaluation. On a board that does not [take](Board::takes) the
-/// network, it plays without.
+/// A player with an NNUE added to its evaluation. It plays without below full strength, and
+/// on a board that does not [take](Board::takes) the network.
 pub struct WithNetwork<'a, G> {
     player: &'a dyn Player<G>,
     network: Network<'a>,
@@ -156,6 +159,7 @@ impl<G: Game> Player<G> for WithNetwork<'_, G> {
     ) -> Choice {
         let suits = |own: &Network<'_>| {
             own.shape().piece_types() == G::PIECE_TYPES
+                && !request.level.is_limited()
                 && request.board.is_none_or(|board| board.takes(own))
         };
         let network = Some(self.network).filter(suits);

@@ -1,6 +1,7 @@
 //! The root: iterative deepening, aspiration windows, MultiPV and when to stop.
 
 use super::desktop::{self, Desktop};
+use super::level::Mistakes;
 use super::meter::Meter;
 use super::move_stack::ScoredMove;
 use super::node::{Node, Search, Selectivity};
@@ -26,7 +27,9 @@ impl<E: Evaluator> Player<E::Game> for E {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        request.cpu.run(SearchTask { evaluator: self, request, memory, monitor })
+        memory.for_board(request.board).lend_at(request.level, |memory| {
+            request.cpu.run(SearchTask { evaluator: self, request, memory, monitor })
+        })
     }
 
     #[cfg(not(target_os = "none"))]
@@ -79,14 +82,13 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
 
     const USES_PEXT: bool = E::Game::USES_PEXT;
 
-    fn run<C: Cpu>(self, cpu: C) -> Choice {
+    fn run<C: Cpu>(mut self, cpu: C) -> Choice {
         let (request, tuning) = (self.request, *self.evaluator.tuning());
-        let mut task = Self { memory: self.memory.for_board(request.board), ..self };
-        if !ON_MCU && E::HAS_DESKTOP_SEARCH && task.memory.len() >= desktop::MIN_MEMORY_WORDS {
-            let desktop = Desktop::new(&tuning, &mut task.memory);
-            task.search(cpu, desktop::with_time_reserve(tuning, &request.limits), desktop)
+        if !ON_MCU && E::HAS_DESKTOP_SEARCH && self.memory.len() >= desktop::MIN_MEMORY_WORDS {
+            let desktop = Desktop::new(&tuning, &mut self.memory);
+            self.search(cpu, desktop::with_time_reserve(tuning, &request.limits), desktop)
         } else {
-            task.search(cpu, tuning, ())
+            self.search(cpu, tuning, ())
         }
     }
 }
@@ -108,6 +110,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
             params,
             selectivity: Selectivity::NONE,
             iteration: 0,
+            mistakes: Mistakes::new(request.level, request.seed, position.hash(), params.pawn),
             network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
             memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
@@ -243,9 +246,20 @@ where
                     if !self.make_move(root, mv, root.moves_start, &mut child) {
                         break;
                     }
-                    let move_count = (place - rank) as i32;
-                    let score =
-                        self.search_root_move([root, &child], mv, move_count, window, depth);
+                    let (move_count, noise) = ((place - rank) as i32, self.mistakes.noise(mv));
+                    let (alpha, beta) =
+                        (window.alpha.with_noise(-noise), window.beta.with_noise(-noise));
+                    let score = match self.overlooked_score(root, mv, &child) {
+                        Some(score) => score,
+                        None => self.search_root_move(
+                            [root, &child],
+                            mv,
+                            move_count,
+                            Window { alpha, beta },
+                            depth,
+                        ),
+                    };
+                    let score = score.with_noise(noise);
                     if self.meter.stopped {
                         break;
                     }
@@ -263,6 +277,16 @@ where
                 best
             },
         )
+    }
+
+    /// In a level's oversight, a move is judged by material and squares alone. Only a check, or a
+    /// move that loses the piece that makes it, is still searched.
+    #[inline(always)]
+    fn overlooked_score(&self, root: &Node<E>, mv: Move, child: &Node<E>) -> Option<Score> {
+        let is_overlooked = self.mistakes.is_oversight
+            && !child.position.in_check()
+            && root.position.see_ge(self.cpu, mv, 0);
+        if is_overlooked { self.lazy_eval(child).map(|score| -score) } else { None }
     }
 
     /// Reports the choice, with a PV read from the transposition table.

@@ -74,6 +74,12 @@ impl Score {
         if self.is_decisive() { Self(self.0 + plies * self.0.signum()) } else { self }
     }
 
+    /// Adds `noise` to an evaluation, and leaves a mate score alone.
+    #[inline(always)]
+    pub(super) fn with_noise(self, noise: i32) -> Self {
+        if self.is_decisive() { self } else { Self::of_position(self.0 + noise) }
+    }
+
     /// `self - other`.
     #[inline(always)]
     pub(super) const fn above(self, other: Self) -> i32 {

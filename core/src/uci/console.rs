@@ -1,5 +1,6 @@
 //! The session over a serial line, in a fixed buffer.
 
+use core::cmp::Ordering;
 use core::fmt::{self, Write};
 use core::time::Duration;
 
@@ -66,6 +67,38 @@ impl<'a> Console<'a> {
                 None
             }
         }
+    }
+
+    /// Waits for a line, and leaves it to be read. It is empty if it is garbled.
+    pub fn peek(&mut self) -> &str {
+        self.wait();
+        self.input.peek().unwrap_or_default()
+    }
+
+    /// The same, but echoes what is typed, as a person's terminal expects.
+    pub(crate) fn peek_with_echo(&mut self) -> &str {
+        let _ = self.input.fill(|| None);
+        while !self.input.has_line() && !self.input.is_full() {
+            let Some(byte) = self.wire.0.read() else {
+                self.wire.idle();
+                continue;
+            };
+            let (length, mut typed) = (self.input.len(), Some(byte));
+            let _ = self.input.fill(|| typed.take());
+            match self.input.len().cmp(&length) {
+                Ordering::Less => self.wire.0.write(b"\x08 \x08"),
+                Ordering::Greater if self.input.has_line() => self.wire.0.write(b"\r\n"),
+                Ordering::Greater if !byte.is_ascii_control() => self.wire.0.write(&[byte]),
+                _ => {}
+            }
+        }
+        self.input.peek().unwrap_or_default()
+    }
+
+    /// Drops the line that was peeked at.
+    pub(crate) fn skip_line(&mut self) {
+        self.input.take();
+        self.input.skip_rest_of_line();
     }
 
     /// Returns once the buffer has a line, or is full.

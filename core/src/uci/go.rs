@@ -29,7 +29,7 @@ impl Go {
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
             // A negative or missing number counts as 0.
-            let mut number = || match words.next_if(|next| next.parse::<i128>().is_ok()) {
+            let mut number = || match words.next_if(|next| is_integer(next)) {
                 Some(digits) if digits.starts_with('-') => 0,
                 Some(digits) => digits.parse().unwrap_or(u64::MAX),
                 None => {
@@ -75,4 +75,10 @@ impl Go {
         go.infinite |= go.limits == Limits::default();
         go
     }
+}
+
+/// Whether `word` is a whole number of any size.
+fn is_integer(word: &str) -> bool {
+    let ([b'-' | b'+', digits @ ..] | digits) = word.as_bytes();
+    !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
 }

@@ -5,6 +5,10 @@ use super::{GARBLED, HANG_UP, Interrupt};
 /// Room for any command but a `position` with many moves.
 const CAPACITY: usize = 256;
 
+/// A terminal sends one of these two for its backspace key.
+const BACKSPACE: u8 = 0x08;
+const DELETE: u8 = 0x7F;
+
 /// The first words of the lines that an engine sends. No command starts with one, so such a line
 /// is a terminal's echo, and an error in reply would be echoed in turn, for ever.
 const REPLIES: [&str; 7] = ["info", "bestmove", "id", "option", "readyok", "uciok", "uaiok"];
@@ -75,7 +79,8 @@ impl LineBuffer {
             (Front::Skipped, _, b'\n') => self.front = Front::NewLine,
             (Front::Skipped, ..) => {}
             (Front::NewLine, None, b' ' | b'\n') | (_, Some(b'\n'), b' ' | b'\n') => {}
-            (_, Some(b' '), b' ') => {}
+            (_, Some(b' '), b' ') | (_, None | Some(b'\n'), BACKSPACE | DELETE) => {}
+            (_, _, BACKSPACE | DELETE) => self.bytes.truncate(self.bytes.len() - 1),
             _ => self.bytes.extend([byte]),
         }
     }
@@ -89,6 +94,15 @@ impl LineBuffer {
         };
         let start = rests.find(starts_line).map(<[u8]>::len);
         start.map(|start| self.bytes.truncate(start)).is_some()
+    }
+
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The first line, or as much of it as has arrived. `None` if it is garbled.
+    pub fn peek(&self) -> Option<&str> {
+        text(self.bytes.split(|&byte| byte == b'\n').next()?)
     }
 
     pub fn is_full(&self) -> bool {

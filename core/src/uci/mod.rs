@@ -7,6 +7,7 @@ mod console;
 mod go;
 mod line_buffer;
 mod monitor;
+mod strength;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +21,9 @@ pub use go::Go;
 use crate::game::{Dialect, Game, MoveError, Notation, Record};
 use crate::genome::same_words;
 use crate::primitives::cpu::ON_MCU;
-use crate::search::{Board, Memory, Player, Request, Timer};
+use crate::search::{Board, Memory, NoSuchLevel, Player, Request, Timer};
 use monitor::UciMonitor;
+use strength::Strength;
 
 /// The default `Move Overhead`.
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(30);
@@ -114,6 +116,14 @@ impl Setting<'_> {
     pub fn is(&self, name: &str) -> bool {
         same_words(name, self.name.split_whitespace())
     }
+
+    /// The value of an option of type `check`.
+    fn check<G: Game>(&self) -> Result<bool, CommandError<'static, G>> {
+        let is = |word: &str| word.eq_ignore_ascii_case(self.value);
+        (is("true") || is("false"))
+            .then_some(is("true"))
+            .ok_or(CommandError::Usage("value true|false"))
+    }
 }
 
 /// What was wrong with a line.
@@ -123,6 +133,7 @@ enum CommandError<'a, G: Game> {
     Move(&'a str, MoveError),
     Fen(G::Err),
     Usage(&'static str),
+    Level(NoSuchLevel),
     Garbled,
     NoPosition,
 }
@@ -137,6 +148,7 @@ impl<G: Game> CommandError<'_, G> {
             }
             Self::Fen(error) => write!(out, "bad FEN: {error}"),
             Self::Usage(usage) => write!(out, "expected `{usage}`"),
+            Self::Level(error) => write!(out, "{error}"),
             Self::Garbled => out.write_str("a line arrived garbled, and is ignored"),
             Self::NoPosition => out.write_str("the last position was refused; send a good one"),
         });
@@ -153,6 +165,7 @@ pub struct Session<G> {
     notation: Notation,
     overhead: Duration,
     multi_pv: NonZeroU8,
+    strength: Strength,
     options: &'static [&'static str],
     board: Option<&'static Board>,
 }
@@ -167,6 +180,7 @@ impl<G: Game> Session<G> {
             notation,
             overhead,
             multi_pv: NonZeroU8::MIN,
+            strength: Strength::default(),
             options,
             board: None,
         }
@@ -227,6 +241,7 @@ impl<G: Game> Session<G> {
         let mut request = Request::new(&self.record, go.limits);
         (request.timer, request.candidates) = (Timer::Real, &go.candidates);
         (request.board, request.multi_pv) = (self.board, self.multi_pv);
+        (request.level, request.seed) = self.strength.level_and_seed(port.now());
         let mut monitor = UciMonitor::start(port, *self.record.position(), self.notation, go);
         monitor.is_multi_pv = self.multi_pv.get() > 1;
         let choice = player.choose(&request, memory, &mut monitor);
@@ -247,6 +262,7 @@ impl<G: Game> Session<G> {
         if self.offers_multi_pv() {
             port.send(format_args!("option name MultiPV type spin default 1 min 1 max 255"));
         }
+        Strength::declare(G::DIALECT, port);
         if G::DIALECT == Dialect::Uci {
             port.send(format_args!("option name UCI_Chess960 type check default false"));
         }
@@ -289,12 +305,11 @@ impl<G: Game> Session<G> {
             self.overhead =
                 Duration::from_millis(millis.ok_or(CommandError::Usage("value 0 to 10000"))?);
         } else if setting.is("UCI_Chess960") {
-            let choices = [("true", Notation::Chess960), ("false", Notation::Coordinates)];
-            let chosen = choices.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
-            self.notation = chosen.ok_or(CommandError::Usage("value true|false"))?.1;
+            self.notation =
+                if setting.check()? { Notation::Chess960 } else { Notation::Coordinates };
         } else if self.offers_multi_pv() && setting.is("MultiPV") {
             self.multi_pv = value.parse().map_err(|_| CommandError::Usage("value 1 to 255"))?;
-        } else if !setting.is("Ponder") {
+        } else if !self.strength.set(setting)? && !setting.is("Ponder") {
             return Ok(Some(Action::SetOption(setting)));
         }
         Ok(None)
@@ -312,8 +327,25 @@ fn play_moves<'a, G: Game>(
     Ok(())
 }
 
+/// Whether a line is one of the commands that a GUI starts with, or ends the input.
+pub fn is_command(line: &str) -> bool {
+    const COMMANDS: [&str; 10] = [
+        "uci",
+        "uai",
+        "ucinewgame",
+        "uainewgame",
+        "isready",
+        "setoption",
+        "position",
+        "go",
+        "quit",
+        HANG_UP,
+    ];
+    COMMANDS.contains(&first_word(line).0)
+}
+
 /// The first word of `text`, and the rest, trimmed.
-fn first_word(text: &str) -> (&str, &str) {
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches('\u{feff}').trim();
     text.split_once(char::is_whitespace)
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))

@@ -6,12 +6,14 @@
 use core::time::Duration;
 
 use broodmate_core::uci::{GARBLED, Link};
-use broodmate_firmware::{BOARD, Received, Words};
+use broodmate_firmware::cortex_m::Received;
 use cortex_m_rt::entry;
 use nrf51_hal::gpio::{Level, p0};
 use nrf51_hal::pac::{self, Interrupt, TIMER0, UART0, interrupt};
 use nrf51_hal::timer::{Periodic, Timer};
 use nrf51_hal::uart::{Baudrate, Parity, Pins, Uart};
+
+broodmate_firmware::include_board!();
 
 static RECEIVED: Received<Interrupt> = Received::new(Interrupt::UART0);
 
@@ -32,7 +34,7 @@ fn main() -> ! {
     Uart::new(chip.UART0, pins, Parity::EXCLUDED, Baudrate::BAUD115200);
     uart().intenset.write(|enable| enable.rxdrdy().set());
 
-    broodmate_firmware::run(&mut Microbit { timer, last_count: 0, micros: 0 }, MEMORY)
+    broodmate_firmware::run(&BOARD, &mut Microbit { timer, last_count: 0, micros: 0 }, MEMORY)
 }
 
 /// The HAL sets the UART up, but has no way to receive by interrupt or to tell of an overrun.

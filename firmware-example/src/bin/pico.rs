@@ -9,7 +9,6 @@
 use core::time::Duration;
 
 use broodmate_core::uci::Link;
-use broodmate_firmware::{BOARD, Words};
 use cortex_m::peripheral::NVIC;
 use cortex_m_rt::entry;
 use rp2040_hal::pac::{self, Interrupt, interrupt};
@@ -18,6 +17,8 @@ use rp2040_hal::{Sio, Timer, Watchdog, clocks, gpio};
 use usb_device::bus::UsbBusAllocator;
 use usb_device::prelude::*;
 use usbd_serial::{SerialPort, USB_CLASS_CDC};
+
+broodmate_firmware::include_board!();
 
 const CRYSTAL_HERTZ: u32 = 12_000_000;
 /// V-USB's shared vendor and product IDs for serial ports, which are told apart by serial number.
@@ -63,7 +64,7 @@ fn main() -> ! {
     let device = defmt::unwrap!(device.max_packet_size_0(64).ok());
     let device = device.device_class(USB_CLASS_CDC).build();
 
-    broodmate_firmware::run(&mut Pico { device, serial, timer }, MEMORY)
+    broodmate_firmware::run(&BOARD, &mut Pico { device, serial, timer }, MEMORY)
 }
 
 struct Pico<'a> {

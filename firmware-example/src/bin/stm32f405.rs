@@ -10,13 +10,15 @@ use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use core::time::Duration;
 
 use broodmate_core::uci::{GARBLED, Link};
-use broodmate_firmware::{BOARD, Received, Words};
+use broodmate_firmware::cortex_m::Received;
 use cortex_m::peripheral::{SYST, syst::SystClkSource};
 use cortex_m_rt::{entry, exception};
 use critical_section::Mutex;
 use stm32f4xx_hal::pac::{self, Interrupt, USART1, interrupt};
 use stm32f4xx_hal::serial::{Rx, Tx};
 use stm32f4xx_hal::{nb, prelude::*, rcc};
+
+broodmate_firmware::include_board!();
 
 const CORE_MHZ: u32 = 168;
 /// SysTick runs at an eighth of the core's clock.
@@ -58,7 +60,7 @@ fn main() -> ! {
     receiver.listen();
     critical_section::with(|section| RECEIVER.replace(section, Some(receiver)));
 
-    broodmate_firmware::run(&mut Stm32(sender), MEMORY)
+    broodmate_firmware::run(&BOARD, &mut Stm32(sender), MEMORY)
 }
 
 struct Stm32(Tx<USART1>);

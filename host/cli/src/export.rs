@@ -1,23 +1,27 @@
 //! `broodmate export`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use broodmate_base::output::OutputFile;
 use broodmate_base::{Error, Result};
 use broodmate_core::Side;
+use broodmate_flash::EmbedFormat;
 use broodmate_formats::{genomes, pgn};
-use broodmate_model::{Individual, Step};
+use broodmate_model::{BoardTools, Individual, Step};
+use broodmate_play::PlayerSpec;
 use broodmate_run::config_text;
 use broodmate_scheme::archetype;
-use broodmate_store::{RunStore, damaged, run_store_path};
+use broodmate_store::{RunStore, damaged, find_player_on, run_store_path};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
+use crate::embedding::{BookArgs, image};
 
-/// Write part of a run to standard output
+/// Write part of a run to standard output, or a player to a file for your own firmware
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The run's folder
+    /// The run's folder; or, with --embed, any bred player, like champion
     run: PathBuf,
     #[command(flatten)]
     part: Part,
@@ -28,6 +32,10 @@ pub(crate) struct Arguments {
     /// Take the archetype of one current pool, from 0
     #[arg(long, value_name = "N", requires = "archetype", conflicts_with = "of_step")]
     of_pool: Option<usize>,
+    #[arg(long, value_name = "NAME", requires = "embed", value_parser = BoardTools::named, help = format!("Embed the player as `flash` would for this board: {} [default: whole]", BoardTools::names()))]
+    board: Option<BoardTools>,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 #[derive(Args)]
@@ -51,10 +59,18 @@ struct Part {
     /// Every setting, as a config file that reproduces the run
     #[arg(long)]
     settings: bool,
+    /// The player with its network and a book, for include_bytes!, or for C if FILE ends in .h
+    #[arg(long, value_name = "FILE")]
+    embed: Option<PathBuf>,
 }
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        if let Some(path) = &self.part.embed {
+            return self.embed(path, catalogue, out);
+        } else if self.book.path().is_some() {
+            return Err(Error::new("--book needs --embed").usage());
+        }
         let written =
             RunStore::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
                 true => self.write_archetype(&store, out),
@@ -64,6 +80,28 @@ impl Arguments {
                 false => self.part.write(&store, out),
             });
         written.map_err(|error| error.at(run_store_path(&self.run).display()))
+    }
+
+    fn embed(&self, path: &Path, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let inputs = Vec::from_iter(self.book.path().into_iter().chain([&*self.run]));
+        let output = OutputFile::new(path, EmbedFormat::FILE_KIND, &inputs)?;
+        let (name, board) = (self.run.to_string_lossy(), self.board.map(|tools| tools.board));
+        let player = find_player_on(board, &name, catalogue)?;
+        let board = if let PlayerSpec::Twin(_, board) = player { Some(board) } else { None };
+        let individual = player.genome().ok_or_else(|| {
+            Error::new("only a bred player can be embedded")
+                .at(&name)
+                .help("name a run folder, a genome file or champion")
+        })?;
+        let image = image(individual, board, &self.book.read()?, usize::MAX)?;
+        let (bytes, species, moves) = (image.bytes(), image.edition.species(), image.book.len());
+        output.write(|file| Ok(EmbedFormat::of(path).write(&bytes, file)?))?;
+        Ok(writeln!(
+            out,
+            "{}: a {species} player of {} bytes, with {moves} book moves",
+            path.display(),
+            bytes.len()
+        )?)
     }
 
     fn write_archetype(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {

@@ -11,6 +11,7 @@ use broodmate_store::{CHAMPION, find_genome_for};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
+use crate::embedding::{BookArgs, image};
 use crate::game_choice::GameChoice;
 
 /// Put a player onto a microcontroller, into a firmware file, or into an emulator
@@ -21,16 +22,17 @@ pub(crate) struct Arguments {
     player: String,
     #[command(flatten)]
     game: GameChoice,
-    /// The board: stm32f405, microbit or pico
-    #[arg(long, value_name = "NAME", value_parser = BoardTools::named)]
+    #[arg(long, value_name = "NAME", value_parser = BoardTools::named, help = format!("The board: {}", BoardTools::names()))]
     board: BoardTools,
+    #[command(flatten)]
+    book: BookArgs,
     /// The firmware's ELF file, or its source folder [default: the source of this program]
     #[arg(long, value_name = "PATH")]
     firmware: Option<PathBuf>,
-    /// Write an .elf, .hex, .bin or (for the Pico) .uf2 file, instead of flashing the board
+    /// Write an .elf, .hex, .bin or (for a Pico) .uf2 file, instead of flashing the board
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Run it in QEMU, as a UCI engine on standard input and output
+    /// Run it in QEMU on standard input and output, for a person or a GUI
     #[arg(long)]
     emulate: bool,
     /// Make the emulated clock count instructions, as one nanosecond each
@@ -39,11 +41,14 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(mut self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        if self.emulate {
+            self.board = self.board.emulated();
+        }
         // Check all the arguments before the build, which may take a minute.
         let format = self.out.as_deref().map(|path| Format::of(path, self.board));
         let format = format.transpose().map_err(Error::usage)?;
-        let inputs = [Some(Path::new(&self.player)), self.firmware.as_deref()];
+        let inputs = [Some(Path::new(&self.player)), self.firmware.as_deref(), self.book.path()];
         let inputs: Vec<_> = inputs.into_iter().flatten().collect();
         let output = self.out.as_deref().zip(format);
         let output =
@@ -52,12 +57,13 @@ impl Arguments {
         let (game, name) = self.game.resolve_player(&self.player, catalogue)?;
         let individual = find_genome_for(self.board.board, &name, catalogue)?;
         individual.check_game(game).map_err(|error| error.at(&self.player))?;
-        let player = individual.packed(self.board.board)?;
+        let book = self.book.read()?;
         let clock =
             if self.count_instructions { EmulatorClock::Counted } else { EmulatorClock::Real };
         let emulator = self.emulate.then(|| Emulator::new(self.board, clock)).transpose()?;
 
         let mut firmware = self.firmware(game)?;
+        let player = image(&individual, Some(self.board.board), &book, firmware.room())?;
         firmware.install(&player)?;
         if let Some((output, format)) = output.zip(format) {
             output.write(|file| Ok(file.write_all(&firmware.encode(format)?)?))?;
@@ -70,12 +76,12 @@ impl Arguments {
         writeln!(
             out,
             "Wrote {} for {} to {destination}\n\
-             flash: {} bytes, {} of them the player\n\
+             flash: {} bytes, {} of them the player and its book\n\
              RAM: {} bytes, and the rest for the stack",
             self.player,
             self.board.board.name,
             firmware.flash().len(),
-            player.phenotype.len(),
+            player.bytes().len(),
             firmware.static_ram(),
         )?;
         if let Some(Stack { needed, size }) = firmware.stack() {

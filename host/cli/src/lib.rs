@@ -5,6 +5,7 @@ mod book;
 mod catalogue;
 mod common;
 mod contest;
+mod embedding;
 mod engine;
 mod eval;
 mod evolve;

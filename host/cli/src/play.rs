@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use broodmate_base::{Result, Timestamp, fresh_seed};
 use broodmate_core::Seed;
 use broodmate_core::game::Move;
+use broodmate_core::search::Level;
 use broodmate_formats::pgn::{self, GameFile};
 use broodmate_model::{Control, Position};
-use broodmate_play::GameSetup;
-use broodmate_protocol::{Stream, Unfinished};
+use broodmate_play::{GameSetup, PlayerSpec};
+use broodmate_protocol::{EngineOption, Stream, Unfinished};
 use broodmate_store::CHAMPION;
 use broodmate_tournament::Lineup;
 use clap::Args;
@@ -32,6 +33,8 @@ pub(crate) struct Arguments {
     position: PositionArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[arg(long, value_name = "N", help = format!("How well the computer plays, from 1 to {0} [default: {0}]", Level::FULL))]
+    level: Option<Level>,
     /// Add the game to this file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -44,7 +47,15 @@ impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
         let names = [&*self.first, &self.second];
         let game = self.position.game.for_players(&names, catalogue)?;
-        let lineup = self.limits.lineup(game, &names, Stream::Stdout, catalogue)?;
+        let mut lineup = self.limits.lineup(game, &names, Stream::Stdout, catalogue)?;
+        if let Some(level) = self.level {
+            lineup.players.iter_mut().for_each(|player| player.set_level(game, level));
+            if lineup.players.iter().any(|player| matches!(player.spec, PlayerSpec::Engine(..))) {
+                lineup
+                    .options
+                    .push(EngineOption { name: "Level".into(), value: level.to_string() });
+            }
+        }
         let (start, opening) = self.position.read(game)?;
         let (control, seed) = (self.limits.control(casual_control()), self.seed.map(Seed));
         ConsoleGame { lineup, start, opening, control, seed }.play(self.pgn.as_deref())

@@ -1,6 +1,6 @@
 //! Runs firmware in QEMU, with its serial port as the input and output.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use broodmate_base::{Error, Result};
 use broodmate_core::uci::{GREETING, HANG_UP};
-use broodmate_model::BoardTools;
+use broodmate_model::{BoardTools, Machine};
 
 use crate::firmware::Firmware;
 use crate::tool::Tool;
@@ -26,24 +26,30 @@ pub enum EmulatorClock {
 }
 
 /// A QEMU command, configured for one board.
-pub struct Emulator(Command);
+pub struct Emulator(Command, Tool);
 
 impl Emulator {
     /// Fails if QEMU is not installed, or has no model of the board.
     pub fn new(tools: BoardTools, clock: EmulatorClock) -> Result<Self> {
-        let machine = tools.machine.ok_or_else(|| {
-            Error::new(format!("QEMU has no model of {}", tools.board.name))
-                .help(format!("try its twin: `broodmate engine --board {}`", tools.board.name))
-        })?;
-        Tool::QEMU.require()?;
-        let mut qemu = Tool::QEMU.command();
+        let (Machine::Model(machine) | Machine::Generic(machine)) =
+            tools.emulator.ok_or_else(|| {
+                Error::new(format!("QEMU has no model of {}", tools.board.name))
+                    .help(format!("try its twin: `broodmate engine --board {}`", tools.board.name))
+            })?;
+        let is_riscv = tools.target.starts_with("riscv");
+        let tool = if is_riscv { Tool::QEMU_RISCV } else { Tool::QEMU_ARM };
+        tool.require()?;
+        let mut qemu = tool.command();
+        if is_riscv {
+            qemu.args(["-bios", "none"]);
+        }
         qemu.args(["-M", machine, "-display", "none", "-monitor", "none", "-serial", "stdio"]);
         // Firmware resets itself after a crash.
         qemu.arg("-no-reboot").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if clock == EmulatorClock::Counted {
             qemu.args(["-icount", "shift=0"]);
         }
-        Ok(Self(qemu))
+        Ok(Self(qemu, tool))
     }
 
     /// Runs `firmware` until it has handled `quit`, or the whole of `input`.
@@ -55,7 +61,7 @@ impl Emulator {
     ) -> Result<()> {
         let file = firmware.temporary_file()?;
         let child = self.0.arg("-kernel").arg(&file).spawn();
-        let mut qemu = QemuProcess(child.map_err(|error| Tool::QEMU.start_error(error))?);
+        let mut qemu = QemuProcess(child.map_err(|error| self.1.start_error(error))?);
         let mut port = qemu.0.stdin.take().ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
         let lines = qemu.lines()?;
 
@@ -64,6 +70,9 @@ impl Emulator {
             return Err(qemu.failure("the firmware did not start"));
         }
         drop(file);
+        if io::stdin().is_terminal() {
+            writeln!(output, "The board is ready. Type `help` to play it, or `uci`.")?;
+        }
         thread::Builder::new().spawn(move || {
             // A read error counts as the end of input. A dead QEMU is noticed when its output ends.
             let _ = io::copy(&mut input, &mut port);
@@ -75,7 +84,7 @@ impl Emulator {
             if line.starts_with(GREETING) {
                 return Ok(());
             }
-            writeln!(output, "{line}")?;
+            writeln!(output, "{}", line.trim_end_matches('\r'))?;
             output.flush()?;
         }
         Err(qemu.failure("the firmware crashed"))

@@ -5,12 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::embed::image::{self, Edition, Manifest};
-use broodmate_core::search::Board;
-use broodmate_model::{BoardTools, PlayerImage};
+use broodmate_core::embed::image::{Edition, Manifest};
+use broodmate_model::{BoardTools, PlayerImage, Programmer};
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection};
+use object::{Architecture, LittleEndian, Object, ObjectSection};
 
 use crate::stack::Stack;
 
@@ -42,11 +41,11 @@ impl Firmware {
                 .at(path.display())
                 .help("give one that `flash --out FILE.elf` wrote, or leave --firmware out")
         })?;
-        let (board, Board { name, plies, .. }) = (firmware.manifest.board(), tools.board);
-        if board != *name {
-            return Err(Error::new(format!("this firmware is for {board}, not {name}"))
+        let (found, wanted, plies) = (firmware.manifest.board(), tools.label(), tools.board.plies);
+        if found != wanted {
+            return Err(Error::new(format!("this firmware is for {found}, not {wanted}"))
                 .at(path.display())
-                .help(format!("give --board {board}, or another firmware")));
+                .help("give another firmware, or leave --firmware out"));
         }
         if let Some(Stack { needed, size }) =
             firmware.stack.filter(|stack| stack.needed > stack.size)
@@ -55,7 +54,7 @@ impl Firmware {
                 "a line of {plies} plies can need {needed} bytes of stack, and this firmware has {size}"
             ))
             .at(path.display())
-            .help("build it from this version's source; if you changed that, lower the board's `plies` or `memory_words`"));
+            .help("build it from this version's source; if you changed that, lower the board's `plies` or `memory-kib`"));
         }
         Ok(firmware)
     }
@@ -74,22 +73,34 @@ impl Firmware {
         });
         let origin = loaded.clone().map(|segment| segment.p_paddr(LittleEndian)).min()?;
         origin.checked_add(MAX_FLASH_BYTES as u32)?;
-        let segments = loaded.map(|segment| {
-            let offset = (segment.p_paddr(LittleEndian) - origin) as usize;
-            let range = within_file(segment.file_range(LittleEndian))?;
-            (offset + range.len() <= MAX_FLASH_BYTES).then_some((offset, range))
+        let segments = loaded.scan(0, |total, segment| {
+            let Some(range) = within_file(segment.file_range(LittleEndian)) else {
+                return Some(None);
+            };
+            // Espressif's boot loader maps segments that follow one another in flash.
+            let offset = match tools.programmer {
+                Programmer::EspIdf(_) => *total,
+                _ => (segment.p_paddr(LittleEndian) - origin) as usize,
+            };
+            *total += range.len();
+            Some((offset + range.len() <= MAX_FLASH_BYTES).then_some((offset, range)))
         });
         let segments = segments.collect::<Option<_>>()?;
         let statics = [".data", ".bss", ".uninit"].map(|name| file.section_by_name(name));
         let static_ram = statics.iter().flatten().map(ObjectSection::size).sum();
-        let stack = Stack::of(&file, tools.board.plies);
+        let is_arm = file.architecture() == Architecture::Arm;
+        let stack = is_arm.then(|| Stack::of(&file, tools.board.plies)).flatten();
         Some(Self { tools, elf, manifest, section, segments, origin, static_ram, stack })
+    }
+
+    /// The bytes that are reserved for a player.
+    pub fn room(&self) -> usize {
+        self.section.len()
     }
 
     /// Replaces the player in the image.
     pub fn install(&mut self, player: &PlayerImage) -> Result<()> {
-        let header = image::header(player.edition, &player.phenotype);
-        let mut bytes = [&header[..], &player.phenotype].concat();
+        let mut bytes = player.bytes();
         let (board, species, capacity) =
             (self.tools.board.name, player.edition.species(), self.section.len());
         let editions = self.manifest.editions();
@@ -123,7 +134,7 @@ impl Firmware {
         self.static_ram
     }
 
-    /// The stack bound, unless the symbols were stripped.
+    /// The stack bound, if this is Arm code and has its symbols.
     pub fn stack(&self) -> Option<Stack> {
         self.stack
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use broodmate_base::output::FileKind;
 use broodmate_base::{Error, Result};
-use broodmate_model::BoardTools;
+use broodmate_model::{BoardTools, Programmer};
 use ihex::Record;
 use tempfile::TempPath;
 
@@ -30,17 +30,22 @@ pub enum Format {
 impl Format {
     /// The format that the extension of `path` names, if the board takes it.
     pub fn of(path: &Path, tools: BoardTools) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("elf") => Ok(Self::Elf),
-            Some("hex") => Ok(Self::Hex),
-            Some("bin") => Ok(Self::Bin),
-            Some("uf2") => tools.uf2_family.map(|family| Self::Uf2 { family }).ok_or_else(|| {
-                Error::new(format!("the firmware for {} cannot boot from UF2", tools.board.name))
-                    .at(path.display())
-                    .help("write a .hex file, or leave --out off to program it through its probe")
-            }),
-            _ => Err(Error::new("its extension names no format")
-                .at(path.display())
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let (name, refuse) = (tools.board.name, |cause: &str| Error::new(cause).at(path.display()));
+        match (extension.to_str(), tools.programmer) {
+            (Some("elf"), _) => Ok(Self::Elf),
+            (Some("hex" | "bin" | "uf2"), Programmer::EspIdf(_)) => {
+                Err(refuse(&format!("the firmware for {name} needs Espressif's boot loader"))
+                    .help("write an .elf file, and give that to espflash or probe-rs"))
+            }
+            (Some("hex"), _) => Ok(Self::Hex),
+            (Some("bin"), _) => Ok(Self::Bin),
+            (Some("uf2"), &Programmer::Drive { family, .. }) => Ok(Self::Uf2 { family }),
+            (Some("uf2"), _) => {
+                Err(refuse(&format!("the firmware for {name} cannot boot from UF2"))
+                    .help("write a .hex file, or leave --out off to program it through its probe"))
+            }
+            _ => Err(refuse("its extension names no format")
                 .help("end the name in .elf, .hex, .bin or .uf2")),
         }
     }
@@ -72,7 +77,7 @@ impl Format {
 }
 
 /// Whether a file begins with `start` and contains `part`.
-fn contains(path: &Path, start: &[u8], part: &[u8]) -> bool {
+pub(crate) fn contains(path: &Path, start: &[u8], part: &[u8]) -> bool {
     /// More than any firmware takes, even with its debugging information.
     const MAX_BYTES: u64 = 64 << 20;
     let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= MAX_BYTES);

@@ -1,5 +1,7 @@
 //! Firmware images: building one, writing a player into it, and flashing or emulating it.
 
+mod book;
+mod embed;
 mod emulator;
 mod firmware;
 mod formats;
@@ -8,6 +10,8 @@ mod source;
 mod stack;
 mod tool;
 
+pub use book::BookSource;
+pub use embed::EmbedFormat;
 pub use emulator::{Emulator, EmulatorClock};
 pub use firmware::Firmware;
 pub use formats::Format;

@@ -13,12 +13,12 @@ use crate::tool::Tool;
 /// Writes the firmware to the board that is plugged in, and starts it.
 pub fn program(firmware: &Firmware) -> Result<()> {
     match firmware.tools.programmer {
-        Programmer::Probe { chip } => {
+        Programmer::Probe(chip) | Programmer::EspIdf(chip) => {
             let file = firmware.temporary_file()?;
             probe("download", chip, Some(&file))?;
             probe("reset", chip, None)
         }
-        Programmer::Drive { id } => {
+        Programmer::Drive { id, .. } => {
             let path = find_drive(id, mount_points())?.join("broodmate.uf2");
             let bytes = firmware.encode(Format::of(&path, firmware.tools)?)?;
             // Written in place, with no rename, since the board restarts on the last block.

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Digest, Error, Result};
 use broodmate_core::game::chess::Chess;
 use broodmate_model::{AnyGame, BoardTools};
+use etcetera::BaseStrategy;
 use serde_json::Value;
 
 use crate::firmware::Firmware;
@@ -14,24 +15,49 @@ use crate::tool::Tool;
 
 const FOLDER: &str = "firmware-example";
 
+/// The path and the content of each file of the firmware and the core.
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
 /// The folder of a firmware crate.
 pub struct Source(PathBuf);
 
 impl Source {
-    /// Looks in the checkout that this program was built from, and then in the current folder.
+    /// The checkout that this program was built from or, if that is gone, the program's own copy.
     pub fn find() -> Result<Self> {
         let in_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(FOLDER);
-        Self::at(&in_checkout).or_else(|_| Self::at(Path::new(FOLDER))).map_err(|_| {
-            Error::new("the firmware's source was not found").help(format!(
-                "run this in a checkout of Broodmate, or give --firmware its `{FOLDER}` folder or \
-                 an ELF file built from that"
-            ))
-        })
+        Self::at(&in_checkout).or_else(|_| Self::unpack())
+    }
+
+    /// Writes [`FILES`] to the user's cache folder, unless they are there.
+    fn unpack() -> Result<Self> {
+        let cache =
+            etcetera::choose_base_strategy().map_err(Error::new)?.cache_dir().join("broodmate");
+        let digest =
+            FILES.iter().fold(Digest::default(), |all, (name, bytes)| all.with(name).with(bytes));
+        let root = cache.join(format!("firmware-{digest}"));
+        let write = || {
+            fs::create_dir_all(&cache)?;
+            let draft = tempfile::tempdir_in(&cache)?;
+            for (path, bytes) in FILES.iter().map(|(name, bytes)| (draft.path().join(name), bytes))
+            {
+                path.parent().map(fs::create_dir_all).transpose()?;
+                fs::write(path, bytes)?;
+            }
+            fs::rename(draft.path(), &root)
+        };
+        // Another process may be first to rename its copy.
+        if !root.exists()
+            && let Err(error) = write()
+            && !root.exists()
+        {
+            return Err(Error::file(&cache, error));
+        }
+        Self::at(&root.join(FOLDER))
     }
 
     /// Checks that `folder` holds a firmware crate.
     pub fn at(folder: &Path) -> Result<Self> {
-        if !["Cargo.toml", "memory"].iter().all(|part| folder.join(part).exists()) {
+        if !["Cargo.toml", "player.x"].iter().all(|part| folder.join(part).exists()) {
             return Err(Error::new("this folder holds no firmware")
                 .at(folder.display())
                 .help(format!("name the `{FOLDER}` folder of a checkout, or an ELF file")));
@@ -54,14 +80,17 @@ impl Source {
     /// Runs Cargo, and returns the path of the ELF file.
     fn compile(&self, tools: BoardTools, game: AnyGame) -> Result<PathBuf> {
         self.require_target(tools.target)?;
-        Tool::FLIP_LINK.require()?;
+        if tools.target.starts_with("thumb") {
+            Tool::FLIP_LINK.require()?;
+        }
 
         let mut cargo = Tool::CARGO.command();
         cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]);
-        cargo.args(["--features", tools.board.name, "--target", tools.target]);
-        if !game.is::<Chess>() {
-            cargo.args(["--features", game.name()]);
+        cargo.args(["--bin", tools.program, "--target", tools.target]);
+        for feature in tools.features().chain(Some(game.name()).filter(|_| !game.is::<Chess>())) {
+            cargo.args(["--features", feature]);
         }
+        cargo.env("BROODMATE_BOARD", tools.board.name);
         // Flags that were meant for the desktop, such as `target-cpu=native`, would break the build.
         cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
         let output = cargo.current_dir(&self.0).stderr(Stdio::inherit()).output();

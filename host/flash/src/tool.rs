@@ -19,12 +19,19 @@ impl Tool {
         Self { name: "flip-link", install_hint: "run `cargo install flip-link`" };
     pub(crate) const PROBE_RS: Self =
         Self { name: "probe-rs", install_hint: "run `cargo install probe-rs-tools --locked`" };
-    pub(crate) const QEMU: Self = Self {
+    pub(crate) const QEMU_ARM: Self = Self {
         name: "qemu-system-arm",
         install_hint: cfg_select! {
             target_os = "macos" => "run `brew install qemu`",
             windows => "run `winget install SoftwareFreedomConservancy.QEMU`, and add it to the PATH",
             _ => "run `sudo apt-get install qemu-system-arm`, or your system's equivalent",
+        },
+    };
+    pub(crate) const QEMU_RISCV: Self = Self {
+        name: "qemu-system-riscv32",
+        install_hint: match cfg!(target_os = "linux") {
+            true => "run `sudo apt-get install qemu-system-misc`, or your system's equivalent",
+            false => Self::QEMU_ARM.install_hint,
         },
     };
 

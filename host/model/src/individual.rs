@@ -145,13 +145,16 @@ impl Individual {
         positions.iter().filter_map(explain).map(total).collect()
     }
 
-    /// The player image for the flash of `board`.
-    pub fn packed(&self, board: &Board) -> Result<PlayerImage> {
+    /// The player image for flash. It has any network that `board` takes.
+    pub fn packed(&self, board: Option<&Board>) -> Result<PlayerImage> {
         let mut packed = self.species.0.pack(self.genome().values()).ok_or_else(|| {
             Error::new(format!("the species {:?} has no form for a board", self.species))
                 .help("give it `Species::BYTES`")
         })?;
-        if let Some(weights) = self.weights().filter(|weights| board.takes(&weights.network())) {
+        if let Some(weights) = self
+            .weights()
+            .filter(|weights| board.is_none_or(|board| board.takes(&weights.network())))
+        {
             packed.phenotype.extend(bytemuck::cast_slice(weights.block()));
         }
         Ok(packed)

@@ -16,7 +16,7 @@ mod species;
 mod step;
 mod time_control;
 
-pub use board::{BoardTools, Programmer};
+pub use board::{BoardTools, Machine, Programmer};
 pub use catalogue::SpeciesCatalogue;
 pub use game::{AnyGame, AnyRecord, BuiltIn, OpeningBook, Position, SearchRequest, Searcher};
 pub use individual::{GenomeLookup, Individual};

@@ -4,7 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use broodmate_core::embed::image::Edition;
+use broodmate_core::embed::BookEntry;
+use broodmate_core::embed::image::{self, Edition};
 use broodmate_core::game::{Game, InputFeatures, Move};
 use broodmate_core::genome::Blueprint;
 use broodmate_core::nnue::{HandcraftedInputs, Network, Shape};
@@ -115,6 +116,17 @@ pub struct PlayerImage {
     pub edition: Edition,
     /// The bytes of the expressed player, followed by any network.
     pub phenotype: Vec<u8>,
+    /// Its opening book.
+    pub book: Vec<BookEntry>,
+}
+
+impl PlayerImage {
+    /// The content of a player's section, or of a file for `include_bytes!`.
+    pub fn bytes(&self) -> Vec<u8> {
+        let (header, book_header) =
+            (image::header(self.edition, &self.phenotype), image::book_header(&self.book));
+        [&header[..], &self.phenotype, &book_header, bytemuck::cast_slice(&self.book)].concat()
+    }
 }
 
 /// A position of a game, as a network's trainer sees it.
@@ -187,7 +199,7 @@ impl<S: Species> Erased for Typed<S> {
 
     fn pack(&self, values: &[f32]) -> Option<PlayerImage> {
         let phenotype = S::BYTES?(&S::express(values)).into();
-        Some(PlayerImage { edition: Edition::of::<S>(), phenotype })
+        Some(PlayerImage { edition: Edition::of::<S>(), phenotype, book: Vec::new() })
     }
 
     fn explain(

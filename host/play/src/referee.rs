@@ -201,6 +201,7 @@ impl GamePlayer for LocalPlayer<'_> {
             timer: control.timer,
             seed,
             board: self.board,
+            multi_pv: None,
         };
         request.limits.clock = turn.mover_clock().map(|clock| {
             // Keep time in hand against scheduling delays, but at most a tenth of the clock.

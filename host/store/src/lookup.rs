@@ -49,7 +49,7 @@ pub fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGam
 }
 
 /// The player called `name`, which must be of a kind that can go onto a board. There,
-/// `champion` is that board's own, if it has one.
+/// `champion` is that board's own.
 pub fn find_genome_for(
     board: &Board,
     name: &str,
@@ -60,8 +60,7 @@ pub fn find_genome_for(
             .at(name)
             .help("name a run folder, a genome file or champion"));
     }
-    let shipped = format!("{}-{CHAMPION}", board.name);
-    let name = if name == CHAMPION && is_shipped(&shipped) { &shipped } else { name };
+    let name = if name == CHAMPION { BoardTools::named(board.name)?.champion } else { name };
     let individual = find_genome(name, catalogue)?;
     if let Some(network) = individual.network().filter(|network| !board.takes(network)) {
         let (board, width) = (board.name, network.shape().width());

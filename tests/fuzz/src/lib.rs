@@ -10,11 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use broodmate_cli::Catalogue;
-use broodmate_core::Seed;
+use broodmate_core::embed::ChessGame;
 use broodmate_core::embed::image::{Manifest, Stored};
 use broodmate_core::game::Notation;
-use broodmate_core::search::{Limits, Memory, NoMonitor, Timer};
-use broodmate_core::species::hybrid::Hybrid;
+use broodmate_core::search::{Limits, Memory, NoMonitor};
 use broodmate_formats::blobs;
 use broodmate_formats::{Book, genomes};
 use broodmate_model::{
@@ -44,12 +43,7 @@ fn games() -> [AnyGame; 4] {
 /// Checks that `player` finds a legal move whenever there is one, with the minimum search memory.
 fn moves_legally(player: &PlayerSpec, position: &Position) {
     let searcher = player.searcher(position.game()).unwrap();
-    let question = SearchRequest {
-        limits: Limits::nodes(50),
-        timer: Timer::default(),
-        seed: Seed(0),
-        board: None,
-    };
+    let question = SearchRequest { limits: Limits::nodes(50), ..SearchRequest::default() };
     let choice = AnyRecord::new(position, &[]).search(
         &searcher,
         &question,
@@ -111,15 +105,17 @@ pub fn settings(bytes: &[u8]) {
     }
 }
 
-/// A book, a player in flash, a firmware's manifest, or a blob of the store.
+/// A book, a player in flash, a saved game, a firmware's manifest, or a blob of the store.
 pub fn binary(bytes: &[u8]) {
     if let Ok(book) = Book::read(&file("book", bytes)) {
         for start in games().map(AnyGame::start) {
             assert!(book.moves(&start).iter().all(|&(mv, _)| start.is_legal(mv)));
         }
     }
-    let _ = Stored::read(bytes)
-        .map(|image| (image.edition().species().len(), image.player::<Hybrid>().is_ok()));
+    let _ = Stored::read(bytes).map(|image| image.edition().species().len());
+    if let Ok(game) = ChessGame::restore(bytes) {
+        assert_eq!(ChessGame::restore(&game.save()).unwrap().position(), game.position());
+    }
     let _ = bytemuck::try_pod_read_unaligned::<Manifest>(bytes)
         .map(|manifest| (manifest.board().len(), manifest.editions().len()));
     if let Some(scores) = blobs::to_scores(bytes) {

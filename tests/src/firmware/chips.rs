@@ -96,7 +96,9 @@ fn the_stm32_talks_on_pb6_and_pb7_and_lets_a_probe_attach_while_it_sleeps() {
 fn the_pico_works_around_erratum_e5_has_a_serial_number_and_sleeps() {
     let sandbox = workshop("pico");
     let [first, second] = ["pico-champion", "microbit-champion"].map(|player| {
-        sandbox.run(&format!("flash {player} --board pico --firmware firmware.elf --out pico.bin"));
+        sandbox.run(&format!(
+            "flash {player} --board pico --firmware firmware.elf --book none --out pico.bin"
+        ));
         let seen = pico_script(&sandbox, "inspect.mjs", "");
         let seen: serde_json::Value = serde_json::from_str(&seen).unwrap();
         assert!(seen["worksAroundE5"] == true && seen["sleeps"] == true, "{seen}");

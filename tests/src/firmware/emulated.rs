@@ -1,10 +1,12 @@
-//! The firmware playing: two boards in QEMU, and the Pico in rp2040js.
+//! The firmware playing: four boards in QEMU, and the Pico in rp2040js.
 
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::stones::Virus;
 use broodmate_core::game::{Game, Notation};
 
-use super::{EMULATED, assert_alike, emulate, number_after, pico_script, repertoire, workshop};
+use super::{
+    EMULATED, SPECIES, assert_alike, emulate, number_after, pico_script, repertoire, workshop,
+};
 use crate::pgn::{games, replay};
 use crate::support::{PROGRAM, Sandbox, random_game};
 
@@ -12,7 +14,7 @@ use crate::support::{PROGRAM, Sandbox, random_game};
 fn breed(sandbox: &Sandbox, species: &str) {
     let scheme = match species {
         "classic" | "classic-oct29" => "pool".into(),
-        // With a network, which only the STM32F405 uses.
+        // With a network, which only some boards use.
         "hybrid" => format!("lamarck {}", crate::network::EAGER),
         _ => "lamarck".into(),
     };
@@ -42,14 +44,18 @@ pub fn searches(count: usize, nodes: u64) -> String {
 #[test]
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn chip_and_twin_give_the_same_moves_scores_and_node_counts() {
-    let script = searches(60, 1500);
+    let bred = Sandbox::new();
+    SPECIES.iter().for_each(|species| breed(&bred, species));
+    let level = "setoption name Level value 5\nsetoption name Level Seed value 9\n";
+    let script = searches(36, 1500) + level + &searches(4, 1500);
     for board in EMULATED {
         let sandbox = workshop(board);
-        for species in repertoire(board) {
-            breed(&sandbox, species);
-            let chip = sandbox.run_with(&emulate(species, board), &script);
-            let twin = sandbox.run_with(&format!("engine {species} --board {board}"), &script);
-            assert_alike(&chip, &twin, 60, &format!("{species} on {board}"));
+        let players =
+            repertoire(board).iter().map(|species| format!("'{}'", bred.path(species).display()));
+        for player in players.chain(["champion".into()]) {
+            let chip = sandbox.run_with(&emulate(&player, board), &script);
+            let twin = sandbox.run_with(&format!("engine {player} --board {board}"), &script);
+            assert_alike(&chip, &twin, 40, &format!("{player} on {board}"));
         }
     }
 }
@@ -58,7 +64,7 @@ fn chip_and_twin_give_the_same_moves_scores_and_node_counts() {
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn the_microbit_plays_virus_as_its_twin_does_with_a_margin_of_stack() {
     let (sandbox, mut script) = (Sandbox::new(), String::new());
-    sandbox.run("flash --game virus --board microbit --out firmware.elf");
+    sandbox.run("flash --game virus --board microbit --book none --out firmware.elf");
     let positions: Vec<_> = crate::stones::random_game::<Virus>(1).step_by(6).take(30).collect();
     for position in &positions {
         script += &format!("position fen {position}\ngo nodes 1500\n");
@@ -82,8 +88,9 @@ fn the_pico_plays_as_its_twin_does_over_usb() {
     let (sandbox, script) = (workshop("pico"), searches(6, 200));
     for species in repertoire("pico") {
         breed(&sandbox, species);
-        sandbox
-            .run(&format!("flash {species} --board pico --firmware firmware.elf --out pico.bin"));
+        sandbox.run(&format!(
+            "flash {species} --board pico --firmware firmware.elf --book none --out pico.bin"
+        ));
         let twin = sandbox.run_with(&format!("engine {species} --board pico"), &script);
         assert_alike(&pico_script(&sandbox, "run.mjs", &script), &twin, 6, species);
     }

@@ -34,7 +34,8 @@ fn flash_refuses_to_overwrite_other_files_before_it_builds() {
 #[ignore = "needs flip-link and the ARM targets"]
 fn flash_replaces_its_own_files_but_not_its_input() {
     let sandbox = workshop("pico");
-    let flash = |file: &str| format!("flash --board pico --firmware firmware.elf --out {file}");
+    let flash =
+        |file: &str| format!("flash --board pico --firmware firmware.elf --book none --out {file}");
     for file in ["x.elf", "x.hex", "x.bin", "x.uf2"] {
         sandbox.run(&flash(file));
         let first = fs::read(sandbox.path(file)).unwrap();
@@ -66,7 +67,9 @@ fn a_new_player_changes_nothing_but_its_section_in_every_format() {
     let sandbox = workshop("pico");
     sandbox.run("evolve --games 32");
     let write = |player: &str, file: &str| {
-        sandbox.run(&format!("flash {player} --board pico --firmware firmware.elf --out {file}"));
+        sandbox.run(&format!(
+            "flash {player} --board pico --firmware firmware.elf --book none --out {file}"
+        ));
         fs::read(sandbox.path(file)).unwrap()
     };
     let (old, new) = (write("champion", "old.bin"), write("run", "new.bin"));
@@ -98,9 +101,29 @@ fn a_player_or_a_firmware_for_another_board_is_refused() {
     let size = elf.windows(8).rposition(|bytes| bytes == header).unwrap() + 4;
     elf[size..][..4].copy_from_slice(&1024u32.to_le_bytes());
     sandbox.write("firmware.elf", elf);
-    let sizes = ["player takes 31", "has room for 1024"];
+    let sizes = ["player takes 3", "has room for 1024"];
     sandbox.refuses(&flash("--board microbit --out x.hex"), 1, &sizes);
     assert!(!sandbox.path("x.hex").exists());
+}
+
+#[test]
+#[ignore = "needs flip-link and the firmware's targets"]
+fn the_boards_that_no_emulator_models_get_images_that_their_boot_roms_know() {
+    let sandbox = Sandbox::new();
+    // The RP2350's block of a secure Arm image must be in the first 4 KiB.
+    sandbox.run("flash --board pico2 --book none --out x.uf2");
+    let uf2 = fs::read(sandbox.path("x.uf2")).unwrap();
+    assert_eq!(uf2[28..32], 0xE48B_FF59_u32.to_le_bytes());
+    let start = Vec::from_iter(uf2.chunks(512).take(16).flat_map(|block| &block[32..288]).copied());
+    let block = [0xFFFF_DED3_u32, 0x1021_0142].map(u32::to_le_bytes).concat();
+    assert!(start.windows(8).any(|bytes| bytes == block));
+
+    // Espressif's boot loader needs the magic word of an application's description.
+    sandbox.run("flash --board esp32c3 --book none --out x.elf");
+    let elf = fs::read(sandbox.path("x.elf")).unwrap();
+    let description = elf.windows(4).position(|bytes| bytes == 0xABCD_5432_u32.to_le_bytes());
+    assert!(description.unwrap() < player_section(&elf));
+    sandbox.refuses("flash --board esp32c3 --firmware x.elf --emulate", 1, &["not esp32c3@qemu"]);
 }
 
 /// Where a hybrid player's section starts in a file.

@@ -7,33 +7,42 @@ mod released;
 #[cfg(unix)]
 pub mod serial;
 mod stack;
+mod terminal;
 mod twin;
 
 use std::io::{Seek, Write};
 use std::process::Command;
 
+use broodmate_core::search::Board;
+use broodmate_model::BoardTools;
+
 use crate::support::Sandbox;
 
-/// The boards that QEMU has a model of.
-const EMULATED: [&str; 2] = ["stm32f405", "microbit"];
+/// The boards that QEMU runs: the first two in models of their own, and the rest on generic machines.
+const EMULATED: [&str; 4] = ["stm32f405", "microbit", "pico2", "esp32c3"];
 
-/// The species of the two larger boards. The micro:bit has only the first.
+/// The species of the larger boards. The micro:bit has only the first.
 const SPECIES: [&str; 5] = ["hybrid", "classic", "classic-oct29", "agent", "phoenix"];
 
 fn repertoire(board: &str) -> &'static [&'static str] {
     if board == "microbit" { &SPECIES[..1] } else { &SPECIES }
 }
 
-/// A sandbox with up-to-date firmware for `board`, as `firmware.elf`.
+fn board(name: &str) -> &'static Board {
+    BoardTools::named(name).unwrap().board
+}
+
+/// A sandbox with up-to-date firmware for `board`, as `firmware.elf`. It is the one that QEMU runs.
 fn workshop(board: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("flash --board {board} --out firmware.elf"));
+    let emulate = if EMULATED[2..].contains(&board) { "--emulate" } else { "" };
+    sandbox.run(&format!("flash --board {board} --book none --out firmware.elf {emulate}"));
     sandbox
 }
 
 /// The arguments that run `player` in QEMU, in a sandbox from [`workshop`].
 fn emulate(player: &str, board: &str) -> String {
-    format!("flash {player} --board {board} --firmware firmware.elf --emulate")
+    format!("flash {player} --board {board} --firmware firmware.elf --book none --emulate")
 }
 
 /// What a script of `pico-emulator` prints, given the sandbox's `pico.bin` and `input`.

@@ -6,17 +6,17 @@
 use std::fs;
 use std::time::Duration;
 
+use broodmate_core::embed::LoadedPlayer;
 use broodmate_core::embed::image::Stored;
 use broodmate_core::game::chess::Chess;
-use broodmate_core::search::Board;
-use broodmate_core::search::{Memory, Player, WithNetwork};
+use broodmate_core::search::Memory;
 use broodmate_core::species::agent::Agent;
 use broodmate_core::species::classic::{Classic, ClassicOct29};
 use broodmate_core::species::hybrid::Hybrid;
 use broodmate_core::species::phoenix::Phoenix;
 use broodmate_core::uci::{Action, Console, Link, Session};
 
-use super::{SPECIES, assert_alike};
+use super::{SPECIES, assert_alike, board};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/bf751d9/flash");
 const SCRIPT: [&str; 3] = [
@@ -26,26 +26,23 @@ const SCRIPT: [&str; 3] = [
 ];
 
 /// Calls `play` with the player in a section, as the firmware finds it.
-pub fn with_player<T>(section: &[u8], play: impl FnOnce(&dyn Player<Chess>) -> T) -> T {
+pub fn with_player<T>(section: &[u8], play: impl FnOnce(&LoadedPlayer<Chess>) -> T) -> T {
     let mut buffer = vec![0; section.len() + 8];
     let start = buffer.as_ptr().align_offset(8);
     buffer[start..][..section.len()].copy_from_slice(section);
     let stored = Stored::read(&buffer[start..]).unwrap();
-    let (linear, network): (&dyn Player<Chess>, _) = match stored.edition().species() {
-        "hybrid" => (stored.player::<Hybrid>().unwrap(), stored.network::<Hybrid>()),
-        "classic" => (stored.player::<Classic>().unwrap(), None),
-        "classic-oct29" => (stored.player::<ClassicOct29>().unwrap(), None),
-        "agent" => (stored.player::<Agent>().unwrap(), None),
-        _ => (stored.player::<Phoenix>().unwrap(), None),
+    let player = match stored.edition().species() {
+        "hybrid" => stored.load::<Hybrid>(),
+        "classic" => stored.load::<Classic>(),
+        "classic-oct29" => stored.load::<ClassicOct29>(),
+        "agent" => stored.load::<Agent>(),
+        _ => stored.load::<Phoenix>(),
     };
-    match network {
-        Some(network) => play(&WithNetwork::new(linear, network)),
-        None => play(linear),
-    }
+    play(&player.unwrap())
 }
 
 /// A serial link that delivers the whole script at once.
-struct Script<I>(I, Vec<u8>);
+pub struct Script<I>(pub I, pub Vec<u8>);
 
 impl<I: Iterator<Item = u8>> Link for Script<I> {
     fn read(&mut self) -> Option<u8> {
@@ -65,8 +62,8 @@ impl<I: Iterator<Item = u8>> Link for Script<I> {
     }
 }
 
-fn transcript(player: &dyn Player<Chess>) -> String {
-    let board = &Board::STM32F405;
+fn transcript(player: &LoadedPlayer<Chess>) -> String {
+    let board = board("stm32f405");
     let mut link = Script(SCRIPT.iter().flat_map(|lines| lines.bytes()), Vec::new());
     let (mut console, mut session) = (Console::new(&mut link), Session::on_board(board, &[]));
     let mut words = vec![0; board.memory_words];

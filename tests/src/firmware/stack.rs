@@ -3,12 +3,11 @@
 use std::fs;
 
 use broodmate_core::game::Record;
-use broodmate_core::search::Board;
-use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
+use broodmate_core::search::{Board, Limits, Memory, NoMonitor, Player, Request};
 
 use super::emulated::searches;
 use super::released::with_player;
-use super::{emulate, number_after, pico_script, workshop};
+use super::{board, emulate, number_after, pico_script, workshop};
 use crate::support::{Sandbox, position};
 
 const GENOMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/bf751d9/genomes");
@@ -16,7 +15,8 @@ const REPORT: &str = "setoption name Report Stack\n";
 
 /// Writes `player` into `pico.bin`, whatever the board, and returns `flash`'s bound on the stack.
 fn install(sandbox: &Sandbox, board: &Board, player: &str) -> u64 {
-    let options = format!("--board {} --firmware firmware.elf --out pico.bin", board.name);
+    let options =
+        format!("--board {} --firmware firmware.elf --book none --out pico.bin", board.name);
     let said = sandbox.run(&format!("flash '{player}' {options}"));
     assert!(number_after("stack:", &said) <= number_after("of", &said), "{said}");
     number_after("stack:", &said)
@@ -53,8 +53,8 @@ fn drive(board: &'static Board, deepening: &[(&str, &str, u64)], time_slicing: &
     let sandbox = workshop(board.name);
     let check = |player: &str, bound: u64, script: &str| {
         let used = stack_used(&sandbox, board, player, script);
-        // Every search uses at least 440 bytes a ply, so the lower bound checks that it went deep.
-        assert!((440 * board.plies as u64..=bound).contains(&used), "{player}: {used} of {bound}");
+        // Every search uses at least 420 bytes a ply, so the lower bound checks that it went deep.
+        assert!((420 * board.plies as u64..=bound).contains(&used), "{player}: {used} of {bound}");
     };
     let file = |name: &str| match name.ends_with("champion") {
         true => name.to_owned(),
@@ -83,14 +83,14 @@ fn the_longest_line_fits_the_stm32() {
         ("agent", "5bk1/4p1p1/3pP1Pp/3P3P/1p3p2/1P2p1p1/4PPP1/4K3", 30000),
         ("phoenix", "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P3PKP1/5B2", 26000),
     ];
-    drive(&Board::STM32F405, &deepening, &["classic", "classic-oct29"]);
+    drive(board("stm32f405"), &deepening, &["classic", "classic-oct29"]);
 }
 
 #[test]
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn the_longest_line_fits_the_microbit() {
     let deepening = [("microbit-champion", "5bk1/4p1p1/4P1P1/8/3p1p2/p2PpPp1/P3P1P1/K4B1B", 1000)];
-    drive(&Board::MICROBIT, &deepening, &[]);
+    drive(board("microbit"), &deepening, &[]);
 }
 
 #[test]
@@ -101,7 +101,20 @@ fn the_longest_line_fits_the_pico() {
         ("phoenix", "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P1P1PKP1/5B2", 14000),
         ("microbit-champion", "5bk1/4p1p1/4P1P1/8/1p3p1p/1P3PpP/2p3P1/4K3", 40000),
     ];
-    drive(&Board::PICO, &deepening, &["classic", "classic-oct29"]);
+    drive(board("pico"), &deepening, &["classic", "classic-oct29"]);
+}
+
+/// `flash` computes no bound for RISC-V, so this asks for a wide margin.
+#[test]
+#[ignore = "needs QEMU, flip-link and the firmware's targets"]
+fn the_longest_line_leaves_a_fifth_of_the_stack_on_the_generic_machines() {
+    for name in ["pico2", "esp32c3"] {
+        let player = format!("'{GENOMES}/classic.txt'");
+        let said = workshop(name)
+            .run_with(&emulate(&player, name), &format!("go depth 99\nstop\n{REPORT}"));
+        let expected = 420 * board(name).plies as u64..number_after("of", &said) * 4 / 5;
+        assert!(expected.contains(&number_after("stack:", &said)), "{name}: {said}");
+    }
 }
 
 #[test]

@@ -61,6 +61,8 @@ fn what_cannot_go_onto_a_board_is_refused_with_the_mend() {
         ("flash --board pico --out x.zip", 2, ".elf, .hex, .bin or .uf2"),
         ("flash --board stm32f405 --out x.uf2", 2, "write a .hex file"),
         ("flash --board microbit --out x.uf2", 2, "write a .hex file"),
+        ("flash --board esp32c3 --out x.bin", 2, "write an .elf file"),
+        ("flash --board pico --book notes.elf", 1, "notes.elf"),
         ("flash --board pico --emulate", 1, "engine --board pico"),
         ("flash --board pico --firmware notes.elf", 1, "notes.elf: this is not an ELF file"),
         ("flash --board pico --firmware .", 1, "holds no firmware"),

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{CRC, FORMAT};
+use super::FORMAT;
+use crate::embed::CRC;
 use crate::species::Species;
 
 /// Raise it with any change to the moves that a phenotype plays in a board's memory, or to their

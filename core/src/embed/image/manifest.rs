@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::edition::{Edition, Name};
-use crate::search::Board;
 
 /// A firmware's board and species, so that the host can refuse an unsuitable player before flashing
 /// it.
@@ -16,9 +15,9 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// The manifest of a firmware that plays nothing yet.
-    pub const fn new(board: &Board) -> Self {
-        Self { board: Name::new(board.name), ..bytemuck::zeroed() }
+    /// The manifest of a firmware for `board` that plays nothing yet.
+    pub const fn new(board: &str) -> Self {
+        Self { board: Name::new(board), ..bytemuck::zeroed() }
     }
 
     /// Adds a species.

@@ -1,7 +1,8 @@
 //! The player image in a microcontroller's flash.
 //!
 //! Firmware reserves a section for its player, so that a new one needs no recompiling. The section
-//! holds a 40-byte [`header`], the phenotype and any network, which are read in place.
+//! holds a 40-byte [`header`], the phenotype and any network, and then any [`Book`] with a
+//! [header of its own](book_header). All are read in place.
 //!
 //! ```
 //! use broodmate_core::embed::image::{Edition, Stored, self};
@@ -11,7 +12,7 @@
 //! let phenotype = Hybrid::express(&vec![1.0; Hybrid::BLUEPRINT.size()]);
 //! let bytes = bytemuck::bytes_of(&phenotype);
 //! let section = [&image::header(Edition::of::<Hybrid>(), bytes), bytes].concat();
-//! assert_eq!(Stored::read(&section)?.player::<Hybrid>()?, &phenotype);
+//! assert_eq!(Stored::read(&section)?.edition().species(), "hybrid");
 //! # Ok::<(), image::Fault>(())
 //! ```
 
@@ -20,18 +21,17 @@ mod manifest;
 
 use core::fmt;
 
-use bytemuck::{Pod, Zeroable};
-use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use bytemuck::{Pod, Zeroable, bytes_of};
 pub use edition::Edition;
 pub use manifest::Manifest;
 
-use crate::nnue::{self, Network};
+use super::{Book, BookEntry, LoadedPlayer, checksum};
+use crate::nnue::Network;
 use crate::species::Species;
 
 const MAGIC: [u8; 8] = *b"BROODMAT";
 const FORMAT: u32 = 1;
-/// Table-free: it runs once, at start-up, and a table takes 1 KiB.
-const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+const BOOK_MAGIC: [u8; 4] = *b"BOOK";
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -44,44 +44,75 @@ struct Header {
     checksum: u32,
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct BookHeader {
+    magic: [u8; 4],
+    length: u32,
+    checksum: u32,
+}
+
 /// The header for `phenotype`, which includes the bytes of any network.
 pub fn header(edition: Edition, phenotype: &[u8]) -> [u8; 40] {
-    let (length, checksum) = (phenotype.len() as u32, checksum(edition, phenotype));
+    let (length, checksum) = (phenotype.len() as u32, checksum([bytes_of(&edition), phenotype]));
     bytemuck::cast(Header { magic: MAGIC, format: FORMAT, edition, length, checksum })
 }
 
-fn checksum(edition: Edition, phenotype: &[u8]) -> u32 {
-    let crc = CRC;
-    let mut digest = crc.digest();
-    digest.update(bytemuck::bytes_of(&edition));
-    digest.update(phenotype);
-    digest.finalize()
+/// The header for a book of these entries.
+pub fn book_header(entries: &[BookEntry]) -> [u8; 12] {
+    let bytes = bytemuck::cast_slice(entries);
+    let (length, checksum) = (bytes.len() as u32, checksum([&BOOK_MAGIC, bytes]));
+    bytemuck::cast(BookHeader { magic: BOOK_MAGIC, length, checksum })
 }
 
-/// A player image whose checksum is correct.
+/// The book that `bytes` start with. It is empty if they are blank.
+fn read_book(bytes: &[u8]) -> Option<Book<'_>> {
+    if is_blank(&bytes[..bytes.len().min(size_of::<BookHeader>())]) {
+        return Some(Book::default());
+    }
+    let (head, rest) = bytes.split_at_checked(size_of::<BookHeader>())?;
+    let header: BookHeader = bytemuck::pod_read_unaligned(head);
+    let entries = rest.get(..header.length as usize)?;
+    (header.checksum == checksum([&header.magic, entries])).then_some(())?;
+    bytemuck::try_cast_slice(entries).ok().map(Book)
+}
+
+/// Whether all bytes are alike, as in erased flash.
+fn is_blank(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte == bytes[0])
+}
+
+/// A player image whose checksums are correct.
 #[derive(Clone, Copy, Debug)]
 pub struct Stored<'a> {
     edition: Edition,
     checksum: u32,
+    /// With any network.
     phenotype: &'a [u8],
+    book: Book<'a>,
 }
 
 impl<'a> Stored<'a> {
-    /// Checks a section, which must be aligned as its phenotype needs.
+    /// Checks a section, at any alignment.
     pub fn read(section: &'a [u8]) -> Result<Self, Fault> {
         let (head, rest) = section.split_at_checked(size_of::<Header>()).ok_or(Fault::Empty)?;
-        let header: Header = bytemuck::pod_read_unaligned(head);
-        if head.iter().all(|&byte| byte == head[0]) {
+        let Header { magic, format, edition, length, checksum: expected } =
+            bytemuck::pod_read_unaligned(head);
+        if is_blank(head) {
             return Err(Fault::Empty);
-        } else if header.magic == MAGIC && header.format != FORMAT {
+        } else if magic == MAGIC && format != FORMAT {
             return Err(Fault::Foreign);
         }
-        let is_intact = |phenotype: &&[u8]| {
-            header.magic == MAGIC && header.checksum == checksum(header.edition, phenotype)
-        };
-        let phenotype = rest.get(..header.length as usize).filter(is_intact);
-        let Header { edition, checksum, .. } = header;
-        Ok(Self { edition, checksum, phenotype: phenotype.ok_or(Fault::Damaged)? })
+        let (phenotype, rest) = rest.split_at_checked(length as usize).ok_or(Fault::Damaged)?;
+        if magic != MAGIC || expected != checksum([bytes_of(&edition), phenotype]) {
+            return Err(Fault::Damaged);
+        }
+        Ok(Self {
+            edition,
+            checksum: expected,
+            phenotype,
+            book: read_book(rest).ok_or(Fault::Damaged)?,
+        })
     }
 
     /// Its species and version.
@@ -94,19 +125,31 @@ impl<'a> Stored<'a> {
         self.checksum
     }
 
-    /// The player, if it is of this build's edition of `S`.
-    pub fn player<S: Species<Phenotype: Pod>>(&self) -> Result<&'a S::Phenotype, Fault> {
+    /// The player with its network and its book, if it is of this build's edition of `S`.
+    pub fn load<S: Species<Phenotype: Pod>>(&self) -> Result<LoadedPlayer<'a, S::Game>, Fault> {
+        self.load_from::<S>(self.phenotype::<S>()?)
+    }
+
+    /// The same, from `phenotype`, which may be a copy of the image's own.
+    pub(super) fn load_from<S: Species<Phenotype: Pod>>(
+        &self,
+        phenotype: &'a [u8],
+    ) -> Result<LoadedPlayer<'a, S::Game>, Fault> {
+        let network = match &self.phenotype[phenotype.len()..] {
+            [] => None,
+            bytes => Some(Network::from_bytes(bytes).ok_or(Fault::Network)?),
+        };
+        let linear: &S::Phenotype =
+            bytemuck::try_from_bytes(phenotype).or(Err(Fault::Misaligned))?;
+        Ok(LoadedPlayer { linear, network, book: self.book })
+    }
+
+    /// The bytes of the phenotype alone.
+    pub(super) fn phenotype<S: Species>(&self) -> Result<&'a [u8], Fault> {
         if self.edition != const { Edition::of::<S>() } {
             return Err(Fault::Foreign);
         }
-        let bytes = self.phenotype.get(..size_of::<S::Phenotype>()).ok_or(Fault::Damaged)?;
-        bytemuck::try_from_bytes(bytes).map_err(|_| Fault::Damaged)
-    }
-
-    /// The network that follows a [`player`](Self::player) of `S`, if one does.
-    pub fn network<S: Species>(&self) -> Option<Network<'a>> {
-        let bytes = self.phenotype.get(size_of::<S::Phenotype>()..).filter(|_| nnue::ENABLED)?;
-        Network::new(bytemuck::try_cast_slice(bytes).ok()?)
+        self.phenotype.get(..size_of::<S::Phenotype>()).ok_or(Fault::Damaged)
     }
 }
 
@@ -121,6 +164,10 @@ pub enum Fault {
     Damaged,
     /// It is of another species, or was written by another version.
     Foreign,
+    /// It cannot be read in place, as its address is not a multiple of 8.
+    Misaligned,
+    /// The features `small-code` or `narrow-network` have left out what its network needs.
+    Network,
 }
 
 impl fmt::Display for Fault {
@@ -129,6 +176,8 @@ impl fmt::Display for Fault {
             Self::Empty => "the player section is empty",
             Self::Damaged => "the player section is damaged",
             Self::Foreign => "the player is of a species or version that this firmware lacks",
+            Self::Misaligned => "the player is misaligned",
+            Self::Network => "the player's network is too large for this build",
         })
     }
 }
@@ -141,16 +190,19 @@ mod tests {
     use std::vec::Vec;
 
     use super::*;
+    use crate::game::Game;
+    use crate::game::chess::Chess;
     use crate::species::hybrid::Hybrid;
 
     fn section(edition: Edition) -> Vec<u8> {
         let phenotype = Hybrid::express(&vec![1.0; Hybrid::BLUEPRINT.size()]);
         let bytes = bytemuck::bytes_of(&phenotype);
-        [&header(edition, bytes), bytes].concat()
+        let book = [BookEntry::new(Chess::start().hash(), Chess::start().legal_moves()[0], 3)];
+        [&header(edition, bytes), bytes, &book_header(&book), bytemuck::cast_slice(&book)].concat()
     }
 
     fn fault(section: &[u8]) -> Option<Fault> {
-        Stored::read(section).and_then(|stored| stored.player::<Hybrid>()).err()
+        Stored::read(section).and_then(|stored| stored.load::<Hybrid>()).err()
     }
 
     #[test]
@@ -170,5 +222,7 @@ mod tests {
     fn erased_flash_and_other_editions_are_told_from_damage() {
         assert_eq!(fault(&[0xFF; 4096]), Some(Fault::Empty));
         assert_eq!(fault(&section(Edition::zeroed())), Some(Fault::Foreign));
+        let shifted = [&[0], &section(Edition::of::<Hybrid>())[..]].concat();
+        assert_eq!(fault(&shifted[1..]), Some(Fault::Misaligned));
     }
 }

@@ -153,6 +153,7 @@ impl Chess {
     }
 
     fn read_castling(&mut self, letters: &str, notation: Notation) -> Result<(), FenError> {
+        let names_a_wing = |letter| matches!(letter, 'K' | 'Q' | 'k' | 'q');
         let (mut doubtful, mut has_stale_right) = (SquareSet::EMPTY, false);
         for letter in letters.chars() {
             let side = owner(letter);
@@ -170,12 +171,12 @@ impl Chess {
                 continue;
             };
             self.castling_rooks = (self.castling_rooks - wing(rook)) | rook;
-            if "KQkq".contains(letter) && !is_usual(king, rook) {
+            if names_a_wing(letter) && !is_usual(king, rook) {
                 doubtful |= rook;
             }
         }
         // `K` or `Q` for an unusual king or rook is either X-FEN or a board editor's stale right.
-        let names_files = letters.contains(|letter| !"KQkq".contains(letter));
+        let names_files = letters.contains(|letter| !names_a_wing(letter));
         let is_chess960 = || !has_stale_right && self.looks_like_chess960();
         if doubtful.is_empty() || notation == Notation::Chess960 || names_files || is_chess960() {
             return Ok(());

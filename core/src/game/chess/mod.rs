@@ -15,6 +15,7 @@ use core::fmt;
 
 pub use castling::Wing;
 pub use fen::FenError;
+pub use notation::usual_destination;
 pub use piece::{Piece, promotion};
 pub use position::Chess;
 
@@ -24,6 +25,7 @@ use crate::game::{
 };
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, Square, SquareSet};
+pub(crate) use notation::castling_wing;
 pub(crate) use piece::{moved_piece, tag};
 
 /// The side with the white pieces.

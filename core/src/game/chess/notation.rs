@@ -61,13 +61,13 @@ impl MovePattern {
     }
 }
 
-fn castling_wing(mv: Move) -> Option<Wing> {
+pub(crate) fn castling_wing(mv: Move) -> Option<Wing> {
     (mv.tag() == tag::CASTLING).then(|| Wing::of(mv.from(), mv.to()))
 }
 
 /// The destination in coordinate notation. Standard castling shows the king's target. Other
 /// castling shows the rook's square, as it could be mistaken for a king move.
-fn usual_destination(mv: Move) -> Square {
+pub fn usual_destination(mv: Move) -> Square {
     match castling_wing(mv) {
         Some(wing) if is_usual(mv.from(), mv.to()) => wing.destinations(mv.from().rank()).0,
         _ => mv.to(),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use broodmate_base::{Error, Result};
 use broodmate_core::game::Notation;
 use broodmate_core::game::chess::Chess;
+use broodmate_core::search::Level;
 use broodmate_core::uci;
 use broodmate_formats::Book;
 use broodmate_model::{AnyGame, BoardTools, Position, SearchMemory};
@@ -18,7 +19,9 @@ use clap::Args;
 
 use crate::catalogue::Catalogue;
 use crate::game_choice::GameChoice;
-use options::{BOOK_FILE, Engine, GENOME_FILE, HASH, MAX_THREADS, OWN_BOOK, THREADS, UCI_OPTIONS};
+use options::{
+    BOOK_FILE, Engine, GENOME_FILE, HASH, LEVEL, MAX_THREADS, OWN_BOOK, THREADS, UCI_OPTIONS,
+};
 use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
@@ -30,8 +33,7 @@ pub(crate) struct Arguments {
     player: Option<String>,
     #[command(flatten)]
     game: GameChoice,
-    /// Play as this board would, with its memory and at its speed: stm32f405, microbit or pico
-    #[arg(long, value_name = "NAME", value_parser = BoardTools::named)]
+    #[arg(long, value_name = "NAME", value_parser = BoardTools::named, help = format!("Play as this board would, with its memory and at its speed: {}", BoardTools::names()))]
     board: Option<BoardTools>,
     /// A Polyglot book to play from
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
@@ -97,6 +99,7 @@ fn run_uci(mut engine: Engine<'_>, mut port: Stdio) {
 fn run_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
     let mut options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file ")).to_vec();
     options.extend(engine.board.is_none().then(|| format!("{THREADS} -spin 1 1 {MAX_THREADS}")));
+    options.push(format!("{LEVEL} -spin {0} 1 {0}", Level::FULL));
     let mut session = cecp::Session::new(name, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use broodmate_base::{Error, Result};
-use broodmate_core::search::{Board, Memory};
+use broodmate_base::{Error, Result, fresh_seed};
+use broodmate_core::search::{Board, Level, Memory};
 use broodmate_formats::Book;
 use broodmate_model::{AnyGame, SearchMemory, Searcher};
 use broodmate_play::PlayerSpec;
@@ -17,6 +17,8 @@ pub(crate) const HASH: &str = "Hash";
 pub(crate) const THREADS: &str = "Threads";
 pub(crate) const MAX_THREADS: usize = 256;
 pub(crate) const GENOME_FILE: &str = "Genome File";
+/// A UCI session has this option itself.
+pub(crate) const LEVEL: &str = "Level";
 pub(crate) const OWN_BOOK: &str = "OwnBook";
 pub(crate) const BOOK_FILE: &str = "Book File";
 const DEFAULT_MEBIBYTES: u32 = 16;
@@ -48,6 +50,7 @@ pub(crate) struct Engine<'a> {
     pub(crate) default_book: Option<Arc<Book>>,
     chosen_book: Option<Arc<Book>>,
     uses_book: bool,
+    level: Level,
     /// The file options whose last value could not be loaded.
     failed_options: BTreeSet<&'static str>,
     catalogue: &'a Catalogue,
@@ -74,6 +77,7 @@ impl<'a> Engine<'a> {
             default_book,
             chosen_book,
             uses_book: true,
+            level: Level::FULL,
             failed_options: BTreeSet::new(),
             catalogue,
         })
@@ -91,9 +95,11 @@ impl<'a> Engine<'a> {
         self.chosen_book.clone().or(self.default_book.clone()).filter(|_| self.uses_book)
     }
 
-    /// The player, with its threads and its book.
+    /// The player, with its threads, its book and its level.
     pub(crate) fn searcher(&self) -> Searcher {
-        self.game.engine(&self.player, self.threads, self.book().map(|book| book as _))
+        let engine =
+            self.game.engine(&self.player, self.threads, self.book().map(|book| book as _));
+        self.game.at_level(&engine, self.level, fresh_seed())
     }
 
     pub(crate) fn resize(&mut self, mebibytes: u32) -> Result<()> {
@@ -139,6 +145,9 @@ impl<'a> Engine<'a> {
                 path => Some(Book::read(Path::new(path))?.into()),
             };
             self.failed_options.remove(BOOK_FILE);
+            Ok(())
+        } else if name.eq_ignore_ascii_case(LEVEL) {
+            self.level = value.parse().map_err(Error::new)?;
             Ok(())
         } else if name.eq_ignore_ascii_case(OWN_BOOK) {
             let uses_book = value.to_lowercase().parse();

@@ -49,8 +49,7 @@ pub(crate) struct Arguments {
     /// The random seed, which with the settings determines the whole run [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Breed with the memory and the relative costs of stm32f405, microbit or pico
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = format!("Breed with the memory and the relative costs of a board: {}", broodmate_model::BoardTools::names()))]
     board: Option<String>,
     /// Start the games from a Polyglot book (.bin), or from an EPD or PGN file
     #[arg(long, visible_alias = "book", value_name = "FILE")]

@@ -1,7 +1,7 @@
 use broodmate_core::genome::GenomeId;
-use broodmate_core::search::{Board, Clock, Limits, Timer};
+use broodmate_core::search::{Clock, Limits, Timer};
 use broodmate_core::{Random, Seed};
-use broodmate_model::{BuiltIn, Control, Individual, Recipe, SpeciesCatalogue};
+use broodmate_model::{BoardTools, BuiltIn, Control, Individual, Recipe, SpeciesCatalogue};
 use broodmate_play::{Job, PlayerSpec};
 use broodmate_store::find_genome;
 
@@ -24,13 +24,16 @@ fn jobs() -> (Vec<Job>, Individual) {
     let start = parent.species().game().parse("4k3/8/8/8/8/8/8/4K2R w K - 3 9").unwrap();
     let opening = vec![start.parse_move("O-O").unwrap()];
     let full = Job {
-        players: [PlayerSpec::Genome(variant), PlayerSpec::Twin(perturbed, &Board::PICO)],
+        players: [
+            PlayerSpec::Genome(variant),
+            PlayerSpec::Twin(perturbed, BoardTools::named("pico").unwrap().board),
+        ],
         control,
         seed: Seed(8),
         opening_plies: 9,
         wants_scores: true,
         wants_lines: true,
-        board: Some(&Board::MICROBIT),
+        board: Some(BoardTools::named("microbit").unwrap().board),
         start: Some(start),
         opening,
         memory_words: Some(1 << 12),

@@ -25,7 +25,7 @@ impl<G: Game> Player<G> for LazySmp<G> {
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
-        let mut memories = memory.split(self.threads);
+        let mut memories = memory.split(if request.level.is_limited() { 1 } else { self.threads });
         let main_memory = memories.next().expect("there is memory for one thread");
         let (done, nodes) = (Stop::default(), AtomicU64::new(0));
         thread::scope(|scope| {

@@ -6,6 +6,7 @@
 mod book;
 mod built_in;
 mod lazy_smp;
+mod level;
 mod position;
 mod searcher;
 mod session;
@@ -19,7 +20,7 @@ use broodmate_base::{Error, Result};
 use broodmate_core::Seed;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Dialect, Game, Move, Notation};
-use broodmate_core::search::Board;
+use broodmate_core::search::{Board, Level};
 use broodmate_core::uci::Session;
 
 pub use book::OpeningBook;
@@ -29,6 +30,7 @@ pub use searcher::{AnyRecord, SearchRequest, Searcher};
 
 use book::WithBook;
 use lazy_smp::LazySmp;
+use level::AtLevel;
 use session::AnySession;
 use twin::Twin;
 
@@ -137,6 +139,15 @@ impl AnyGame {
         self.rules.twin(searcher, board)
     }
 
+    /// `searcher` at `level`, with mistakes that `seed` varies.
+    pub fn at_level(self, searcher: &Searcher, level: Level, seed: Seed) -> Searcher {
+        if level.is_limited() {
+            self.rules.at_level(searcher, level, seed)
+        } else {
+            searcher.clone()
+        }
+    }
+
     /// `searcher` with Lazy SMP on `threads`, and an opening book.
     pub fn engine(
         self,
@@ -182,6 +193,7 @@ trait Erased: Sync {
     fn parse_as(&self, fen: &str, notation: Notation) -> Result<Position>;
     fn built_in(&self, player: BuiltIn) -> Option<Searcher>;
     fn twin(&self, searcher: &Searcher, board: &'static Board) -> Searcher;
+    fn at_level(&self, searcher: &Searcher, level: Level, seed: Seed) -> Searcher;
     fn engine(
         &self,
         searcher: &Searcher,
@@ -216,6 +228,10 @@ impl<G: Game> Erased for Typed<G> {
 
     fn twin(&self, searcher: &Searcher, board: &'static Board) -> Searcher {
         Searcher::new::<G>(Arc::new(Twin { player: searcher.of().clone(), board }))
+    }
+
+    fn at_level(&self, searcher: &Searcher, level: Level, seed: Seed) -> Searcher {
+        Searcher::new::<G>(Arc::new(AtLevel { player: searcher.of().clone(), level, seed }))
     }
 
     fn engine(

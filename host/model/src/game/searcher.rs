@@ -1,6 +1,7 @@
 //! Type-erased players and game records, to search in any game.
 
 use std::any::Any;
+use std::num::NonZeroU8;
 use std::sync::Arc;
 
 use broodmate_core::Seed;
@@ -42,6 +43,8 @@ pub struct SearchRequest {
     pub seed: Seed,
     /// The board whose memory and costs to search with, if any.
     pub board: Option<&'static Board>,
+    /// How many lines to report, if more than one.
+    pub multi_pv: Option<NonZeroU8>,
 }
 
 /// A [`Record`] of any game.
@@ -110,12 +113,13 @@ impl<G: Game> History for Record<G> {
     fn search(
         &self,
         searcher: &Searcher,
-        &SearchRequest { limits, timer, seed, board }: &SearchRequest,
+        &SearchRequest { limits, timer, seed, board, multi_pv }: &SearchRequest,
         memory: Memory<'_>,
         monitor: &mut dyn Monitor,
     ) -> Choice {
         let mut request = Request::new(self, limits);
         (request.timer, request.seed, request.board) = (timer, seed, board);
+        request.multi_pv = multi_pv.unwrap_or(NonZeroU8::MIN);
         searcher.of::<G>().choose(&request, memory, monitor)
     }
 }

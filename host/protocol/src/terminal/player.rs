@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use broodmate_base::Stop;
 use broodmate_core::Side;
-use broodmate_core::game::{Move, MoveError, Notation};
+use broodmate_core::game::{Move, MoveError, Notation, parse_typed_move};
 use broodmate_model::Position;
 use broodmate_play::{Forfeit, GamePlayer, MoveReply, Turn};
 
@@ -82,10 +82,10 @@ impl Human<'_> {
 
     /// Reads a move, and asks for the piece if it is a promotion without one.
     fn read_move(&self, position: &Position, typed: &str, stop: &Stop) -> Result<Move, MoveError> {
-        let reading = parse_loosely(position, typed);
-        let promoted = |piece: char| {
-            parse_loosely(position, &format!("{}{piece}", typed.trim_end_matches(['+', '#'])))
-        };
+        let parse = |typed: &str| parse_typed_move(typed, &|text| position.parse_move(text));
+        let reading = parse(typed);
+        let promoted =
+            |piece: char| parse(&format!("{}{piece}", typed.trim_end_matches(['+', '#'])));
         if reading != Err(MoveError::Ambiguous) || promoted('q').is_err() {
             return reading;
         }
@@ -101,19 +101,6 @@ impl Human<'_> {
             }
         }
     }
-}
-
-/// Ignores spaces. Tries other letter cases only if the text is unreadable as typed, so `bc4` stays
-/// a pawn capture.
-fn parse_loosely(position: &Position, typed: &str) -> Result<Move, MoveError> {
-    let text = typed.replace(' ', "");
-    let (first, rest) = text.split_at_checked(1).unwrap_or_default();
-    let capitalised = first.to_uppercase() + &rest.to_lowercase();
-    let spellings = [&text, &text.to_lowercase(), &capitalised, &text.to_uppercase()];
-    let mut readings = spellings.into_iter().map(|spelling| position.parse_move(spelling));
-    readings
-        .find(|reading| *reading != Err(MoveError::Unreadable))
-        .unwrap_or(Err(MoveError::Unreadable))
 }
 
 fn legal_moves(position: &Position) -> String {

@@ -1,7 +1,9 @@
 //! The players of a contest, and the instances of them that each thread plays with.
 
 use broodmate_base::{Digest, Error, Result, Stop};
+use broodmate_core::Seed;
 use broodmate_core::Side;
+use broodmate_core::search::Level;
 use broodmate_model::{AnyGame, Control, Outcome, Position, SearchMemory, Searcher};
 use broodmate_play::{
     EngineAddress, Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, PlayerSpec, Turn,
@@ -39,6 +41,13 @@ impl Participant {
             _ => spec.searcher(game).map(Kind::Local),
         };
         Ok(Self { name: name.into(), kind: kind.map_err(|error| error.at(name))?, spec })
+    }
+
+    /// Holds it to `level`, if it searches in this process.
+    pub fn set_level(&mut self, game: AnyGame, level: Level) {
+        if let Kind::Local(searcher) = &mut self.kind {
+            *searcher = game.at_level(searcher, level, Seed::default());
+        }
     }
 
     /// A digest that tells it from another player of the same name. Call [`Lineup::check`] first. A

@@ -8,7 +8,9 @@ use cortex_m::peripheral::SCB;
 
 #[panic_handler]
 fn panic(info: &PanicInfo<'_>) -> ! {
-    if let Some(place) = info.location() {
+    if !cfg!(feature = "small-code")
+        && let Some(place) = info.location()
+    {
         defmt::error!("panic at {=str}:{=u32}", place.file(), place.line());
     }
     SCB::sys_reset()

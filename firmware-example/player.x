@@ -2,6 +2,9 @@
 
 SECTIONS
 {
+  /* Some image tools need the sections to have no gap between them. */
+  .player_padding : { BYTE(0); . = ALIGN(8); } > FLASH
+
   /* Reserved for the player, and left as erased flash is. */
   .player : ALIGN(8)
   {

@@ -1,7 +1,0 @@
-MEMORY
-{
-  FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-  RAM : ORIGIN = 0x20000000, LENGTH = 16K
-}
-
-_player_size = 4K;

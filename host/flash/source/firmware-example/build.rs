@@ -1,0 +1,1 @@
+../../../../firmware-example/build.rs
