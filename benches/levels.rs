@@ -2,9 +2,8 @@
 //!
 //! Each level plays the next, and some play Stockfish. All games are rated together, and the scale
 //! is shifted so that Stockfish's two lowest settings are right on average. Its higher ones are much
-//! further apart than their numbers say. It takes about four minutes.
+//! further apart than their numbers say. It takes about two minutes.
 
-use std::env;
 use std::process::ExitCode;
 
 use broodmate_benches::{Contest, conclude, elo, engine, output, program};
@@ -13,26 +12,21 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const PLAYER: &str = "stm32f405-champion";
-const LADDER_GAMES: u32 = 100;
+const LADDER_GAMES: u32 = 200;
 const STOCKFISH_GAMES: u32 = 60;
 /// Each `UCI_Elo`, and the milliseconds a move in which Stockfish reaches the depth that it picks at.
 const ANCHORS: [(u16, u32); 4] = [(1350, 10), (1650, 10), (1950, 20), (2250, 40)];
 
-/// An engine that is sent these options first, as `--option` would go to both sides.
-fn with_options(command: &str, options: &[String]) -> String {
-    let lines =
-        String::from_iter(options.iter().map(|option| format!("echo setoption name {option}; ")));
-    format!("uci:sh -c \"({lines}exec cat) | {command}\"")
+fn name(level: Level) -> String {
+    format!("level-{level}")
 }
 
 fn ours(level: Level) -> String {
-    let command = format!("'{}' engine {PLAYER}", env::current_exe().unwrap().display());
-    with_options(&command, &[format!("Level value {level}")])
+    format!("player={PLAYER} level={level} name={}", name(level))
 }
 
 fn stockfish(elo: u16) -> String {
-    let options = ["UCI_LimitStrength value true".into(), format!("UCI_Elo value {elo}")];
-    with_options(&format!("'{}'", engine("stockfish").display()), &options)
+    format!("cmd='{}' option.UCI_Elo={elo} name={elo}", engine("stockfish").display())
 }
 
 fn main() -> ExitCode {
@@ -71,14 +65,14 @@ fn main() -> ExitCode {
             elo(rows.find(|row| row["name"] == name).expect("everyone has played"))
         };
         let offsets =
-            ANCHORS.map(|(setting, _)| f64::from(setting) - rating(stockfish(setting))[1]);
+            ANCHORS.map(|(setting, _)| f64::from(setting) - rating(setting.to_string())[1]);
         let shift = offsets[0].midpoint(offsets[1]);
         println!(
             "Stockfish's settings are off the common scale by {:.0?}",
             offsets.map(|own| own - shift)
         );
         for level in levels {
-            let [low, elo, high] = rating(ours(level)).map(|elo| elo + shift);
+            let [low, elo, high] = rating(name(level)).map(|elo| elo + shift);
             println!(
                 "level {level}: {elo:.0} [{low:.0}, {high:.0}]; listed as {}",
                 level.elo().unwrap()

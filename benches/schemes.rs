@@ -1,5 +1,5 @@
-//! Each scheme on its own species, with default settings and equal processor time, over several
-//! seeds. Time is read from `/proc`, so this needs Linux, but other work does not disturb it.
+//! Whether each scheme learns, with default settings and equal processor time, over several seeds.
+//! `docs/examples/schemes.txt` compares them.
 //!
 //! Arguments are schemes to measure, by default all, and `es-minute` and `ffa-default` for the
 //! two longer targets.
@@ -7,9 +7,10 @@
 use std::env;
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use broodmate::{Catalogue, Effort, Run, Settings};
-use broodmate_benches::{conclude, output, processor_seconds, program};
+use broodmate_benches::{conclude, output, program};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -31,19 +32,17 @@ const CLOCK: &str = "--work-clock --tc 0.005+0.0001 --games 300";
 
 /// Breeds into `run`, and leaves the champion of its first step in `first.txt`.
 fn breed([scheme, species]: [&str; 2], seed: u64, seconds: f64) -> (TempDir, u64) {
-    let (folder, mut settings, effort) =
+    let (folder, mut settings, mut effort) =
         (TempDir::new().unwrap(), Settings::default(), Effort::default());
     settings.set("scheme", scheme);
     settings.set("species", species);
     settings.set("seed", seed);
-    let (end, first) = (processor_seconds() + TWO_CORES * seconds, folder.path().join("first.txt"));
+    effort.cpu_time = Some(Duration::from_secs_f64(TWO_CORES * seconds));
+    let first = folder.path().join("first.txt");
     let run = Run::open(&folder.path().join("run"), settings, &Catalogue::default()).unwrap();
     let on_step = |run: &Run| {
         if !first.exists() {
             std::fs::write(&first, run.champion().text().to_string()).unwrap();
-        }
-        if processor_seconds() >= end {
-            effort.stop.raise();
         }
     };
     let games = run.evolve(&effort, on_step).unwrap().games();

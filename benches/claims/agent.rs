@@ -1,21 +1,10 @@
 //! The findings of Schreiber and Bramstång's Agent.
 
 use crate::finding::{Estimate, Findings};
-use crate::lab::{Lab, SEEDS, Text};
+use crate::lab::{Lab, Text};
 
-const SHARED: &str = "species = agent
-scoring = by length
-mutation chance = 0.2
-mutation range = 0.5
-share removed = 0.75
-fixed = Exchanges 0
-";
-const POPULATION: u32 = 40;
-const GENERATIONS: u32 = 61;
-/// The size of each of the three populations.
-const RPS_POPULATION: u32 = 16;
-const RPS_GENERATIONS: u32 = 36;
-const MATCHUPS: u32 = 6;
+/// The seeds of a match of published profiles, which needs no breeding.
+const MATCH_SEEDS: u64 = 30;
 const MATCH: &str = "--nodes 400 --games 400";
 
 /// The references of the paper's curves, by their names in `trial` and on the page.
@@ -35,13 +24,11 @@ struct Run {
 }
 
 impl Run {
-    fn breed(lab: &Lab) -> Self {
-        let config =
-            format!("{SHARED}matchups = {MATCHUPS}\nscheme = ffa\npopulation = {POPULATION}");
-        lab.breed("ffa", &config, POPULATION * MATCHUPS * GENERATIONS);
+    fn read(lab: &Lab) -> Self {
         let players = REFERENCES.map(|[name, _]| name).join(" ");
         lab.run(&format!(
-            "trial ffa {players} --generations {} --games 64 --seed {}",
+            "trial {} {players} --generations {} --games 64 --seed {}",
+            lab.bred("ffa"),
             TRIED.len(),
             lab.seed
         ));
@@ -52,7 +39,7 @@ impl Run {
             store.query_one(query, (name, step), |row| row.get(0)).unwrap()
         };
         Self {
-            archetype: lab.export("ffa --archetype", "archetype.txt"),
+            archetype: lab.export("ffa", "--archetype", "archetype.txt"),
             curves: REFERENCES.map(|[name, _]| TRIED.map(|step| score(name, step))),
         }
     }
@@ -77,22 +64,22 @@ impl Run {
 
 /// The mean score of each population's archetype against that of the one it is bred to beat.
 fn triangle(lab: &Lab) -> f64 {
-    let (first, second) = (RPS_GENERATIONS / 3, 2 * RPS_GENERATIONS / 3);
-    let config = format!(
-        "{SHARED}matchups = {MATCHUPS}\nscheme = rps\npopulation = {RPS_POPULATION}\nlock scissors until = {first}\nlock rock until = {second}"
-    );
-    lab.breed("rps", &config, 3 * RPS_POPULATION * MATCHUPS * RPS_GENERATIONS);
     let files = ["rock.txt", "scissors.txt", "paper.txt"];
     for (pool, file) in files.into_iter().enumerate() {
-        lab.export(&format!("rps --archetype --of-pool {pool}"), file);
+        lab.export("rps", &format!("--archetype --of-pool {pool}"), file);
     }
     (0..3).map(|pool| lab.score([files[pool], files[(pool + 1) % 3]], MATCH)).sum::<f64>() / 3.0
 }
 
-pub fn retest(labs: &[Lab; SEEDS]) -> String {
-    let (runs, mut table) = (labs.each_ref().map(Run::breed), Findings::new());
+pub fn retest() -> String {
+    let (labs, size) = Lab::for_experiment("agent");
+    let (runs, mut table) = (Vec::from_iter(labs.iter().map(Run::read)), Findings::new());
     let ours = |measure: fn(&Run) -> f64| Estimate::of(&runs, measure);
-    let against_default = |player| Estimate::of(labs, |lab| lab.score([player, "default"], MATCH));
+    let unbred = Lab::for_seeds("profiles", 1..=MATCH_SEEDS);
+    let against_default = |player: &str| {
+        let labs = if player.starts_with("agent-") { &unbred } else { &labs };
+        Estimate::of(labs, |lab| lab.score([player, "default"], MATCH))
+    };
     const LAST: usize = TRIED.len() - 1;
     table.judge(
         ["The last archetype scores over 90% against generation 1", "That score"],
@@ -129,7 +116,10 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         ..20.0,
         ours(Run::worst_piece_error),
     );
-    table.leave("FFA 2's queen is worth twice the customary", "Not measured: it describes one run");
+    table.leave(
+        "FFA 2's queen is worth twice the customary",
+        "Not measured: it describes one run, and no rerun can test that",
+    );
     table.judge(
         ["The capture threshold goes strongly negative", "Its value, in thousandths of a pawn"],
         ..-1000.0,
@@ -141,7 +131,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             "Each population's mean score against its target population",
         ],
         ..55.0,
-        Estimate::of(labs, triangle),
+        Estimate::of(&labs, triangle),
     );
 
     let row = |cells: [String; TRIED.len()]| cells.join(" | ");
@@ -157,9 +147,10 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     format!(
         "## Agent
 
-The paper bred 102 profiles for over 100 generations, at five plies or more, in 450,000 games. Our `ffa` has {POPULATION} for {GENERATIONS} generations,
-and our `rps` three times {RPS_POPULATION} for {RPS_GENERATIONS}, with the paper's locks in proportion. Each member draws {MATCHUPS} opponents, at about 200 nodes a
-move, and a quarter survive. Mutation is the paper's, and the search keeps its table and pruning. A match is `{MATCH}`.
+The paper bred 102 profiles for over 100 generations, at five plies or more, in 450,000 games. Our `ffa` has 40 for 61 generations,
+and our `rps` three times 16 for 36, with the paper's locks in proportion. Each member draws 6 opponents, at about 200 nodes a
+move, and a quarter survive. Mutation is the paper's, and the search keeps its table and pruning. A match is `{MATCH}`, and the published profiles play {MATCH_SEEDS}.
+{size}
 
 {table}
 These are the paper's curves, in percent, from 64 games for each seed.

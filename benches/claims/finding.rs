@@ -3,25 +3,30 @@
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
-use crate::lab::SEEDS;
-
-/// The 97.5th percentile of Student's t, with one degree of freedom fewer than there are seeds.
-const T: f64 = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365][SEEDS - 2];
+use broodmate_rating::{Elo, Z_95};
 
 /// A mean over the seeds, and half its 95% interval.
 #[derive(Clone, Copy)]
 pub struct Estimate {
     mean: f64,
     margin: f64,
+    seeds: usize,
 }
 
 impl Estimate {
-    pub fn of<S>(seeds: &[S; SEEDS], measure: impl Fn(&S) -> f64) -> Self {
-        let (figures, count) = (seeds.each_ref().map(measure), SEEDS as f64);
-        let mean = figures.iter().sum::<f64>() / count;
-        let squares: f64 = figures.iter().map(|figure| (figure - mean).powi(2)).sum();
-        assert!(mean.is_finite(), "a seed gave no figure: {figures:?}");
-        Self { mean, margin: T * (squares / (count - 1.0) / count).sqrt() }
+    pub fn of<S>(seeds: &[S], measure: impl Fn(&S) -> f64) -> Self {
+        let figures = Vec::from_iter(seeds.iter().map(measure));
+        let Elo { value: mean, high, .. } = Elo::mean_of(&figures).expect("there is a seed");
+        assert!(high.is_finite(), "too few figures: {figures:?}");
+        Self { mean, margin: high - mean, seeds: seeds.len() }
+    }
+
+    /// The seeds that would bring the margin down to `distance`, if the mean and the spread held.
+    fn seeds_for(self, distance: f64) -> f64 {
+        let deviation =
+            self.margin / broodmate_rating::t_95(self.seeds - 1) * (self.seeds as f64).sqrt();
+        // The 3 allows for Student's t.
+        ((Z_95 * deviation / distance).powi(2) + 3.0).max(self.seeds as f64 + 1.0)
     }
 }
 
@@ -64,18 +69,21 @@ impl Findings {
         };
         let (low, high) = (ours.mean - ours.margin, ours.mean + ours.margin);
         let verdict = if least < low && high < most {
-            "**Confirmed**"
+            "**Confirmed**".into()
         } else if high <= least || most <= low {
-            "**Not confirmed**"
+            "**Not confirmed**".into()
         } else {
-            "Not decidable"
+            match ours.seeds_for((ours.mean - least).abs().min((ours.mean - most).abs())) {
+                seeds @ ..1000.0 => format!("Undecided: about {seeds:.0} seeds"),
+                _ => "Undecided: over 1,000 seeds".into(),
+            }
         };
         self.0 += &format!("| {claim} | {measure} | {range} | {ours} | {verdict} |\n");
     }
 
     /// Lists a finding that is not tested, with the reason.
     pub fn leave(&mut self, claim: &str, reason: &str) {
-        self.0 += &format!("| {claim} | {reason} | | | Not decidable |\n");
+        self.0 += &format!("| {claim} | {reason} | | | Undecided |\n");
     }
 }
 

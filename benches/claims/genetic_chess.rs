@@ -3,7 +3,7 @@
 use broodmate_core::game::Reason;
 
 use crate::finding::{Estimate, Findings, percent};
-use crate::lab::{Lab, SEEDS, Text};
+use crate::lab::{Lab, Text};
 
 const GAMES: usize = 40_080;
 /// The games in a step of three pools of sixteen.
@@ -32,8 +32,7 @@ struct Run {
 }
 
 impl Run {
-    fn breed(lab: &Lab) -> Self {
-        lab.breed("pool", "species = classic\nscheme = pool", GAMES as u32);
+    fn read(lab: &Lab) -> Self {
         let store = lab.store("pool");
         let mut query =
             store.prepare("SELECT winner, reason, moves FROM games ORDER BY game").unwrap();
@@ -42,11 +41,11 @@ impl Run {
             let tags = moves.chunks(2).map(|mv| mv[1] >> 4).collect();
             Ok(Game { winner: row.get(0)?, reason: row.get(1)?, tags })
         });
-        let early = format!("pool --archetype --of-step {}", GAMES / STEP_GAMES / 10);
+        let early = format!("--archetype --of-step {}", GAMES / STEP_GAMES / 10);
         Self {
             games: games.unwrap().map(Result::unwrap).collect(),
-            early: lab.export(&early, "early.txt"),
-            last: lab.export("pool --archetype", "last.txt"),
+            early: lab.export("pool", &early, "early.txt"),
+            last: lab.export("pool", "--archetype", "last.txt"),
         }
     }
 
@@ -111,8 +110,9 @@ fn major_share(genome: &Text) -> f64 {
     100.0 * major / genome.every("Priority").map(f64::abs).sum::<f64>()
 }
 
-pub fn retest(labs: &[Lab; SEEDS]) -> String {
-    let (runs, mut table) = (labs.each_ref().map(Run::breed), Findings::new());
+pub fn retest() -> String {
+    let (labs, size) = Lab::for_experiment("genetic-chess");
+    let (runs, mut table) = (Vec::from_iter(labs.iter().map(Run::read)), Findings::new());
     let ours = |measure: fn(&Run) -> f64| Estimate::of(&runs, measure);
     table.judge(
         ["Pieces are valued in nearly the customary order", "Pairs of pieces in that order, %"],
@@ -181,7 +181,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     );
     table.leave(
         "Time forfeits rise after about 30,000 games",
-        "Not measured: the search stops before the flag",
+        "Not measured: it needs a search that oversteps its clock, and ours stops before the flag",
     );
     table.judge(
         ["Speculation on captures is near 2", "The constant plus its addition for a capture"],
@@ -217,6 +217,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
 
 Mark Harrison's runs had 3 pools of 16, and some 300,000 games at 30 s a side. Ours have the same pools, and {GAMES} games at
 0.003 s of work. Genes are read from the medians of the living.
+{size}
 
 {table}"
     )

@@ -1,26 +1,54 @@
-//! Runs the program in the working folder of one seed.
+//! Breeds an experiment's runs, and runs the program in the working folder of one seed.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use broodmate_benches::{Contest, output, program};
+use broodmate::experiment::Experiment;
+use broodmate::{Catalogue, Effort};
+use broodmate_benches::{Contest, output, program, root};
 use rusqlite::Connection;
-
-pub const SEEDS: usize = 5;
 
 pub struct Lab {
     pub seed: u64,
     pub folder: PathBuf,
+    /// The folder of the experiment.
+    experiment: PathBuf,
 }
 
 impl Lab {
-    pub fn for_each_seed(parent: &Path) -> [Self; SEEDS] {
-        std::array::from_fn(|index| {
-            let seed = index as u64 + 1;
-            let folder = parent.join(format!("seed-{seed}"));
+    /// A lab for each of `seeds`, under `target/claims`.
+    pub fn for_seeds(name: &str, seeds: impl IntoIterator<Item = u64>) -> Vec<Self> {
+        let experiment = root().join("target/claims").join(name);
+        let lab = |seed| {
+            let folder = experiment.join(format!("seed-{seed}"));
             fs::create_dir_all(&folder).unwrap();
-            Self { seed, folder }
-        })
+            Self { seed, folder, experiment: experiment.clone() }
+        };
+        seeds.into_iter().map(lab).collect()
+    }
+
+    /// Runs the experiment `docs/examples/NAME.txt`. Returns a lab for each of its seeds, and a
+    /// sentence on its size.
+    pub fn for_experiment(name: &str) -> (Vec<Self>, String) {
+        let experiment =
+            Experiment::read(&root().join(format!("docs/examples/{name}.txt"))).unwrap();
+        let labs = Self::for_seeds(name, experiment.seeds.iter().copied());
+        let findings =
+            experiment.run(&labs[0].experiment, &Effort::default(), &Catalogue::default(), |_| {});
+        let rows = findings.unwrap().expect("nothing stops it").rows;
+        let last = rows.iter().filter(|row| row.checkpoint == experiment.checkpoints);
+        let (seconds, seeds): (f64, _) = (last.map(|row| row.cpu_seconds).sum(), labs.len());
+        let minutes = seconds / 60.0 / seeds as f64;
+        let size = format!(
+            "[The experiment](examples/{name}.txt) has {seeds} seeds, and each takes {minutes:.1} CPU minutes to breed."
+        );
+        (labs, size)
+    }
+
+    /// The folder of this seed's run of a variant.
+    pub fn bred(&self, variant: &str) -> String {
+        let folder = Experiment::run_folder("..".as_ref(), variant, self.seed);
+        folder.display().to_string()
     }
 
     /// The output of a command whose arguments hold no spaces.
@@ -28,15 +56,9 @@ impl Lab {
         output(program().current_dir(&self.folder).args(arguments.split(' ')))
     }
 
-    /// Breeds the run `name` by the lines of a config, until it has played so many games.
-    pub fn breed(&self, name: &str, config: &str, games: u32) {
-        fs::write(self.folder.join(format!("{name}.cfg")), config).unwrap();
-        self.run(&format!("evolve {name}.cfg --out {name} --seed {} --games {games}", self.seed));
-    }
-
     /// Writes what `export` gives to a file, and returns it.
-    pub fn export(&self, what: &str, file: &str) -> Text {
-        let text = self.run(&format!("export {what}"));
+    pub fn export(&self, variant: &str, what: &str, file: &str) -> Text {
+        let text = self.run(&format!("export {} {what}", self.bred(variant)));
         fs::write(self.folder.join(file), &text).unwrap();
         Text(text)
     }
@@ -47,8 +69,8 @@ impl Lab {
             * Contest::play(&self.folder, players, &format!("{flags} --seed {}", self.seed)).score()
     }
 
-    pub fn store(&self, run: &str) -> Connection {
-        Connection::open(self.folder.join(run).join("run.sqlite")).unwrap()
+    pub fn store(&self, variant: &str) -> Connection {
+        Connection::open(self.folder.join(self.bred(variant)).join("run.sqlite")).unwrap()
     }
 }
 

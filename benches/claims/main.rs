@@ -17,24 +17,24 @@ use std::fs;
 use std::process::ExitCode;
 
 use broodmate_benches::root;
-use lab::{Lab, SEEDS};
 
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
-        let labs = Lab::for_each_seed(&root().join("target/claims"));
-        let mut page = format!(
+        let mut page = String::from(
             "# The papers' claims
 
-`cargo bench --bench claims` writes this page, in about a quarter of an hour on two cores. It needs `BROODMATE_DATA`.
+`cargo bench --bench claims` writes this page, in about half an hour on two cores. It needs `BROODMATE_DATA`. Its runs are
+[experiments](experiments.md), so to decide a finding, add seeds to its file and run the benchmark again.
 
-Each measurement is the mean over {SEEDS} seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
+Each measurement is the mean over the seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
 interval lies within the criterion, and *not confirmed* if it lies outside. Otherwise it is
-*not decidable* at this scale. Our games are thousands of times faster than the papers', so a finding that is not confirmed
+*undecided*, and the table says how many seeds would decide it if the mean and the spread stayed as they are.
+Our games are thousands of times faster than the papers', so a finding that is not confirmed
 here may still hold at theirs. Some rows test what a finding implies, and not its words.
 "
         );
         for section in [genetic_chess::retest, agent::retest, phoenix::retest, virus::retest] {
-            let text = section(&labs);
+            let text = section();
             println!("{text}");
             page += &format!("\n{text}");
         }

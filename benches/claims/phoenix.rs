@@ -6,7 +6,7 @@ use broodmate::{Catalogue, Individual};
 use broodmate_benches::{champion, data, linear_genes};
 
 use crate::finding::{Estimate, Findings};
-use crate::lab::{Lab, SEEDS};
+use crate::lab::Lab;
 
 const GAMES: u32 = 6000;
 const MATCH: &str = "--nodes 1000 --games 300";
@@ -25,10 +25,10 @@ fn write_tables(lab: &Lab) {
 
 /// The mean distance between two living members' tables: the root mean square, in centipawns.
 fn spread(lab: &Lab, run: &str) -> f64 {
-    let (pool, catalogue) =
-        (lab.export(&format!("{run} --pool"), "living.txt"), Catalogue::default());
-    let load =
-        |id| Individual::load(&format!("{}#{id}", lab.folder.join(run).display()), &catalogue);
+    let (pool, catalogue) = (lab.export(run, "--pool", "living.txt"), Catalogue::default());
+    let load = |id| {
+        Individual::load(&format!("{}#{id}", lab.folder.join(lab.bred(run)).display()), &catalogue)
+    };
     let members: Vec<_> = pool.every("ID").map(|id| load(id).unwrap()).collect();
     let distances: Vec<f64> = (0..members.len())
         .flat_map(|one| (0..one).map(move |other| [one, other]))
@@ -41,17 +41,25 @@ fn spread(lab: &Lab, run: &str) -> f64 {
     distances.iter().sum::<f64>() / distances.len() as f64
 }
 
-pub fn retest(labs: &[Lab; SEEDS]) -> String {
-    for lab in labs {
+pub fn retest() -> String {
+    let (labs, size) = Lab::for_experiment("phoenix");
+    for lab in &labs {
         write_tables(lab);
         fs::write(lab.folder.join("linear.txt"), linear_genes("chess")).unwrap();
-        for scheme in ["elitist", "crowding"] {
-            lab.breed(scheme, &format!("species = phoenix\nscheme = {scheme}"), GAMES);
-        }
     }
-    let score = |players: [&str; 2]| Estimate::of(labs, |lab| lab.score(players, MATCH));
+    let score = |players: [&str; 2]| {
+        Estimate::of(&labs, |lab| {
+            let is_bred = |player| ["elitist", "crowding"].contains(&player);
+            let [first, second] =
+                players.map(|own| if is_bred(own) { lab.bred(own) } else { own.into() });
+            lab.score([&first, &second], MATCH)
+        })
+    };
     let mut table = Findings::new();
-    table.leave("The evolved tables beat CuckooChess's evaluation, by 54.7%", "Not measured");
+    table.leave(
+        "The evolved tables beat CuckooChess's evaluation, by 54.7%",
+        "Not measured: it needs that evaluation inside the same search",
+    );
     for (claim, measure, players) in [
         (
             "The printed tables are useful",
@@ -79,7 +87,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             "Distance between members' tables, crowding / elitism",
         ],
         1.0..,
-        Estimate::of(labs, |lab| spread(lab, "crowding") / spread(lab, "elitist")),
+        Estimate::of(&labs, |lab| spread(lab, "crowding") / spread(lab, "elitist")),
     );
     table.judge(
         [
@@ -94,6 +102,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
 
 The thesis bred 20 players for up to 1,000 generations, and played its match at 3 s a move. Each of our runs has [the scheme's defaults](settings.md), and {GAMES} games at
 about 200 nodes a move. A match is `{MATCH}`.
+{size}
 
 {table}"
     )

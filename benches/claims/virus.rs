@@ -7,7 +7,10 @@ use broodmate_core::game::{Game, perft};
 
 use crate::eigenrank::{Agreement, PLAYERS};
 use crate::finding::{Estimate, Findings};
-use crate::lab::{Lab, SEEDS};
+use crate::lab::Lab;
+
+const POSITIONS: u64 = 100;
+const LEAGUES: u64 = 5;
 
 /// Alpha-beta on stone difference, which counts the leaves that it scores.
 struct AlphaBeta {
@@ -50,9 +53,9 @@ fn branching_factor(deepest: u8, leaves: impl Fn(u8) -> u64) -> f64 {
     (rise / (1..=deepest).map(|depth| offset(depth).powi(2)).sum::<f64>()).exp()
 }
 
-pub fn retest(labs: &[Lab; SEEDS]) -> String {
-    let factors = labs.each_ref().map(|lab| {
-        let position: Virus = middlegame(lab.seed, 40);
+pub fn retest() -> String {
+    let factors = (1..=POSITIONS).map(|seed| {
+        let position: Virus = middlegame(seed, 40);
         let pruned = |is_ordered| {
             branching_factor(5, |depth| AlphaBeta::leaves(&position, depth, is_ordered))
         };
@@ -62,6 +65,7 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
             pruned(true),
         ]
     });
+    let factors = Vec::from_iter(factors);
     let power =
         |index: usize| Estimate::of(&factors, |factors| factors[index].ln() / factors[0].ln());
     let mut table = Findings::new();
@@ -81,7 +85,8 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
         power(2),
     );
 
-    let leagues = labs.each_ref().map(Agreement::measure);
+    let leagues =
+        Vec::from_iter(Lab::for_seeds("virus", 1..=LEAGUES).iter().map(Agreement::measure));
     table.judge(
         [
             "Eigenrank ranks from a small share of the pairings",
@@ -98,8 +103,8 @@ pub fn retest(labs: &[Lab; SEEDS]) -> String {
     format!(
         "## Virus
 
-The paper fitted a line to the logarithm of the leaves at each depth, in one position. Each of our seeds has another, at ply 40 of a game by `baseline`, searched to
-four plies or, with alpha-beta, five. Its league has {PLAYERS} players, as the paper's did: the shipped champion with more and more noise in its
+The paper fitted a line to the logarithm of the leaves at each depth, in one position. Each of our {POSITIONS} seeds has another, at ply 40 of a game by `baseline`, searched to
+four plies or, with alpha-beta, five. Each of our {LEAGUES} leagues has {PLAYERS} players, as the paper's did: the shipped champion with more and more noise in its
 weights. Each two play twice, at 100 nodes a move.
 
 {table}"

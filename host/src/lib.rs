@@ -35,7 +35,35 @@ pub use broodmate_model::{
 };
 pub use broodmate_play::{Credit, Job, PlayerSpec};
 pub use broodmate_rating::Elo;
-pub use broodmate_run::{Effort, Run};
+pub use broodmate_run::{Effort, Run, Strength};
+
+/// Matches and leagues.
+///
+/// ```
+/// use broodmate::Catalogue;
+/// use broodmate::tournament::{Contest, League, Match};
+///
+/// let mut contest = Contest::among(&["champion", "random"], &Catalogue::default())?;
+/// contest.lineup.limits = "nodes=200".parse()?;
+/// let mut league = League::open(contest, None)?;
+/// let standings = Match { games: 4, sprt: None }.play(&mut league, |_, _| {})?;
+/// assert_eq!(standings.wins, 4);
+/// # Ok::<(), broodmate::Error>(())
+/// ```
+pub mod tournament {
+    pub use broodmate_model::LimitChoice;
+    pub use broodmate_play::{Adjudication, DrawRule, Entrant, Openings, PlayedGame, ResignRule};
+    pub use broodmate_rating::{Anchor, EloModel, Hypothesis, Pentanomial, Sprt, Table};
+    pub use broodmate_tournament::{
+        ClusterPlay, Contest, Format, League, LeagueEvent, LeagueSchedule, Lineup, Match,
+        Standings, Tables,
+    };
+}
+
+/// Comparing variants of settings over several seeds.
+pub mod experiment {
+    pub use broodmate_experiment::{Budget, Difference, Experiment, Findings, Row, Stage, Variant};
+}
 
 /// The command line.
 pub mod cli {
@@ -45,6 +73,6 @@ pub mod cli {
 /// What it takes to write a breeding scheme.
 pub mod scheme {
     pub use broodmate_model::{Recipe, Step};
-    pub use broodmate_scheme::{Scheme, Setup};
+    pub use broodmate_scheme::{Scheme, Setup, Start};
     pub use broodmate_store::Archive;
 }

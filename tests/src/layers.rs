@@ -22,7 +22,7 @@ const HOST: [&[&str]; 10] = [
     &["scheme", "cluster"],
     &["run", "tournament"],
     &["report", "flash"],
-    &["serve"],
+    &["serve", "experiment"],
     &["cli"],
 ];
 

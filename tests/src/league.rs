@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::pgn::{games, replay, tag};
+use crate::pgn::{games, replay, tag, timeless};
 use crate::support::{PROGRAM, Sandbox, champion};
 
 /// How many games each player had as White against each other.
@@ -16,10 +16,6 @@ fn meetings(pgn: &str) -> BTreeMap<[&str; 2], usize> {
 }
 
 #[cfg(unix)]
-fn undated(pgn: &str) -> Vec<&str> {
-    pgn.lines().filter(|line| !line.starts_with("[Date ") && !line.starts_with("[Time ")).collect()
-}
-
 /// Kills `command` once `games.pgn` has at least `count` games, and returns how many it has then.
 #[cfg(unix)]
 fn kill_after(sandbox: &Sandbox, command: &str, count: usize) -> usize {
@@ -112,7 +108,7 @@ fn a_killed_match_or_league_resumes_as_if_unbroken() {
         assert_eq!((&resumed["games"], &resumed), (&count.into(), &expected));
         let pgn = broken.read("games.pgn");
         assert_eq!(games(&pgn).len(), count);
-        assert_eq!(undated(&pgn), undated(&unbroken.read("games.pgn")));
+        assert_eq!(timeless(&pgn), timeless(&unbroken.read("games.pgn")));
         assert!(broken.files().iter().all(|name| !name.ends_with(".resume")));
     }
 }

@@ -43,3 +43,4 @@ mod serve;
 mod stones;
 mod support;
 mod tutorial;
+mod workbench;

@@ -12,6 +12,14 @@ pub fn tag<'a>(game: &'a str, name: &str) -> Option<&'a str> {
     game.split_once(&format!("[{name} \"")).map(|(_, rest)| rest.split('"').next().unwrap())
 }
 
+/// `pgn` without what depends on the real clock: its dates, and the times in its comments.
+pub fn timeless(pgn: &str) -> String {
+    let lines =
+        pgn.lines().filter(|line| !line.starts_with("[Date ") && !line.starts_with("[Time "));
+    let words = lines.flat_map(str::split_whitespace).filter(|word| !word.ends_with("s}"));
+    words.collect::<Vec<_>>().join(" ")
+}
+
 pub fn games(pgn: &str) -> Vec<&str> {
     pgn.split("[Event ").skip(1).collect()
 }
@@ -20,9 +28,12 @@ pub fn games(pgn: &str) -> Vec<&str> {
 pub fn replay(game: &str) -> Vec<&str> {
     let fen = tag(game, "FEN").map_or_else(Fen::default, |fen| fen.parse().unwrap());
     let mut position: shakmaty::Chess = fen.into_position(CastlingMode::Chess960).unwrap();
-    let movetext = game.split_once("\n\n").unwrap().1.split('{').next().unwrap();
-    let moves: Vec<&str> =
-        movetext.split_whitespace().filter(|word| !word.ends_with('.')).collect();
+    let mut pieces =
+        Vec::from_iter(game.split_once("\n\n").unwrap().1.split(['{', '}']).step_by(2));
+    // The result follows the last comment.
+    pieces.pop();
+    let words = pieces.into_iter().flat_map(str::split_whitespace);
+    let moves: Vec<&str> = words.filter(|word| !word.ends_with('.')).collect();
     for text in &moves {
         let mv = text.parse::<SanPlus>().unwrap().san.to_move(&position).unwrap();
         assert_eq!(SanPlus::from_move_and_play_unchecked(&mut position, mv).to_string(), *text);

@@ -95,11 +95,7 @@ fn openings() {
             sandbox.run(&format!(
                 "match random greedy --nodes 5 --games 4 --openings {file} --pgn out.pgn"
             ));
-            sandbox
-                .read("out.pgn")
-                .lines()
-                .filter(|line| !line.starts_with('[') || line.starts_with("[FEN"))
-                .collect()
+            crate::pgn::timeless(&sandbox.read("out.pgn"))
         });
     }
 }

@@ -255,6 +255,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         None
     }
 
+    /// The position after a null move in a record or an analysis. Unlike
+    /// [`null_move`](Self::null_move), it does not guard against zugzwang.
+    fn pass(&self) -> Option<Self> {
+        self.null_move()
+    }
+
     /// Whether `side` could still win. If not, its opponent's loss on time is a draw.
     fn can_win(&self, _side: Side) -> bool {
         true

@@ -43,6 +43,15 @@ impl<G: Game> Record<G> {
         }
     }
 
+    /// Plays a null move, as analysts do, and returns whether [that is possible](Game::pass). No
+    /// position before it counts as repeated.
+    pub fn pass(&mut self) -> bool {
+        let Some(position) = self.position.pass() else { return false };
+        self.position = position;
+        self.past.clear();
+        true
+    }
+
     /// The result, if the game is over.
     pub fn verdict(&self) -> Option<Verdict> {
         self.position.verdict().or_else(|| self.repetition())

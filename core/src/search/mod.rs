@@ -179,6 +179,8 @@ pub struct Iteration<'a> {
     pub depth: u8,
     /// The selective depth, where it is tracked; otherwise the depth.
     pub seldepth: u8,
+    /// The thousandths of the transposition table that this search has filled; 0 on an MCU.
+    pub hashfull: u16,
     /// The [MultiPV](Request::multi_pv) index, from 0.
     pub rank: u8,
     /// The score for the side to move.

@@ -16,6 +16,8 @@ pub(super) struct Search<'a, E, C, X = ()> {
     pub selectivity: Selectivity,
     /// The depth of the current iteration.
     pub iteration: u8,
+    /// The greatest ply reached in it. An MCU does not track this.
+    pub seldepth: usize,
     pub mistakes: Mistakes,
     pub memory: Tables<'a>,
     pub meter: Meter<'a>,
@@ -211,6 +213,9 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
     /// Otherwise initialises its stack entry, and returns `None`.
     #[inline(always)]
     pub fn terminal_score(&mut self, node: &Node<E>) -> Option<Score> {
+        if !ON_MCU {
+            self.seldepth = self.seldepth.max(node.ply);
+        }
         let (position, memory) = (&node.position, &mut self.memory);
         if let Some(verdict) = position.verdict_by_rule() {
             return Some(Score::from_verdict(verdict, position.side_to_move(), node.ply));

@@ -18,6 +18,12 @@ pub trait Player<G> {
         monitor: &mut dyn Monitor,
     ) -> Choice;
 
+    /// The score that it reports as 100 centipawns.
+    #[cfg(not(target_os = "none"))]
+    fn pawn_value(&self) -> i32 {
+        100
+    }
+
     /// If this is an [`Evaluator`](super::Evaluator): its score of a position, without any network.
     /// Adds the network's hand-crafted inputs to `inputs`. Only a desktop has this, for training.
     #[cfg(not(target_os = "none"))]
@@ -124,6 +130,7 @@ impl Choice {
             monitor.report(&Iteration {
                 depth,
                 seldepth: depth,
+                hashfull: 0,
                 rank: 0,
                 score,
                 centipawns,

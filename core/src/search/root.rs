@@ -33,6 +33,11 @@ impl<E: Evaluator> Player<E::Game> for E {
     }
 
     #[cfg(not(target_os = "none"))]
+    fn pawn_value(&self) -> i32 {
+        self.tuning().pawn
+    }
+
+    #[cfg(not(target_os = "none"))]
     fn static_eval(
         &self,
         position: &E::Game,
@@ -110,6 +115,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
             params,
             selectivity: Selectivity::NONE,
             iteration: 0,
+            seldepth: 0,
             mistakes: Mistakes::new(request.level, request.seed, position.hash(), params.pawn),
             network: request.network.filter(|_| nnue::ENABLED).map(Accumulator::new),
             memory: memory.divide(position.ply()),
@@ -187,7 +193,7 @@ where
             } else {
                 Selectivity::DEFAULT
             };
-            self.iteration = depth;
+            (self.iteration, self.seldepth) = (depth, 0);
 
             // Step 2. Search for the best move, and then for each further MultiPV line.
             let previous = *choice;
@@ -312,7 +318,8 @@ where
         let (depth, nodes) = (choice.depth, self.meter.nodes);
         self.meter.monitor.report(&Iteration {
             depth,
-            seldepth: depth,
+            seldepth: depth.max(self.seldepth as u8),
+            hashfull: if ON_MCU { 0 } else { self.memory.tt.hashfull() },
             rank: rank as u8,
             score,
             centipawns,

@@ -137,6 +137,14 @@ impl<'a> TranspositionTable<'a> {
         Self { buckets: words.as_chunks().0, age: game_ply as u64 % 64 }
     }
 
+    /// The thousandths of the entries that this search wrote, among the first thousand.
+    pub fn hashfull(&self) -> u16 {
+        let sample = self.buckets[..self.buckets.len().min(500)].as_flattened();
+        let entries = sample.iter().map(|word| TtEntry(word.get()));
+        let fresh = entries.filter(|entry| entry.has(Bound::Exact) && entry.age() == self.age);
+        (1000 * fresh.count() / sample.len()) as u16
+    }
+
     #[inline(always)]
     fn index(&self, hash: PositionHash) -> usize {
         ((hash.0 >> 32).wrapping_mul(self.buckets.len() as u64) >> 32) as usize

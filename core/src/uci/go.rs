@@ -28,10 +28,10 @@ impl Go {
         let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
-            // A negative or missing number counts as 0.
-            let mut number = || match words.next_if(|next| is_integer(next)) {
+            // A negative or missing number counts as 0, and a fraction is dropped.
+            let mut number = || match words.next_if(|next| is_integer(whole_part(next))) {
                 Some(digits) if digits.starts_with('-') => 0,
-                Some(digits) => digits.parse().unwrap_or(u64::MAX),
+                Some(digits) => whole_part(digits).parse().unwrap_or(u64::MAX),
                 None => {
                     report_error(CommandError::NeedsNumber(word));
                     0
@@ -75,6 +75,13 @@ impl Go {
         go.infinite |= go.limits == Limits::default();
         go
     }
+}
+
+/// `word` without any decimals.
+fn whole_part(word: &str) -> &str {
+    let whole = word.bytes().rposition(|byte| !byte.is_ascii_digit());
+    let point = whole.filter(|&last| word.as_bytes()[last] == b'.');
+    point.and_then(|point| word.get(..point)).unwrap_or(word)
 }
 
 /// Whether `word` is a whole number of any size.

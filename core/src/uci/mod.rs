@@ -10,6 +10,7 @@ mod monitor;
 mod strength;
 #[cfg(test)]
 mod tests;
+mod wdl;
 
 use core::fmt;
 use core::num::NonZeroU8;
@@ -22,7 +23,7 @@ use crate::game::{Dialect, Game, MoveError, Notation, Record};
 use crate::genome::same_words;
 use crate::primitives::cpu::ON_MCU;
 use crate::search::{Board, Memory, NoSuchLevel, Player, Request, Timer};
-use monitor::UciMonitor;
+use monitor::{Details, UciMonitor};
 use strength::Strength;
 
 /// The default `Move Overhead`.
@@ -165,6 +166,7 @@ pub struct Session<G> {
     notation: Notation,
     overhead: Duration,
     multi_pv: NonZeroU8,
+    shows_wdl: bool,
     strength: Strength,
     options: &'static [&'static str],
     board: Option<&'static Board>,
@@ -180,6 +182,7 @@ impl<G: Game> Session<G> {
             notation,
             overhead,
             multi_pv: NonZeroU8::MIN,
+            shows_wdl: false,
             strength: Strength::default(),
             options,
             board: None,
@@ -243,7 +246,8 @@ impl<G: Game> Session<G> {
         (request.board, request.multi_pv) = (self.board, self.multi_pv);
         (request.level, request.seed) = self.strength.level_and_seed(port.now());
         let mut monitor = UciMonitor::start(port, *self.record.position(), self.notation, go);
-        monitor.is_multi_pv = self.multi_pv.get() > 1;
+        let (is_multi_pv, shows_wdl) = (self.multi_pv.get() > 1, self.shows_wdl);
+        monitor.details = self.is_on_a_desktop().then_some(Details { is_multi_pv, shows_wdl });
         let choice = player.choose(&request, memory, &mut monitor);
         monitor.send_best_move(choice.best);
     }
@@ -259,8 +263,11 @@ impl<G: Game> Session<G> {
             self.overhead.as_millis() as u64
         ));
         port.send(format_args!("option name Ponder type check default false"));
-        if self.offers_multi_pv() {
+        if self.is_on_a_desktop() {
             port.send(format_args!("option name MultiPV type spin default 1 min 1 max 255"));
+        }
+        if self.offers_wdl() {
+            port.send(format_args!("option name UCI_ShowWDL type check default false"));
         }
         Strength::declare(G::DIALECT, port);
         if G::DIALECT == Dialect::Uci {
@@ -269,8 +276,13 @@ impl<G: Game> Session<G> {
         port.send(format_args!("{}ok", G::DIALECT.greeting()));
     }
 
-    fn offers_multi_pv(&self) -> bool {
+    /// Whether this is neither a board nor its twin.
+    fn is_on_a_desktop(&self) -> bool {
         !ON_MCU && self.board.is_none()
+    }
+
+    fn offers_wdl(&self) -> bool {
+        self.is_on_a_desktop() && G::DIALECT == Dialect::Uci
     }
 
     fn set_position<'a>(&mut self, arguments: &'a str) -> Result<(), CommandError<'a, G>> {
@@ -284,7 +296,11 @@ impl<G: Game> Session<G> {
         let (start, moves) = split_at_word(arguments, "moves");
         let mut record = Record::new(match first_word(start) {
             ("startpos", "") => G::start(),
-            ("fen", fen) => G::parse_position(fen, self.notation).map_err(CommandError::Fen)?,
+            ("fen", fen) => {
+                // EPD tools end a FEN with a semicolon.
+                let fen = fen.strip_suffix(';').unwrap_or(fen);
+                G::parse_position(fen, self.notation).map_err(CommandError::Fen)?
+            }
             _ => return Err(CommandError::Usage("position startpos|fen FEN [moves MOVE...]")),
         });
         play_moves(&mut record, moves)?;
@@ -307,8 +323,10 @@ impl<G: Game> Session<G> {
         } else if setting.is("UCI_Chess960") {
             self.notation =
                 if setting.check()? { Notation::Chess960 } else { Notation::Coordinates };
-        } else if self.offers_multi_pv() && setting.is("MultiPV") {
+        } else if self.is_on_a_desktop() && setting.is("MultiPV") {
             self.multi_pv = value.parse().map_err(|_| CommandError::Usage("value 1 to 255"))?;
+        } else if self.offers_wdl() && setting.is("UCI_ShowWDL") {
+            self.shows_wdl = setting.check()?;
         } else if !self.strength.set(setting)? && !setting.is("Ponder") {
             return Ok(Some(Action::SetOption(setting)));
         }
@@ -321,8 +339,11 @@ fn play_moves<'a, G: Game>(
     moves: &'a str,
 ) -> Result<(), CommandError<'a, G>> {
     for text in moves.split_whitespace() {
-        let mv = record.position().parse_move(text);
-        record.play(mv.map_err(|error| CommandError::Move(text, error))?);
+        match record.position().parse_move(text) {
+            Ok(mv) => record.play(mv),
+            Err(_) if text == "0000" && record.pass() => {}
+            Err(error) => return Err(CommandError::Move(text, error)),
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Go, Interrupt, Port};
+use super::{Go, Interrupt, Port, wdl};
 use crate::game::{Game, Move, Notation};
 use crate::primitives::cpu::ON_MCU;
 use crate::search::{Iteration, Monitor};
@@ -18,7 +18,15 @@ pub(super) struct UciMonitor<'a, G, P: ?Sized> {
     stopped: bool,
     /// The first two moves of the last PV, for `ponder`.
     expected: Option<[Move; 2]>,
+    /// A board's `info` lines have none.
+    pub details: Option<Details>,
+}
+
+/// What a desktop adds to its `info` lines, besides `seldepth` and `hashfull`.
+#[derive(Clone, Copy)]
+pub(super) struct Details {
     pub is_multi_pv: bool,
+    pub shows_wdl: bool,
 }
 
 impl<'a, G: Game, P: Port + ?Sized> UciMonitor<'a, G, P> {
@@ -35,7 +43,7 @@ impl<'a, G: Game, P: Port + ?Sized> UciMonitor<'a, G, P> {
             infinite,
             stopped: false,
             expected: None,
-            is_multi_pv: false,
+            details: None,
         }
     }
 
@@ -47,7 +55,13 @@ impl<'a, G: Game, P: Port + ?Sized> UciMonitor<'a, G, P> {
         while self.awaits_gui() && !self.interrupted() && self.awaits_gui() {
             self.port.idle();
         }
-        let Some(best) = best else { return self.port.send(format_args!("{}", super::NO_MOVE)) };
+        let Some(best) = best else {
+            let verdict = self.position.verdict_without_moves();
+            let is_lost = verdict.winner == Some(!self.position.side_to_move());
+            let unit = if is_lost { "mate" } else { "cp" };
+            self.port.send(format_args!("info depth 0 score {unit} 0"));
+            return self.port.send(format_args!("{}", super::NO_MOVE));
+        };
         let shown = self.position.show_move(best, self.notation);
         match self.expected {
             Some([first, reply]) if first == best => {
@@ -94,14 +108,14 @@ impl<G: Game, P: Port + ?Sized> Monitor for UciMonitor<'_, G, P> {
     }
 
     fn report(&mut self, iteration: &Iteration<'_>) {
-        let Iteration { depth, rank, nodes, pv: line, .. } = *iteration;
+        let Iteration { depth, seldepth, hashfull, rank, nodes, pv: line, .. } = *iteration;
         if rank == 0 {
             self.expected = line.first_chunk().copied();
         }
-        let is_numbered = !ON_MCU && self.is_multi_pv;
-        let depth = core::fmt::from_fn(|out| match is_numbered {
-            true => write!(out, "{depth} multipv {}", rank + 1),
-            false => write!(out, "{depth}"),
+        let details = self.details.filter(|_| !ON_MCU);
+        let depth = core::fmt::from_fn(|out| match details {
+            Some(Details { is_multi_pv: true, .. }) => write!(out, "{depth} multipv {}", rank + 1),
+            _ => write!(out, "{depth}"),
         });
         let micros = self.port.now().saturating_sub(self.started).as_micros() as u64;
         let (time, speed) = (micros / 1000, nodes.saturating_mul(1_000_000) / micros.max(1));
@@ -110,6 +124,19 @@ impl<G: Game, P: Port + ?Sized> Monitor for UciMonitor<'_, G, P> {
             None => ("cp", iteration.centipawns),
         };
         let (start, notation) = (self.position, self.notation);
+        let score = core::fmt::from_fn(|out| {
+            write!(out, "{score}")?;
+            if details.is_some_and(|details| details.shows_wdl) {
+                let pieces = start.input_features().occupied().len();
+                let [won, drawn, lost] = wdl::odds(iteration.score, iteration.centipawns, pieces);
+                write!(out, " wdl {won} {drawn} {lost}")?;
+            }
+            Ok(())
+        });
+        let speed = core::fmt::from_fn(|out| match details {
+            Some(_) => write!(out, "{speed} seldepth {seldepth} hashfull {hashfull}"),
+            None => write!(out, "{speed}"),
+        });
         let line = core::fmt::from_fn(|out| {
             let mut position = start;
             line.iter().try_for_each(|&mv| {

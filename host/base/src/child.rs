@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::{env, thread};
@@ -18,6 +19,17 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     }
     kill_on_parent_exit(&mut command);
     command
+}
+
+/// The file of the program `name`: a path, or a name on the `PATH`.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let folders = match name.contains(std::path::is_separator) {
+        true => vec![PathBuf::new()],
+        false => env::split_paths(&env::var_os("PATH")?).collect(),
+    };
+    let names = [name.into(), format!("{name}{}", env::consts::EXE_SUFFIX)];
+    let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    paths.find(|path| path.is_file())
 }
 
 /// Has the system kill the program when the thread that starts it ends, even if we are killed.

@@ -44,8 +44,11 @@ impl Arguments {
         let cpu = self.cpu.unwrap_or_else(CpuPath::best);
         let (mut memory, mut nodes, mut time) =
             (SearchMemory::new(HASH_MEBIBYTES)?, 0, Duration::ZERO);
-        let positions =
-            epd::read(AnyGame::chess(), Lines::from_text("bench", include_str!("bench.epd")))?;
+        let positions = epd::read(
+            AnyGame::chess(),
+            Lines::from_text("bench", include_str!("bench.epd")),
+            &drop,
+        )?;
         for position in positions.iter().filter_map(Position::downcast::<Chess>) {
             let record = Record::new(position);
             let mut request = Request::new(&record, Limits::depth(self.depth));

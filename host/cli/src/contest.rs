@@ -1,15 +1,12 @@
-//! The arguments that `match` and `league` share.
+//! The arguments that `match`, `league` and `tune` share, and some of which `suite` and `analyse` do.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use broodmate_base::Result;
 use broodmate_core::Seed;
-use broodmate_core::search::Timer;
 use broodmate_formats::pgn::GameFile;
-use broodmate_model::{Control, TimeControl};
-use broodmate_play::{Openings, PlayedGame};
+use broodmate_model::AnyGame;
+use broodmate_play::{Adjudication, DrawRule, Openings, PlayedGame, ResignRule};
 use broodmate_protocol::Stream;
 use broodmate_store::LeagueStore;
 use broodmate_tournament::{ClusterPlay, Contest, League};
@@ -22,16 +19,44 @@ use crate::limits::{LimitArgs, casual_control};
 use crate::nats::Workers;
 use crate::progress::{print_status, warn};
 
-const DEFAULT_CLOCK: TimeControl =
-    TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
-/// The increment covers sending a game of 1,000 plies to a board, at 115,200 baud.
-const SERIAL_CLOCK: TimeControl =
-    TimeControl::new(Duration::from_secs(10), Duration::from_millis(500));
+/// How the players search, and where.
+#[derive(Args)]
+pub(crate) struct Seating {
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) game: GameChoice,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+impl Seating {
+    /// Loads the players, but does not yet start them.
+    pub(crate) fn contest(
+        &self,
+        game: AnyGame,
+        players: &[&str],
+        catalogue: &Catalogue,
+    ) -> Result<Contest> {
+        let mut contest =
+            Contest::new(game, self.limits.lineup(game, players, Stream::Stderr, catalogue)?);
+        let default = if contest.lineup.has_human() { casual_control() } else { contest.control };
+        (contest.control, contest.threads) = (self.limits.timed(default), self.threads.count());
+        let species = catalogue.default_species(game.name())?;
+        let remote =
+            self.workers.cluster()?.map(|own| ClusterPlay::new(own, &contest.lineup, species));
+        contest.remote = remote.transpose()?;
+        Ok(contest)
+    }
+}
 
 #[derive(Args)]
 pub(crate) struct Conditions {
-    #[command(flatten)]
-    limits: LimitArgs,
     /// Start from the positions of a FEN or EPD file, or the games of a PGN file [default: balanced
     /// random openings]
     #[arg(long, value_name = "FILE")]
@@ -42,57 +67,41 @@ pub(crate) struct Conditions {
     /// The most moves in an opening [default: 8 random ones, or all that a game or a book has]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8))]
     opening_plies: Option<u8>,
+    /// Draw a game that both players score as level, like "movenumber=40 movecount=8 score=10"
+    #[arg(long, value_name = "KEYS")]
+    draw: Option<DrawRule>,
+    /// Resign a game that its player scores as lost, like "movecount=3 score=600 twosided=true"
+    #[arg(long, value_name = "KEYS")]
+    resign: Option<ResignRule>,
+    /// Draw a game after this many moves of each side
+    #[arg(long, alias = "max-moves", value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    maxmoves: Option<u16>,
     /// Add the games to this file
     #[arg(long, value_name = "FILE")]
     pub(crate) pgn: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub(crate) json: bool,
     /// The random seed for the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    game: GameChoice,
-    #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    workers: Workers,
+    pub(crate) seating: Seating,
 }
 
 impl Conditions {
-    /// Loads the players and checks that they start. A repeated name gets a number, like `name
-    /// (2)`.
-    pub(crate) fn contest(&self, names: &[&str], catalogue: &Catalogue) -> Result<Contest> {
+    /// Loads the players and checks that they start.
+    pub(crate) fn contest(&self, players: &[&str], catalogue: &Catalogue) -> Result<Contest> {
         self.game_file()?;
-        let game = self.game.for_players(names, catalogue)?;
-        let mut lineup = self.limits.lineup(game, names, Stream::Stderr, catalogue)?;
-        let mut taken: HashSet<String> = names.iter().map(|&name| name.into()).collect();
-        for (index, player) in lineup.players.iter_mut().enumerate() {
-            if names[..index].contains(&names[index]) {
-                let numbered = (2..usize::MAX).map(|number| format!("{} ({number})", names[index]));
-                player.name =
-                    { numbered }.find(|name| taken.insert(name.clone())).unwrap_or_default();
-            }
-        }
-        let has_board = lineup.players.iter().any(|player| player.is_board());
-        let clock = if has_board { SERIAL_CLOCK } else { DEFAULT_CLOCK };
-        let clocked = Control::clocked(clock, Timer::Real);
-        let control =
-            self.limits.control(if lineup.has_human() { casual_control() } else { clocked });
+        let game = self.seating.game.for_players(players, catalogue)?;
+        let mut contest = self.seating.contest(game, players, catalogue)?;
         let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
-        let openings = match (&self.openings, &self.book) {
+        contest.openings = match (&self.openings, &self.book) {
             (Some(path), _) => Openings::read(game, path, plies, seed, &warn)?,
             (_, Some(path)) => Openings::of_book(game, path, plies)?,
             _ => Openings::random(plies),
         };
-        let species = catalogue.default_species(game.name())?;
-        let remote = self
-            .workers
-            .cluster()?
-            .map(|cluster| ClusterPlay::new(cluster, &lineup, species))
-            .transpose()?;
-        lineup.check(game, &control, &openings.starts())?;
-        Ok(Contest { game, lineup, control, openings, seed, threads: self.threads.count(), remote })
+        let max_plies = self.maxmoves.map(|moves| 2 * u32::from(moves));
+        contest.adjudication = Adjudication { draw: self.draw, resign: self.resign, max_plies };
+        contest.seed = seed;
+        contest.check().map(|()| contest)
     }
 
     /// Opens the league in `folder`, or in memory, and brings the PGN file up to date.
@@ -114,7 +123,7 @@ impl Conditions {
         Ok(league)
     }
 
-    fn game_file(&self) -> Result<Option<GameFile>> {
+    pub(crate) fn game_file(&self) -> Result<Option<GameFile>> {
         let inputs: Vec<&Path> = self.openings.as_deref().into_iter().collect();
         self.pgn.as_deref().map(|path| GameFile::check(path, &inputs)).transpose()
     }

@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use broodmate_base::Result;
-use broodmate_core::game::Game;
-use broodmate_core::game::stones::Ataxx;
 use broodmate_formats::pgn;
 use broodmate_model::AnyGame;
-use broodmate_store::{champion_of, game_of_player};
+use broodmate_store::{champion_of, game_of_players};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
@@ -28,12 +26,7 @@ impl GameChoice {
 
     /// `--game`, or else the game of the first genome among `names`, or else the default.
     pub(crate) fn for_players(&self, names: &[&str], catalogue: &Catalogue) -> Result<AnyGame> {
-        let default = match names.iter().any(|name| name.starts_with("uai:")) {
-            true => catalogue.game(Ataxx::NAME)?,
-            false => AnyGame::chess(),
-        };
-        let implied = || names.iter().find_map(|name| game_of_player(name, catalogue));
-        Ok(self.named(catalogue)?.or_else(implied).unwrap_or(default))
+        self.named(catalogue)?.map_or_else(|| game_of_players(names, catalogue), Ok)
     }
 
     /// `--game`, or else the `Variant` tag of a PGN file, or else chess.

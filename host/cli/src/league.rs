@@ -14,6 +14,7 @@ use crate::catalogue::Catalogue;
 use crate::common;
 use crate::contest::{Conditions, REPEATS_HELP, report_forfeits};
 use crate::nats::credit_lines;
+use crate::players::Players;
 use crate::progress::{Progress, print_status};
 use crate::rate::Scale;
 
@@ -23,9 +24,8 @@ use crate::rate::Scale;
 /// current standings. With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player.
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Who plays
-    #[arg(value_name = "PLAYER")]
-    players: Vec<String>,
+    #[command(flatten)]
+    players: Players,
     /// The games between each two players, rounded up to whole pairs
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: u64,
@@ -51,12 +51,13 @@ fn share(text: &str) -> Result<f64> {
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let tables = if self.players.is_empty() && self.conditions.pgn.is_none() {
+        let mut tables = if self.players.all().is_empty() && self.conditions.pgn.is_none() {
             Tables::read(&LeagueStore::read(&self.out)?, None, self.scale.mean)?
         } else {
             self.play(catalogue)?
         };
-        Ok(if self.conditions.json {
+        self.scale.anchor(&mut tables.ratings)?;
+        Ok(if self.conditions.seating.json {
             writeln!(out, "{}", json!(tables))
         } else {
             write!(out, "{tables}")
@@ -65,7 +66,7 @@ impl Arguments {
 
     fn format(&self) -> Result<Format> {
         let challengers = self.gauntlet.map_or(1, usize::from);
-        if self.players.len() <= challengers {
+        if self.players.all().len() <= challengers {
             let error = Error::new("there is nobody to play against").usage();
             return Err(error.help(format!("name at least {} players", challengers + 1)));
         }
@@ -77,8 +78,9 @@ impl Arguments {
     }
 
     fn play(&self, catalogue: &Catalogue) -> Result<Tables> {
-        let (format, players) = (self.format()?, self.players.iter().map(String::as_str));
-        let contest = self.conditions.contest(&players.collect::<Vec<_>>(), catalogue)?;
+        let (format, contest) =
+            (self.format()?, self.conditions.contest(&self.players.all(), catalogue)?);
+        self.scale.check_among(&contest.lineup.names())?;
         // A live display would draw over a human's board.
         let (names, shows_progress) = (contest.lineup.names(), !contest.lineup.has_human());
         let credits = contest.credits();

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is a thin file over the library.
 
+mod analyse;
 mod bench;
 mod book;
 mod catalogue;
@@ -9,6 +10,7 @@ mod embedding;
 mod engine;
 mod eval;
 mod evolve;
+mod experiment;
 mod export;
 mod flash;
 mod game_choice;
@@ -20,14 +22,18 @@ mod nats;
 mod output;
 mod perft;
 mod play;
+mod players;
 mod presets;
 mod progress;
+mod prune;
 mod rate;
 mod report;
 mod serve;
 mod steer;
 mod submit;
+mod suite;
 mod trial;
+mod tune;
 mod worker;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -50,7 +56,7 @@ const AFTER_HELP: &str = "\
 A PLAYER is a run folder, a genome or pool file (FILE or FILE#ID), champion (the shipped one),
 default, agent-ffa1, agent-ffa2, agent-greedy, greedy, baseline, random, turing or montecarlo; in
 `play` and `match`, also human, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT.
-PLAYER@BOARD plays as it would on that microcontroller.
+PLAYER@BOARD plays as it would on that microcontroller, and RUN@STEP is an earlier champion.
 
 The command line of Genetic Chess works too:
   -genepool FILE, -test, -confirm FILE, -replay FILE [ROUND], -progress FILE [OUT], or
@@ -64,11 +70,17 @@ this program is a UCI or CECP engine.";
 enum Command {
     Evolve(evolve::Arguments),
     Steer(steer::Arguments),
+    Prune(prune::Arguments),
+    Experiment(experiment::Arguments),
     Play(play::Arguments),
     Engine(engine::Arguments),
     Match(r#match::Arguments),
     League(league::Arguments),
     Rate(rate::Arguments),
+    Tune(tune::Arguments),
+    Suite(suite::Arguments),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
     Book(book::Arguments),
     Report(report::Arguments),
     Serve(serve::Arguments),
@@ -110,6 +122,11 @@ fn run(command: Option<Command>, catalogue: &Catalogue) -> Result<()> {
         Some(Command::Match(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::League(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Rate(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Prune(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Experiment(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Tune(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Suite(arguments)) => arguments.run(catalogue, out)?,
+        Some(Command::Analyse(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Book(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Report(arguments)) => arguments.run(catalogue, out)?,
         Some(Command::Serve(arguments)) => arguments.run(catalogue, out)?,

@@ -2,20 +2,21 @@
 
 use std::fs;
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use broodmate_base::{Error, Result, output};
+use broodmate_base::{Error, Result, find_named, output};
 use broodmate_formats::pgn::GameFile;
-use broodmate_rating::{Hypothesis, Sprt};
+use broodmate_play::keys::{key_values, number, unknown_key};
+use broodmate_rating::{EloModel, Hypothesis, Sprt};
 use broodmate_store::LeagueStore;
-use broodmate_tournament::{Contest, LeagueEvent, LeagueSchedule, Standings, identity};
+use broodmate_tournament::{Contest, Match, Standings, identity};
 use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::catalogue::Catalogue;
 use crate::contest::{Conditions, REPEATS_HELP, report_forfeits};
 use crate::nats::credit_lines;
+use crate::players::Players;
 use crate::progress::{Progress, print_status};
 
 const DEFAULT_GAMES: u64 = 100;
@@ -24,20 +25,18 @@ const DEFAULT_HUMAN_GAMES: u64 = 2;
 
 /// Play two players against each other, and measure the difference
 ///
-/// With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player. Against a human, a
+/// The result is given for the first. With no limit given, the clock is 0.5+0.005, or 10+0.5 with a serial: player. Against a human, a
 /// move takes a second. With --pgn or --out, the same command resumes a match that was stopped or
 /// killed.
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The player that the result is given for
-    a: String,
-    /// Its opponent
-    b: String,
+    #[command(flatten)]
+    players: Players,
     /// How many games, rounded up to whole pairs [default: 100; 20000 with --sprt; 2 with a human]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    /// Run an SPRT between two differences in logistic Elo, and stop when it accepts one [default:
-    /// 0,10]
+    /// Run an SPRT between two differences in Elo, and stop when it accepts one; more keys may follow
+    /// [default: 0,10,alpha=0.05,beta=0.05,model=logistic]
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = sprt)]
     sprt: Option<Sprt>,
     /// A folder to keep the match in, so that more games can be added to it later
@@ -47,93 +46,95 @@ pub(crate) struct Arguments {
     conditions: Conditions,
 }
 
+/// Reads `0,10`, which keys may follow, or only keys like `elo0=0 elo1=2 model=normalized`.
 fn sprt(text: &str) -> Result<Sprt> {
-    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 1000.0);
-    let bounds = text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high)));
-    let sprt = bounds.filter(|(low, high)| low < high).map(|(elo0, elo1)| Sprt { elo0, elo1 });
-    sprt.ok_or_else(|| {
-        Error::new("write two Elo differences within ±1000, the lower first, like 0,10")
-    })
+    let (mut sprt, mut bounds) = (Sprt::new(0.0, 10.0), ["elo0=", "elo1="].into_iter());
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    let keyed = words.map(|word| match word.contains('=') {
+        true => format!("{word} "),
+        false => format!("{}{word} ", bounds.next().unwrap_or_default()),
+    });
+    for (key, value) in key_values(&keyed.collect::<String>())? {
+        match &*key {
+            "elo0" => sprt.elo0 = number(&key, &value, -1000.0..=1000.0)?,
+            "elo1" => sprt.elo1 = number(&key, &value, -1000.0..=1000.0)?,
+            "alpha" => sprt.alpha = number(&key, &value, 0.000_001..=0.49)?,
+            "beta" => sprt.beta = number(&key, &value, 0.000_001..=0.49)?,
+            "model" => {
+                let (normalized, logistic) = (EloModel::Normalized, EloModel::Logistic);
+                let models = [
+                    ("logistic", logistic),
+                    ("normalized", normalized),
+                    ("normalised", normalized),
+                ];
+                sprt.model = find_named("model", &value, models.into_iter())?;
+            }
+            _ => return Err(unknown_key(&key, ["elo0", "elo1", "alpha", "beta", "model"])),
+        }
+    }
+    // Beyond this, no distribution of a pair's five results is reliably found.
+    let most = if sprt.model == EloModel::Normalized { 100.0 } else { 1000.0 };
+    if bounds.len() == 1 || sprt.elo0 >= sprt.elo1 || sprt.elo0.abs().max(sprt.elo1.abs()) > most {
+        let cause = format!("write two Elo differences within ±{most}, the lower first, like 0,10");
+        return Err(Error::new(cause));
+    }
+    Ok(sprt)
 }
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let standings = self.play(catalogue)?;
-        if self.conditions.json {
+        let contest = self.conditions.contest(&self.players.exactly::<2>(&[])?, catalogue)?;
+        let names = contest.lineup.names();
+        let standings = self.play(contest)?;
+        if self.conditions.seating.json {
             self.write_json(&standings, out)
         } else {
-            self.write_text(&standings, out)
+            self.write_text(&names, &standings, out)
         }
     }
 
-    fn play(&self, catalogue: &Catalogue) -> Result<Standings> {
-        let contest = self.conditions.contest(&[&self.a, &self.b], catalogue)?;
+    fn play(&self, contest: Contest) -> Result<Standings> {
         let (names, has_human) = (contest.lineup.names(), contest.lineup.has_human());
         let default_games = self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_SPRT_GAMES);
         let games =
             self.games.unwrap_or(if has_human { DEFAULT_HUMAN_GAMES } else { default_games });
-        let schedule = LeagueSchedule { meetings: vec![[0, 1]], rounds: games.div_ceil(2) };
         let temporary = match (&self.out, &self.conditions.pgn) {
             (None, Some(pgn)) => resume_folder(pgn, &contest)?,
             _ => None,
         };
         let folder = self.out.as_deref().or(temporary.as_deref());
-        let credits = contest.credits();
+        let (rules, credits) = (Match { games, sprt: self.sprt }, contest.credits());
         let mut league = self.conditions.league(contest, folder, "Broodmate match")?;
 
-        let mut standings = Standings::default();
-        let flow = |standings: &Standings| {
-            let decided = self.sprt.and_then(|sprt| sprt.decision(&standings.pairs)).is_some();
-            let is_over = decided
-                || standings.novelty.is_exhausted()
-                || standings.rounds() == schedule.rounds;
-            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        league.each_stored_pair(&schedule, |pair| {
-            standings.add(&pair);
-            flow(&standings)
-        })?;
-        let earlier = standings.rounds();
+        let earlier = rules.stored(&league)?.rounds();
         if let Some(folder) = folder.filter(|_| earlier > 0) {
             print_status(format_args!("{}: {} games are played", folder.display(), 2 * earlier));
         }
-        if flow(&standings).is_continue() {
-            let mut progress = Progress::start();
-            league.play(&schedule, |event| {
-                let LeagueEvent::Pair(pair) = event else {
-                    standings = Standings::default();
-                    return ControlFlow::Continue(());
-                };
-                report_forfeits(pair, &names);
-                standings.add(pair);
-                // A live display would draw over the human's board.
-                if !has_human {
-                    let [done, total] = [standings.rounds(), schedule.rounds];
-                    progress.update(
-                        done.saturating_sub(earlier) as f64 / (total - earlier) as f64,
-                        || [self.status_lines(&standings), credit_lines(&credits.get())].concat(),
-                    );
-                }
-                flow(&standings)
-            })?;
-        }
+        let mut progress = Progress::start();
+        let standings = rules.play(&mut league, |pair, standings| {
+            report_forfeits(pair, &names);
+            // A live display would draw over the human's board.
+            if !has_human {
+                let [done, total] = [standings.rounds(), games.div_ceil(2)];
+                progress
+                    .update(done.saturating_sub(earlier) as f64 / (total - earlier) as f64, || {
+                        [self.status_lines(standings), credit_lines(&credits.get())].concat()
+                    });
+            }
+        })?;
 
-        drop(league);
+        drop((progress, league));
         if standings.novelty.is_exhausted() {
             print_status(format_args!(
                 "the match ends, as the players only repeat earlier games; {REPEATS_HELP}"
             ));
         }
-        if folder.is_some() && flow(&standings).is_continue() && standings.games() > 0 {
+        if folder.is_some() && !rules.is_over(&standings) && standings.games() > 0 {
             print_status("the match is unfinished; the same command resumes it");
         } else if let Some(temporary) = temporary {
             output::remove_folder(&temporary)?;
         }
         Ok(standings)
-    }
-
-    fn name(&self, player: usize) -> &str {
-        [&self.a, &self.b][player]
     }
 
     fn status_lines(&self, standings: &Standings) -> Vec<String> {
@@ -149,27 +150,36 @@ impl Arguments {
         if let Some((score, elo)) = pairs.score().zip(pairs.elo()) {
             lines.push(format!("{:.1}%, {elo}", 100.0 * score));
         }
-        if let Some(sprt @ Sprt { elo0, elo1 }) = self.sprt {
+        if let Some(sprt @ Sprt { elo0, elo1, model, .. }) = self.sprt {
             let state = match sprt.decision(pairs) {
                 Some(Hypothesis::H0) => format!("{elo0:+} Elo accepted"),
                 Some(Hypothesis::H1) => format!("{elo1:+} Elo accepted"),
                 None => "undecided".into(),
             };
+            let bounds = match sprt.bounds() {
+                [_, upper] if sprt.alpha == sprt.beta => format!("±{upper:.2}"),
+                [lower, upper] => format!("[{lower:+.2}, {upper:+.2}]"),
+            };
+            let unit = if model == EloModel::Normalized { " normalised" } else { "" };
+            let llr = sprt.llr(pairs);
             lines.push(format!(
-                "SPRT of {elo0:+} against {elo1:+}: LLR {:.2} of ±{:.2}, {state}",
-                sprt.llr(pairs),
-                Sprt::BOUND
+                "SPRT of {elo0:+} against {elo1:+}{unit}: LLR {llr:.2} of {bounds}, {state}"
             ));
         }
         lines
     }
 
-    fn write_text(&self, standings: &Standings, out: &mut dyn Write) -> Result<()> {
+    fn write_text(
+        &self,
+        names: &[String],
+        standings: &Standings,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         writeln!(
             out,
             "{} against {}\n{}",
-            self.a,
-            self.b,
+            names[0],
+            names[1],
             self.status_lines(standings).join("\n")
         )?;
         writeln!(
@@ -181,7 +191,7 @@ impl Arguments {
             [(standings.time_losses, "ran out of time"), (standings.forfeits, "forfeited")]
         {
             for (player, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
-                writeln!(out, "{} {what} in {count} of the games", self.name(player))?;
+                writeln!(out, "{} {what} in {count} of the games", names[player])?;
             }
         }
         Ok(())
@@ -191,7 +201,15 @@ impl Arguments {
         let (pairs, elo) = (&standings.pairs, standings.pairs.elo());
         let sprt = self.sprt.map(|sprt| {
             let accepted = sprt.decision(pairs).map(|hypothesis| format!("{hypothesis:?}"));
-            json!({ "elo0": sprt.elo0, "elo1": sprt.elo1, "llr": sprt.llr(pairs), "accepted": accepted })
+            json!({
+                "elo0": sprt.elo0,
+                "elo1": sprt.elo1,
+                "alpha": sprt.alpha,
+                "beta": sprt.beta,
+                "model": format!("{:?}", sprt.model).to_lowercase(),
+                "llr": sprt.llr(pairs),
+                "accepted": accepted,
+            })
         });
         let result = json!({
             "games": standings.games(),

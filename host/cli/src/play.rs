@@ -8,8 +8,8 @@ use broodmate_core::game::Move;
 use broodmate_core::search::Level;
 use broodmate_formats::pgn::{self, GameFile};
 use broodmate_model::{Control, Position};
-use broodmate_play::{GameSetup, PlayerSpec};
-use broodmate_protocol::{EngineOption, Stream, Unfinished};
+use broodmate_play::{EngineOption, GameSetup, PlayerSpec};
+use broodmate_protocol::{Stream, Unfinished};
 use broodmate_store::CHAMPION;
 use broodmate_tournament::Lineup;
 use clap::Args;
@@ -17,18 +17,15 @@ use clap::Args;
 use crate::catalogue::Catalogue;
 use crate::common::PositionArgs;
 use crate::limits::{LimitArgs, casual_control};
+use crate::players::Players;
 
 /// Play one game in the terminal, or watch one
 ///
-/// With no limit given, a machine takes a second for a move, and a human has no clock.
+/// The players are human and champion unless named. With no limit given, a machine takes a second for a move, and a human has no clock.
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Who moves first
-    #[arg(default_value = "human")]
-    first: String,
-    /// Who replies
-    #[arg(default_value = CHAMPION)]
-    second: String,
+    #[command(flatten)]
+    players: Players,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -45,19 +42,20 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
-        let names = [&*self.first, &self.second];
+        let names = self.players.exactly::<2>(&["human", CHAMPION])?;
         let game = self.position.game.for_players(&names, catalogue)?;
         let mut lineup = self.limits.lineup(game, &names, Stream::Stdout, catalogue)?;
         if let Some(level) = self.level {
             lineup.players.iter_mut().for_each(|player| player.set_level(game, level));
             if lineup.players.iter().any(|player| matches!(player.spec, PlayerSpec::Engine(..))) {
                 lineup
+                    .engines
                     .options
                     .push(EngineOption { name: "Level".into(), value: level.to_string() });
             }
         }
         let (start, opening) = self.position.read(game)?;
-        let (control, seed) = (self.limits.control(casual_control()), self.seed.map(Seed));
+        let (control, seed) = (self.limits.timed(casual_control()), self.seed.map(Seed));
         ConsoleGame { lineup, start, opening, control, seed }.play(self.pgn.as_deref())
     }
 }
@@ -67,6 +65,7 @@ pub(crate) struct ConsoleGame {
     pub(crate) lineup: Lineup,
     pub(crate) start: Position,
     pub(crate) opening: Vec<Move>,
+    /// The limits of a player that the lineup gives none.
     pub(crate) control: Control,
     pub(crate) seed: Option<Seed>,
 }
@@ -79,14 +78,10 @@ impl ConsoleGame {
         let mut file = record.map(|path| GameFile::check(path, &[])).transpose()?;
         file.as_mut().map(GameFile::open).transpose()?;
         let (seed, stop) = (seed.unwrap_or_else(fresh_seed), &lineup.stop);
-        let setup = GameSetup {
-            start: start.clone(),
-            opening: &opening,
-            control,
-            seed,
-            wants_lines: false,
-            stop,
-        };
+        let controls = [0, 1].map(|player| lineup.control_of(player, control));
+        let (plain, wants_notes) =
+            (GameSetup::new(start.clone(), &opening, control, seed, stop), !lineup.has_human());
+        let setup = GameSetup { controls, wants_notes, ..plain };
         let played = lineup.game_runner().show(&setup, [0, 1])?;
         let Some(mut file) = file else { return Ok(()) };
 
@@ -95,7 +90,7 @@ impl ConsoleGame {
             round: 1,
             players: [0, 1].map(|index| &*lineup.players[index].name),
             finished: Timestamp::now(),
-            clock: control.clock,
+            clocks: controls.map(|control| control.clock),
         };
         let mut text = Vec::new();
         match played {

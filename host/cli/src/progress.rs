@@ -36,7 +36,16 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub(crate) fn start() -> Self {
-        let style = ProgressStyle::with_template("{bar:36.green} {percent:>3}%  {prefix}\n{msg}");
+        Self::with_template("{bar:36.green} {percent:>3}%  {prefix}\n{msg}")
+    }
+
+    /// For work of unknown length: see [`count`](Self::count).
+    pub(crate) fn counter() -> Self {
+        Self::with_template("{msg}")
+    }
+
+    fn with_template(template: &str) -> Self {
+        let style = ProgressStyle::with_template(template);
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━━─");
         let (bar, started) = (ProgressBar::new(BAR_LENGTH).with_style(style), Instant::now());
         if let Ok(mut active) = ACTIVE_BAR.lock() {
@@ -57,13 +66,30 @@ impl Progress {
         let done = done.clamp(1e-6, 1.0);
         let seconds = (self.elapsed().as_secs_f64() * (1.0 - done) / done).round();
         let left = format!("{} left", humantime::format_duration(Duration::from_secs_f64(seconds)));
+        self.bar.set_position((done * BAR_LENGTH as f64) as u64);
+        self.show(lines(), Some(left));
+    }
+
+    /// Shows the status `line`, unless the last update was too recent.
+    pub(crate) fn count(&mut self, line: impl FnOnce() -> String) {
+        if Instant::now() >= self.next_update {
+            self.show(vec![line()], None);
+        }
+    }
+
+    /// Runs `write` with the display out of its way.
+    pub(crate) fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.bar.suspend(write)
+    }
+
+    fn show(&mut self, mut lines: Vec<String>, left: Option<String>) {
         let pause = if self.bar.is_hidden() {
-            print_status(format_args!("{} | {left}", lines().join(" | ")));
+            lines.extend(left);
+            print_status(lines.join(" | "));
             PLAIN_INTERVAL.max(self.elapsed() / 10)
         } else {
-            self.bar.set_prefix(left);
-            self.bar.set_message(lines().join("\n"));
-            self.bar.set_position((done * BAR_LENGTH as f64) as u64);
+            self.bar.set_prefix(left.unwrap_or_default());
+            self.bar.set_message(lines.join("\n"));
             REDRAW_INTERVAL
         };
         self.next_update = Instant::now() + pause;

@@ -10,7 +10,7 @@ use broodmate_core::Seed;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::search::Limits;
 use broodmate_model::{Control, Step};
-use broodmate_play::{Openings, PlayerSpec};
+use broodmate_play::{Entrant, PlayerSpec};
 use broodmate_protocol::Stream;
 use broodmate_rating::Wdl;
 use broodmate_store::{RunStore, find_player, run_store_path};
@@ -94,16 +94,17 @@ impl Arguments {
         for &name in names {
             let derived = run_player(name, store, seed)?.map(PlayerSpec::Genome);
             let player = derived.map_or_else(|| find_player(name, catalogue), Ok)?;
-            lineup.players.push(Participant::new(game, name, player)?);
+            lineup.players.push(Participant::new(game, Entrant::new(name, player))?);
         }
         for member in generations.iter().flat_map(|generation| &generation.members) {
             let name = format!("{}#{}", self.run.display(), member.id);
-            lineup.players.push(Participant::new(game, &name, PlayerSpec::Genome(member.clone()))?);
+            let entrant = Entrant::new(name, PlayerSpec::Genome(member.clone()));
+            lineup.players.push(Participant::new(game, entrant)?);
         }
-        let control = self.limits.control(Control::each_move(Limits::nodes(DEFAULT_NODES)));
-        lineup.check(game, &control, &[])?;
-        let (openings, threads) = (Openings::random(None), self.threads.count());
-        Ok(Contest { game, lineup, control, openings, seed, threads, remote: None })
+        let mut contest = Contest::new(game, lineup);
+        contest.control = self.limits.timed(Control::each_move(Limits::nodes(DEFAULT_NODES)));
+        (contest.seed, contest.threads) = (seed, self.threads.count());
+        contest.check().map(|()| contest)
     }
 
     /// Saves a player's scores once it has played every generation.

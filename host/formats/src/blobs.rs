@@ -1,8 +1,11 @@
 //! The byte encodings of moves, scores and genome values, as stores and messages hold them. All are
 //! little-endian.
 
+use std::time::Duration;
+
 use broodmate_core::game::Move;
 use broodmate_core::search::Score;
+use broodmate_model::MoveNote;
 
 /// Two bytes for each move.
 pub fn from_moves(moves: &[Move]) -> Vec<u8> {
@@ -29,6 +32,25 @@ pub fn to_lines(bytes: &[u8]) -> Vec<Vec<Move>> {
         .split_inclusive(|&mv| mv == END_OF_LINE)
         .map(|line| line[..line.len() - 1].into())
         .collect()
+}
+
+/// Five bytes for each note: its depth, and one more than its milliseconds. No note is all zeros.
+pub fn from_notes(notes: &[Option<MoveNote>]) -> Vec<u8> {
+    let pack = |MoveNote { depth, spent }| {
+        let millis = u32::try_from((spent.as_micros() + 1500) / 1000).unwrap_or(u32::MAX);
+        let [a, b, c, d] = millis.to_le_bytes();
+        [depth, a, b, c, d]
+    };
+    notes.iter().flat_map(|note| note.map_or([0; 5], pack)).collect()
+}
+
+/// Unpacks what [`from_notes`] packed.
+pub fn to_notes(bytes: &[u8]) -> Vec<Option<MoveNote>> {
+    let unpack = |&[depth, ref millis @ ..]: &[u8; 5]| {
+        let millis = u32::from_le_bytes(*millis).checked_sub(1)?;
+        Some(MoveNote { depth, spent: Duration::from_millis(millis.into()) })
+    };
+    bytes.as_chunks().0.iter().map(unpack).collect()
 }
 
 /// Packs floats as four bytes each, little-endian.

@@ -3,32 +3,91 @@
 use broodmate_base::{Error, Lines, Result};
 use broodmate_model::{AnyGame, Position};
 
+use crate::skipped::Skipped;
+
 /// Whether a line starts like a FEN.
 pub fn may_be_position(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|board| board.contains('/'))
 }
 
-/// Reads every position. A title, blank lines and `#` lines are skipped.
-pub fn read(game: AnyGame, mut lines: Lines) -> Result<Vec<Position>> {
+/// One line of a file.
+pub struct Record {
+    /// The position, in which the game is not over.
+    pub position: Position,
+    /// The line's number, from 1.
+    pub line: usize,
+    /// The line.
+    text: String,
+}
+
+impl Record {
+    /// The operands of the EPD operation `opcode`, such as the moves of `bm`. Quotes are removed.
+    pub fn operands(&self, opcode: &str) -> Option<Vec<&str>> {
+        // Quoted strings are the odd pieces.
+        let words = self.text.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
+            1 => vec![piece],
+            _ => piece.split_inclusive(';').flat_map(words_of).collect(),
+        });
+        let words: Vec<&str> = words.skip(fields_of(self.position.game())).collect();
+        words.split(|&word| word == ";").find_map(|operation| {
+            // The counters of a whole FEN may come before the first opcode.
+            let start = operation.iter().position(|word| word.starts_with(char::is_alphabetic))?;
+            operation[start].eq_ignore_ascii_case(opcode).then(|| operation[start + 1..].into())
+        })
+    }
+}
+
+/// The words of `text`, and any `;` that ends it.
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.trim_end_matches(';').split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    words.chain(text.ends_with(';').then_some(";"))
+}
+
+/// The fields of a FEN before its two counters.
+fn fields_of(game: AnyGame) -> usize {
+    game.start().to_string().split(' ').count().saturating_sub(2)
+}
+
+/// Passes each record to `visit`. A title, blank lines and `#` lines are passed over. A line that
+/// cannot be read, or that `visit` refuses, is skipped with a warning. Returns how many were.
+pub fn each_record(
+    game: AnyGame,
+    mut lines: Lines,
+    warn: &dyn Fn(String),
+    mut visit: impl FnMut(Record) -> Result<()>,
+) -> Result<u64> {
     lines.skip_title(may_be_position)?;
-    let mut positions = Vec::new();
+    let (mut skipped, mut has_any, fields) = (Skipped::new("line", warn), false, fields_of(game));
     while lines.advance()? {
         if !lines.content().is_empty() {
-            let locate = |error: Error| error.at(lines.location(lines.number()));
-            positions.push(position(game, lines.line().trim()).map_err(locate)?);
+            let (text, line) = (lines.line().trim().to_owned(), lines.number());
+            match position(game, &text, fields)
+                .and_then(|position| visit(Record { position, line, text }))
+            {
+                Ok(()) => has_any = true,
+                Err(error) => skipped.add(error.at(lines.location(line))),
+            }
         }
     }
-    if positions.is_empty() {
-        let error = Error::new("there is no position in this file").at(lines.name());
-        return Err(error.help("give one FEN or EPD record on each line"));
+    if !has_any {
+        let error = Error::new(format!("there is no usable position of {game} in this file"));
+        return Err(error.at(lines.name()).help("give one FEN or EPD record on each line"));
     }
+    Ok(skipped.count)
+}
+
+/// Reads every position, as [`each_record`] does.
+pub fn read(game: AnyGame, lines: Lines, warn: &dyn Fn(String)) -> Result<Vec<Position>> {
+    let mut positions = Vec::new();
+    each_record(game, lines, warn, |record| {
+        positions.push(record.position);
+        Ok(())
+    })?;
     Ok(positions)
 }
 
-fn position(game: AnyGame, record: &str) -> Result<Position> {
+fn position(game: AnyGame, record: &str, fields: usize) -> Result<Position> {
     let help = "correct this line or remove it; each line holds one FEN or EPD record";
-    // Every FEN ends in two counters.
-    let fields = game.start().to_string().split(' ').count().saturating_sub(2);
     let position = game.parse(&fen_of(record, fields)).map_err(|error| error.help(help))?;
     match position.verdict() {
         Some(verdict) => {

@@ -78,6 +78,12 @@ impl Individual {
         self.weights().map(Weights::network)
     }
 
+    /// Sets the ID.
+    #[must_use]
+    pub fn with_id(self, id: GenomeId) -> Self {
+        Self { id, ..self }
+    }
+
     /// The individual that a one-parent `recipe` makes from this one.
     pub fn varied(&self, id: GenomeId, recipe: Recipe) -> Self {
         let source = Source::Varied { base: self.clone(), recipe, genome: OnceLock::new() };
@@ -129,6 +135,19 @@ impl Individual {
     pub fn explain(&self, position: &Position) -> Result<Vec<Reading>> {
         let readings = self.species.0.explain(self.genome().values(), self.network(), position);
         readings.ok_or_else(|| self.wrong_game(position.game().name()))
+    }
+
+    /// The score that it reports as 100 centipawns.
+    pub fn pawn_value(&self) -> i32 {
+        self.species.0.pawn_value(self.genome().values())
+    }
+
+    /// A copy with the same ID and network, whose values `change` has changed.
+    #[must_use]
+    pub fn edited(&self, change: impl FnOnce(&mut [f32])) -> Self {
+        let mut genome = self.genome().clone();
+        change(genome.values_mut());
+        Self::new(self.id, self.species, genome).with_network(self.network.clone())
     }
 
     /// A few labelled numbers that show what it has learned: piece values, in chess.

@@ -4,8 +4,11 @@
 
 mod board;
 mod catalogue;
+mod frozen;
 mod game;
+mod gene_names;
 mod individual;
+mod limit_choice;
 mod network;
 pub mod network_text;
 mod outcome;
@@ -18,10 +21,12 @@ mod time_control;
 
 pub use board::{BoardTools, Machine, Programmer};
 pub use catalogue::SpeciesCatalogue;
+pub use frozen::Frozen;
 pub use game::{AnyGame, AnyRecord, BuiltIn, OpeningBook, Position, SearchRequest, Searcher};
 pub use individual::{GenomeLookup, Individual};
+pub use limit_choice::{ClockChoice, LimitChoice};
 pub use network::{CacheLine, NETWORK_GENE, Weights};
-pub use outcome::Outcome;
+pub use outcome::{MoveNote, Outcome};
 pub use recipe::{Recipe, Variation};
 pub use search_memory::SearchMemory;
 pub use settings::{ResolvedSetting, Settings, config_line};

@@ -1,5 +1,7 @@
 //! The record of a finished game.
 
+use std::time::Duration;
+
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::search::Score;
@@ -18,6 +20,9 @@ pub struct Outcome {
     pub scores: Vec<Option<Score>>,
     /// For each move, the rest of its principal variation. Empty unless the job asked.
     pub lines: Vec<Vec<Move>>,
+    /// For each move that a player chose, its depth and time. Empty unless the job asked, and then
+    /// the scores are in centipawns.
+    pub notes: Vec<Option<MoveNote>>,
     /// How the game ended.
     pub verdict: Verdict,
     /// The nodes that both players searched.
@@ -28,11 +33,25 @@ pub struct Outcome {
     pub remark: Option<String>,
 }
 
+/// What a move's search took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveNote {
+    /// The depth in plies, or 0 if the player did not say.
+    pub depth: u8,
+    /// The time.
+    pub spent: Duration,
+}
+
 impl Outcome {
     /// A game from the usual starting position.
     pub fn new(moves: Vec<Move>, scores: Vec<Option<Score>>, verdict: Verdict, nodes: u64) -> Self {
-        let (start, lines) = (None, Vec::new());
-        Self { start, moves, scores, lines, verdict, nodes, flagged: None, remark: None }
+        let (start, lines, notes) = (None, Vec::new(), Vec::new());
+        Self { start, moves, scores, lines, notes, verdict, nodes, flagged: None, remark: None }
+    }
+
+    /// Whether `other` is the same but for its notes, whose times a real clock does not repeat.
+    pub fn is_same_game(&self, other: &Self) -> bool {
+        *self == Self { notes: self.notes.clone(), ..other.clone() }
     }
 
     /// The starting position, given the `game` that was played.

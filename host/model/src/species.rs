@@ -150,6 +150,7 @@ pub(super) trait Erased: Sync {
     fn edition(&self) -> Edition;
     fn express(&self, values: &[f32], network: Option<&Weights>) -> Searcher;
     fn piece_types(&self) -> usize;
+    fn pawn_value(&self, values: &[f32]) -> i32;
     fn pack(&self, values: &[f32]) -> Option<PlayerImage>;
     fn explain(
         &self,
@@ -195,6 +196,10 @@ impl<S: Species> Erased for Typed<S> {
 
     fn piece_types(&self) -> usize {
         S::LINEAR.map_or(0, |_| S::Game::PIECE_TYPES)
+    }
+
+    fn pawn_value(&self, values: &[f32]) -> i32 {
+        S::express(values).pawn_value()
     }
 
     fn pack(&self, values: &[f32]) -> Option<PlayerImage> {

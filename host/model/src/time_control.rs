@@ -35,9 +35,10 @@ impl TimeControl {
         Self { time, increment, moves: None }
     }
 
-    /// The clock at the start of a game.
+    /// The clock at the start of a game. With no time, that has one increment.
     pub fn start(self) -> Clock {
-        let mut clock = Clock::new(self.time, self.increment);
+        let time = if self.time.is_zero() { self.increment } else { self.time };
+        let mut clock = Clock::new(time, self.increment);
         clock.moves_to_go = self.moves;
         clock
     }
@@ -58,23 +59,26 @@ impl TimeControl {
 impl FromStr for TimeControl {
     type Err = Error;
 
+    /// Also takes minutes, like `1:30`, and a time of 0 beside an increment.
     fn from_str(text: &str) -> Result<Self> {
         let seconds = |text: &str| {
-            let seconds =
-                text.parse().ok().filter(|seconds| (0.0..=Self::MAX_SECONDS).contains(seconds));
-            seconds.map(Duration::from_secs_f64)
+            let mut parts = text.trim().trim_end_matches('s').split(':').map(str::parse::<f64>);
+            let seconds = parts.try_fold(0.0, |sum, part| {
+                part.ok().filter(|part| *part >= 0.0).map(|part| 60.0 * sum + part)
+            });
+            seconds.filter(|&seconds| seconds <= Self::MAX_SECONDS).map(Duration::from_secs_f64)
         };
         let read = || {
             let (moves, rest) = match text.split_once('/') {
-                Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
+                Some((moves, rest)) => (Some(moves.trim().parse().ok()?), rest),
                 None => (None, text),
             };
             let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-            let time = seconds(time).filter(|time| !time.is_zero())?;
-            Some(Self { time, increment: seconds(increment)?, moves })
+            Some(Self { time: seconds(time)?, increment: seconds(increment)?, moves })
         };
-        read()
-            .ok_or_else(|| Error::new("write [moves/]seconds[+increment], like 3, 10+0.1 or 40/60"))
+        read().filter(|clock| !clock.start().remaining.is_zero()).ok_or_else(|| {
+            Error::new("write [moves/][minutes:]seconds[+increment], like 3, 10+0.1 or 40/1:30")
+        })
     }
 }
 
@@ -99,14 +103,17 @@ pub struct Control {
     pub each_move: Limits,
     /// How time is measured.
     pub timer: Timer,
-    /// Whether the game ends once both players' scores agree on its result.
-    pub adjudicates: bool,
 }
 
 impl Control {
     /// A game clock, with no other limit.
     pub fn clocked(clock: TimeControl, timer: Timer) -> Self {
         Self { clock: Some(clock), timer, ..Self::default() }
+    }
+
+    /// Whether anything ends a search.
+    pub fn is_limited(&self) -> bool {
+        self.clock.is_some() || self.each_move != Limits::default()
     }
 
     /// Fixed limits for each move, on the work clock.
@@ -131,8 +138,22 @@ mod tests {
     }
 
     #[test]
+    fn clocks_are_read_as_tournament_managers_write_them() {
+        for (text, plain) in [
+            ("40/1:30+1", "40/90+1"),
+            ("1:00", "60"),
+            ("1:00:00.5", "3600.5"),
+            ("8s+0.1s", "8+0.1"),
+        ] {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), plain);
+        }
+        assert_eq!("0+1".parse::<TimeControl>().unwrap().start().remaining.as_secs(), 1);
+    }
+
+    #[test]
     fn senseless_clocks_are_refused() {
-        for text in ["", "0", "-1", "nan", "inf", "1e300", "0/5", "5+", "1+2+3"] {
+        for text in ["", "0", "-1", "nan", "inf", "1e300", "0/5", "5+", "1+2+3", "0+0", "1:-5", ":"]
+        {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }
     }

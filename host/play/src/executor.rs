@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use broodmate_base::{Result, Stop, ThreadPool};
 use broodmate_model::{AnyGame, Outcome};
 
-use crate::job::{Job, JobRunner};
+use crate::job::{Job, JobRunner, OutsidePlayer};
 
 /// Plays jobs, wherever and in whatever order it likes.
 pub trait Executor {
@@ -81,15 +81,26 @@ pub struct LocalExecutor {
 impl LocalExecutor {
     /// Starts an executor for jobs of `game`.
     pub fn start(game: AnyGame, threads: NonZeroUsize, stop: Stop) -> Result<Self> {
+        Self::with_outside(game, threads, stop, None)
+    }
+
+    /// The same, for jobs in which one side may be the `outside` engine.
+    pub fn with_outside(
+        game: AnyGame,
+        threads: NonZeroUsize,
+        stop: Stop,
+        outside: Option<OutsidePlayer>,
+    ) -> Result<Self> {
+        let runner = JobRunner::with_outside(stop.clone(), outside.as_ref());
         let closed = Stop::default();
         let pool = ThreadPool::start(threads.get() - 1, {
             let closed = closed.clone();
             move |queue| {
-                let mut runner = JobRunner::new(closed.clone());
+                let mut runner = JobRunner::with_outside(closed.clone(), outside.as_ref());
                 while queue.run_next(|job| runner.play(game, &job)) {}
             }
         })?;
-        let (batches, runner) = (VecDeque::new(), JobRunner::new(stop.clone()));
+        let batches = VecDeque::new();
         Ok(Self { game, pool, batches, submitted: 0, collected: 0, runner, stop, closed })
     }
 }

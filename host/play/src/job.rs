@@ -1,14 +1,18 @@
 //! A game as a pure function: a job goes in, an outcome comes out.
 
+use std::sync::Arc;
+
 use broodmate_base::Stop;
 use broodmate_core::Seed;
 use broodmate_core::game::Move;
 use broodmate_core::search::Board;
 use broodmate_model::{AnyGame, Control, Individual, Outcome, Position};
 
+use crate::adjudication::Adjudication;
+use crate::local_player::LocalPlayer;
 use crate::openings::Opening;
 use crate::player_spec::PlayerSpec;
-use crate::referee::{GameSetup, LocalPlayer};
+use crate::referee::{GamePlayer, GameSetup};
 
 /// One game to be played. On the work clock, its fields alone fix the outcome.
 #[derive(Clone, Debug)]
@@ -17,6 +21,10 @@ pub struct Job {
     pub players: [PlayerSpec; 2],
     /// The clock and the search limits of both.
     pub control: Control,
+    /// Those of the second side, if they differ. Default: `None`.
+    pub second_control: Option<Control>,
+    /// The rules that may end the game early. Default: none.
+    pub adjudication: Adjudication,
     /// Fixes the opening and breaks ties between moves.
     pub seed: Seed,
     /// The starting position. Default: `None`, the game's usual one.
@@ -29,6 +37,8 @@ pub struct Job {
     pub wants_scores: bool,
     /// Whether the outcome keeps each move's principal variation. Default: no.
     pub wants_lines: bool,
+    /// Whether the outcome keeps each move's depth, time and score in centipawns. Default: no.
+    pub wants_notes: bool,
     /// The board whose memory size and work costs both players have. Default: none.
     pub board: Option<&'static Board>,
     /// Each player's search memory in 64-bit words. Default: derived from the limits.
@@ -46,12 +56,15 @@ impl Job {
         Self {
             players,
             control,
+            second_control: None,
+            adjudication: Adjudication::default(),
             seed,
             start: None,
             opening: Vec::new(),
             opening_plies: 0,
             wants_scores: false,
             wants_lines: false,
+            wants_notes: false,
             board: None,
             memory_words: None,
         }
@@ -62,7 +75,13 @@ impl Job {
     pub fn reversed(&self) -> Self {
         let mut job = self.clone();
         job.players.reverse();
+        job.second_control.iter_mut().for_each(|second| std::mem::swap(second, &mut job.control));
         job
+    }
+
+    /// The limits of the first side and the second.
+    pub fn controls(&self) -> [Control; 2] {
+        [self.control, self.second_control.unwrap_or(self.control)]
     }
 
     /// The starting position and all opening moves, the random ones included.
@@ -74,7 +93,7 @@ impl Job {
 
     /// Whether the outcome has scores: if they are wanted, or needed to check an adjudication.
     pub fn keeps_scores(&self) -> bool {
-        self.wants_scores || self.control.adjudicates
+        self.wants_scores || self.wants_notes || self.adjudication.needs_scores()
     }
 
     /// The memory that both players' searches take.
@@ -85,13 +104,19 @@ impl Job {
     fn words(&self) -> usize {
         let given = self.memory_words.map(|words| words as usize);
         let given = given.or(self.board.map(|board| board.memory_words));
-        given.unwrap_or_else(|| JobRunner::words_for(&self.control))
+        let [first, second] = self.controls().map(|control| JobRunner::words_for(&control));
+        given.unwrap_or(first.max(second))
     }
 }
+
+/// Makes one thread's instance of the outside engine that plays in some jobs.
+pub type OutsidePlayer = Arc<dyn Fn(Stop) -> Box<dyn GamePlayer + Send> + Send + Sync>;
 
 /// Plays jobs on one thread, and reuses its search memory between games.
 pub struct JobRunner {
     memory: Vec<u64>,
+    /// Plays for a job's player that is not local.
+    outside: Option<Box<dyn GamePlayer + Send>>,
     /// Ends the game in play, unfinished.
     pub stop: Stop,
 }
@@ -104,27 +129,42 @@ impl JobRunner {
 
     /// A runner that allocates its memory on first use.
     pub fn new(stop: Stop) -> Self {
-        Self { memory: Vec::new(), stop }
+        Self::with_outside(stop, None)
+    }
+
+    pub(crate) fn with_outside(stop: Stop, outside: Option<&OutsidePlayer>) -> Self {
+        Self { memory: Vec::new(), outside: outside.map(|make| make(stop.clone())), stop }
     }
 
     /// Plays `job`, unless it is stopped.
     pub fn play(&mut self, game: AnyGame, job: &Job) -> Option<Outcome> {
-        let players = job
-            .players
-            .each_ref()
-            .map(|player| player.searcher(game).expect("a job's players know its game"));
-        let words = job.words();
+        let searchers = job.players.each_ref().map(|player| player.searcher(game).ok());
+        let (words, board) = (job.words(), job.board);
         self.memory.resize(2 * words, 0);
-        let (first, second) = self.memory.split_at_mut(words);
+        let mut memories = self.memory.chunks_mut(words);
+        let mut locals = searchers.each_ref().map(|searcher| {
+            Some(LocalPlayer { memory: memories.next()?, searcher: searcher.as_ref()?, board })
+        });
+        let mut outside = self.outside.as_deref_mut();
+        let players = locals.each_mut().map(|local| match local {
+            Some(local) => local as &mut dyn GamePlayer,
+            None => outside.take().expect("a job's players know its game"),
+        });
 
-        let Opening { start, moves: opening } = job.full_opening(game);
-        let (control, seed, stop) = (job.control, job.seed, &self.stop);
-        let wants_lines = job.wants_lines;
-        let setup = GameSetup { start, opening: &opening, control, seed, wants_lines, stop };
-        let mut outcome = setup.play([
-            &mut LocalPlayer { searcher: &players[0], memory: first, board: job.board },
-            &mut LocalPlayer { searcher: &players[1], memory: second, board: job.board },
-        ])?;
+        let Opening { start, moves } = job.full_opening(game);
+        let Job { adjudication, seed, wants_lines, wants_notes, .. } = *job;
+        let (opening, controls, stop) = (&*moves, job.controls(), &self.stop);
+        let setup = GameSetup {
+            start,
+            opening,
+            controls,
+            adjudication,
+            seed,
+            wants_lines,
+            wants_notes,
+            stop,
+        };
+        let mut outcome = setup.play(players)?;
         if !job.keeps_scores() {
             outcome.scores = Vec::new();
         }

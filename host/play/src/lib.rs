@@ -1,21 +1,26 @@
 //! Playing games: the player specification, openings, the referee, jobs and their executor.
 
 mod adjudication;
+mod entrant;
 mod executor;
 mod job;
+pub mod keys;
+mod local_player;
 mod openings;
 mod played;
 mod player_spec;
 mod referee;
 mod repeats;
 
-pub use adjudication::adjudicate;
+pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use entrant::{Entrant, PlayerKeys};
 pub use executor::{Credit, Executor, LocalExecutor};
-pub use job::{Job, JobRunner};
+pub use job::{Job, JobRunner, OutsidePlayer};
+pub use local_player::LocalPlayer;
 pub use openings::{
     OPENINGS, OPENINGS_DIGEST, Opening, OpeningFile, Openings, OpeningsSetting, read_openings,
 };
 pub use played::PlayedGame;
-pub use player_spec::{EngineAddress, PlayerSpec, Protocol};
-pub use referee::{Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, Turn};
+pub use player_spec::{EngineAddress, EngineOption, EngineSpec, OUTSIDER, PlayerSpec, Protocol};
+pub use referee::{Forfeit, GamePlayer, GameSetup, MoveReply, Turn};
 pub use repeats::{Novelty, SeenGames};

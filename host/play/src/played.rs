@@ -1,7 +1,7 @@
 //! A finished game of a match or a league.
 
 use broodmate_core::Side;
-use broodmate_model::{Outcome, Position};
+use broodmate_model::{Outcome, Position, TimeControl};
 
 /// A finished game.
 pub struct PlayedGame {
@@ -13,6 +13,8 @@ pub struct PlayedGame {
     pub start: Position,
     /// The moves and the result.
     pub outcome: Outcome,
+    /// The clocks of the first side and the second.
+    pub clocks: [Option<TimeControl>; 2],
     /// The cluster worker that played it, if the coordinator did not replay it.
     pub unchecked_worker: Option<String>,
 }

@@ -1,15 +1,14 @@
 //! Playing one game between two players, by the rules and the clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use broodmate_base::Stop;
 use broodmate_core::game::{Move, Reason, Verdict};
-use broodmate_core::search::{Board, Clock, Iteration, Monitor, Score, Timer};
-use broodmate_core::uci::DEFAULT_OVERHEAD;
+use broodmate_core::search::{Clock, Score};
 use broodmate_core::{Seed, Side};
-use broodmate_model::{AnyRecord, Control, Outcome, Position, SearchRequest, Searcher};
+use broodmate_model::{AnyRecord, Control, MoveNote, Outcome, Position, TimeControl};
 
-use crate::adjudication::adjudicate;
+use crate::adjudication::Adjudication;
 
 /// A player as the referee sees it: local, an outside engine or a human.
 pub trait GamePlayer {
@@ -31,11 +30,17 @@ pub struct Turn<'a> {
     pub moves: &'a [Move],
     /// The current position, with the history that the rules need.
     pub record: &'a AnyRecord,
-    /// The clocks of the first side and the second, if the game is timed.
+    /// The clocks of the first side and the second, if the side to move has one. If the other has
+    /// none, it is given as the same.
     pub clocks: Option<[Clock; 2]>,
 }
 
 impl Turn<'_> {
+    /// The limits of the side to move.
+    pub fn control(&self) -> Control {
+        self.setup.controls[self.record.position().side_to_move().index()]
+    }
+
     /// The clock of the side to move.
     pub fn mover_clock(&self) -> Option<Clock> {
         self.clocks.map(|clocks| clocks[self.record.position().side_to_move().index()])
@@ -54,8 +59,10 @@ impl Turn<'_> {
 pub struct MoveReply {
     /// The move.
     pub mv: Move,
-    /// The score for the side that moves.
+    /// The score for the side that moves: in centipawns, if the game wants notes.
     pub score: Option<Score>,
+    /// The depth searched, or 0 if that is not known.
+    pub depth: u8,
     /// The principal variation after the move, all legal.
     pub line: Vec<Move>,
     /// The nodes searched.
@@ -67,7 +74,7 @@ pub struct MoveReply {
 impl MoveReply {
     /// A move with no search information.
     pub fn plain(mv: Move, spent: Duration) -> Self {
-        Self { mv, score: None, line: Vec::new(), nodes: 0, spent }
+        Self { mv, score: None, depth: 0, line: Vec::new(), nodes: 0, spent }
     }
 }
 
@@ -87,17 +94,34 @@ pub struct GameSetup<'a> {
     pub start: Position,
     /// The opening moves, played before the players take over.
     pub opening: &'a [Move],
-    /// The clock and the search limits.
-    pub control: Control,
+    /// The clock and the search limits of the first side and the second.
+    pub controls: [Control; 2],
+    /// The rules that may end the game early.
+    pub adjudication: Adjudication,
     /// Breaks ties between moves.
     pub seed: Seed,
     /// Whether the outcome keeps each move's principal variation.
     pub wants_lines: bool,
+    /// Whether the outcome keeps each move's depth and time, with its scores in centipawns.
+    pub wants_notes: bool,
     /// Ends the game unfinished.
     pub stop: &'a Stop,
 }
 
-impl GameSetup<'_> {
+impl<'a> GameSetup<'a> {
+    /// A game with the same limits for both sides, which is played to its end.
+    pub fn new(
+        start: Position,
+        opening: &'a [Move],
+        control: Control,
+        seed: Seed,
+        stop: &'a Stop,
+    ) -> Self {
+        let (controls, (adjudication, wants_lines, wants_notes)) =
+            ([control; 2], Default::default());
+        Self { start, opening, controls, adjudication, seed, wants_lines, wants_notes, stop }
+    }
+
     /// Plays the game to its end, unless it is stopped.
     pub fn play(&self, players: [&mut dyn GamePlayer; 2]) -> Option<Outcome> {
         self.play_watched(players, &mut |_| {})
@@ -144,28 +168,34 @@ impl GameSetup<'_> {
         for side in Side::BOTH {
             players[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
         }
-        let mut clocks = self.control.clock.map(|control| [control.start(); 2]);
+        let mut clocks = self.controls.map(|control| control.clock.map(TimeControl::start));
         loop {
             let side = record.position().side_to_move();
             if let Some(verdict) = record.verdict() {
                 return Ok(verdict);
-            } else if self.control.adjudicates
-                && let Some(verdict) = adjudicate(record.position(), &outcome.scores)
+            } else if let Some(verdict) =
+                self.adjudication.verdict(record.position(), outcome.moves.len(), &outcome.scores)
             {
                 return Ok(verdict);
             } else if self.stop.is_raised() {
                 return Err((side, Forfeit::OutOfTime));
             }
-            let turn = Turn { setup: self, moves: &outcome.moves, record, clocks };
+            let shown = clocks[side.index()].map(|own| clocks.map(|clock| clock.unwrap_or(own)));
+            let turn = Turn { setup: self, moves: &outcome.moves, record, clocks: shown };
             let reply = players[side.index()].reply(&turn).map_err(|forfeit| (side, forfeit))?;
-            if let (Some(control), Some(clocks)) = (self.control.clock, &mut clocks) {
-                let clock = &mut clocks[side.index()];
+            if let Some(control) = self.controls[side.index()].clock
+                && let Some(clock) = &mut clocks[side.index()]
+            {
                 *clock =
                     control.after_move(*clock, reply.spent).ok_or((side, Forfeit::OutOfTime))?;
             }
             if self.wants_lines {
                 outcome.lines.resize(outcome.moves.len(), Vec::new());
                 outcome.lines.push(reply.line);
+            }
+            if self.wants_notes {
+                outcome.notes.resize(outcome.moves.len(), None);
+                outcome.notes.push(Some(MoveNote { depth: reply.depth, spent: reply.spent }));
             }
             spectator(reply.mv);
             record.play(reply.mv);
@@ -175,79 +205,5 @@ impl GameSetup<'_> {
                 .push(reply.score.map(|score| if side == Side::First { score } else { -score }));
             outcome.nodes += reply.nodes;
         }
-    }
-}
-
-/// A player that searches in this process.
-pub struct LocalPlayer<'a> {
-    /// The search and the evaluation.
-    pub searcher: &'a Searcher,
-    /// The search's memory, which is cleared for each game.
-    pub memory: &'a mut [u64],
-    /// The board whose memory size and work costs it has.
-    pub board: Option<&'static Board>,
-}
-
-impl GamePlayer for LocalPlayer<'_> {
-    fn new_game(&mut self, _: &Position) -> Result<(), Forfeit> {
-        bytemuck::fill_zeroes(self.memory);
-        Ok(())
-    }
-
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
-        let GameSetup { control, seed, wants_lines, stop, .. } = *turn.setup;
-        let mut request = SearchRequest {
-            limits: control.each_move,
-            timer: control.timer,
-            seed,
-            board: self.board,
-            multi_pv: None,
-        };
-        request.limits.clock = turn.mover_clock().map(|clock| {
-            // Keep time in hand against scheduling delays, but at most a tenth of the clock.
-            let affordable = control.clock.map_or(Duration::ZERO, |whole| whole.time / 10);
-            if control.timer == Timer::Real {
-                clock.minus_overhead(DEFAULT_OVERHEAD.min(affordable))
-            } else {
-                clock
-            }
-        });
-
-        let mut monitor =
-            MoveMonitor { started: Instant::now(), stop, wants_lines, line: Vec::new() };
-        let choice = turn.record.search(self.searcher, &request, self.memory, &mut monitor);
-        let spent = match control.timer {
-            Timer::Work(rate) => rate.time(choice.ticks),
-            _ => monitor.elapsed(),
-        };
-        let mv = choice.best.ok_or_else(|| Forfeit::Fault("gave no move".into()))?;
-        let line = monitor.line.strip_prefix(&[mv]).unwrap_or_default().into();
-        Ok(MoveReply { mv, score: choice.score, line, nodes: choice.nodes, spent })
-    }
-}
-
-struct MoveMonitor<'a> {
-    started: Instant,
-    stop: &'a Stop,
-    wants_lines: bool,
-    /// The last principal variation reported.
-    line: Vec<Move>,
-}
-
-impl Monitor for MoveMonitor<'_> {
-    fn elapsed(&mut self) -> Duration {
-        self.started.elapsed()
-    }
-
-    fn interrupted(&mut self) -> bool {
-        self.stop.is_raised()
-    }
-
-    fn wants_reports(&self) -> bool {
-        self.wants_lines
-    }
-
-    fn report(&mut self, iteration: &Iteration<'_>) {
-        iteration.pv.clone_into(&mut self.line);
     }
 }

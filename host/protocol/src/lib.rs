@@ -5,5 +5,5 @@ mod outside;
 mod serial;
 mod terminal;
 
-pub use outside::{EngineCommand, EngineOption, Features, OutsideEngine, Transport};
+pub use outside::{EngineCommand, EngineLog, EngineSettings, Features, OutsideEngine, Transport};
 pub use terminal::{Console, Human, Stream, Unfinished, input_lines, numbered};

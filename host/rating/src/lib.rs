@@ -8,10 +8,16 @@ mod eigenrank;
 mod elo;
 mod laplacian;
 mod pentanomial;
+mod performance;
 mod results;
+mod sample;
+mod sprt;
 mod table;
 mod text;
 
-pub use pentanomial::{Elo, Hypothesis, Pentanomial, Sprt, Z_95};
+pub use pentanomial::{Elo, Pentanomial, Z_95};
+pub use performance::performance;
 pub use results::{Results, Wdl};
-pub use table::Table;
+pub use sample::t_95;
+pub use sprt::{EloModel, Hypothesis, Sprt};
+pub use table::{Anchor, Table};

@@ -1,4 +1,4 @@
-//! Pentanomial statistics: an Elo estimate and the GSPRT, from game pairs.
+//! Pentanomial statistics: an Elo estimate from game pairs.
 //!
 //! The two games of a pair share an opening, so they are not independent. The pentanomial model
 //! counts a pair as one trial with five possible results.
@@ -34,7 +34,7 @@ impl fmt::Display for Elo {
 }
 
 /// The score, from 0 to 1, of each of a pair's five results.
-const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+pub(crate) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// How many pairs gave a player 0, 1, 2, 3 and 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl Pentanomial {
 }
 
 /// The mean and the variance of a pair's score.
-fn moments(counts: [f64; 5]) -> (f64, f64) {
+pub(crate) fn moments(counts: [f64; 5]) -> (f64, f64) {
     let total: f64 = counts.iter().sum();
     let mean_of = |power: i32| {
         let powers = PAIR_SCORES.map(|score| score.powi(power));
@@ -96,82 +96,34 @@ impl FromIterator<u8> for Pentanomial {
     }
 }
 
-/// The generalised sequential probability ratio test (GSPRT) on pairs, of two differences in
-/// logistic Elo, with α = β = 0.05.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sprt {
-    /// The Elo difference under H0.
-    pub elo0: f64,
-    /// The Elo difference under H1.
-    pub elo1: f64,
-}
-
-/// The hypothesis that a test accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hypothesis {
-    /// The difference is `elo0`.
-    H0,
-    /// The difference is `elo1`.
-    H1,
-}
-
-impl Sprt {
-    /// The log-likelihood ratio that ends the test: ln(0.95 / 0.05).
-    pub const BOUND: f64 = 2.944_439;
-
-    /// Replaces a count of 0, so that every result has a probability above 0.
-    const ZERO_COUNT: f64 = 1e-3;
-
-    /// The log-likelihood ratio (LLR) of H1 to H0, each at its maximum likelihood.
-    pub fn llr(&self, pairs: &Pentanomial) -> f64 {
-        if pairs.count() == 0 {
-            return 0.0;
-        }
-        let counts = pairs.0.map(|count| (count as f64).max(Self::ZERO_COUNT));
-        let likelihood = |elo| log_likelihood(counts, expected_score(elo));
-        likelihood(self.elo1) - likelihood(self.elo0)
-    }
-
-    /// The accepted hypothesis, once the LLR has crossed a bound.
-    pub fn decision(&self, pairs: &Pentanomial) -> Option<Hypothesis> {
-        let llr = self.llr(pairs);
-        (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 {
-            Hypothesis::H1
-        } else {
-            Hypothesis::H0
-        })
-    }
-}
-
-/// The greatest log-likelihood of `counts`, up to a constant, among distributions with this `mean`.
-///
-/// The maximum has `p[i] ∝ counts[i] / (1 + λ (PAIR_SCORES[i] - mean))`. The Lagrange multiplier `λ` is
-/// found by bisection, between the values at which a denominator is 0.
-fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
-    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-        counts.iter().zip(PAIR_SCORES).map(|(count, score)| count * term(score - mean)).sum()
-    };
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-    for _ in 0..48 {
-        let lambda = f64::midpoint(low, high);
-        if sum(&|offset| offset / (1.0 + lambda * offset)) > 0.0 {
-            low = lambda;
-        } else {
-            high = lambda;
-        }
-    }
-    -sum(&|offset| libm::log1p(f64::midpoint(low, high) * offset))
-}
-
-fn expected_score(elo: f64) -> f64 {
-    1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
-}
-
 #[cfg(test)]
 mod tests {
     use broodmate_core::{Random, Seed};
 
     use super::*;
+    use crate::{EloModel, Hypothesis, Sprt};
+
+    fn expected_score(elo: f64) -> f64 {
+        1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
+    }
+
+    /// For small differences the LLR is near `N / 2 * ln((1 + (t - t0)²) / (1 + (t - t1)²))`.
+    #[test]
+    fn the_normalised_ratio_is_near_its_closed_form() {
+        let pairs = Pentanomial([365, 16618, 36229, 16974, 390]);
+        let (mean, variance) = moments(pairs.0.map(|count| count as f64));
+        let miss =
+            |elo: f64| 1.0 + ((mean - 0.5) / variance.sqrt() - elo * 2f64.sqrt() / 347.436).powi(2);
+        let near = pairs.count() as f64 / 2.0 * (miss(0.0) / miss(2.0)).ln();
+        let found = Sprt { model: EloModel::Normalized, ..Sprt::new(0.0, 2.0) }.llr(&pairs);
+        assert!((found - near).abs() < 0.01 && found > 2.0, "{found}, not {near}");
+    }
+
+    #[test]
+    fn unequal_error_rates_give_walds_bounds() {
+        let [lower, upper] = Sprt { beta: 0.1, ..Sprt::new(0.0, 2.0) }.bounds();
+        assert!((lower + 2.2513).abs() < 1e-4 && (upper - 2.8904).abs() < 1e-4);
+    }
 
     /// A pair of independent games, 40% of them drawn, between players `elo` apart.
     fn simulated_pair(elo: f64, random: &mut Random) -> u8 {
@@ -224,7 +176,7 @@ mod tests {
             ([141, 593, 1005, 672, 189], -5.0, 5.0, 10.13131),
             ([223, 9863, 20279, 10037, 246], 0.5, 2.5, -2.81479),
         ] {
-            let found = Sprt { elo0, elo1 }.llr(&Pentanomial(counts));
+            let found = Sprt::new(elo0, elo1).llr(&Pentanomial(counts));
             assert!((found - llr).abs() < 1e-4, "{counts:?}: {found}, not {llr}");
         }
     }
@@ -249,7 +201,7 @@ mod tests {
 
     #[test]
     fn the_sequential_test_errs_one_time_in_twenty() {
-        let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 40.0 }, Random::new(Seed(2)));
+        let (sprt, mut random) = (Sprt::new(0.0, 40.0), Random::new(Seed(2)));
         for (elo, wrong) in [(0.0, Hypothesis::H1), (40.0, Hypothesis::H0)] {
             let errs = |_: &i32| {
                 let mut pairs = Pentanomial::default();

@@ -15,10 +15,22 @@ pub struct Table {
     pub repeated: u64,
     /// The mean rating of each group.
     pub mean: f64,
+    /// The player whose rating fixes the scale of its group, in place of the mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
     /// Everyone who has played: the largest group first, and within a group the strongest.
     pub players: Vec<Row>,
     /// The sets of players whose ratings are bounded on one side only.
     pub perfect_scores: Vec<PerfectScore>,
+}
+
+/// A player with a given rating.
+#[derive(Clone, Debug, Serialize)]
+pub struct Anchor {
+    /// Its name.
+    pub name: String,
+    /// Its rating.
+    pub elo: f64,
 }
 
 /// One player's rating and results.
@@ -103,7 +115,26 @@ impl Table {
 
         let perfect_scores = perfect_scores(&ratings, &mut players);
         let games = results.pairings().map(|(_, wdl)| wdl.games()).sum();
-        Self { games, repeated: results.repeated(), mean, players, perfect_scores }
+        Self { games, repeated: results.repeated(), mean, anchor: None, players, perfect_scores }
+    }
+
+    /// Shifts the ratings of the anchor's group so that it has its rating. Returns false if no
+    /// player has that name, as it is or in one other letter case.
+    pub fn set_anchor(&mut self, Anchor { name, elo }: &Anchor) -> bool {
+        let mut alike =
+            self.players.iter().filter(|row| row.name.to_lowercase() == name.to_lowercase());
+        let only = alike.next().filter(|_| alike.next().is_none());
+        let Some(row) = self.players.iter().find(|row| row.name == *name).or(only) else {
+            return false;
+        };
+        let (group, shift) = (row.group, elo - row.elo);
+        self.anchor = Some(Anchor { name: row.name.clone(), elo: *elo });
+        for row in self.players.iter_mut().filter(|row| row.group == group) {
+            for rating in [&mut row.elo, &mut row.elo_low, &mut row.elo_high, &mut row.opponents] {
+                *rating += shift;
+            }
+        }
+        true
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::table::{PerfectScore, Row, Table};
+use crate::table::{Anchor, PerfectScore, Row, Table};
 
 /// Longer lists end with a count of the rest.
 const MAX_LISTED: usize = 8;
@@ -16,19 +16,26 @@ impl Display for Table {
             if groups.len() > 1 {
                 writeln!(out, "Group {number}")?;
             }
-            write_group(group, widths, self.mean == 0.0, out)?;
+            write_group(group, widths, self.mean == 0.0 && self.anchor.is_none(), out)?;
         }
 
         let (games, mean) = (count(self.games, "game"), self.mean);
         write!(out, "{games}; + and - give a 95% interval. ")?;
-        if mean == 0.0 {
+        if let Some(Anchor { name, elo }) = &self.anchor {
+            writeln!(out, "{name} is set to {elo}.")?;
+        } else if mean == 0.0 {
             writeln!(out, "Each rating is the difference from the average player.")?;
         } else {
             writeln!(out, "The mean is set to {mean}, so only differences count.")?;
         }
         if groups.len() > 1 {
             write!(out, "The {} groups never met. ", groups.len())?;
-            writeln!(out, "Each has that mean, and they cannot be compared.")?;
+            match self.anchor {
+                Some(_) => {
+                    writeln!(out, "The others have a mean of {mean}, and cannot be compared.")?
+                }
+                None => writeln!(out, "Each has that mean, and they cannot be compared.")?,
+            }
         }
         if self.repeated > 0 {
             let games = count(self.repeated, "game");

@@ -74,6 +74,8 @@ pub struct GameStats {
     game: AnyGame,
     /// The number of random opening plies in each game.
     pub(crate) random_plies: usize,
+    /// The games before the first bin, which the run has pruned.
+    skipped: u64,
     width: u64,
     bins: Vec<Bin>,
     /// How many games had each number of plies.
@@ -84,11 +86,18 @@ pub struct GameStats {
 impl GameStats {
     pub(crate) fn new(game: AnyGame, random_plies: usize) -> Self {
         let (bins, lengths, move_names) = Default::default();
-        Self { game, random_plies, width: INITIAL_WIDTH, bins, lengths, move_names }
+        Self { game, random_plies, skipped: 0, width: INITIAL_WIDTH, bins, lengths, move_names }
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.bins.last().map_or(0, |last| last.first + last.games)
+        self.bins.last().map_or(self.skipped, |last| last.first + last.games)
+    }
+
+    /// Starts again at game `first`, unless it has come that far.
+    pub(crate) fn skip_to(&mut self, first: u64) {
+        if self.games() < first {
+            *self = Self { skipped: first, ..Self::new(self.game, self.random_plies) };
+        }
     }
 
     /// Counts a game from its stored moves, without replaying it.
@@ -153,15 +162,15 @@ impl GameStats {
     }
 
     fn current_bin(&mut self) -> &mut Bin {
-        let first = self.games();
-        if first == MAX_BINS as u64 * self.width {
+        let (first, counted) = (self.games(), self.games() - self.skipped);
+        if counted == MAX_BINS as u64 * self.width {
             self.bins = self.bins.chunks(2).map(Bin::merge).collect();
             self.width *= 2;
         }
-        if first.is_multiple_of(self.width) {
+        if counted.is_multiple_of(self.width) {
             self.bins.push(Bin { first, ..Bin::default() });
         }
-        &mut self.bins[(first / self.width) as usize]
+        &mut self.bins[(counted / self.width) as usize]
     }
 
     /// Uses coordinates unless all games share a start, since SAN depends on the position.

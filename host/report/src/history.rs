@@ -8,8 +8,8 @@ use broodmate_core::genome::GenomeId;
 use broodmate_formats::genomes::{self, Entry, Scanner};
 use broodmate_model::{AnySpecies, Individual, SettingChange, SpeciesCatalogue, Step};
 use broodmate_play::OPENINGS;
-use broodmate_rating::{Elo, Pentanomial, Wdl};
-use broodmate_store::{RunStore, collection_in, run_store_path};
+use broodmate_rating::{Elo, Wdl};
+use broodmate_store::{ReferenceResult, RunStore, collection_in, run_store_path};
 
 use crate::game_stats::GameStats;
 use crate::snapshots::{SAMPLE_SIZE, Snapshot, Snapshots, sample};
@@ -17,11 +17,46 @@ use crate::snapshots::{SAMPLE_SIZE, Snapshot, Snapshots, sample};
 /// The depth of the champion's family tree.
 const LINEAGE_DEPTH: usize = 6;
 
-/// A pair of games between the champion and `greedy`.
-pub(crate) struct GreedyResult {
+/// A pair of games of the champion, and how far the run had come.
+pub(crate) struct Measurement {
     pub(crate) games: u64,
     pub(crate) seconds: f64,
-    pub(crate) half_points: u8,
+    pub(crate) result: ReferenceResult,
+}
+
+/// What a champion's strength is measured against.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scale {
+    Ladder,
+    Greedy,
+}
+
+impl Scale {
+    /// The ladder if each of `runs` has played on it. Only chess has one, and version 0.1.0 had none.
+    pub fn of(runs: &[&RunHistory]) -> Self {
+        let has_ladder = runs.iter().all(|run| run.strength(Self::Ladder).is_some());
+        if has_ladder { Self::Ladder } else { Self::Greedy }
+    }
+
+    pub fn label(self) -> &'static str {
+        if self == Self::Ladder { "Elo on the ladder" } else { "Elo over greedy" }
+    }
+
+    pub fn includes(self, measurement: &Measurement) -> bool {
+        measurement.result.level.is_some() == (self == Self::Ladder)
+    }
+
+    pub fn estimate<'a>(
+        self,
+        measurements: impl IntoIterator<Item = &'a Measurement>,
+    ) -> Option<Elo> {
+        let results = measurements.into_iter().map(|measurement| measurement.result);
+        if self == Self::Ladder {
+            ReferenceResult::rating(results)
+        } else {
+            ReferenceResult::lead(results)
+        }
+    }
 }
 
 /// The data that a report shows of one run.
@@ -40,7 +75,7 @@ pub struct RunHistory {
     pub game_stats: GameStats,
     /// Statistics of the genes.
     pub snapshots: Snapshots,
-    pub(crate) greedy_results: Vec<GreedyResult>,
+    pub(crate) measurements: Vec<Measurement>,
     /// For each player of `trial`, its results by the number of games that the run had played.
     pub(crate) trials: BTreeMap<String, Vec<(u64, Wdl)>>,
     /// The current best genome.
@@ -81,7 +116,7 @@ impl RunHistory {
             steps: 0,
             seconds: 0.0,
             snapshots: Snapshots::default(),
-            greedy_results: Vec::new(),
+            measurements: Vec::new(),
             trials: BTreeMap::new(),
             champion,
             pools: Vec::new(),
@@ -104,14 +139,13 @@ impl RunHistory {
         for step in store.step_costs_from(Step(self.steps))? {
             (self.steps, self.seconds) = (self.steps + 1, self.seconds + step.thread_seconds);
             let (games, seconds) = (step.first_game + step.games, self.seconds);
-            self.greedy_results.extend(
-                step.reference_half_points.map(|half_points| GreedyResult {
-                    games,
-                    seconds,
-                    half_points,
-                }),
-            );
+            self.measurements.extend(step.reference.map(|result| Measurement {
+                games,
+                seconds,
+                result,
+            }));
         }
+        self.game_stats.skip_to(store.first_game());
         store.scan_games(self.game_stats.games(), |game| self.game_stats.add(game))?;
         for step in self.snapshots.thin_out(self.steps).into_iter().map(Step) {
             let members =
@@ -128,11 +162,9 @@ impl RunHistory {
         Ok(())
     }
 
-    /// The champion's Elo over `greedy` in the last third of the run, as `evolve` reports it.
-    pub(crate) fn strength(&self) -> Option<Elo> {
-        let recent =
-            self.greedy_results.iter().rev().take(self.greedy_results.len().div_ceil(3).max(8));
-        recent.map(|result| result.half_points).collect::<Pentanomial>().elo()
+    /// The champion's strength in the last third of the run, as `evolve` reports it.
+    pub(crate) fn strength(&self, scale: Scale) -> Option<Elo> {
+        scale.estimate(ReferenceResult::recent(&self.measurements))
     }
 
     pub(crate) fn games(&self) -> u64 {

@@ -9,14 +9,19 @@ mod history;
 mod numbers;
 mod plot;
 mod snapshots;
+mod svg;
 
 use broodmate_base::output::{self, FileKind};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use history::Scale;
+
 pub use figures::sections;
 pub use history::RunHistory;
 pub use numbers::{grouped, roughly};
+pub use plot::{Plot, Point, Style};
 pub use snapshots::{Snapshot, Snapshots};
+pub use svg::{SVG_FILE, svg_file};
 
 /// Recognises a report file by the end of its title.
 pub const FILE_KIND: FileKind = FileKind {
@@ -88,14 +93,19 @@ pub(crate) fn headlines(run: &RunHistory) -> Vec<(&'static str, String)> {
     if run.steps > 0 {
         headlines.extend([("Steps", grouped(run.steps)), ("CPU time", roughly(run.seconds))]);
     }
-    if let Some(elo) = run.strength() {
+    if let Some(elo) = run.strength(Scale::Ladder) {
+        headlines.push((
+            Scale::Ladder.label(),
+            format!("{:.0} ± {:.0}", elo.value, elo.high - elo.value),
+        ));
+    } else if let Some(elo) = run.strength(Scale::Greedy) {
         // After a score of 100% or 0%, only one end of the interval is finite.
         let figure = match (elo.value == elo.high, elo.value == elo.low) {
             (true, _) => format!("≥ {:+.0}", elo.low),
             (_, true) => format!("≤ {:+.0}", elo.high),
             _ => format!("{:+.0} ± {:.0}", elo.value, (elo.high - elo.low) / 2.0),
         };
-        headlines.push(("Elo over greedy", figure));
+        headlines.push((Scale::Greedy.label(), figure));
     }
     headlines
 }

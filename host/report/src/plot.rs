@@ -9,7 +9,7 @@ use plotters::prelude::*;
 use crate::numbers::short;
 
 /// Twice the displayed size, since plotters rounds to whole pixels.
-const SIZE: (u32, u32) = (800, 480);
+pub(crate) const SIZE: (u32, u32) = (800, 480);
 const FONT: (&str, u32) = ("sans-serif", 30);
 
 /// Colours that suit light and dark pages. The style sheet recolours [`BLACK`] to match the text.
@@ -26,8 +26,9 @@ const PALETTE: [RGBColor; 10] = [
     RGBColor(0x8B, 0x94, 0x9E),
 ];
 
+/// A point, with any interval around it.
 #[derive(Clone, Copy)]
-pub(crate) struct Point {
+pub struct Point {
     x: f64,
     y: f64,
     low: f64,
@@ -35,17 +36,21 @@ pub(crate) struct Point {
 }
 
 impl Point {
-    pub(crate) fn at(x: f64, y: f64) -> Self {
+    /// A point with no interval.
+    pub fn at(x: f64, y: f64) -> Self {
         Self { x, y, low: y, high: y }
     }
 
-    pub(crate) fn within(self, low: f64, high: f64) -> Self {
+    /// Adds an interval of `y`.
+    #[must_use]
+    pub fn within(self, low: f64, high: f64) -> Self {
         Self { low, high, ..self }
     }
 }
 
+/// How a series is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Style {
+pub enum Style {
     /// A line, with a band from each point's `low` to its `high`.
     Line,
     /// A thin, translucent line and band, for plots with many series.
@@ -66,7 +71,8 @@ struct Series {
     points: Vec<Point>,
 }
 
-pub(crate) struct Plot {
+/// Some series on one pair of axes.
+pub struct Plot {
     axes: [String; 2],
     series: Vec<Series>,
     /// The x coordinates of vertical marker lines.
@@ -75,7 +81,8 @@ pub(crate) struct Plot {
 }
 
 impl Plot {
-    pub(crate) fn new(x: &str, y: &str) -> Self {
+    /// An empty plot with these names on its axes.
+    pub fn new(x: &str, y: &str) -> Self {
         Self {
             axes: [x.into(), y.into()],
             series: Vec::new(),
@@ -94,7 +101,7 @@ impl Plot {
     }
 
     /// Adds a series in the next colour.
-    pub(crate) fn add(
+    pub fn add(
         &mut self,
         label: impl ToString,
         style: Style,
@@ -122,22 +129,32 @@ impl Plot {
 
     /// The plot as an HTML figure. It is empty if there are no points.
     pub(crate) fn figure(&self, title: &str, caption: &str) -> Markup {
-        let mut svg = String::new();
-        if self.points().next().is_none() || self.draw(&mut svg).is_err() {
-            return html! {};
-        }
+        let Some(svg) = self.svg() else { return html! {} };
         html! {
             figure {
                 h3 { (title) }
-                div.plot role="img" aria-label=(title) { (PreEscaped(svg)) }
+                div.plot role="img" aria-label=(title) { (svg) }
                 ul.legend {
-                    @for Series { label, colour: RGBColor(r, g, b), .. } in &self.series {
-                        @if !label.is_empty() { li style=(format!("--c:#{r:02x}{g:02x}{b:02x}")) { (label) } }
-                    }
+                    @for (label, colour) in self.legend() { li style=(format!("--c:{colour}")) { (label) } }
                 }
                 figcaption { (caption) }
             }
         }
+    }
+
+    /// Each label of the legend, with its colour in CSS.
+    pub(crate) fn legend(&self) -> impl Iterator<Item = (&str, String)> {
+        let labelled = self.series.iter().filter(|series| !series.label.is_empty());
+        labelled.map(|Series { label, colour: RGBColor(r, g, b), .. }| {
+            (&**label, format!("#{r:02x}{g:02x}{b:02x}"))
+        })
+    }
+
+    /// The plot alone, as an SVG element, unless it has no points.
+    pub(crate) fn svg(&self) -> Option<Markup> {
+        let mut svg = String::new();
+        self.points().next()?;
+        self.draw(&mut svg).ok().map(|()| PreEscaped(svg))
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {

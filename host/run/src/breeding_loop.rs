@@ -4,13 +4,15 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use broodmate_base::{Error, Result, Timestamp};
+use broodmate_base::{Error, Result, Timestamp, shell};
 use broodmate_cluster::Coordinator;
-use broodmate_model::{Outcome, Step};
-use broodmate_play::{Executor, Job, LocalExecutor};
+use broodmate_model::{Individual, Outcome, Step};
+use broodmate_play::{Entrant, Executor, Job, LocalExecutor};
 use broodmate_store::{Invocation, RunProgress, StepRecord, run_store_path};
+use cpu_time::ProcessTime;
 
 use crate::effort::Effort;
+use crate::opponent::{self, AGAINST};
 use crate::recheck::Recheck;
 use crate::run::Run;
 
@@ -60,11 +62,31 @@ impl Run {
     fn executor(&self, effort: &Effort) -> Result<Box<dyn Executor>> {
         let (species, threads, stop) =
             (self.store.species(), self.threads(effort), effort.stop.clone());
+        let (game, opponent) = (species.game(), self.opponent.as_ref());
+        if let Some(Entrant { name, .. }) = opponent.filter(|own| !own.spec.is_local()) {
+            if effort.cluster.is_some() {
+                return Err(Error::new("a worker runs no commands")
+                    .at(name)
+                    .help("leave out --nats"));
+            } else if self.given_settings.peek(AGAINST).is_none() {
+                // The folder may be someone else's.
+                let error =
+                    Error::new("this run plays a program, which is started only if you name it");
+                let stored = shell::quote(&self.store.opponent_name()?);
+                return Err(error.help(format!("add --against {stored}")));
+            }
+        }
         Ok(match &effort.cluster {
             Some(cluster) => {
-                Box::new(Coordinator::start(cluster, vec![species], threads, &self.credits, stop)?)
+                let other = opponent.and_then(|own| own.spec.genome()).map(Individual::species);
+                let species = [species].into_iter().chain(other).collect();
+                Box::new(Coordinator::start(cluster, species, threads, &self.credits, stop)?)
             }
-            None => Box::new(LocalExecutor::start(species.game(), threads, stop)?),
+            None => {
+                let engine =
+                    opponent.map_or(Ok(None), |own| opponent::start_engine(game, own, &stop))?;
+                Box::new(LocalExecutor::with_outside(game, threads, stop, engine)?)
+            }
         })
     }
 
@@ -83,7 +105,8 @@ impl Run {
         self.submit(executor, &mut recheck, &mut submitted, effort)?;
         let has_time =
             || effort.time.is_none_or(|time| started.elapsed() < time) && !effort.stop.is_raised();
-        while has_time() {
+        let mut last_cpu_time = ProcessTime::try_now()?;
+        while has_time() && effort.cpu_time.is_none_or(|most| self.cpu_time < most) {
             if executor.has_caught_worker() {
                 self.credits = executor.credits().into();
                 self.commit()?;
@@ -119,14 +142,19 @@ impl Run {
             self.submit(executor, &mut recheck, &mut submitted, effort)?;
 
             let elapsed = std::mem::replace(&mut last_step, Instant::now()).elapsed();
+            let used =
+                std::mem::replace(&mut last_cpu_time, ProcessTime::try_now()?).try_elapsed()?;
             if effort.cluster.is_some() {
                 self.credits = executor.credits().into();
                 invocation.threads =
                     self.credits.iter().map(|credit| credit.threads).sum::<usize>().max(1);
                 self.store.set_invocation(invocation)?;
             }
-            let record =
-                self.step_record(before.next_step, elapsed.mul_f64(invocation.threads as f64));
+            // Other threads of this process may be doing other work.
+            let available = elapsed.mul_f64(invocation.threads as f64);
+            let cpu_time = if effort.cluster.is_some() { available } else { used.min(available) };
+            self.cpu_time += cpu_time;
+            let record = self.step_record(before.next_step, cpu_time);
             self.store.add_step(&record, before.games, &jobs, &outcomes)?;
             if let Some(files) = &mut self.mirror {
                 files.add_step(&self.scheme.population(), jobs.len(), &self.store)?;
@@ -183,7 +211,7 @@ impl Run {
             step,
             champion: champion.id,
             summary: champion.summary().into_iter().map(|(_, value)| value).collect(),
-            reference_half_points: self.reference_match.measure(&champion, self.progress.games),
+            reference: self.reference_match.measure(&champion, self.progress.games),
             finished: Timestamp::now(),
             thread_time,
         }

@@ -12,6 +12,7 @@ use broodmate_scheme::Scheme;
 use broodmate_store::RunStore;
 
 use crate::catalogue::RunCatalogue;
+use crate::pinned::Genomes;
 use crate::plan::Plan;
 
 /// The settings that may change during a run. No checkpoint, recipe or ID depends on them.
@@ -65,6 +66,7 @@ pub(crate) struct Changes {
     folder: PathBuf,
     catalogue: RunCatalogue,
     initial: Vec<(String, String)>,
+    genomes: Genomes,
     /// In the order they take effect.
     list: Vec<SettingChange>,
     /// How many of `list` the current scheme was built with.
@@ -82,14 +84,27 @@ pub(crate) fn in_effect(list: &[SettingChange]) -> impl Iterator<Item = &Setting
 }
 
 impl Changes {
-    pub fn new(folder: &Path, initial: Vec<(String, String)>, catalogue: &RunCatalogue) -> Self {
+    pub fn new(
+        folder: &Path,
+        initial: Vec<(String, String)>,
+        genomes: &Genomes,
+        catalogue: &RunCatalogue,
+    ) -> Self {
         let (folder, catalogue) = (folder.into(), catalogue.clone());
-        Self { folder, catalogue, initial, list: Vec::new(), in_force: 0 }
+        Self { folder, catalogue, initial, genomes: genomes.clone(), list: Vec::new(), in_force: 0 }
     }
 
     /// The changes that `store` has recorded, with none in force yet.
-    pub fn read(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) -> Result<Self> {
-        Ok(Self { list: store.changes()?, ..Self::new(folder, store.settings()?, catalogue) })
+    pub fn read(
+        folder: &Path,
+        store: &RunStore,
+        genomes: &Genomes,
+        catalogue: &RunCatalogue,
+    ) -> Result<Self> {
+        Ok(Self {
+            list: store.changes()?,
+            ..Self::new(folder, store.settings()?, genomes, catalogue)
+        })
     }
 
     pub fn list(&self) -> &[SettingChange] {
@@ -138,6 +153,6 @@ impl Changes {
         let mut settings = Settings::default();
         settings.resume(self.initial.clone());
         self.list[..self.count_by(step)].iter().for_each(|change| settings.amend(change));
-        Ok(Plan::new(&self.folder, settings, &self.catalogue)?.scheme)
+        Ok(Plan::with_genomes(&self.folder, settings, &self.genomes, &self.catalogue)?.scheme)
     }
 }

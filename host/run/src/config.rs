@@ -9,6 +9,8 @@ use broodmate_store::RunStore;
 
 use crate::catalogue::RunCatalogue;
 use crate::changes::in_effect;
+use crate::origin::{DATA, FROM};
+use crate::pinned::ORIGIN;
 use crate::plan::Plan;
 
 /// The text of the config file for the run in `folder`.
@@ -22,6 +24,12 @@ pub fn config_text(folder: &Path, store: &RunStore, catalogue: &RunCatalogue) ->
             if stored.iter().all(|(name, _)| name != setting.name) {
                 stored.push((setting.name.into(), setting.value));
             }
+        }
+        // The run's own copy of its origin cannot have changed. It has learned any data already.
+        if let Some(origin) = &plan.genomes.origin {
+            let copy = std::path::absolute(ORIGIN.path_of(origin, folder))?;
+            stored.retain(|(name, _)| name != FROM && name != DATA);
+            stored.push((FROM.into(), copy.display().to_string()));
         }
         if let Some(path) = plan.openings.and_then(|file| file.path_for_export(folder))
             && let Some((_, value)) = stored.iter_mut().find(|(name, _)| name == OPENINGS)

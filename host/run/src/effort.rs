@@ -17,6 +17,8 @@ pub struct Effort {
     pub games: Option<u64>,
     /// End with the step in which this call has lasted this long.
     pub time: Option<Duration>,
+    /// End with the step in which the whole run has taken this much processor time.
+    pub cpu_time: Option<Duration>,
     /// End at once, dropping the step in play, when this is raised.
     pub stop: Stop,
     /// The number of threads. By default, one for each core.
@@ -32,6 +34,6 @@ impl Default for Effort {
     fn default() -> Self {
         let threads = all_cores();
         let (stop, requests) = Default::default();
-        Self { games: None, time: None, stop, threads, cluster: None, requests }
+        Self { games: None, time: None, cpu_time: None, stop, threads, cluster: None, requests }
     }
 }

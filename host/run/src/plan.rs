@@ -8,14 +8,17 @@ use broodmate_core::Seed;
 use broodmate_core::game::Game;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::search::{Board, Timer};
-use broodmate_model::{AnySpecies, BoardTools, ResolvedSetting, SettingChange, Settings};
-use broodmate_play::{OPENINGS_DIGEST, OpeningsSetting};
-use broodmate_scheme::{Scheme, Setup};
+use broodmate_model::{AnyGame, AnySpecies, BoardTools, ResolvedSetting, SettingChange, Settings};
+use broodmate_play::{Entrant, OPENINGS_DIGEST, OpeningsSetting};
+use broodmate_scheme::{Against, Scheme, Setup, Start};
 
 use crate::adapter::Import;
 use crate::catalogue::RunCatalogue;
 use crate::changes::Changes;
+use crate::opponent::{self, AGAINST};
+use crate::origin::{FROM, Origin};
 use crate::outputs::check_no_outputs;
+use crate::pinned::{Genomes, OPPONENT, ORIGIN};
 
 /// The settings that have their own command-line flags.
 const FLAGS: [&str; 4] = ["game", "species", "scheme", "seed"];
@@ -26,7 +29,12 @@ pub struct Plan {
     pub(crate) scheme: Box<dyn Scheme>,
     pub(crate) board: Option<&'static Board>,
     pub(crate) openings: Option<OpeningsSetting>,
-    pub(crate) reference_seed: Seed,
+    pub(crate) seed: Seed,
+    pub(crate) start: Start,
+    pub(crate) genomes: Genomes,
+    pub(crate) opponent: Option<Entrant>,
+    /// The file that the run has yet to learn from. The plan is then made again.
+    pub(crate) unread_data: Option<String>,
     pub(crate) max_threads: Option<NonZeroUsize>,
     pub(crate) import: Option<Box<dyn Import>>,
     pub(crate) settings: Vec<ResolvedSetting>,
@@ -36,7 +44,17 @@ pub struct Plan {
 
 impl Plan {
     /// Reads and checks the settings of a run in `folder`.
-    pub fn new(folder: &Path, mut settings: Settings, catalogue: &RunCatalogue) -> Result<Self> {
+    pub fn new(folder: &Path, settings: Settings, catalogue: &RunCatalogue) -> Result<Self> {
+        Self::with_genomes(folder, settings, &Genomes::default(), catalogue)
+    }
+
+    /// The same, given any genomes of the run that are `known` already.
+    pub(crate) fn with_genomes(
+        folder: &Path,
+        mut settings: Settings,
+        known: &Genomes,
+        catalogue: &RunCatalogue,
+    ) -> Result<Self> {
         let adapter = catalogue.adapter;
         let max_threads =
             adapter.map_or(Ok(None), |adapter| adapter.thread_limit(&mut settings))?;
@@ -45,45 +63,91 @@ impl Plan {
             adapter.map_or(Ok(None), |adapter| adapter.import(folder, &mut settings, catalogue))?;
         let (implied_species, implied_scheme) =
             import.as_ref().map(|import| import.defaults()).unzip();
-        let species = species(&mut settings, implied_species, catalogue)?;
+        let origin = Origin::ask(folder, &mut settings, known.origin.as_ref(), catalogue)?;
+        let species = species(&mut settings, origin.species().or(implied_species), catalogue)?;
+        let (opponent, opponent_genome) = opponent::ask(
+            species.game(),
+            folder,
+            &mut settings,
+            known.opponent.as_ref(),
+            catalogue,
+        )?;
         let founders = import.as_mut().map(|import| import.take_founders(species, &settings));
         let founders = founders.transpose()?.unwrap_or_default();
-        let default = implied_scheme.unwrap_or(catalogue.default_scheme());
+        let default = implied_scheme
+            .or(opponent.as_ref().map(|_| "es"))
+            .unwrap_or(catalogue.default_scheme());
         let look_up = |name: &str| Ok((name.to_owned(), catalogue.scheme(name)?));
         let (scheme_name, construct) = settings.word("scheme", default, look_up)?;
         let seed = Seed(settings.number("seed", 1, 0..=u64::MAX)?);
         let (board, timer) = board_and_timer(&mut settings)?;
         let openings = OpeningsSetting::ask(species.game(), &mut settings)?;
-        let scheme = construct(Setup {
+        let start = origin.start(species, board, &mut settings)?;
+        let untaken = &mut start.clone();
+        let mut scheme = construct(Setup {
             species,
             seed: seed.branch(0),
             timer,
             board,
             settings: &mut settings,
             founders,
+            start: untaken,
         })?;
+        let is_plain = start.is_blank() && origin.unread_data.is_none() && opponent.is_none();
+        if import.is_some() && !is_plain {
+            let error = Error::new(
+                "a run with a gene pool file takes no --from, --data, --freeze or --against",
+            );
+            return Err(error.help("leave out the one or the other"));
+        } else if !untaken.is_blank() {
+            let error =
+                Error::new(format!("{scheme_name} can only start from blank, with no gene frozen"));
+            return Err(settings.locate_error(FROM, error.help("choose another scheme")));
+        } else if opponent.is_some() && scheme.learns_from_positions() {
+            let error =
+                Error::new(format!("{scheme_name} learns from positions, and has no fitness"));
+            return Err(
+                settings.locate_error(AGAINST, error.help("choose another scheme, like es"))
+            );
+        }
+        if let Some(opponent) = opponent.clone() {
+            scheme = Box::new(Against { scheme, opponent });
+        }
         adapter
             .iter()
             .try_for_each(|adapter| adapter.claim_settings(&scheme_name, &mut settings))?;
-        let (reference_seed, settings) = (seed.branch(1), settings.finish()?);
+        let settings = settings.finish()?;
+        let Origin { pinned, unread_data } = origin;
+        let genomes = Genomes { origin: pinned, opponent: opponent_genome };
         if is_new {
             import.iter_mut().try_for_each(|import| import.check())?;
             check_no_outputs(folder, &*scheme)?;
             let initial =
                 settings.iter().map(|setting| (setting.name.into(), setting.value.clone()));
-            Changes::new(folder, initial.collect(), catalogue).add(&changes)?;
+            if unread_data.is_none() {
+                Changes::new(folder, initial.collect(), &genomes, catalogue).add(&changes)?;
+            }
         }
         Ok(Self {
             species,
             scheme,
             board,
             openings,
-            reference_seed,
+            seed,
+            start,
+            genomes,
+            opponent,
+            unread_data,
             max_threads,
             import,
             settings,
             changes,
         })
+    }
+
+    /// The game that the run plays.
+    pub fn game(&self) -> AnyGame {
+        self.species.game()
     }
 
     /// The command that starts this run, without `--games`.
@@ -92,7 +156,9 @@ impl Plan {
         for ResolvedSetting { name, value, is_default } in &self.settings {
             if FLAGS.contains(name) {
                 words.extend([format!("--{name}"), value.clone()]);
-            } else if !is_default || *name == OPENINGS_DIGEST {
+            } else if !is_default
+                || [OPENINGS_DIGEST, ORIGIN.digest, OPPONENT.digest].contains(name)
+            {
                 words.extend(["--set".into(), format!("{name} = {value}")]);
             }
         }
@@ -106,7 +172,7 @@ fn species(
     catalogue: &RunCatalogue,
 ) -> Result<AnySpecies> {
     let named = settings.peek("species").and_then(|name| catalogue.species(name).ok());
-    let game = named.map_or(Chess::NAME, |species| species.game().name());
+    let game = named.or(implied).map_or(Chess::NAME, |species| species.game().name());
     let game_default = settings.word("game", game, |game| catalogue.default_species(game))?;
     let default = implied.unwrap_or(game_default).blueprint().name;
     let species = settings.word("species", default, |name| catalogue.species(name))?;

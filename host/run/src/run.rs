@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use broodmate_base::{Error, Result, shell};
 use broodmate_core::search::Board;
-use broodmate_model::{Individual, Settings};
-use broodmate_play::{Credit, OpeningFile};
+use broodmate_model::{Individual, Settings, Step};
+use broodmate_play::{Credit, Entrant, OpeningFile};
 use broodmate_rating::Elo;
 use broodmate_scheme::Scheme;
 use broodmate_store::{Database, RUN_FORMAT, RunProgress, RunStore, run_store_path};
@@ -17,14 +17,20 @@ use crate::adapter::Mirror;
 use crate::catalogue::RunCatalogue;
 use crate::changes::{self, Changes};
 use crate::effort::Effort;
-use crate::integrity;
+use crate::pinned::Genomes;
 use crate::plan::Plan;
-use crate::reference_match::ReferenceMatch;
+use crate::reference_match::{ReferenceMatch, Strength};
+use crate::{integrity, pretraining};
 
 /// A run that is open for breeding. It holds its folder's lock.
 pub struct Run {
     pub(crate) folder: PathBuf,
     pub(crate) command: String,
+    /// The comment lines that say how its origin was bred.
+    provenance: String,
+    pub(crate) opponent: Option<Entrant>,
+    /// The processor time of all its steps.
+    pub(crate) cpu_time: Duration,
     pub(crate) scheme: Box<dyn Scheme>,
     pub(crate) changes: Changes,
     pub(crate) board: Option<&'static Board>,
@@ -45,6 +51,18 @@ pub struct Run {
 impl Run {
     /// Resumes the run in `folder`, or starts one. If the settings are refused, nothing is written.
     pub fn open(folder: &Path, settings: Settings, catalogue: &RunCatalogue) -> Result<Self> {
+        Self::open_with(folder, settings, catalogue, &Effort::default(), &mut |_| {})
+    }
+
+    /// The same. A new run learns from any `data` on the threads of `effort`, until that is stopped,
+    /// and calls `on_data` with the number of positions so far.
+    pub fn open_with(
+        folder: &Path,
+        settings: Settings,
+        catalogue: &RunCatalogue,
+        effort: &Effort,
+        on_data: &mut dyn FnMut(u64),
+    ) -> Result<Self> {
         let (path, mut fresh) = (run_store_path(folder), None);
         if !path.exists() {
             integrity::check_no_champion(folder)?;
@@ -60,8 +78,15 @@ impl Run {
                 Self::resume(folder, store, settings, catalogue)?.rewind_past_caught_workers()
             } else {
                 integrity::check_no_champion(folder)?;
-                let plan = fresh.map_or_else(|| Plan::new(folder, settings.clone(), catalogue), Ok);
-                Self::found(folder, database, plan?, settings, catalogue)
+                let mut plan =
+                    fresh.map_or_else(|| Plan::new(folder, settings.clone(), catalogue), Ok)?;
+                if let Some(data) = &plan.unread_data {
+                    let origin =
+                        Some(pretraining::learn(folder, &plan, data, &settings, effort, on_data)?);
+                    let genomes = Genomes { origin, ..plan.genomes };
+                    plan = Plan::with_genomes(folder, settings.clone(), &genomes, catalogue)?;
+                }
+                Self::found(folder, database, plan, settings, catalogue)
             }
         };
         open().map_err(|error| error.at(path.display()))
@@ -77,7 +102,7 @@ impl Run {
         settings.resume(store.settings()?);
         let mut plan = Plan::new(folder, settings, catalogue)?;
         let (mut changes, next) =
-            (Changes::read(folder, &store, catalogue)?, store.progress()?.next_step);
+            (Changes::read(folder, &store, &plan.genomes, catalogue)?, store.progress()?.next_step);
         if let Some(new) = plan.changes.iter().find(|change| !changes.list().contains(change)) {
             let error = Error::new(format!("this run has no change `{new}`"));
             return Err(error.help("leave it out, and make the change with `broodmate steer`"));
@@ -95,13 +120,16 @@ impl Run {
         given: Settings,
         catalogue: &RunCatalogue,
     ) -> Result<Self> {
-        let store = RunStore::start(database, plan.species, &plan.settings)?;
+        let mut store = RunStore::start(database, plan.species, &plan.settings)?;
+        if !plan.start.is_blank() {
+            store.set_frozen(&plan.start.frozen)?;
+        }
         plan.changes.iter().try_for_each(|change| store.add_change(change))?;
         plan.scheme.found(store.archive())?;
         let founders = plan.scheme.population();
         let mirror =
             plan.import.take().map(|file| file.start(folder, &founders, &store)).transpose()?;
-        let changes = Changes::read(folder, &store, catalogue)?;
+        let changes = Changes::read(folder, &store, &plan.genomes, catalogue)?;
         Self::assemble(folder, plan, changes, store, mirror, given, catalogue)
     }
 
@@ -114,14 +142,30 @@ impl Run {
         given_settings: Settings,
         catalogue: &RunCatalogue,
     ) -> Result<Self> {
+        plan.genomes.keep_copies(folder)?;
+        let (steps, origin) = (store.step_costs_from(Step(0))?, &plan.genomes.origin);
+        let seconds = steps.iter().map(|step| step.thread_seconds).sum();
+        let references = steps.iter().filter_map(|step| step.reference).collect();
+        let inherited = |line: &String| format!("# From: {}\n", line.trim_start_matches("From: "));
         let mut run = Self {
             folder: folder.into(),
             command: plan.command(),
+            provenance: origin
+                .iter()
+                .flat_map(|origin| &origin.provenance)
+                .map(inherited)
+                .collect(),
+            opponent: plan.opponent,
+            cpu_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
             scheme: plan.scheme,
             changes,
             board: plan.board,
             openings: plan.openings.map(|file| file.read(folder)).transpose()?,
-            reference_match: ReferenceMatch::new(plan.reference_seed, store.reference_results()?),
+            reference_match: ReferenceMatch::new(
+                plan.species.game(),
+                plan.seed.branch(1),
+                references,
+            )?,
             max_threads: plan.max_threads,
             mirror,
             progress: store.progress()?,
@@ -152,7 +196,38 @@ impl Run {
 
     /// The lead of recent champions over `greedy` at 200 nodes a move, once it has been measured.
     pub fn strength(&self) -> Option<Elo> {
+        self.recent_strength().over_greedy
+    }
+
+    /// That, and their rating on the ladder of levels.
+    pub fn recent_strength(&self) -> Strength {
         self.reference_match.strength()
+    }
+
+    /// The processor time of the whole run.
+    pub fn cpu_time(&self) -> Duration {
+        self.cpu_time
+    }
+
+    /// Drops the games that resuming does not need, but for the last `keep`. Returns the number of
+    /// games that the run still has.
+    pub fn prune(self, keep: u64) -> Result<u64> {
+        if self.has_mirror() {
+            let error =
+                Error::new("a run with a gene pool file needs all its games, to restore that file");
+            return Err(error.at(self.folder.display()).help("prune other runs"));
+        }
+        let (games, path) = (self.games(), run_store_path(&self.folder));
+        let prune = || {
+            let steps = self.store.step_costs_from(Step(0))?;
+            let spared = steps
+                .partition_point(|step| step.first_game + step.games <= games.saturating_sub(keep));
+            let step =
+                self.scheme.first_needed_step(self.progress.next_step).min(Step(spared as u64));
+            let first = self.store.games_before(step)?.max(self.store.first_game());
+            self.store.prune(step).map(|()| games - first)
+        };
+        prune().map_err(|error| error.at(path.display()))
     }
 
     /// The scheme's table of the last step, if it has one.
@@ -194,7 +269,11 @@ impl Run {
             .filter(|change| change.step < self.progress.next_step);
         let changes: String =
             past.map(|change| format!(" --set {}", shell::quote(&change.to_string()))).collect();
-        let text = format!("# Bred by: {command}{changes} --games {games}\n{}", champion.text());
+        let text = format!(
+            "# Bred by: {command}{changes} --games {games}\n{}{}",
+            self.provenance,
+            champion.text()
+        );
         self.store.set_credits(&self.credits)?;
         let outputs = self.stage_outputs(&text)?;
         self.store.commit(&self.scheme.checkpoint()?, &self.scheme.population(), &text)?;

@@ -8,6 +8,7 @@ use broodmate_store::{Command, Invocation, QueuedCommand, RUN_FORMAT, RunStore, 
 
 use crate::catalogue::RunCatalogue;
 use crate::changes::{ADJUSTABLE, Changes};
+use crate::pinned::Genomes;
 
 /// Pauses a run or changes its settings, through the command queue in its store.
 #[derive(Clone, Copy)]
@@ -62,7 +63,8 @@ impl Steering<'_> {
             Command::Set { name, value } => Some(SettingChange { step, name, value }),
             _ => None,
         });
-        Changes::read(self.folder, &store, self.catalogue)?.add(&changes.collect::<Vec<_>>())?;
+        Changes::read(self.folder, &store, &Genomes::default(), self.catalogue)?
+            .add(&changes.collect::<Vec<_>>())?;
         send_commands(self.folder, &commands)
     }
 }

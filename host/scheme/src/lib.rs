@@ -8,6 +8,7 @@
 //! | `generational` | `ffa`, `rps`, `elitist` | Truncation or roulette selection |
 //! | `generational` | `crowding`, `eigenrank` | Crowding; roulette selection by eigenrank |
 
+mod against;
 mod archetype;
 mod conditions;
 mod es;
@@ -15,6 +16,7 @@ mod founders;
 mod generational;
 mod lamarck;
 mod pool;
+mod start;
 
 use std::num::NonZeroUsize;
 
@@ -27,8 +29,11 @@ use broodmate_store::{Archive, damaged};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use against::Against;
 pub use archetype::archetype;
 pub use founders::Founders;
+pub use lamarck::Pretrainer;
+pub use start::Start;
 
 use generational::{Crowding, Eigenrank, Elitist, Ffa};
 use lamarck::Lamarck;
@@ -48,6 +53,15 @@ pub struct Setup<'a> {
     pub settings: &'a mut Settings,
     /// What a new run of `pool` starts from.
     pub founders: Founders,
+    /// See [`take_start`](Self::take_start).
+    pub start: &'a mut Start,
+}
+
+impl Setup<'_> {
+    /// The origin and the frozen genes. A scheme that does not take them refuses `from` and `freeze`.
+    pub fn take_start(&mut self) -> Start {
+        std::mem::take(self.start)
+    }
 }
 
 /// A training algorithm.
@@ -78,6 +92,17 @@ pub trait Scheme {
 
     /// Breeds from the outcomes of `step`, which are in the order of its jobs.
     fn breed(&mut self, step: Step, outcomes: &[Outcome], archive: &Archive) -> Result<()>;
+
+    /// Whether it learns from the positions of its games, and not only from who won.
+    fn learns_from_positions(&self) -> bool {
+        false
+    }
+
+    /// The first step whose games [`restore`](Self::restore) would read, when `next` is the step to
+    /// be bred. `prune` may drop the games of earlier steps.
+    fn first_needed_step(&self, next: Step) -> Step {
+        next
+    }
 
     /// The best player so far.
     fn champion(&self) -> Individual;

@@ -66,7 +66,7 @@ impl<'a> GameSource<'a> {
                     let is_winner = |&side: &Side| raw_game.result() == GameResult::Win(side);
                     visit(&start, &moves, Side::BOTH.into_iter().find(is_winner))?;
                 }
-                return Ok(games.skipped);
+                return Ok(games.skipped());
             }
             Self::Run(run) => {
                 for step in (0..run.progress()?.next_step.0).map(Step) {

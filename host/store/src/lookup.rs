@@ -2,19 +2,44 @@
 
 use std::path::Path;
 
-use broodmate_base::{Error, Result, fresh_seed};
+use broodmate_base::{Error, Lines, Result, fresh_seed};
 use broodmate_champions::SHIPPED;
 use broodmate_core::game::chess::Chess;
+use broodmate_core::game::stones::Ataxx;
+use broodmate_core::game::{Dialect, Game};
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::Board;
 use broodmate_formats::genomes;
-use broodmate_model::{AnyGame, BoardTools, BuiltIn, Individual, SpeciesCatalogue};
-use broodmate_play::PlayerSpec;
+use broodmate_model::{AnyGame, BoardTools, BuiltIn, Individual, SpeciesCatalogue, Step};
+use broodmate_play::{Entrant, PlayerKeys, PlayerSpec, Protocol};
 
 use crate::run::{RunStore, champion_in, collection_in, run_store_path};
 
 /// The name of the shipped champion, which is the default player.
 pub const CHAMPION: &str = SHIPPED[0].0;
+
+/// The player of `game` that `text` stands for: a name, or a [description](PlayerKeys).
+pub fn find_entrant(game: AnyGame, text: &str, catalogue: &SpeciesCatalogue) -> Result<Entrant> {
+    PlayerKeys::entrant_of(text, game, |name| find_player(&champion_of(game, name)?, catalogue))
+}
+
+/// The game of the first genome among `players`; or else Ataxx if one speaks UAI, and otherwise chess.
+pub fn game_of_players(players: &[&str], catalogue: &SpeciesCatalogue) -> Result<AnyGame> {
+    let keys = |text: &str| PlayerKeys::describes(text).then(|| PlayerKeys::parse(text).ok())?;
+    let of_genome = |text: &&str| match keys(text) {
+        Some(keys) => game_of_player(&keys.subject, catalogue),
+        None => game_of_player(text, catalogue),
+    };
+    let speaks_uai = |text: &&str| {
+        let protocol = keys(text).and_then(|keys| keys.protocol);
+        text.starts_with("uai:") || protocol == Some(Protocol::Universal(Dialect::Uai))
+    };
+    match players.iter().find_map(of_genome) {
+        Some(game) => Ok(game),
+        None if players.iter().any(speaks_uai) => catalogue.game(Ataxx::NAME),
+        None => Ok(AnyGame::chess()),
+    }
+}
 
 /// The player called `name`.
 pub fn find_player(name: &str, catalogue: &SpeciesCatalogue) -> Result<PlayerSpec> {
@@ -39,7 +64,7 @@ pub fn find_player_on(
 }
 
 /// The game of the genome that `name` finds, if it finds one. Every game has a `champion`.
-pub fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
+fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
     // A pipe can be read only once.
     let is_pipe = std::fs::metadata(name).is_ok_and(|found| !found.is_file() && !found.is_dir());
     if is_champion(name) || is_pipe {
@@ -99,12 +124,16 @@ pub fn champion_of(game: AnyGame, name: &str) -> Result<String> {
 }
 
 /// The genome called `name`: a shipped one, a file or a run folder, perhaps followed by `#ID` or
-/// `#any`.
+/// `#any`. `RUN@STEP` is a run's champion at that step.
 pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individual> {
     if let Some((_, text)) = SHIPPED.into_iter().find(|(shipped, _)| *shipped == name) {
         return genomes::from_text(name, text, catalogue);
     } else if let Some(path) = name.strip_suffix("#any").filter(|_| !Path::new(name).exists()) {
         return random_genome(path.as_ref(), catalogue);
+    } else if let Some((folder, step)) = run_and_step(name) {
+        let found =
+            RunStore::read(folder, catalogue).and_then(|run| run.champion_at(step, catalogue));
+        return Ok(found.map_err(|error| error.at(name))?.1);
     }
     let numbered = name.rsplit_once('#').filter(|_| !Path::new(name).exists());
     let (path, id) = match numbered.and_then(|(path, id)| Some((path, id.parse().ok()?))) {
@@ -124,6 +153,41 @@ pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individua
                 "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT"
             )))
     }
+}
+
+fn run_and_step(name: &str) -> Option<(&Path, Step)> {
+    let (folder, step) = name.rsplit_once('@').filter(|_| !Path::new(name).exists())?;
+    Some((Some(Path::new(folder)).filter(|folder| folder.is_dir())?, Step(step.parse().ok()?)))
+}
+
+/// The comment lines that head the genome called `name`, which say how it was bred.
+pub fn provenance(name: &str, catalogue: &SpeciesCatalogue) -> Result<Vec<String>> {
+    const MAX_LINES: usize = 100;
+    let stem = name.rsplit_once(['#', '@']).filter(|_| !Path::new(name).exists());
+    let stem = stem.map_or(name, |(stem, _)| stem);
+    let (path, shipped) = (Path::new(stem), SHIPPED.into_iter().find(|(own, _)| *own == stem));
+    let mut lines = match shipped {
+        Some((_, text)) => Lines::from_text(name, text),
+        None if path.is_dir() && champion_in(path).is_file() => Lines::open(&champion_in(path))?,
+        None if path.is_file() => Lines::open(path)?,
+        None => return Ok(Vec::new()),
+    };
+    let mut comments = Vec::new();
+    while comments.len() < MAX_LINES
+        && lines.advance()?
+        && let Some(comment) = lines.line().strip_prefix('#')
+    {
+        comments.push(comment.trim().replace(char::is_control, " "));
+    }
+    if let Some((folder, step)) = run_and_step(name)
+        && let Some(first) = comments.first_mut()
+        && let Some((command, _)) = first.rsplit_once(" --games ")
+    {
+        let run = RunStore::read(folder, catalogue)?;
+        let (Step(stored), _) = run.champion_at(step, catalogue)?;
+        *first = format!("{command} --games {}", run.games_before(Step(stored + 1))?);
+    }
+    Ok(comments)
 }
 
 fn random_genome(path: &Path, catalogue: &SpeciesCatalogue) -> Result<Individual> {

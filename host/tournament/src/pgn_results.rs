@@ -39,7 +39,7 @@ impl PgnResults {
             let error = Error::new(format!("both players are called `{white}`"));
             return Err(error.help("give each a name of its own"));
         }
-        let result = result(raw_game)?;
+        let result = raw_game.played_result(line)?;
         let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
         // A game that was resigned or lost on time has no margin.
         let verdict = line.end.verdict();
@@ -75,19 +75,4 @@ fn name<'a>(raw_game: &'a RawGame, tag: &str) -> Result<&'a str> {
     raw_game.tag(tag).map(str::trim).filter(|name| !matches!(*name, "" | "?")).ok_or_else(|| {
         Error::new(format!("{tag} has no name")).help(format!("add a tag like [{tag} \"Tal\"]"))
     })
-}
-
-fn result(raw_game: &RawGame) -> Result<GameResult> {
-    let tagged = raw_game.tag("Result").and_then(|text| GameResult::parse(text.trim()));
-    match (tagged.unwrap_or(GameResult::Unknown), raw_game.result()) {
-        (GameResult::Unknown, GameResult::Unknown) => {
-            Err(Error::new("it has no result").help("end it with 1-0, 0-1 or 1/2-1/2"))
-        }
-        (GameResult::Unknown, result) | (result, GameResult::Unknown) => Ok(result),
-        (tagged, marked) if tagged == marked => Ok(marked),
-        (tagged, marked) => {
-            let error = Error::new(format!("its tag says {tagged}, but its moves end in {marked}"));
-            Err(error.help("correct one of the two"))
-        }
-    }
 }

@@ -5,7 +5,7 @@ use broodmate_core::search::Score;
 use broodmate_model::Outcome;
 
 /// The score at which the odds of winning are e to 1. It fixes the scale of the weights.
-const SCORE_SCALE: f32 = 450.0;
+pub(crate) const SCORE_SCALE: f32 = 450.0;
 
 /// The expected share of the points, from 0 to 1: `sigmoid(score / SCORE_SCALE)`.
 pub(crate) fn expected_score(score: f32) -> f32 {

@@ -9,19 +9,24 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use broodmate_base::Lines;
 use broodmate_cli::Catalogue;
 use broodmate_core::embed::ChessGame;
 use broodmate_core::embed::image::{Manifest, Stored};
 use broodmate_core::game::Notation;
 use broodmate_core::search::{Limits, Memory, NoMonitor};
+use broodmate_experiment::Experiment;
 use broodmate_formats::blobs;
+use broodmate_formats::parameters::ParameterFile;
+use broodmate_formats::training::Examples;
 use broodmate_formats::{Book, genomes};
 use broodmate_model::{
-    AnyGame, AnyRecord, Individual, Position, SearchRequest, Settings, TimeControl,
+    AnyGame, AnyRecord, Individual, LimitChoice, Position, SearchRequest, Settings, TimeControl,
 };
-use broodmate_play::{PlayerSpec, read_openings};
+use broodmate_play::{DrawRule, PlayerKeys, PlayerSpec, ResignRule, read_openings};
 use broodmate_protocol::Features;
 use broodmate_run::Plan;
+use broodmate_tournament::Problem;
 use tempfile::TempDir;
 
 pub use sessions::{cecp, uci};
@@ -100,8 +105,37 @@ pub fn settings(bytes: &[u8]) {
     }
     let Ok(settings) = Settings::read(&file("config", bytes)) else { return };
     // These settings name other files, which a fuzzer must not open.
-    if ["gene pool file", "openings", "book"].iter().all(|name| settings.peek(name).is_none()) {
+    if ["gene pool file", "openings", "book", "from", "against"]
+        .iter()
+        .all(|name| settings.peek(name).is_none())
+    {
         let _ = Plan::new(Path::new("run"), settings, &CATALOGUE).map(|plan| plan.command());
+    }
+}
+
+/// An experiment, parameters to tune, a player's keys, a test suite, or training data.
+pub fn workbench(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let lines = || Lines::from_text("file", &text);
+    let _ = (Experiment::from_text(&text), PlayerKeys::parse(&text), text.parse::<LimitChoice>());
+    assert!(
+        text.parse::<DrawRule>().iter().all(|&rule| rule.to_string().parse().ok() == Some(rule))
+    );
+    assert!(
+        text.parse::<ResignRule>().iter().all(|&rule| rule.to_string().parse().ok() == Some(rule))
+    );
+    for parameter in ParameterFile::read(lines()).into_iter().flat_map(|file| file.parameters) {
+        assert!((parameter.min..=parameter.max).contains(&parameter.rounded()));
+    }
+    for game in games() {
+        for problem in Problem::read(game, lines(), &drop).unwrap_or_default().0 {
+            assert!(problem.best.iter().all(|&mv| problem.position.is_legal(mv)));
+        }
+        if let Ok(mut examples) = Examples::new(game, lines(), &drop) {
+            while let Ok(Some(example)) = examples.next_example() {
+                assert!(example.score.is_none_or(f32::is_finite));
+            }
+        }
     }
 }
 

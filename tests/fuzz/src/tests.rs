@@ -26,7 +26,7 @@ fn damaged(bytes: &[u8], random: &mut Random) -> Vec<u8> {
 
 #[test]
 fn no_target_fails_on_its_damaged_seeds() {
-    let targets: [(&str, Target); 8] = [
+    let targets: [(&str, Target); 9] = [
         ("position", super::position),
         ("games_file", super::games_file),
         ("genome", super::genome),
@@ -34,6 +34,7 @@ fn no_target_fails_on_its_damaged_seeds() {
         ("binary", super::binary),
         ("uci", super::uci),
         ("cecp", super::cecp),
+        ("workbench", super::workbench),
         ("peers", super::peers),
     ];
     let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("seeds");

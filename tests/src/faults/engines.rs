@@ -52,7 +52,8 @@ fn an_engine_that_crashes_or_never_starts_forfeits_each_game() {
 #[test]
 fn an_engine_that_is_silent_from_the_start_is_not_waited_for_in_every_game() {
     let sandbox = with_engine("exec sleep 1000");
-    let result = sandbox.json("match random 'uci:sh fake.sh' --games 100 --threads 1");
+    let result =
+        sandbox.json("match random 'uci:sh fake.sh' --games 100 --threads 1 --start-timeout 1");
     assert_eq!(result["forfeits"], serde_json::json!([0, 100]));
     assert_eq!(sandbox.read("pids").lines().count(), 2);
     leaves_no_process(&sandbox);

@@ -213,6 +213,10 @@ impl Game for Chess {
         (!self.in_check() && !pieces.is_empty()).then(|| self.after_null_move())
     }
 
+    fn pass(&self) -> Option<Self> {
+        (!self.in_check()).then(|| self.after_null_move())
+    }
+
     fn can_win(&self, side: Side) -> bool {
         self.could_mate(side)
     }

@@ -9,10 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use broodmate_base::{Result, Stop, shell, signals};
+use broodmate_core::search::Level;
 use broodmate_model::Settings;
-use broodmate_run::{Effort, Run};
+use broodmate_rating::Elo;
+use broodmate_run::{Effort, Run, Strength};
 use broodmate_store::{champion_in, player_name_of, run_store_path};
 use clap::Args;
+use serde_json::json;
 
 use crate::catalogue::Catalogue;
 use crate::common::{Threads, duration};
@@ -54,6 +57,21 @@ pub(crate) struct Arguments {
     /// Start the games from a Polyglot book (.bin), or from an EPD or PGN file
     #[arg(long, visible_alias = "book", value_name = "FILE")]
     openings: Option<String>,
+    /// Start from this genome, run, or RUN@STEP [default: blank]
+    #[arg(long, value_name = "PLAYER")]
+    from: Option<String>,
+    /// First learn from a PGN file, or from lines of FEN | score | result
+    #[arg(long, value_name = "FILE")]
+    data: Option<String>,
+    /// Keep a gene, a parameter or a group as it starts; the groups are search, evaluation and network
+    #[arg(long, value_name = "NAME")]
+    freeze: Vec<String>,
+    /// Make the score against this player the fitness; the default scheme is then es
+    #[arg(long, value_name = "PLAYER")]
+    against: Option<String>,
+    /// Print the result as JSON
+    #[arg(long, conflicts_with = "table")]
+    json: bool,
     /// Any other setting, like --set "opening plies = 6"; it overrides the file
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
@@ -97,12 +115,12 @@ impl Arguments {
         let cluster = self.workers.cluster()?;
         // Reloading a long run takes seconds and loses nothing if cut short, so Ctrl-C ends that.
         let early_stop = (!run_store_path(&folder).exists()).then(signals::stop_on_interrupt);
-        let run = Run::open(&folder, settings, catalogue)?;
+        let run = self.open(&folder, settings, early_stop.clone(), catalogue)?;
         let stop = early_stop.unwrap_or_else(signals::stop_on_interrupt);
         run.warnings().iter().cloned().for_each(warn);
 
         let shows_tables = self.table || self.preset.is_some() || run.has_mirror();
-        let shows_tables = shows_tables && run.bulletin().is_some();
+        let shows_tables = shows_tables && run.bulletin().is_some() && !self.json;
         if self.table && !shows_tables {
             print_status("This scheme has no table; --table is for --scheme pool.");
         }
@@ -125,14 +143,44 @@ impl Arguments {
                 "No step was finished in that time, so nothing was bred. Give it a longer --time.",
             );
         }
-        let (elapsed, pairs) = (started.elapsed(), run.measure_champion(&effort)?);
-        let strength = pairs.elo().map(|elo| {
-            format!("{elo} against greedy, in {} games of the champion", 2 * pairs.count())
-        });
-        let mut lines = status_lines(&run, run.games() - before, elapsed, strength);
+        let (elapsed, (strength, games)) = (started.elapsed(), run.measure_champion(&effort)?);
+        if self.json {
+            let ends =
+                |elo: Elo| json!({ "elo": elo.value, "elo_low": elo.low, "elo_high": elo.high });
+            let result = json!({
+                "games": run.games(),
+                "cpu_seconds": run.cpu_time().as_secs_f64(),
+                "champion": champion_in(&folder).to_string_lossy(),
+                "over_greedy": strength.over_greedy.map(ends),
+                "ladder": strength.rating.map(ends),
+            });
+            return Ok(writeln!(out, "{result}")?);
+        }
+        let over_greedy = strength
+            .over_greedy
+            .map(|elo| format!("{elo} against greedy, in {games} games of the champion"));
+        let mut lines = status_lines(&run, run.games() - before, elapsed, over_greedy);
+        lines.extend(strength.rating.map(on_the_ladder));
         lines.extend(run.conclusion().map(|rule| format!("The run is over: {rule}.")));
         writeln!(out, "{}{}\n", if shows_tables { "\n" } else { "" }, lines.join("\n"))?;
         print_next_steps(&run, &folder, out)
+    }
+
+    fn open(
+        &self,
+        folder: &Path,
+        settings: Settings,
+        stop: Option<Stop>,
+        catalogue: &Catalogue,
+    ) -> Result<Run> {
+        let mut effort = Effort { stop: stop.unwrap_or_default(), ..Effort::default() };
+        effort.threads = self.threads.as_ref().map_or(effort.threads, Threads::count);
+        let mut progress = None;
+        Run::open_with(folder, settings, catalogue, &effort, &mut |positions| {
+            progress
+                .get_or_insert_with(Progress::counter)
+                .count(|| format!("learning: {positions} positions"));
+        })
     }
 
     fn effort(&self, shows_tables: bool, quit_mode: QuitMode, stop: Stop) -> Result<Effort> {
@@ -160,6 +208,13 @@ impl Arguments {
         }
         Ok(effort)
     }
+}
+
+fn on_the_ladder(Elo { value, low, high, .. }: Elo) -> String {
+    format!(
+        "{value:.0} Elo [{low:.0}, {high:.0}] on the ladder, near level {}",
+        Level::nearest(value as u16)
+    )
 }
 
 fn print_start(run: &Run, folder: &Path, effort: &Effort) {
@@ -194,8 +249,14 @@ fn with_progress(run: Run, effort: &Effort) -> Result<Run> {
         let (played, elapsed) = (run.games() - before, progress.elapsed());
         let by_games = effort.games.map_or(0.0, |games| played as f64 / (games - before) as f64);
         let by_time = effort.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
-        let strength =
-            || run.strength().map(|elo| format!("recent champions {elo} against greedy"));
+        let strength = || match run.recent_strength() {
+            Strength { rating: Some(elo), .. } => {
+                Some(format!("recent champions {}", on_the_ladder(elo)))
+            }
+            Strength { over_greedy, .. } => {
+                over_greedy.map(|elo| format!("recent champions {elo} against greedy"))
+            }
+        };
         progress.update(by_games.max(by_time), || status_lines(run, played, elapsed, strength()));
     })
 }

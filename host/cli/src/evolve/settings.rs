@@ -27,6 +27,7 @@ impl Arguments {
         }
         // A name that is wrong on the command line is wrong usage, unlike one in a file.
         let seed = self.seed.map(|seed| seed.to_string());
+        let freeze = (!self.freeze.is_empty()).then(|| self.freeze.join("; "));
         let flags = [
             ("game", self.game.as_ref().map(|game| catalogue.default_species(game).map(|_| game))),
             ("species", self.species.as_ref().map(|name| catalogue.species(name).map(|_| name))),
@@ -34,6 +35,10 @@ impl Arguments {
             ("board", self.board.as_ref().map(|name| BoardTools::named(name).map(|_| name))),
             ("seed", seed.as_ref().map(Ok)),
             ("openings", self.openings.as_ref().map(Ok)),
+            ("from", self.from.as_ref().map(Ok)),
+            ("data", self.data.as_ref().map(Ok)),
+            ("freeze", freeze.as_ref().map(Ok)),
+            ("against", self.against.as_ref().map(Ok)),
         ];
         for (name, value) in flags {
             let flag = format!("--{name}");

@@ -5,9 +5,8 @@ use broodmate_core::Random;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::{Limits, Timer};
 use broodmate_model::{AnyGame, BuiltIn, Control, Individual, TimeControl};
-use broodmate_play::PlayerSpec;
+use broodmate_play::{Entrant, PlayerSpec};
 use broodmate_protocol::{Console, Stream};
-use broodmate_tournament::Participant;
 
 use super::arguments::PlayerFlag;
 use crate::catalogue::Catalogue;
@@ -32,12 +31,9 @@ pub(crate) fn play(
     clock: Option<TimeControl>,
     catalogue: &Catalogue,
 ) -> Result<()> {
-    let participant = |flag| {
-        let (name, player) = find(flag, catalogue)?;
-        Participant::new(AnyGame::chess(), &name, player)
-    };
-    let players = [participant(white)?, participant(black)?];
-    let lineup = default_lineup(players, Console::new(Stream::Stdout))?;
+    let entrant = |flag| find(flag, catalogue).map(|(name, player)| Entrant::new(name, player));
+    let players = [entrant(white)?, entrant(black)?];
+    let lineup = default_lineup(AnyGame::chess(), players, Console::new(Stream::Stdout))?;
     let control = match clock {
         Some(clock) => Control::clocked(clock, Timer::Real),
         None => Control::each_move(Limits::depth(1)),

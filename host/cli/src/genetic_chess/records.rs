@@ -8,9 +8,8 @@ use broodmate_base::{Error, Result, Stop};
 use broodmate_core::Side;
 use broodmate_formats::pgn::{Mainline, RawGame, Reader, Replayed};
 use broodmate_model::{AnyGame, Control};
-use broodmate_play::PlayerSpec;
+use broodmate_play::{Entrant, PlayerSpec};
 use broodmate_protocol::{Console, Stream, numbered};
-use broodmate_tournament::Participant;
 
 use crate::limits::default_lineup;
 use crate::play::ConsoleGame;
@@ -80,8 +79,8 @@ fn play_on(replay: &Mainline, ply: usize, path: &Path, console: Console) -> Resu
     record.push("_continued.pgn");
     console.print_line(format_args!("The game will be added to {}", record.display()));
 
-    let human = || Participant::new(AnyGame::chess(), "Human", PlayerSpec::Human);
-    let lineup = default_lineup([human()?, human()?], console)?;
+    let humans = ["Human"; 2].map(|name| Entrant::new(name, PlayerSpec::Human));
+    let lineup = default_lineup(AnyGame::chess(), humans, console)?;
     let (opening, control) = (opening.copied().collect(), Control::default());
     ConsoleGame { lineup, start, opening, control, seed: None }.play(Some(record.as_ref()))
 }

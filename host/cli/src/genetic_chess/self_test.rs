@@ -96,14 +96,7 @@ fn random_games() -> impl Iterator<Item = Outcome> {
     (0..20).filter_map(|number| {
         let (start, control, stop) =
             (AnyGame::chess().start(), Control::default(), &Stop::default());
-        let setup = GameSetup {
-            start,
-            opening: &[],
-            control,
-            seed: Seed(number),
-            wants_lines: false,
-            stop,
-        };
+        let setup = GameSetup::new(start, &[], control, Seed(number), stop);
         let [first, second] = &mut [[0; Memory::MIN_WORDS]; 2];
         let searcher = &AnyGame::chess().built_in(BuiltIn::Random).ok()?;
         setup.play([
@@ -134,7 +127,8 @@ fn notation(_: &Catalogue) -> Result<()> {
 
 fn game_files(_: &Catalogue) -> Result<()> {
     let finished = Timestamp::default();
-    let tags = pgn::Tags { event: "Test", round: 1, players: ["a", "b"], finished, clock: None };
+    let tags =
+        pgn::Tags { event: "Test", round: 1, players: ["a", "b"], finished, clocks: [None; 2] };
     for game in random_games() {
         let mut text = Vec::new();
         pgn::write(&tags, &AnyGame::chess().start(), &game, &mut text)?;

@@ -90,7 +90,8 @@ fn write_games(
     for (round, game) in (previous.games + 1..).zip(store.archive().games(step)?) {
         let names = game.players.map(|id| format!("{PLAYER_PREFIX} {}", id.unwrap_or_default()));
         let players = names.each_ref().map(String::as_str);
-        let tags = pgn::Tags { event: "Gene pool", round, players, finished, clock: game.clock };
+        let tags =
+            pgn::Tags { event: "Gene pool", round, players, finished, clocks: [game.clock; 2] };
         pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
     }
     Ok(())

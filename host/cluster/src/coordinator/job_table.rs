@@ -157,7 +157,7 @@ impl JobTable {
     pub fn replayed(&mut self, number: u64, truth: Outcome) -> Option<WorkerIndex> {
         let slot = self.slot(number)?;
         let (honest, forger) = match &slot.state {
-            State::Replaying(Some((worker_index, claim))) if *claim == truth => {
+            State::Replaying(Some((worker_index, claim))) if claim.is_same_game(&truth) => {
                 (Some(*worker_index), None)
             }
             State::Replaying(Some((worker_index, _))) => (None, Some(*worker_index)),

@@ -8,12 +8,12 @@ use broodmate_base::{Error, Result};
 use broodmate_core::Seed;
 use broodmate_core::game::Move;
 use broodmate_core::genome::GenomeId;
-use broodmate_core::search::{Clock, Limits, TickRate, Timer};
+use broodmate_core::search::{Clock, Level, Limits, TickRate, Timer};
 use broodmate_model::{
     AnyGame, AnySpecies, BoardTools, BuiltIn, Control, Individual, Position, Recipe,
     SpeciesCatalogue, TimeControl,
 };
-use broodmate_play::{Job, PlayerSpec};
+use broodmate_play::{Adjudication, Job, PlayerSpec};
 use serde::{Deserialize, Serialize};
 
 use super::asset::{Asset, Hash};
@@ -38,6 +38,7 @@ enum Player {
         network: Option<usize>,
         change: Option<Change>,
         twin_on: Option<String>,
+        level: Option<u8>,
     },
     Greedy,
     Random,
@@ -58,6 +59,8 @@ struct PackedJob {
     /// Indices into the batch's players.
     players: [usize; 2],
     control: PackedControl,
+    second_control: Option<PackedControl>,
+    adjudication: Adjudication,
     seed: u64,
     /// A FEN.
     start: Option<String>,
@@ -65,6 +68,7 @@ struct PackedJob {
     opening_plies: usize,
     wants_scores: bool,
     wants_lines: bool,
+    wants_notes: bool,
     board: Option<String>,
     memory_words: Option<u32>,
 }
@@ -81,7 +85,6 @@ struct PackedControl {
     move_clock: Option<PackedClock>,
     /// `None` for a real clock.
     tick_rate: Option<NonZeroU32>,
-    adjudicates: bool,
 }
 
 /// The genome to send for `member`, and the change that turns it into `member`.
@@ -121,24 +124,30 @@ impl Batch {
             let Job {
                 ref players,
                 control,
+                second_control,
+                adjudication,
                 seed: Seed(seed),
                 ref start,
                 ref opening,
                 opening_plies,
                 wants_scores,
                 wants_lines,
+                wants_notes,
                 board,
                 memory_words,
             } = *job;
             let job = PackedJob {
                 players: players.each_ref().map(|spec| batch.add_player(spec, cache)),
                 control: control.into(),
+                second_control: second_control.map(PackedControl::from),
+                adjudication,
                 seed,
                 start: start.as_ref().map(Position::to_string),
                 opening: opening.iter().map(|mv| mv.bits()).collect(),
                 opening_plies,
                 wants_scores,
                 wants_lines,
+                wants_notes,
                 board: board.map(|board| board.name.into()),
                 memory_words,
             };
@@ -149,7 +158,7 @@ impl Batch {
     }
 
     fn add_player(&mut self, spec: &PlayerSpec, cache: &mut dyn FnMut(Asset) -> Hash) -> usize {
-        let mut bred = |member: &Individual, twin_on| {
+        let mut bred = |member: &Individual, twin_on, level| {
             let (base_genome, change) = base_and_change(member);
             let species = member.species();
             let mut add = |asset| {
@@ -157,12 +166,13 @@ impl Batch {
             };
             let genome = add(Asset::Genome(base_genome.clone()));
             let network = member.weights().map(|own| add(Asset::Network(species, own.clone())));
-            Player::Bred { genome, network, change, twin_on }
+            Player::Bred { genome, network, change, twin_on, level }
         };
         let player = match spec {
-            PlayerSpec::Genome(member) => bred(member, None),
+            PlayerSpec::Genome(member) => bred(member, None, None),
+            PlayerSpec::AtLevel(member, level) => bred(member, None, Some(level.number())),
             PlayerSpec::BuiltIn(BuiltIn::Greedy) => Player::Greedy,
-            PlayerSpec::Twin(member, board) => bred(member, Some(board.name.into())),
+            PlayerSpec::Twin(member, board) => bred(member, Some(board.name.into()), None),
             PlayerSpec::BuiltIn(BuiltIn::Random) => Player::Random,
             PlayerSpec::BuiltIn(BuiltIn::Baseline) => Player::Baseline,
             PlayerSpec::BuiltIn(BuiltIn::Turing) => Player::Turing,
@@ -204,12 +214,15 @@ impl Batch {
             Ok(Job {
                 players: [first?.clone(), second?.clone()],
                 control: job.control.unpack(),
+                second_control: job.second_control.as_ref().map(PackedControl::unpack),
+                adjudication: job.adjudication,
                 seed: Seed(job.seed),
                 start,
                 opening,
                 opening_plies: job.opening_plies,
                 wants_scores: job.wants_scores,
                 wants_lines: job.wants_lines,
+                wants_notes: job.wants_notes,
                 board: job
                     .board
                     .as_deref()
@@ -225,8 +238,10 @@ impl Batch {
 
 impl Player {
     fn unpack(&self, assets: &[Asset]) -> Result<PlayerSpec> {
-        let (genome, network, change, twin_on) = match self {
-            Self::Bred { genome, network, change, twin_on } => (*genome, *network, change, twin_on),
+        let (genome, network, change, twin_on, level) = match self {
+            Self::Bred { genome, network, change, twin_on, level } => {
+                (*genome, *network, change, twin_on, *level)
+            }
             Self::Greedy => return Ok(PlayerSpec::GREEDY),
             Self::Random => return Ok(PlayerSpec::BuiltIn(BuiltIn::Random)),
             Self::Baseline => return Ok(PlayerSpec::BuiltIn(BuiltIn::Baseline)),
@@ -252,15 +267,18 @@ impl Player {
                 base_genome.varied(base, Recipe::Perturbed { base, seed: Seed(seed), steps })
             }
         };
-        Ok(match twin_on {
-            Some(board) => PlayerSpec::Twin(member, BoardTools::named(board)?.board),
-            None => PlayerSpec::Genome(member),
+        Ok(match (twin_on, level) {
+            (Some(board), _) => PlayerSpec::Twin(member, BoardTools::named(board)?.board),
+            (_, Some(level)) => {
+                PlayerSpec::AtLevel(member, Level::new(level).ok_or_else(malformed)?)
+            }
+            _ => PlayerSpec::Genome(member),
         })
     }
 }
 
 impl From<Control> for PackedControl {
-    fn from(Control { clock, each_move, timer, adjudicates }: Control) -> Self {
+    fn from(Control { clock, each_move, timer }: Control) -> Self {
         let Limits { depth, mate, nodes, move_time, clock: move_clock, .. } = each_move;
         Self {
             clock: clock.map(|TimeControl { time, increment, moves }| (time, increment, moves)),
@@ -271,7 +289,6 @@ impl From<Control> for PackedControl {
             move_clock: move_clock
                 .map(|clock| (clock.remaining, clock.increment, clock.moves_to_go)),
             tick_rate: if let Timer::Work(TickRate(rate)) = timer { Some(rate) } else { None },
-            adjudicates,
         }
     }
 }
@@ -294,7 +311,6 @@ impl PackedControl {
             }),
             each_move,
             timer: self.tick_rate.map_or(Timer::Real, |rate| Timer::Work(TickRate(rate))),
-            adjudicates: self.adjudicates,
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use handshake::{Hello, HelloAnswer, News, RunInfo, from_json, to_json
 pub(crate) use report::{GameReport, Report};
 
 /// The version of the wire format. Increase it with any change to a message.
-const FORMAT: u8 = 4;
+const FORMAT: u8 = 5;
 
 /// The subject on which coordinators receive each [`Hello`].
 pub(crate) const HELLO: &str = "broodmate.hello";

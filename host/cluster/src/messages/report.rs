@@ -5,7 +5,7 @@ use std::time::Duration;
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::search::Score;
-use broodmate_model::Outcome;
+use broodmate_model::{MoveNote, Outcome};
 use broodmate_play::Job;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,8 @@ pub(crate) struct PackedOutcome {
     moves: Vec<u16>,
     scores: Vec<Option<i16>>,
     lines: Vec<Vec<u16>>,
+    /// Each note's depth and time.
+    notes: Vec<Option<(u8, Duration)>>,
     /// Whether the second side won, if either did.
     winner: Option<bool>,
     margin: u8,
@@ -46,20 +48,25 @@ pub(crate) struct PackedOutcome {
 impl GameReport {
     /// A forfeit cannot be checked from its moves, so it is left to the coordinator.
     pub fn new(number: u64, took: Duration, outcome: Option<Outcome>) -> Self {
-        let pack = |Outcome { start: _, moves, scores, lines, verdict, nodes, flagged, remark }| {
-            let bits = |moves: Vec<Move>| moves.into_iter().map(Move::bits).collect();
-            let reason = Reason::ALL.iter().position(|&reason| reason == verdict.reason)? as u8;
-            remark.is_none().then(|| PackedOutcome {
-                moves: bits(moves),
-                scores: scores.into_iter().map(|score| score.map(Score::to_bits)).collect(),
-                lines: lines.into_iter().map(bits).collect(),
-                winner: verdict.winner.map(|side| side == Side::Second),
-                margin: verdict.margin,
-                reason,
-                nodes,
-                flagged: flagged.map(|side| side == Side::Second),
-            })
-        };
+        let pack =
+            |Outcome { start: _, moves, scores, lines, notes, verdict, nodes, flagged, remark }| {
+                let bits = |moves: Vec<Move>| moves.into_iter().map(Move::bits).collect();
+                let reason = Reason::ALL.iter().position(|&reason| reason == verdict.reason)? as u8;
+                remark.is_none().then(|| PackedOutcome {
+                    moves: bits(moves),
+                    scores: scores.into_iter().map(|score| score.map(Score::to_bits)).collect(),
+                    lines: lines.into_iter().map(bits).collect(),
+                    notes: notes
+                        .into_iter()
+                        .map(|note| note.map(|own| (own.depth, own.spent)))
+                        .collect(),
+                    winner: verdict.winner.map(|side| side == Side::Second),
+                    margin: verdict.margin,
+                    reason,
+                    nodes,
+                    flagged: flagged.map(|side| side == Side::Second),
+                })
+            };
         Self { number, took, outcome: outcome.and_then(pack) }
     }
 }
@@ -67,8 +74,9 @@ impl GameReport {
 impl PackedOutcome {
     /// The worker's claim, or `None` if its reason is unknown. The moves are not yet checked.
     pub fn unpack(self, job: &Job) -> Option<Outcome> {
-        let Self { moves, scores, lines, winner, margin, reason, nodes, flagged } = self;
+        let Self { moves, scores, lines, notes, winner, margin, reason, nodes, flagged } = self;
         let from_bits = |moves: Vec<u16>| moves.into_iter().map(Move::from_bits).collect();
+        let to_note = |(depth, spent)| MoveNote { depth, spent };
         let side = |is_second: bool| Side::BOTH[usize::from(is_second)];
         let mut verdict = Verdict::draw(*Reason::ALL.get(usize::from(reason))?).by(margin);
         verdict.winner = winner.map(side);
@@ -77,6 +85,7 @@ impl PackedOutcome {
             moves: from_bits(moves),
             scores: scores.into_iter().map(|score| score.map(Score::from_bits)).collect(),
             lines: lines.into_iter().map(from_bits).collect(),
+            notes: notes.into_iter().map(|note| note.map(to_note)).collect(),
             verdict,
             nodes,
             flagged: flagged.map(side),

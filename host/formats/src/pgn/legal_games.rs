@@ -8,22 +8,28 @@ use broodmate_model::AnyGame;
 use super::raw_game::RawGame;
 use super::read::Reader;
 use super::replay::{Mainline, Replayed};
-
-/// Beyond this many, skipped games are only counted.
-const MAX_WARNINGS: u64 = 100;
+use crate::skipped::Skipped;
 
 /// The legal games of a PGN file.
 pub struct LegalGames<'a> {
     reader: Reader,
-    warn: &'a dyn Fn(String),
-    /// The number of games skipped so far.
-    pub skipped: u64,
+    skipped: Skipped<'a>,
 }
 
 impl<'a> LegalGames<'a> {
     /// Opens a PGN file. `warn` gets a message for each skipped game.
     pub fn open(path: &Path, warn: &'a dyn Fn(String)) -> Result<Self> {
-        Ok(Self { reader: Reader::open(path)?, warn, skipped: 0 })
+        Ok(Self::new(Reader::open(path)?, warn))
+    }
+
+    /// The same for the games of `reader`.
+    pub fn new(reader: Reader, warn: &'a dyn Fn(String)) -> Self {
+        Self { reader, skipped: Skipped::new("game", warn) }
+    }
+
+    /// The number of games skipped so far.
+    pub fn skipped(&self) -> u64 {
+        self.skipped.count
     }
 
     /// The next legal game under the rules of `game`.
@@ -31,8 +37,8 @@ impl<'a> LegalGames<'a> {
         while let Some(raw_game) = self.reader.next_game()? {
             match raw_game.and_then(|raw_game| Ok((raw_game.replay(game)?, raw_game))) {
                 Ok((Replayed::Game(replay), raw_game)) => return Ok(Some((raw_game, replay))),
-                Ok((Replayed::Skipped(warning), _)) => self.skip(warning),
-                Err(error) => self.skip(skip_warning(error)),
+                Ok((Replayed::Skipped(warning), _)) => self.skipped.add_warning(warning),
+                Err(error) => self.skipped.add(error),
             }
         }
         Ok(None)
@@ -40,16 +46,7 @@ impl<'a> LegalGames<'a> {
 
     /// Counts a game from [`next_game`](Self::next_game) as skipped, and warns of `error`.
     pub fn reject(&mut self, raw_game: &RawGame, error: Error) {
-        self.skip(skip_warning(error.at(raw_game.location(raw_game.line))));
-    }
-
-    fn skip(&mut self, warning: String) {
-        self.skipped += 1;
-        if self.skipped <= MAX_WARNINGS {
-            (self.warn)(warning);
-        } else if self.skipped == MAX_WARNINGS + 1 {
-            (self.warn)("more games are skipped, and will not be named".into());
-        }
+        self.skipped.add(error.at(raw_game.location(raw_game.line)));
     }
 }
 
@@ -58,10 +55,6 @@ pub fn no_usable_game(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
     let names: Vec<_> = paths.iter().map(|path| path.as_ref().to_string_lossy()).collect();
     let error = Error::new(format!("there is no usable game of {game} here"));
     error.at(names.join(", ")).help("name a file of such games in PGN")
-}
-
-fn skip_warning(error: Error) -> String {
-    error.because("skipped a game").to_string()
 }
 
 /// The `Variant` tag of a file's first game. `None` for a pipe, which can be read only once.

@@ -9,6 +9,7 @@ mod legal_games;
 mod raw_game;
 mod read;
 mod replay;
+mod result;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -20,4 +21,4 @@ pub use legal_games::{LegalGames, no_usable_game, variant};
 pub use raw_game::{End, GameResult, RawGame};
 pub use read::{Reader, may_start_games};
 pub use replay::{Mainline, Replayed};
-pub use write::{Tags, write, write_unfinished};
+pub use write::{Tags, movetext, write, write_movetext, write_tag, write_unfinished};

@@ -6,7 +6,8 @@ use broodmate_base::Timestamp;
 use broodmate_core::Side;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Move, Notation, Reason};
-use broodmate_model::{Outcome, Position, TimeControl};
+use broodmate_core::search::Score;
+use broodmate_model::{AnyGame, MoveNote, Outcome, Position, TimeControl};
 
 use super::raw_game::GameResult;
 
@@ -22,12 +23,13 @@ pub struct Tags<'a> {
     pub players: [&'a str; 2],
     /// The `Date` and `Time` tags.
     pub finished: Timestamp,
-    /// The `TimeControl` tag.
-    pub clock: Option<TimeControl>,
+    /// The clocks of the first side and the second: one `TimeControl` tag, unless they differ.
+    pub clocks: [Option<TimeControl>; 2],
 }
 
 /// Writes one game, whose moves must be legal from `start`. A predicted line becomes a comment that
-/// starts with the move played, as in Genetic Chess.
+/// starts with the move played, as in Genetic Chess. A move's note becomes one like
+/// `{+0.31/12 0.25s}`, as in cutechess: the score for the side that moves, the depth and the time.
 pub fn write(
     tags: &Tags<'_>,
     start: &Position,
@@ -39,7 +41,16 @@ pub fn write(
         termination: termination(outcome.verdict.reason),
         remark: outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name()),
     };
-    write_game(tags, start, movetext(start, &outcome.moves, &outcome.lines), &ending, out)
+    let comment = |ply: usize, position: &Position| {
+        let line = outcome.lines.get(ply).filter(|line| !line.is_empty());
+        let score = outcome.scores.get(ply).copied().flatten();
+        match (line, outcome.notes.get(ply)) {
+            (Some(line), _) => predicted_line(position, outcome.moves[ply], line),
+            (_, Some(Some(note))) => vec![note_text(*note, score, position.side_to_move())],
+            _ => Vec::new(),
+        }
+    };
+    write_game(tags, start, movetext(start, &outcome.moves, comment), &ending, out)
 }
 
 /// Writes an unfinished game, with the result `*`.
@@ -51,7 +62,7 @@ pub fn write_unfinished(
 ) -> io::Result<()> {
     let ending =
         Ending { result: GameResult::Unknown, termination: "unterminated", remark: "unfinished" };
-    write_game(tags, start, movetext(start, moves, &[]), &ending, out)
+    write_game(tags, start, movetext(start, moves, |_, _| Vec::new()), &ending, out)
 }
 
 struct Ending<'a> {
@@ -68,7 +79,7 @@ fn write_game(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let result = &*ending.result.to_string();
-    let mut tag = |name: &str, value: &str| writeln!(out, "[{name} \"{}\"]", escaped(value));
+    let mut tag = |name: &str, value: &str| write_tag(name, value, out);
     tag("Event", tags.event)?;
     tag("Site", "?")?;
     let [date, time] = tags.finished.date_and_time();
@@ -80,7 +91,13 @@ fn write_game(
     tag("Black", tags.players[(!white).index()])?;
     tag("Result", result)?;
     tag("Time", &time)?;
-    tag("TimeControl", &tags.clock.map_or("-".into(), |clock| clock.to_string()))?;
+    let clocks = tags.clocks.map(|clock| clock.map_or("-".into(), |clock| clock.to_string()));
+    if clocks[0] == clocks[1] {
+        tag("TimeControl", &clocks[0])?;
+    } else {
+        tag("WhiteTimeControl", &clocks[white.index()])?;
+        tag("BlackTimeControl", &clocks[(!white).index()])?;
+    }
     tag("Termination", ending.termination)?;
     if start.engine_notation() == Notation::Chess960 {
         tag("Variant", "Chess960")?;
@@ -94,16 +111,32 @@ fn write_game(
 
     let comment = format!("{{{}}}", ending.remark.replace(['{', '}', '%'], "?"));
     words.extend(comment.split_whitespace().chain([result]).map(String::from));
-    let mut column = LINE_WIDTH;
+    write_movetext(game, &words, out)
+}
+
+/// Writes one tag pair.
+pub fn write_tag(name: &str, value: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "[{name} \"{}\"]", escaped(value))
+}
+
+/// Writes a game's `words` between blank lines. Only chess is wrapped, as Ataxx's tools read one line.
+pub fn write_movetext(game: AnyGame, words: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let width = if game.is::<Chess>() { LINE_WIDTH } else { usize::MAX / 2 };
+    let mut column = width;
     for word in words {
-        let fits = column + 1 + word.len() <= LINE_WIDTH;
+        let fits = column + 1 + word.len() <= width;
         column = if fits { column + 1 + word.len() } else { word.len() };
         write!(out, "{}{word}", if fits { ' ' } else { '\n' })?;
     }
     write!(out, "\n\n")
 }
 
-fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String> {
+/// Each move, followed by what `comment` gives for its ply and the position before it.
+pub fn movetext(
+    start: &Position,
+    moves: &[Move],
+    mut comment: impl FnMut(usize, &Position) -> Vec<String>,
+) -> Vec<String> {
     let (mut words, mut position, mut after_comment) = (Vec::new(), start.clone(), true);
     for (ply, &mv) in moves.iter().enumerate() {
         let number = position.ply() / 2 + 1;
@@ -112,22 +145,31 @@ fn movetext(start: &Position, moves: &[Move], lines: &[Vec<Move>]) -> Vec<String
             Side::Second if after_comment => format!("{number}... "),
             Side::Second => String::new(),
         };
-        let san = position.show_move(mv, Notation::Standard);
-        words.push(format!("{number}{san}"));
+        words.push(format!("{number}{}", position.show_move(mv, Notation::Standard)));
+        let comment = comment(ply, &position);
+        after_comment = !comment.is_empty();
+        words.extend(comment);
         position = position.play(mv);
-
-        let line = lines.get(ply).map_or(&[][..], Vec::as_slice);
-        after_comment = !line.is_empty();
-        if after_comment {
-            words.extend(["{".into(), san]);
-            line.iter().fold(position.clone(), |position, &mv| {
-                words.push(position.show_move(mv, Notation::Standard));
-                position.play(mv)
-            });
-            words.push("}".into());
-        }
     }
     words
+}
+
+fn predicted_line(position: &Position, played: Move, line: &[Move]) -> Vec<String> {
+    let texts = [&[played], line].concat().into_iter().scan(position.clone(), |position, mv| {
+        Some(std::mem::replace(position, position.play(mv)).show_move(mv, Notation::Standard))
+    });
+    ["{".into()].into_iter().chain(texts).chain(["}".into()]).collect()
+}
+
+/// `score` is from the first side's view. A mate is given in plies, as cutechess does.
+fn note_text(MoveNote { depth, spent }: MoveNote, score: Option<Score>, mover: Side) -> String {
+    let score = score.map(|score| if mover == Side::First { score } else { -score });
+    let score = score.map_or(String::new(), |score| match score.mate_in() {
+        Some(moves @ 1..) => format!("+M{}/{depth} ", 2 * moves - 1),
+        Some(moves) => format!("-M{}/{depth} ", -2 * moves),
+        None => format!("{:+.2}/{depth} ", f64::from(score.to_bits()) / 100.0),
+    });
+    format!("{{{score}{:.3}s}}", spent.as_secs_f64())
 }
 
 /// The standard allows only a few words here, so the exact reason goes in a comment.

@@ -71,6 +71,9 @@ methods! {
     /// Whether the side to move is in check.
     pub fn in_check(position) -> bool { position.in_check() }
 
+    /// Whether the legal move `mv` is a capture or another move that quiescence search tries.
+    pub fn is_noisy(position, mv: Move) -> bool { position.capture_order(mv).is_some() }
+
     /// All legal moves. A forced pass is one.
     pub fn legal_moves(position) -> MoveList { position.legal_moves() }
 
@@ -128,7 +131,7 @@ methods! {
     }
 
     /// The position after the side to move passes, if the game allows a null move here.
-    pub fn null_move(position) -> Option<Position> { position.null_move().map(Position::from) }
+    pub fn null_move(position) -> Option<Position> { position.pass().map(Position::from) }
 
     /// Whether `side` could still win. If not, its opponent's loss on time is a draw.
     pub fn can_win(position, side: Side) -> bool { position.can_win(side) }

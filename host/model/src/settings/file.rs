@@ -18,14 +18,30 @@ impl Settings {
 
     /// Parses the lines of a config file: see [`read`](Self::read).
     pub fn parse(mut lines: Lines) -> Result<Self> {
+        Self::parse_until(&mut lines, |_| false)
+    }
+
+    /// Parses lines up to the next [heading](Self::heading), which is then the current line.
+    pub fn parse_section(lines: &mut Lines) -> Result<Self> {
+        Self::parse_until(lines, |line| Self::heading(line).is_some())
+    }
+
+    /// The name in a line like `[name]`.
+    pub fn heading(line: &str) -> Option<&str> {
+        line.strip_prefix('[')?.strip_suffix(']')
+    }
+
+    fn parse_until(lines: &mut Lines, is_end: fn(&str) -> bool) -> Result<Self> {
+        let is_first = lines.number() == 0;
         let is_setting = |line: &str| {
             line.split_once('=').is_some_and(|(name, _)| name.contains(char::is_alphabetic))
         };
-        let title = lines.skip_title(is_setting)?.into_iter();
+        let title =
+            lines.skip_title(|line| !is_first || is_end(line) || is_setting(line))?.into_iter();
         let title = title.map(|(number, text)| Assignment::new(&text, "", lines.location(number)));
         let mut settings = Self { title: title.collect(), ..Self::default() };
         let mut count = 0;
-        while lines.advance()? {
+        while lines.advance()? && !is_end(lines.content()) {
             if lines.content().is_empty() {
                 continue;
             }
@@ -48,7 +64,7 @@ impl Settings {
             settings.given.push(given);
         }
         match settings.title.first() {
-            Some(line) if settings.given.is_empty() => {
+            Some(line) if settings.given.is_empty() && !is_end(lines.content()) => {
                 Err(not_a_setting(&line.name, &line.location))
             }
             _ => Ok(settings),

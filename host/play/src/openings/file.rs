@@ -25,7 +25,7 @@ pub fn read_openings(
     warn: &dyn Fn(String),
 ) -> Result<Vec<Opening>> {
     if !is_pgn(path)? {
-        let starts = epd::read(game, Lines::open(path)?)?.into_iter();
+        let starts = epd::read(game, Lines::open(path)?, warn)?.into_iter();
         return Ok(starts.map(|start| Opening { start, moves: Vec::new() }).collect());
     }
     let (mut games, mut openings) = (LegalGames::open(path, warn)?, Vec::new());

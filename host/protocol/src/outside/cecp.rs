@@ -9,6 +9,7 @@ use std::time::Duration;
 use broodmate_base::{Error, Result};
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::{Game, Move, Notation, Verdict};
+use broodmate_core::search::Score;
 use broodmate_core::{Side, Square};
 use broodmate_formats::pgn::{Diagram, GameResult};
 use broodmate_model::{Control, Position};
@@ -18,8 +19,8 @@ use super::features::Features;
 use super::options::{DeclaredOption, OptionKind, Setting};
 use super::process::{NoResponse, Process};
 use super::{
-    EngineSession, InfoCallback, MoveText, RESPONSE_TIMEOUT, SearchInfo, UNTIMED_MOVE_TIMEOUT,
-    abort_if_rejected, after_word, first_word, no_chess960,
+    EngineSession, InfoCallback, MoveText, SearchInfo, UNTIMED_MOVE_TIMEOUT, abort_if_rejected,
+    after_word, first_word, mate_score, no_chess960,
 };
 use crate::cecp::{CHESS960, edit, move_text, result_text};
 
@@ -31,6 +32,8 @@ const STANDARD_OPTIONS: [(&str, &str, &str); 2] =
     [("Hash", "memory", "memory"), ("Threads", "smp", "cores")];
 /// An engine with the `memory` feature may have no hash table until it gets this command.
 const DEFAULT_MEBIBYTES: u32 = 16;
+/// A mate in N moves is reported as this plus N.
+const MATE: i32 = 100_000;
 /// Without `ping`, how long to wait for an engine to process commands.
 const SETTLE_TIME: Duration = Duration::from_millis(100);
 
@@ -86,7 +89,7 @@ impl Cecp {
         self.pings += 1;
         let (has_ping, number) = (self.features.has("ping"), self.pings.to_string());
         let (request, timeout) = if has_ping {
-            (&*format!("{commands}\nping {number}"), RESPONSE_TIMEOUT)
+            (&*format!("{commands}\nping {number}"), self.process.start_timeout())
         } else {
             (commands, SETTLE_TIME)
         };
@@ -147,7 +150,7 @@ impl Cecp {
     /// The commands that give the time. Whole seconds are all that `level` and `st` can be relied
     /// on to carry, so `time` gives the rest.
     fn time_commands(&self, turn: &Turn<'_>) -> Vec<String> {
-        let (control, is_first) = (turn.setup.control, self.known_plies.is_none());
+        let (control, is_first) = (turn.control(), self.known_plies.is_none());
         let us = turn.record.position().side_to_move();
         let (mut commands, mut times) = (Vec::new(), None);
         match (control.clock.zip(turn.clocks), control.each_move.move_time) {
@@ -236,15 +239,20 @@ impl EngineSession for Cecp {
         let moves: Vec<_> =
             unseen.map(|(position, mv)| self.move_command(&chess(&position), mv)).collect();
         let mut limits = self.time_commands(turn);
-        if let Some(depth) = turn.setup.control.each_move.depth {
+        if let Some(depth) = turn.control().each_move.depth {
             limits.push(format!("{}{depth}", self.depth_command));
         }
-        if on_info.is_some() {
-            limits.insert(0, "post".into());
-        }
-        let request = [&["force".into()], &*moves, &limits, &["go".into()]];
+        let is_first = on_info.is_some() && self.known_plies.is_none();
+        let request = [
+            &[if is_first { "post\nforce" } else { "force" }.into()],
+            &*moves,
+            &limits,
+            &["go".into()],
+        ];
         self.known_plies = Some(turn.moves.len() + 1);
         let us = turn.record.position().side_to_move();
+        // A spare line from the last move is not the next move.
+        self.process.discard_lines();
         self.process.ask(&request.concat().join("\n"), timeout, |line| {
             parse_move_line(line, us, &moves)
                 .or_else(|| abort_if_rejected(&mut on_info, || parse_info(line)))
@@ -296,12 +304,18 @@ fn parse_info(line: &str) -> Option<SearchInfo> {
         let refuses_depth = DEPTH_COMMANDS.iter().any(|command| words.contains(&command.trim()));
         return refuses_depth.then(|| SearchInfo { refuses_depth, ..SearchInfo::default() });
     }
-    let [depth, score, time, nodes, ..] = words[..] else { return None };
-    score.parse::<i64>().and(time.parse::<i64>()).ok()?;
+    let [depth, score, time, nodes, ref pv @ ..] = words[..] else { return None };
+    let score: i32 = time.parse::<i64>().and(score.parse()).ok()?;
+    let mate_moves = score.saturating_abs() - MATE;
     let depth = depth.trim_end_matches(['.', '&']).parse().ok()?;
     Some(SearchInfo {
         depth: Some(depth),
         nodes: Some(nodes.parse().ok()?),
+        score: Some(match mate_moves {
+            0.. => mate_score(mate_moves.max(1) * score.signum()),
+            _ => Score::of_position(score),
+        }),
+        pv: pv.iter().filter(|word| !word.ends_with('.')).map(|&word| word.into()).collect(),
         ..SearchInfo::default()
     })
 }

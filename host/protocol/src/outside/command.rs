@@ -1,16 +1,40 @@
 //! An outside engine as all the threads of a match share it.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use broodmate_base::{Error, Result};
 use broodmate_core::game::chess::Chess;
 use broodmate_model::AnyGame;
-use broodmate_play::{EngineAddress, Protocol};
+use broodmate_play::{EngineAddress, EngineOption, EngineSpec, Protocol};
 
+use super::log::EngineLog;
+use super::options::{self, DeclaredOption};
 use crate::serial::BoardPort;
+
+/// What holds for all the outside engines of a match.
+#[derive(Clone)]
+pub struct EngineSettings {
+    /// Each is set on every engine that has it.
+    pub options: Vec<EngineOption>,
+    /// Where all that they are told and say is written.
+    pub log: Option<EngineLog>,
+    /// How long one may take to start or to get ready. Default: a minute.
+    pub start_timeout: Duration,
+}
+
+impl Default for EngineSettings {
+    fn default() -> Self {
+        Self { options: Vec::new(), log: None, start_timeout: Duration::from_secs(60) }
+    }
+}
 
 /// How to start an outside engine, and talk to it.
 pub struct EngineCommand {
+    /// Its name in a log.
+    pub(crate) name: String,
+    /// How it is run.
+    pub spec: Arc<EngineSpec>,
     /// The protocol that it speaks.
     pub(crate) protocol: Protocol,
     /// How it is reached.
@@ -29,6 +53,7 @@ pub struct ProbeResult {
     pub signature: String,
     /// The name and the value of each of its text options.
     pub texts: Vec<(String, String)>,
+    pub(crate) options: Vec<DeclaredOption>,
 }
 
 /// How an outside engine is reached.
@@ -41,7 +66,8 @@ pub enum Transport {
 
 impl EngineCommand {
     /// Checks that the engine can play `game`, and opens its port if it has one.
-    pub fn new(game: AnyGame, protocol: Protocol, address: &EngineAddress) -> Result<Self> {
+    pub fn new(game: AnyGame, name: &str, spec: &Arc<EngineSpec>) -> Result<Self> {
+        let EngineSpec { protocol, ref address, .. } = **spec;
         let native = Protocol::Universal(game.dialect());
         let (protocol, transport) = match address {
             // A board speaks the protocol of its game.
@@ -53,10 +79,19 @@ impl EngineCommand {
                 .help(format!("write {}:COMMAND, or choose a --game", game.dialect().greeting())));
         }
         Ok(Self {
+            name: name.into(),
+            spec: Arc::clone(spec),
             protocol,
             transport,
             failed_starts: Mutex::default(),
             probe_result: OnceLock::new(),
         })
+    }
+
+    /// Fails unless the engine, which has been probed, has these `options` and takes their values.
+    pub fn check_options(&self, options: &[EngineOption]) -> Result<()> {
+        let probed =
+            self.probe_result.get().ok_or_else(|| Error::new("the engine does not answer"));
+        options::required(&probed?.options, options).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::options::DeclaredOption;
 use super::process::{NoResponse, Process};
-use super::{MAX_OPTIONS, RESPONSE_TIMEOUT, after_word};
+use super::{MAX_OPTIONS, after_word};
 
 /// An engine that has not said `done` by now is taken to speak version 1.
 const VERSION_1_TIMEOUT: Duration = Duration::from_secs(2);
@@ -48,9 +48,8 @@ impl Features {
         process.send("xboard\nprotover 2");
         while !features.has("done") {
             let needs_time = features.lacks("done");
-            let line = match process
-                .receive(started, if needs_time { RESPONSE_TIMEOUT } else { VERSION_1_TIMEOUT })
-            {
+            let timeout = if needs_time { process.start_timeout() } else { VERSION_1_TIMEOUT };
+            let line = match process.receive(started, timeout) {
                 Err(NoResponse::TimedOut(_)) if !needs_time => break,
                 received => received?.1,
             };

@@ -3,27 +3,29 @@
 mod cecp;
 mod command;
 mod features;
+mod log;
 mod options;
 mod probe;
 mod process;
 mod uci;
 
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use broodmate_base::{Error, Result, Stop};
 use broodmate_core::game::Verdict;
+use broodmate_core::search::Score;
 use broodmate_model::{Control, Position};
-use broodmate_play::{Forfeit, GamePlayer, MoveReply, Protocol, Turn};
+use broodmate_play::{EngineOption, Forfeit, GamePlayer, MoveReply, OutsidePlayer, Protocol, Turn};
 
-pub use command::{EngineCommand, Transport};
+pub use command::{EngineCommand, EngineSettings, Transport};
 pub use features::Features;
-pub use options::EngineOption;
+pub use log::EngineLog;
 
 use options::{DeclaredOption, Setting};
-use process::{NoResponse, Process};
+use process::{Context, NoResponse, Process};
 
-/// How long an engine may take to start or to get ready.
+/// How long an engine that has started may take to answer.
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long it may think when no clock limits it.
 const UNTIMED_MOVE_TIMEOUT: Duration = Duration::from_secs(600);
@@ -32,6 +34,8 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// After this many failed starts in a row, an engine forfeits at once.
 const MAX_FAILED_STARTS: usize = 2;
+/// A larger count of nodes is not believed, so that sums cannot overflow.
+const MAX_NODES: u64 = 1 << 40;
 /// Further options are dropped, to bound the memory that an engine can make us use.
 const MAX_OPTIONS: usize = 1000;
 
@@ -72,21 +76,38 @@ trait EngineSession: Send {
 struct SearchInfo {
     depth: Option<u64>,
     nodes: Option<u64>,
+    /// In centipawns, for the side to move.
+    score: Option<Score>,
+    /// The moves of the principal variation.
+    pv: Vec<String>,
     /// The line, without the figures that depend on time.
     result: String,
     /// Whether the line rejects the command that limits depth.
     refuses_depth: bool,
 }
 
-/// Receives each report of a search, and returns whether to keep waiting for the move.
-type InfoCallback<'a> = Option<&'a mut dyn FnMut(SearchInfo) -> bool>;
+/// The score of a mate in so many `moves`, which are negative for a loss.
+fn mate_score(moves: i32) -> Score {
+    let plies = 2 * moves.unsigned_abs().min(100) as i16;
+    Score::from_bits(if moves > 0 { 32_001 - plies } else { plies - 32_000 })
+}
+
+/// Who receives the reports of a search.
+struct Listener<'a> {
+    /// Whether it needs each as it comes, and not only the last.
+    wants_all: bool,
+    /// Returns whether to keep waiting for the move.
+    hear: &'a mut dyn FnMut(SearchInfo) -> bool,
+}
+
+type InfoCallback<'a> = Option<Listener<'a>>;
 
 /// Passes a report to `on_info`. If that rejects it, returns a forfeit that ends the wait.
 fn abort_if_rejected(
     on_info: &mut InfoCallback<'_>,
     report: impl FnOnce() -> Option<SearchInfo>,
 ) -> Option<MoveText> {
-    let goes_on = on_info.as_mut()?(report()?);
+    let goes_on = (on_info.as_mut()?.hear)(report()?);
     (!goes_on).then(|| Err(Forfeit::Fault("passed its limit".into())))
 }
 
@@ -99,27 +120,43 @@ fn no_chess960(start: &Position) -> Error {
 type MoveText = Result<String, Forfeit>;
 
 /// An engine that is started when first needed, and again after it has misbehaved.
-pub struct OutsideEngine<'a> {
-    command: &'a EngineCommand,
-    options: &'a [EngineOption],
-    stop: &'a Stop,
+pub struct OutsideEngine {
+    command: Arc<EngineCommand>,
+    settings: EngineSettings,
+    /// The options that are set anew for each game.
+    pub game_options: Vec<EngineOption>,
+    stop: Stop,
     session: Option<Box<dyn EngineSession>>,
     /// One of [`cecp::DEPTH_COMMANDS`].
     depth_command: &'static str,
 }
 
-impl<'a> OutsideEngine<'a> {
+impl OutsideEngine {
     /// A player that has not started its engine yet.
-    pub fn new(command: &'a EngineCommand, options: &'a [EngineOption], stop: &'a Stop) -> Self {
+    pub fn new(command: &Arc<EngineCommand>, settings: &EngineSettings, stop: &Stop) -> Self {
         let found = command.probe_result.get().map(|probe_result| probe_result.depth_command);
         let depth_command = found.unwrap_or(cecp::DEPTH_COMMANDS[0]);
-        Self { command, options, stop, session: None, depth_command }
+        let (command, settings, stop) = (command.clone(), settings.clone(), stop.clone());
+        Self { command, settings, game_options: Vec::new(), stop, session: None, depth_command }
+    }
+
+    /// What to set on an engine that has `declared` its options. Its own come last, and so count.
+    fn initial_settings(&self, declared: &[DeclaredOption]) -> Result<Vec<Setting>> {
+        let own = &self.command.spec.options;
+        options::required(declared, own)?;
+        options::settings(declared, &[&*self.settings.options, own].concat())
     }
 
     /// The engine, started if need be, and ready for a game from `start`.
     fn session_for(&mut self, start: &Position) -> Result<Box<dyn EngineSession>, Forfeit> {
         let running = self.session.take();
         let mut session = running.map_or_else(|| self.launch(), Ok).map_err(Forfeit::Fault)?;
+        if !self.game_options.is_empty() {
+            let settings = options::required(&session.options(), &self.game_options);
+            let settings =
+                settings.map_err(|_| Forfeit::Fault("does not take its options".into()))?;
+            settings.iter().for_each(|setting| session.set(setting));
+        }
         session.new_game(start)?;
         Ok(session)
     }
@@ -129,7 +166,7 @@ impl<'a> OutsideEngine<'a> {
             return Err(fault.clone());
         }
         let mut session = self.handshake(self.process()?)?;
-        let settings = options::settings(&session.options(), self.options);
+        let settings = self.initial_settings(&session.options());
         let settings = settings.map_err(|_| "does not take its options")?;
         settings.iter().for_each(|setting| session.set(setting));
         Ok(session)
@@ -140,9 +177,17 @@ impl<'a> OutsideEngine<'a> {
     }
 
     fn process(&self) -> Result<Process, String> {
-        let process = match &self.command.transport {
-            Transport::Program(words) => Process::start(words, self.stop.clone()),
-            Transport::Port(port) => Process::attach(port, self.stop.clone()),
+        let EngineCommand { name, spec, transport, .. } = &*self.command;
+        let log = self.settings.log.as_ref().map(|log| log.of_process(name));
+        let (stop, start_timeout) = (self.stop.clone(), self.settings.start_timeout);
+        let context = Context { stop, log, start_timeout };
+        let process = match transport {
+            Transport::Program(words) => Process::start(words, spec.folder.as_deref(), context),
+            // A board has nothing to load.
+            Transport::Port(port) => {
+                let start_timeout = start_timeout.min(RESPONSE_TIMEOUT);
+                Process::attach(port, Context { start_timeout, ..context })
+            }
         };
         process.map_err(|error| format!("did not start: {error}"))
     }
@@ -164,7 +209,7 @@ impl<'a> OutsideEngine<'a> {
     }
 }
 
-impl GamePlayer for OutsideEngine<'_> {
+impl GamePlayer for OutsideEngine {
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         self.session = Some(self.session_for(start)?);
         Ok(())
@@ -174,26 +219,57 @@ impl GamePlayer for OutsideEngine<'_> {
         let mut session =
             self.session.take().ok_or_else(|| Forfeit::Fault("is not running".into()))?;
         let remaining = turn.mover_clock().map(|clock| clock.remaining);
-        let limits = remaining.into_iter().chain(turn.setup.control.each_move.move_time);
+        let limits = remaining.into_iter().chain(turn.control().each_move.move_time);
         let allowed = limits.min().unwrap_or(UNTIMED_MOVE_TIMEOUT);
+        let (margin, mut last) = (self.command.spec.time_margin, SearchInfo::default());
+        let hear = &mut |report: SearchInfo| {
+            if report.score.is_some() {
+                last = report;
+            }
+            true
+        };
+        let listener = turn.setup.wants_notes.then_some(Listener { wants_all: false, hear });
         let (spent, answer) =
-            session.ask_move(turn, allowed + GRACE, None).map_err(|failure| match failure {
-                NoResponse::TimedOut(_) if remaining == Some(allowed) => Forfeit::OutOfTime,
-                _ => Forfeit::Fault(failure.instead_of(move_word(self.command.protocol))),
+            session.ask_move(turn, allowed + margin + GRACE, listener).map_err(|failure| {
+                match failure {
+                    NoResponse::TimedOut(_) if remaining == Some(allowed) => Forfeit::OutOfTime,
+                    _ => Forfeit::Fault(failure.instead_of(move_word(self.command.protocol))),
+                }
             })?;
         self.session = Some(session);
         let text = answer?;
-        match turn.record.position().parse_move(&text) {
-            Ok(mv) => Ok(MoveReply::plain(mv, spent)),
-            Err(_) => Err(Forfeit::Fault(format!("played the illegal move `{text:.16}`"))),
+        let (position, illegal) =
+            (turn.record.position(), |_| format!("played the illegal move `{text:.16}`"));
+        let mv = position.parse_move(&text).map_err(illegal).map_err(Forfeit::Fault)?;
+        let mut line = Vec::new();
+        if turn.setup.wants_lines {
+            position.parse_and_play(&mut last.pv.iter().map(String::as_str), &mut line);
         }
+        Ok(MoveReply {
+            mv,
+            score: last.score,
+            depth: last.depth.map_or(0, |depth| depth.try_into().unwrap_or(u8::MAX)),
+            line: line.strip_prefix(&[Some(mv)]).into_iter().flatten().flatten().copied().collect(),
+            nodes: last.nodes.unwrap_or(0).min(MAX_NODES),
+            spent: remaining
+                .filter(|&left| spent <= left + margin)
+                .map_or(spent, |left| spent.min(left)),
+        })
     }
 
     fn game_over(&mut self, verdict: Verdict) {
         self.session.take_if(|session| {
             session.game_over(verdict);
-            !session.is_reusable()
+            !session.is_reusable() || self.command.spec.restarts
         });
+    }
+}
+
+impl EngineCommand {
+    /// Lets each thread of an executor start this engine.
+    pub fn for_executors(self: &Arc<Self>, settings: &EngineSettings) -> OutsidePlayer {
+        let (command, settings) = (self.clone(), settings.clone());
+        Arc::new(move |stop| Box::new(OutsideEngine::new(&command, &settings, &stop)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The options that an engine declares, and the values that it may be sent.
 
 use broodmate_base::{Error, Result};
+use broodmate_play::EngineOption;
 
 pub(crate) const CHESS960: &str = "UCI_Chess960";
 pub(crate) const OWN_BOOK: &str = "OwnBook";
@@ -8,15 +9,6 @@ const ELO: &str = "UCI_Elo";
 const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 /// Longer declarations are ignored, so that a flood cannot fill our memory.
 const MAX_BYTES: usize = 8192;
-
-/// An option to set on every outside engine that has it.
-#[derive(Clone, Debug)]
-pub struct EngineOption {
-    /// The option's name, in any case.
-    pub name: String,
-    /// The value to set.
-    pub value: String,
-}
 
 /// An option as an engine declared it.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +109,7 @@ impl DeclaredOption {
         };
         accepted.map(|value| Setting { option: self.clone(), value }).ok_or_else(|| {
             Error::new(format!("the engine's option `{}` cannot be `{value}`", self.name))
-                .help(format!("give --option {expected}"))
+                .help(format!("give it {expected}"))
         })
     }
 }
@@ -127,6 +119,18 @@ impl OptionKind {
     pub fn spin(min: Option<i64>, max: Option<i64>) -> Self {
         Self::Spin { min: min.unwrap_or(i64::MIN), max: max.unwrap_or(i64::MAX) }
     }
+}
+
+/// Each of `own`, which the engine must declare.
+pub(crate) fn required(declared: &[DeclaredOption], own: &[EngineOption]) -> Result<Vec<Setting>> {
+    let set = |EngineOption { name, value }: &EngineOption| {
+        let option = declared.iter().find(|option| option.is(name)).ok_or_else(|| {
+            Error::new(format!("the engine has no option `{name}`"))
+                .suggest(name, declared.iter().map(|option| &option.name))
+        });
+        option?.set_to(value)
+    };
+    own.iter().map(set).collect()
 }
 
 /// What to send to an engine, in order: our defaults, and then those of `chosen` that it declares.

@@ -14,7 +14,7 @@ use broodmate_play::{GameSetup, Opening, Openings, Protocol, Turn};
 use super::command::{ProbeResult, Transport};
 use super::options::{self, DeclaredOption, OWN_BOOK, OptionKind, Setting};
 use super::process::NoResponse;
-use super::{OutsideEngine, RESPONSE_TIMEOUT, SearchInfo, cecp};
+use super::{Listener, OutsideEngine, RESPONSE_TIMEOUT, SearchInfo, cecp};
 
 /// A test is run under the match's own limit, or under these if they are less.
 const TEST_DEPTH: u8 = 3;
@@ -39,7 +39,7 @@ struct TestSearch {
     last: Option<SearchInfo>,
 }
 
-impl OutsideEngine<'_> {
+impl OutsideEngine {
     /// Checks that the engine exists, takes its options, can be given `starts` and keeps to
     /// `control`. Returns the options that it declares. A program that exists but does not answer
     /// is left to forfeit its games.
@@ -71,7 +71,7 @@ impl OutsideEngine<'_> {
 
         let (declared, mut signature) = (session.options(), session.name().to_owned());
         let located = |error: Error| error.at(&name);
-        let settings = options::settings(&declared, self.options).map_err(located)?;
+        let settings = self.initial_settings(&declared).map_err(located)?;
         session.check(control, starts).map_err(located)?;
         settings.iter().for_each(|setting| session.set(setting));
         self.session = Some(session);
@@ -83,7 +83,13 @@ impl OutsideEngine<'_> {
             self.test_limits(game, control).map_err(located)?;
         }
         let (depth_command, texts) = (self.depth_command, texts_in_use(&declared, &settings));
-        self.command.probe_result.get_or_init(|| ProbeResult { depth_command, signature, texts });
+        let options = declared.clone();
+        self.command.probe_result.get_or_init(|| ProbeResult {
+            depth_command,
+            signature,
+            texts,
+            options,
+        });
         Ok(declared)
     }
 
@@ -204,21 +210,21 @@ impl OutsideEngine<'_> {
         acceptable: impl Fn(&SearchInfo) -> bool,
     ) -> TestSearch {
         let mut search = TestSearch { spent: None, timed_out: false, last: None };
-        let (seed, stop) = (Seed(1), self.stop);
+        let (seed, stop) = (Seed(1), &self.stop.clone());
         let Opening { start, moves } = Openings::random(None).get(game, 0, seed);
         let Ok(mut session) = self.session_for(&start) else { return search };
 
         let (record, clocks) =
             (AnyRecord::new(&start, &moves), control.clock.map(|clock| [clock.start(); 2]));
-        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let setup = GameSetup::new(start, &moves, control, seed, stop);
         let turn = Turn { setup: &setup, moves: &moves, record: &record, clocks };
         let mut goes_on = true;
-        let mut on_info = |report: SearchInfo| {
+        let hear = &mut |report: SearchInfo| {
             goes_on = acceptable(&report);
             search.last = Some(report);
             goes_on
         };
-        match session.ask_move(&turn, RESPONSE_TIMEOUT, Some(&mut on_info)) {
+        match session.ask_move(&turn, RESPONSE_TIMEOUT, Some(Listener { wants_all: true, hear })) {
             Ok((spent, _)) if goes_on => {
                 search.spent = Some(spent);
                 self.session = session.is_reusable().then_some(session);

@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use broodmate_base::Result;
 use broodmate_core::Side;
-use broodmate_core::game::{Dialect, Notation};
+use broodmate_core::game::{Dialect, Move, Notation};
+use broodmate_core::search::Score;
 use broodmate_model::{Control, Position};
 use broodmate_play::{Forfeit, Turn};
 
 use super::options::{CHESS960, DeclaredOption, OptionKind, Setting};
-use super::process::{NoResponse, Process};
+use super::process::{NoResponse, Process, has_main_score};
 use super::{
-    EngineSession, InfoCallback, MAX_OPTIONS, MoveText, RESPONSE_TIMEOUT, SearchInfo,
-    abort_if_rejected, after_word, first_word, no_chess960,
+    EngineSession, InfoCallback, MAX_OPTIONS, MoveText, SearchInfo, abort_if_rejected, after_word,
+    first_word, mate_score, no_chess960,
 };
 
 pub(crate) struct Uci {
@@ -21,13 +22,15 @@ pub(crate) struct Uci {
     name: String,
     options: Vec<DeclaredOption>,
     notation: Notation,
+    /// The `position` command so far in this game, with the moves in it and where they lead.
+    sent: Option<(String, usize, Position)>,
 }
 
 impl Uci {
     pub fn handshake(mut process: Process, dialect: Dialect) -> Result<Self, String> {
         let (mut options, done) = (Vec::new(), format!("{}ok", dialect.greeting()));
         let mut name = String::new();
-        let greeting = process.ask(dialect.greeting(), RESPONSE_TIMEOUT, |line| {
+        let greeting = process.ask(dialect.greeting(), process.start_timeout(), |line| {
             if let Some(id) = after_word(line, "id").and_then(|rest| after_word(rest, "name")) {
                 name = id.into();
             }
@@ -36,24 +39,28 @@ impl Uci {
             after_word(line, &done).map(drop)
         });
         greeting.map_err(|failure| failure.instead_of(&done))?;
-        Ok(Self { process, dialect, name, options, notation: Notation::Coordinates })
+        Ok(Self { process, dialect, name, options, notation: Notation::Coordinates, sent: None })
     }
 
     fn plays_chess960(&self) -> bool {
         self.options.iter().any(|option| option.is(CHESS960))
     }
 
-    fn position_command(&self, turn: &Turn<'_>) -> String {
+    fn position_command(&mut self, turn: &Turn<'_>) -> String {
         // Games that speak UAI have no rule of repetition, and not all their engines read moves.
         if self.dialect == Dialect::Uai {
             return format!("position fen {}", turn.record.position());
         }
-        let mut command = format!("position fen {}", turn.setup.start);
-        for (ply, (position, mv)) in turn.history().enumerate() {
-            command += if ply == 0 { " moves " } else { " " };
-            command += &position.show_move(mv, self.notation);
+        let start = &turn.setup.start;
+        let (command, plies, position) =
+            self.sent.get_or_insert_with(|| (format!("position fen {start}"), 0, start.clone()));
+        let unsent: &[Move] = &turn.moves[*plies..];
+        for &mv in unsent {
+            *command += if *plies == 0 { " moves " } else { " " };
+            *command += &position.show_move(mv, self.notation);
+            (*plies, *position) = (*plies + 1, position.play(mv));
         }
-        command
+        command.clone()
     }
 }
 
@@ -82,6 +89,7 @@ impl EngineSession for Uci {
 
     fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
         let notation = start.engine_notation();
+        self.sent = None;
         if notation != self.notation {
             if !self.plays_chess960() {
                 return Err(Forfeit::Fault("does not play Chess960".into()));
@@ -92,7 +100,7 @@ impl EngineSession for Uci {
         }
         let is_ready = |line: &str| after_word(line, "readyok").map(drop);
         let commands = format!("{}\nisready", self.dialect.new_game());
-        let ready = self.process.ask(&commands, RESPONSE_TIMEOUT, is_ready);
+        let ready = self.process.ask(&commands, self.process.start_timeout(), is_ready);
         ready.map(drop).map_err(|failure| Forfeit::Fault(failure.instead_of("readyok")))
     }
 
@@ -102,9 +110,13 @@ impl EngineSession for Uci {
         timeout: Duration,
         mut on_info: InfoCallback<'_>,
     ) -> Result<(Duration, MoveText), NoResponse> {
-        let commands =
-            format!("{}\n{}", self.position_command(turn), go_command(turn, self.dialect));
-        self.process.ask(&commands, timeout, |line| {
+        let (position, go) = (self.position_command(turn), go_command(turn, self.dialect));
+        self.process.pass_all_info(on_info.as_ref().is_some_and(|listener| listener.wants_all));
+        // All that comes before `readyok`, such as a second `bestmove`, is left from the last move.
+        let mut is_ready = false;
+        self.process.ask(&format!("isready\n{position}\n{go}"), timeout, |line| {
+            is_ready |= after_word(line, "readyok").is_some();
+            is_ready.then_some(())?;
             let best = after_word(line, "bestmove").map(|rest| Ok(first_word(rest).into()));
             best.or_else(|| abort_if_rejected(&mut on_info, || parse_info(line)))
         })
@@ -113,6 +125,7 @@ impl EngineSession for Uci {
 
 /// Reads an `info` line. A depth counts only beside a score, as some engines announce the next.
 fn parse_info(line: &str) -> Option<SearchInfo> {
+    let is_main = has_main_score(line);
     let words = after_word(line, "info")?.split_whitespace().take_while(|&word| word != "string");
     let words: Vec<&str> = words.collect();
     let after = |key| words.iter().position(|&word| word == key).map(|index| &words[index + 1..]);
@@ -122,13 +135,20 @@ fn parse_info(line: &str) -> Option<SearchInfo> {
     (score.is_some() || nodes.is_some()).then(|| SearchInfo {
         depth: score.and(number("depth")),
         nodes,
+        score: score.filter(|_| is_main).and_then(|words| {
+            match (words[0], words[1].parse().ok()?) {
+                ("mate", moves) => Some(mate_score(moves)),
+                (_, centipawns) => Some(Score::of_position(centipawns)),
+            }
+        }),
+        pv: line.split(' ').map(String::from).collect(),
         result: format!(" {score_text} {} {line}", nodes.unwrap_or(0)),
         refuses_depth: false,
     })
 }
 
 fn go_command(turn: &Turn<'_>, dialect: Dialect) -> String {
-    let limits = turn.setup.control.each_move;
+    let limits = turn.control().each_move;
     // Some engines read a time of zero as no limit.
     let millis = |time: Duration| time.as_millis().max(1);
     let clock = |side: Side| turn.clocks.map(|clocks| clocks[side.index()]);

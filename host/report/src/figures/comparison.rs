@@ -6,9 +6,9 @@ use super::games::bin_series;
 use super::genes::gene_series;
 use super::population::{DIVERSITY, diversity};
 use super::section;
-use super::strength::{BY_GAMES, BY_TIME, estimates};
+use super::strength::{BY_TIME, caption, estimates};
 use crate::game_stats::{Bin, Event};
-use crate::history::RunHistory;
+use crate::history::{RunHistory, Scale};
 use crate::numbers::{grouped, roughly};
 use crate::plot::{Plot, Point, Style};
 
@@ -21,6 +21,7 @@ pub(crate) fn comparison(runs: &[RunHistory]) -> Markup {
     let lines = |y, points: &dyn Fn(&RunHistory) -> Vec<Point>| {
         plot(["games played", y], Style::Line, points)
     };
+    let scale = Scale::of(&Vec::from_iter(runs));
     let mut labels = Vec::new();
     for (label, _) in runs.iter().flat_map(|run| run.champion.summary()) {
         labels.extend(Some(label).filter(|label| !labels.contains(label)));
@@ -31,19 +32,19 @@ pub(crate) fn comparison(runs: &[RunHistory]) -> Markup {
     };
     html! {
         div.card.scroll { table {
-            tr { th.text { "Run" } th.text { "Species" } th.text { "Scheme" } th { "Games" } th { "CPU time" } th { "Against greedy" } }
+            tr { th.text { "Run" } th.text { "Species" } th.text { "Scheme" } th { "Games" } th { "CPU time" } th { (scale.label()) } }
             @for run in runs {
                 tr {
                     td.text { (run.name) } td.text { (run.species.blueprint().name) } td.text { (run.scheme) }
                     td { (grouped(run.games())) } td { @if run.steps > 0 { (roughly(run.seconds)) } }
-                    td { @if let Some(elo) = run.strength() { (elo) } }
+                    td { @if let Some(elo) = run.strength(scale) { (elo) } }
                 }
             }
         } }
         (section("On the same axes", html! {
-            (plot(["games played", "Elo over greedy"], Style::ErrorBars, &|run| estimates(run, |result| result.games as f64).collect())
-                .figure("Strength over games", BY_GAMES))
-            (plot(["CPU seconds", "Elo over greedy"], Style::ErrorBars, &|run| estimates(run, |result| result.seconds).collect())
+            (plot(["games played", scale.label()], Style::ErrorBars, &|run| estimates(run, scale, |result| result.games as f64).collect())
+                .figure("Strength over games", &caption(scale)))
+            (plot(["CPU seconds", scale.label()], Style::ErrorBars, &|run| estimates(run, scale, |result| result.seconds).collect())
                 .figure("Strength over CPU time", BY_TIME))
             (lines("% of games", &|run| bin_series(&run.game_stats.bins(), |bin| bin.per_hundred_games(Event::Draw)))
                 .figure("Draws", "The share of games that are drawn. Draws carry no signal for selection."))

@@ -67,7 +67,7 @@ pub(crate) fn bin_series(bins: &[Bin], y: impl Fn(&Bin) -> f64) -> Vec<Point> {
 
 fn lengths(run: &RunHistory) -> Markup {
     let Some([mean, deviation]) = run.game_stats.log_normal() else { return html! {} };
-    let (lengths, games) = (&run.game_stats.lengths, run.games());
+    let (lengths, games) = (&run.game_stats.lengths, run.game_stats.lengths.values().sum::<u64>());
     // The longest 0.2% of games are left out, so that they do not stretch the axis.
     let mut longer = 0;
     let last = lengths.iter().rev().find(|&(_, count)| {

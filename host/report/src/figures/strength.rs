@@ -1,10 +1,10 @@
 //! Plots of a run's strength against fixed opponents.
 
-use broodmate_rating::{Pentanomial, Wdl, Z_95};
+use broodmate_rating::{Wdl, Z_95};
 use maud::{Markup, html};
 
 use super::timeline;
-use crate::history::{GreedyResult, RunHistory};
+use crate::history::{Measurement, RunHistory, Scale};
 use crate::plot::{Plot, Point, Style};
 
 const MAX_POINTS: usize = 16;
@@ -12,15 +12,27 @@ const MAX_POINTS: usize = 16;
 const MIN_PAIRS: usize = 6;
 const MAX_TRIAL_POINTS: usize = 100;
 
-pub(crate) const BY_GAMES: &str = "The champion against greedy, which only counts material, at 200 nodes a move. \
-Each point pools a stretch of the run, and its bar is a 95% interval. After a perfect score the point is only a bound, and an arrow marks the open end.";
 pub(crate) const BY_TIME: &str = "The same results against CPU time, summed over all threads.";
 
+pub(crate) fn caption(scale: Scale) -> String {
+    let (opponent, note) = match scale {
+        Scale::Ladder => ("the levels nearest to its strength, on their scale of ratings", ""),
+        Scale::Greedy => (
+            "greedy, which only counts material",
+            " After a perfect score the point is only a bound, and an arrow marks the open end.",
+        ),
+    };
+    format!(
+        "The champion at 200 nodes a move, against {opponent}. Each point pools a stretch of the run, and its bar is a 95% interval.{note}"
+    )
+}
+
 pub(crate) fn figures(run: &RunHistory) -> Markup {
-    let mut by_games = timeline(run, "Elo over greedy").with_zero();
-    by_games.add("", Style::ErrorBars, estimates(run, |result| result.games as f64));
-    let mut by_time = Plot::new("CPU seconds", "Elo over greedy").with_zero();
-    by_time.add("", Style::ErrorBars, estimates(run, |result| result.seconds));
+    let scale = Scale::of(&[run]);
+    let mut by_games = timeline(run, scale.label()).with_zero();
+    by_games.add("", Style::ErrorBars, estimates(run, scale, |result| result.games as f64));
+    let mut by_time = Plot::new("CPU seconds", scale.label()).with_zero();
+    by_time.add("", Style::ErrorBars, estimates(run, scale, |result| result.seconds));
     let mut trials = timeline(run, "% of the points").with_zero();
     for (player, results) in &run.trials {
         trials.add(
@@ -32,7 +44,7 @@ pub(crate) fn figures(run: &RunHistory) -> Markup {
     let markers =
         if run.changes.is_empty() { "" } else { " A vertical line marks a change of setting." };
     html! {
-        (by_games.figure("Strength over games", &format!("{BY_GAMES}{markers}")))
+        (by_games.figure("Strength over games", &format!("{}{markers}", caption(scale))))
         (by_time.figure("Strength over CPU time", BY_TIME))
         (trials.figure("Reference players", "What each fixed player scores against the run's generations, \
     in a 95% band. Its line falls as the run overtakes it."))
@@ -41,15 +53,15 @@ pub(crate) fn figures(run: &RunHistory) -> Markup {
 
 pub(crate) fn estimates(
     run: &RunHistory,
-    x: fn(&GreedyResult) -> f64,
+    scale: Scale,
+    x: fn(&Measurement) -> f64,
 ) -> impl Iterator<Item = Point> {
-    let (greedy_results, count) =
-        (&run.greedy_results, (run.greedy_results.len() / MIN_PAIRS).clamp(1, MAX_POINTS));
+    let own = Vec::from_iter(run.measurements.iter().filter(|own| scale.includes(own)));
+    let count = (own.len() / MIN_PAIRS).clamp(1, MAX_POINTS);
     (0..count).filter_map(move |index| {
-        let bin = &greedy_results
-            [index * greedy_results.len() / count..(index + 1) * greedy_results.len() / count];
-        let elo = bin.iter().map(|result| result.half_points).collect::<Pentanomial>().elo()?;
-        let middle = bin.iter().map(x).sum::<f64>() / bin.len() as f64;
+        let bin = &own[index * own.len() / count..(index + 1) * own.len() / count];
+        let elo = scale.estimate(bin.iter().copied())?;
+        let middle = bin.iter().copied().map(x).sum::<f64>() / bin.len() as f64;
         let shown = [elo.value, elo.low, elo.high].into_iter().find(|y| y.is_finite())?;
         Some(Point::at(middle, shown).within(elo.low, elo.high))
     })

@@ -25,8 +25,8 @@ pub(crate) use eigenrank::Eigenrank;
 pub(crate) use elitist::Elitist;
 pub(crate) use ffa::Ffa;
 
-use crate::Setup;
 use crate::conditions::Conditions;
+use crate::{Setup, Start};
 use search_space::SearchSpace;
 
 const OPENING_PLIES: usize = 4;
@@ -44,6 +44,7 @@ struct Breeder {
     species: AnySpecies,
     seed: Seed,
     conditions: Conditions,
+    start: Start,
     space: SearchSpace,
     next_id: u64,
 }
@@ -55,11 +56,13 @@ impl Breeder {
     fn new(setup: &mut Setup<'_>) -> Result<Self> {
         let Setup { species, seed, timer, .. } = *setup;
         let conditions = Conditions::read(setup.settings, timer, OPENING_PLIES)?;
+        let start = setup.take_start();
         Ok(Self {
             species,
             seed,
             conditions,
-            space: SearchSpace::read(species, setup.settings)?,
+            space: SearchSpace::read(species, &start, setup.settings)?,
+            start,
             next_id: 0,
         })
     }
@@ -71,7 +74,7 @@ impl Breeder {
     fn founders(&mut self, count: usize, archive: &Archive) -> Result<Vec<Individual>> {
         let mut random = self.random(Step(0), Stream::Founders);
         (0..count)
-            .map(|_| self.add_member(self.space.random_genome(&mut random), None, archive))
+            .map(|_| self.add_member(self.space.first_genome(&mut random), None, archive))
             .collect()
     }
 
@@ -81,7 +84,7 @@ impl Breeder {
         parents: Option<[&Individual; 2]>,
         archive: &Archive,
     ) -> Result<Individual> {
-        let child = Individual::new(GenomeId(self.next_id), self.species, genome);
+        let child = self.start.member(GenomeId(self.next_id), self.species, genome);
         self.next_id += 1;
         archive.keep_bred(&child, parents.map(|parents| parents.map(|parent| parent.id)))?;
         Ok(child)

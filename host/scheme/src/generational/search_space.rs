@@ -7,8 +7,10 @@ use broodmate_core::genome::{Kind, Mutation, Parameter};
 use broodmate_model::{AnySpecies, Genome, Settings};
 
 use super::overrides::Overrides;
+use crate::Start;
 
-/// An interval extends this many mutation steps either side of the default, within the bounds.
+/// An interval extends this many mutation steps either side of the origin's value or the default,
+/// within the bounds.
 const RADIUS_IN_STEPS: f32 = 10.0;
 
 /// One value that is bred, and its interval.
@@ -42,29 +44,35 @@ impl Dimension {
 pub(crate) struct SearchSpace {
     /// A genome that holds the values that are not bred.
     base: Genome,
+    has_origin: bool,
     pub dimensions: Vec<Dimension>,
 }
 
 impl SearchSpace {
     /// Reads `fixed`, like `Exchanges 0; Killer Moves off`, and `bounds`, like `King Center 0 30`.
-    pub fn read(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
+    pub fn read(species: AnySpecies, start: &Start, settings: &mut Settings) -> Result<Self> {
         let fixed = Overrides::<1>::read("fixed", species, settings)?;
         let bounds = Overrides::<2>::read("bounds", species, settings)?;
-        let (mut base, mut dimensions) = (species.blank(), Vec::new());
+        let (mut base, mut dimensions) = (start.genome(species), Vec::new());
         for (index, &parameter) in species.blueprint().loci().enumerate() {
-            let radius = RADIUS_IN_STEPS * parameter.step;
-            let [low, high] =
-                [-radius, radius].map(|offset| parameter.settle(parameter.default + offset));
+            let (centre, radius) = (base.values()[index], RADIUS_IN_STEPS * parameter.step);
+            let [low, high] = [-radius, radius].map(|offset| parameter.settle(centre + offset));
             let mut dimension = Dimension { index, low, high, parameter };
             if let Some([low, high]) = bounds.at(index) {
                 dimension = Dimension { index, low, high, parameter: parameter.within(low, high) };
             }
             match fixed.at(index) {
+                Some(_) if start.frozen.contains(index) => {
+                    let error =
+                        Error::new(format!("`{}` is both fixed and frozen", parameter.name));
+                    return Err(settings.locate_error("fixed", error.help("choose one of the two")));
+                }
+                None if start.frozen.contains(index) => {}
                 Some([value]) => base.values_mut()[index] = value,
                 None if parameter.mutation != Mutation::Never && dimension.width() > 0.0 => {
                     dimensions.push(dimension)
                 }
-                None => base.values_mut()[index] = dimension.parameter.settle(parameter.default),
+                None => base.values_mut()[index] = dimension.parameter.settle(centre),
             }
         }
         if dimensions.is_empty() {
@@ -72,7 +80,12 @@ impl SearchSpace {
                 Error::new("nothing is left to breed").help("leave at least one parameter free");
             return Err(settings.locate_error("fixed", error));
         }
-        Ok(Self { base, dimensions })
+        Ok(Self { base, has_origin: start.origin.is_some(), dimensions })
+    }
+
+    /// A member of the first generation: a copy of the origin, or else a random genome.
+    pub fn first_genome(&self, random: &mut Random) -> Genome {
+        if self.has_origin { self.base.clone() } else { self.random_genome(random) }
     }
 
     pub fn random_genome(&self, random: &mut Random) -> Genome {

@@ -54,7 +54,15 @@ impl Harness {
             (AnySpecies::of::<S>(), TempDir::new().unwrap(), Settings::default());
         given.iter().for_each(|(name, value)| settings.set(name, value));
         let (seed, timer, founders) = (Seed(seed), Timer::default(), Default::default());
-        let setup = Setup { species, seed, timer, board: None, settings: &mut settings, founders };
+        let setup = Setup {
+            species,
+            seed,
+            timer,
+            board: None,
+            settings: &mut settings,
+            founders,
+            start: &mut crate::Start::default(),
+        };
         let mut scheme =
             crate::SCHEMES.iter().find(|entry| entry.0 == scheme).unwrap().1(setup).unwrap();
         settings.finish().unwrap();
@@ -94,7 +102,8 @@ fn first_value(member: &Individual) -> f32 {
 }
 
 fn search_space<S: Species>() -> SearchSpace {
-    SearchSpace::read(AnySpecies::of::<S>(), &mut Settings::default()).unwrap()
+    SearchSpace::read(AnySpecies::of::<S>(), &crate::Start::default(), &mut Settings::default())
+        .unwrap()
 }
 
 fn differences(a: &Genome, b: &Genome) -> Vec<bool> {

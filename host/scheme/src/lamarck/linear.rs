@@ -6,7 +6,7 @@
 
 use broodmate_base::Result;
 use broodmate_core::Random;
-use broodmate_model::{AnySpecies, Outcome, Settings, Step};
+use broodmate_model::{AnySpecies, Frozen, Outcome, Settings, Step};
 use broodmate_store::{Archive, damaged};
 use broodmate_trainer::{ReplayBuffer, RmsProp, TdTarget};
 use serde::{Deserialize, Serialize};
@@ -39,11 +39,13 @@ pub(crate) struct LinearTrainer {
     optimiser: RmsProp,
     /// See [`THINNING_GAMES`].
     pub thins_games: bool,
+    /// The steps that the first values have learned from.
+    pub earlier_steps: u64,
     pub state: LinearState,
 }
 
 impl LinearTrainer {
-    pub fn new(species: AnySpecies, settings: &mut Settings) -> Result<Self> {
+    pub fn new(species: AnySpecies, frozen: &Frozen, settings: &mut Settings) -> Result<Self> {
         let learning = species.learning();
         Ok(Self {
             species,
@@ -58,8 +60,10 @@ impl LinearTrainer {
             optimiser: RmsProp::new(
                 species,
                 settings.number("weight decay", learning.weight_decay, 0.0..=1.0)?,
+                frozen,
             ),
             thins_games: false,
+            earlier_steps: 0,
             state: LinearState {
                 mean_squares: vec![0.0; species.blueprint().size()],
                 buffered_steps: 0,
@@ -75,12 +79,8 @@ impl LinearTrainer {
         values: &mut [f32],
         mut random: Random,
     ) {
-        let added = self.push(step, outcomes);
-        // The buffer starts small, because the weak games at the start of a run soon go stale.
-        self.buffer.truncate(self.buffer_steps.min(1 + (step.0 / BUFFER_GROWTH) as usize));
-        self.state.buffered_steps = self.buffer.steps() as u64;
-
-        let rate = self.rate * super::rate_decay(step);
+        let added = self.buffer(step, outcomes);
+        let rate = self.rate * super::rate_decay(Step(step.0 + self.earlier_steps));
         self.optimiser.train(
             &self.buffer,
             added * self.reuse,
@@ -91,9 +91,24 @@ impl LinearTrainer {
         );
     }
 
+    /// Adds the games of `step` to the replay buffer, and drops the oldest. Returns the number of
+    /// new positions.
+    pub fn buffer(&mut self, step: Step, outcomes: &[Outcome]) -> usize {
+        let (added, age) = (self.push(step, outcomes), step.0 + self.earlier_steps);
+        // The buffer starts small, because the weak games at the start of a run soon go stale.
+        self.buffer.truncate(self.buffer_steps.min(1 + (age / BUFFER_GROWTH) as usize));
+        self.state.buffered_steps = self.buffer.steps() as u64;
+        added
+    }
+
+    pub fn first_needed_step(&self, next: Step) -> Step {
+        Step(next.0.saturating_sub(self.state.buffered_steps))
+    }
+
     /// Adds games of `step` to the replay buffer, and returns the number of their positions.
     fn push(&mut self, step: Step, outcomes: &[Outcome]) -> usize {
-        let thinning = (1 + step.0 as usize * outcomes.len() / THINNING_GAMES).min(MAX_THINNING);
+        let age = (step.0 + self.earlier_steps) as usize;
+        let thinning = (1 + age * outcomes.len() / THINNING_GAMES).min(MAX_THINNING);
         let used = outcomes.len().div_ceil(if self.thins_games { thinning } else { 1 });
         self.buffer.push(self.species, &outcomes[..used], self.td_target)
     }
@@ -110,7 +125,7 @@ impl LinearTrainer {
         let fits = |state: &LinearState| state.mean_squares.len() == size;
         self.state = state.filter(fits).ok_or_else(|| damaged("its checkpoint"))?;
         self.state.mean_squares.resize(self.species.blueprint().size(), 0.0);
-        for step in next.0.saturating_sub(self.state.buffered_steps)..next.0 {
+        for step in self.first_needed_step(next).0..next.0 {
             self.push(Step(step), &archive.outcomes(Step(step))?);
         }
         Ok(())

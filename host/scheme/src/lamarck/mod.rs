@@ -15,6 +15,7 @@ mod linear;
 mod nnue;
 mod nnue_schedule;
 mod nnue_state;
+mod pretrainer;
 mod spsa;
 
 use std::collections::VecDeque;
@@ -24,14 +25,15 @@ use broodmate_base::Result;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed};
 use broodmate_model::{AnySpecies, Individual, Outcome, Recipe, Step, Variation};
-use broodmate_play::Job;
+use broodmate_play::{Adjudication, Job};
 use broodmate_store::{Archive, damaged};
 
 use crate::conditions::Conditions;
-use crate::{Scheme, Setup};
+use crate::{Scheme, Setup, Start};
 use checkpoint::{Checkpoint, State};
 use linear::LinearTrainer;
 use nnue::NnueTrainer;
+pub use pretrainer::Pretrainer;
 pub(crate) use spsa::Spsa;
 
 /// The lag is one step for each this many that have been bred, so players are never much out of date.
@@ -69,6 +71,8 @@ pub(crate) struct Lamarck {
     seed: Seed,
     conditions: Conditions,
     pairs: usize,
+    /// Without [`nnue`](Self::nnue), every member has the origin's network.
+    start: Start,
     spsa: Spsa,
     /// `None` under `es`.
     linear: Option<LinearTrainer>,
@@ -86,20 +90,22 @@ pub(crate) struct Lamarck {
 }
 
 impl Lamarck {
-    pub fn with(spsa: Spsa, linear: Option<LinearTrainer>, setup: &mut Setup<'_>) -> Result<Self> {
+    pub fn with(spsa: Spsa, setup: &mut Setup<'_>) -> Result<Self> {
+        let start = setup.take_start();
         let Setup { species, seed, timer, ref mut settings, .. } = *setup;
         let conditions = Conditions::read(settings, timer, OPENING_PLIES)?;
         let pairs = settings.number("pairs per step", 16, 1..=1024)?;
-        let blank = species.blank();
-        let (values, average) = (blank.values().into(), blank.values().into());
+        let first = start.genome(species);
+        let (values, average) = (first.values().into(), first.values().into());
         let state = State { values, average, champion: 0, next_id: 0 };
         Ok(Self {
             species,
             seed,
             conditions,
             pairs,
+            start,
             spsa,
-            linear,
+            linear: None,
             nnue: None,
             time_doubling: 0,
             adjudicated: 0.0,
@@ -119,15 +125,16 @@ impl Scheme for Lamarck {
         let rate = setup.settings.number("selection rate", default, 0.0..=1.0)?;
         let spsa =
             Spsa { variation: Variation::without_gradient(setup.species), perturbation: 1.0, rate };
-        let linear = LinearTrainer::new(setup.species, setup.settings)?;
-        let mut scheme = Self::with(spsa, Some(linear), &mut setup)?;
+        let mut linear = LinearTrainer::new(setup.species, &setup.start.frozen, setup.settings)?;
+        let mut scheme = Self::with(spsa, &mut setup)?;
         scheme.time_doubling = setup.settings.number("time doubling", 3_000_000, 0..=1 << 40)?;
         scheme.adjudicated =
             setup.settings.number("adjudicated share", learning.adjudicated_share, 0.0..=1.0)?;
-        scheme.nnue = NnueTrainer::new(&mut setup, scheme.games_before(Step(1)))?;
-        if let Some(linear) = &mut scheme.linear {
-            linear.thins_games = scheme.nnue.is_some();
-        }
+        let games_per_step = scheme.games_before(Step(1));
+        scheme.nnue = NnueTrainer::new(&mut setup, &mut scheme.start, games_per_step)?;
+        (linear.thins_games, linear.earlier_steps) =
+            (scheme.nnue.is_some(), scheme.aged(Step(0)).0);
+        scheme.linear = Some(linear);
         Ok(scheme)
     }
 
@@ -148,13 +155,17 @@ impl Scheme for Lamarck {
         let pair = |pair: usize| {
             let variants = [false, true].map(|mirrored| {
                 let (id, recipe) = self.recipe(step, pair, mirrored);
-                self.parent(step).varied(id, recipe)
+                let (variant, frozen) = (self.parent(step).varied(id, recipe), &self.start.frozen);
+                if frozen.is_empty() { variant } else { variant.edited(|all| frozen.apply(all)) }
             });
             let seed = self.seed(step, Stream::Games).branch(pair as u64);
             let mut job = conditions.job(variants, seed);
             job.wants_scores = self.linear.is_some();
-            job.control.adjudicates = self.games_before(step) >= ADJUDICATION_START
-                && Random::new(seed.branch(0)).chance(self.adjudicated);
+            if self.games_before(self.aged(step)) >= ADJUDICATION_START
+                && Random::new(seed.branch(0)).chance(self.adjudicated)
+            {
+                job.adjudication = Adjudication::BREEDING;
+            }
             let mut reversed = job.reversed();
             if self.spsa.rate == 0.0 {
                 // Nothing compares the two games, and another opening teaches more.
@@ -172,17 +183,19 @@ impl Scheme for Lamarck {
         }
         for (pair, games) in outcomes.as_chunks().0.iter().enumerate() {
             let (_, seed) = self.variant(step, pair, false);
-            self.spsa.update(&mut self.state.values, seed, games, rate_decay(step));
+            let decay = rate_decay(self.aged(step));
+            self.spsa.update(&mut self.state.values, seed, games, decay);
         }
+        self.start.frozen.apply(&mut self.state.values);
 
-        let share = AVERAGING / (step.0 as f32 + AVERAGING);
-        for (average, value) in self.state.average.iter_mut().zip(&self.state.values) {
-            *average += share * (value - *average);
-        }
+        let aged = self.aged(step);
+        update_average(&mut self.state.average, &self.state.values, aged);
         self.state.champion = self.new_ids(1).0;
         let parent = self.parent(step).clone();
         let has_new_network = match &mut self.nnue {
-            Some(nnue) => nnue.train(step, outcomes, &parent, archive)?,
+            Some(nnue) => {
+                nnue.train(step, outcomes, &parent, &mut |state| archive.set_trainer_state(&state))?
+            }
             None => false,
         };
         if has_new_network || step.0.is_multiple_of(CHAMPION_INTERVAL) {
@@ -191,6 +204,16 @@ impl Scheme for Lamarck {
         self.parents.pop_front();
         self.next = Step(step.0 + 1);
         self.create_parents(archive)
+    }
+
+    fn learns_from_positions(&self) -> bool {
+        self.linear.is_some()
+    }
+
+    fn first_needed_step(&self, next: Step) -> Step {
+        let linear = self.linear.as_ref().map(|linear| linear.first_needed_step(next));
+        let nnue = self.nnue.as_ref().map(|nnue| nnue.first_needed_step(next));
+        linear.into_iter().chain(nnue).min().unwrap_or(next)
     }
 
     fn champion(&self) -> Individual {
@@ -233,7 +256,20 @@ fn rate_decay(step: Step) -> f32 {
     1.0 / (1.0 + step.0 as f32 / DECAY_STEPS).sqrt()
 }
 
+/// Polyak averaging: see [`AVERAGING`].
+fn update_average(average: &mut [f32], values: &[f32], step: Step) {
+    let share = AVERAGING / (step.0 as f32 + AVERAGING);
+    for (average, value) in average.iter_mut().zip(values) {
+        *average += share * (value - *average);
+    }
+}
+
 impl Lamarck {
+    /// `step`, as if the origin's games had been the first of this run.
+    fn aged(&self, step: Step) -> Step {
+        Step(step.0 + self.start.games / self.games_before(Step(1)))
+    }
+
     /// Makes parents until there is one for each step within the lag.
     fn create_parents(&mut self, archive: &Archive) -> Result<()> {
         let most = (MAX_GAMES_IN_PLAY / self.games_before(Step(1))).saturating_sub(1);
@@ -309,7 +345,7 @@ impl Lamarck {
     /// The factor on the clock at `step`: `sqrt(1 + 3 * games / time_doubling)`, up to 8.
     fn clock_factor(&self, step: Step) -> f64 {
         const MAX_FACTOR: f64 = 8.0;
-        let doublings = self.games_before(step) as f64 / self.time_doubling as f64;
+        let doublings = self.games_before(self.aged(step)) as f64 / self.time_doubling as f64;
         let factor = if self.time_doubling == 0 { 1.0 } else { (1.0 + 3.0 * doublings).sqrt() };
         // Rounded down to tenths, so that a run uses few different clocks.
         (10.0 * factor.min(MAX_FACTOR)).floor() / 10.0
@@ -320,7 +356,8 @@ impl Lamarck {
         let mut genome = self.species.blank();
         genome.values_mut().copy_from_slice(values);
         genome.settle();
-        let network = self.nnue.as_ref().and_then(|nnue| nnue.network.clone());
+        let network =
+            self.nnue.as_ref().map_or_else(|| self.start.network(), |nnue| nnue.network.clone());
         Individual::new(id, self.species, genome).with_network(network)
     }
 }

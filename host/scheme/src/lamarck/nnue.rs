@@ -17,12 +17,12 @@ use broodmate_trainer::{BatchTrainer, FloatNetwork, GameBuffer};
 
 use super::nnue_schedule::Schedule;
 use super::{Stream, nnue_state};
-use crate::Setup;
+use crate::{Setup, Start};
 
 pub(crate) struct NnueTrainer {
     schedule: Schedule,
     seed: Seed,
-    buffer: GameBuffer,
+    pub buffer: GameBuffer,
     /// `None` until training begins.
     trainer: Option<BatchTrainer>,
     /// The quantised network that plays.
@@ -31,14 +31,27 @@ pub(crate) struct NnueTrainer {
 }
 
 impl NnueTrainer {
-    /// Reads the settings. Returns `None` if the network's width is 0.
-    pub fn new(setup: &mut Setup<'_>, games_per_step: u64) -> Result<Option<Self>> {
-        Ok(Schedule::read(setup, games_per_step)?.map(|schedule| Self {
+    /// Reads the settings. Returns `None` if the network's width is 0, or if it is frozen. If the
+    /// settings rule out the origin's network, that is removed from `start`.
+    pub fn new(
+        setup: &mut Setup<'_>,
+        start: &mut Start,
+        games_per_step: u64,
+    ) -> Result<Option<Self>> {
+        if start.freezes_network {
+            return Ok(None);
+        }
+        let inherited = start.network();
+        let schedule =
+            Schedule::read(setup, inherited.as_ref().map(Weights::network), games_per_step)?;
+        let network = inherited.filter(|_| schedule.as_ref().is_some_and(Schedule::inherits));
+        start.origin = start.origin.take().map(|origin| origin.with_network(network.clone()));
+        Ok(schedule.map(|schedule| Self {
             seed: setup.seed,
             buffer: GameBuffer::new(setup.species, schedule.td_target),
             schedule,
             trainer: None,
-            network: None,
+            network,
             threads: NonZeroUsize::MIN,
         }))
     }
@@ -49,19 +62,22 @@ impl NnueTrainer {
     }
 
     /// Trains at `step`, whose games were played with the linear weights of `parent`. Returns
-    /// whether there is a new [`network`](Self::network).
+    /// whether there is a new [`network`](Self::network). At the end of a round, `save` gets the
+    /// state.
     pub fn train(
         &mut self,
         step: Step,
         outcomes: &[Outcome],
         parent: &Individual,
-        archive: &Archive,
+        save: &mut dyn FnMut(Vec<u8>) -> Result<()>,
     ) -> Result<bool> {
-        self.buffer.push(outcomes, self.schedule.buffered(step).count());
+        self.push(step, outcomes);
         let random = &mut Random::new(Stream::NetworkWeights.seed(self.seed, step));
         let (shape, is_first) = (self.schedule.shape(step), self.trainer.is_none());
         if is_first && self.schedule.has_begun(step) {
-            self.trainer = Some(BatchTrainer::new(FloatNetwork::new(shape, random)));
+            let inherited = self.network.as_ref().map(FloatNetwork::from_quantised);
+            let first = inherited.unwrap_or_else(|| FloatNetwork::new(shape, random));
+            self.trainer = Some(BatchTrainer::new(first));
         }
         self.run_batches(step, parent)?;
 
@@ -76,9 +92,33 @@ impl NnueTrainer {
         if network.shape() != shape {
             network = network.grown(shape, random);
         }
-        archive.set_trainer_state(&nnue_state::write(&network, Step(step.0 + 1))?)?;
+        save(nnue_state::write(&network, Step(step.0 + 1))?)?;
         self.trainer = Some(BatchTrainer::new(network));
         Ok(is_new)
+    }
+
+    /// Adds the games of `step` to the replay buffer.
+    pub fn push(&mut self, step: Step, outcomes: &[Outcome]) {
+        self.buffer.push(outcomes, self.schedule.buffered(step).count());
+    }
+
+    /// The network as it is after the steps before `next`, if one would play by then.
+    pub fn into_network(self, next: Step) -> Option<Weights> {
+        let trainer = self.trainer.filter(|_| self.schedule.replaces_network(next, 0));
+        let block =
+            trainer.map(|own| own.into_network().quantised_average(self.schedule.games(next)));
+        block.and_then(|block| Weights::new(&block)).or(self.network)
+    }
+
+    /// Takes a saved state. Returns the first step that it has not been trained at.
+    pub fn load(&mut self, state: &[u8]) -> Result<Step> {
+        let (network, untrained) = nnue_state::read(state, &self.schedule)?;
+        self.trainer = Some(BatchTrainer::new(network));
+        Ok(untrained)
+    }
+
+    pub fn first_needed_step(&self, next: Step) -> Step {
+        Step(self.schedule.buffered(self.schedule.earliest_round_start(next)).start)
     }
 
     fn run_batches(&mut self, step: Step, parent: &Individual) -> Result<()> {
@@ -100,16 +140,13 @@ impl NnueTrainer {
         archive: &Archive,
     ) -> Result<()> {
         self.network = network;
-        let mut untrained = next;
-        if let Some(bytes) = archive.trainer_state()? {
-            let (network, first) = nnue_state::read(&bytes, &self.schedule)?;
-            (self.trainer, untrained) = (Some(BatchTrainer::new(network)), first.min(next));
-        }
+        let loaded = archive.trainer_state()?.map(|state| self.load(&state)).transpose()?;
+        let untrained = loaded.map_or(next, |first| first.min(next));
         for step in (self.schedule.buffered(untrained).start..next.0).map(Step) {
             let games = archive.games(step)?;
             let player = games.first().and_then(|game| game.players[0]);
             let outcomes: Vec<_> = games.into_iter().map(|game| game.outcome).collect();
-            self.buffer.push(&outcomes, self.schedule.buffered(step).count());
+            self.push(step, &outcomes);
             if step >= untrained {
                 // A variant has its parent's linear weights.
                 let player = player.ok_or_else(|| damaged(format_args!("step {step}")))?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::nnue::Shape;
+use broodmate_core::nnue::{Network, Shape};
 use broodmate_model::Step;
 use broodmate_trainer::{Rates, TdTarget, batches_for};
 
@@ -26,6 +26,8 @@ const WEIGHT_DECAY_GAMES: f32 = 100_000.0;
 
 pub(super) struct Schedule {
     first_shape: Shape,
+    /// The shape of the network that training goes on from, and the games behind it.
+    inherited: Option<(Shape, u64)>,
     games_per_step: u64,
     /// The step after which the first network plays.
     start: u64,
@@ -43,10 +45,17 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// Reads the settings. Returns `None` if the network's width is 0.
-    pub fn read(setup: &mut Setup<'_>, games_per_step: u64) -> Result<Option<Self>> {
+    pub fn read(
+        setup: &mut Setup<'_>,
+        origin: Option<Network<'_>>,
+        games_per_step: u64,
+    ) -> Result<Option<Self>> {
         let Setup { species, board, ref mut settings, .. } = *setup;
         let learning = species.learning();
-        let usual = learning.network_width;
+        let usual = match (learning.network_width, origin) {
+            (0, Some(network)) => network.shape().width(),
+            (width, _) => width,
+        };
         let default = board.map_or(usual, |board| usual.min(board.network_width));
         let width = settings.number(WIDTH, default, 0..=Shape::MAX_WIDTH)?;
         // A width that the user or a board has chosen stays as it is.
@@ -75,8 +84,14 @@ impl Schedule {
         };
         // No board takes hand-crafted inputs, so a network that would fit one goes without.
         let is_for_a_board = board.is_some() || width <= 32 && growth == 0;
+        let first_shape = shape.with_handcrafted(learning.handcrafted_inputs && !is_for_a_board);
+        let fits = |own: &Network<'_>| {
+            (growth > 0 || own.shape().width() <= width)
+                && own.shape().has_handcrafted() <= first_shape.has_handcrafted()
+        };
         Ok(Some(Self {
-            first_shape: shape.with_handcrafted(learning.handcrafted_inputs && !is_for_a_board),
+            first_shape,
+            inherited: origin.filter(fits).map(|network| (network.shape(), network.games().into())),
             games_per_step,
             start,
             interval,
@@ -88,9 +103,24 @@ impl Schedule {
         }))
     }
 
-    /// Whether training has begun by `step`: halfway to the first network.
+    /// Whether training goes on from the origin's network.
+    pub fn inherits(&self) -> bool {
+        self.inherited.is_some()
+    }
+
+    fn earlier_games(&self) -> u64 {
+        self.inherited.map_or(0, |(_, games)| games)
+    }
+
+    /// Whether training has begun by `step`: at once with an inherited network, and otherwise
+    /// halfway to the first.
     pub fn has_begun(&self, step: Step) -> bool {
-        step.0 >= self.start / 2
+        self.inherits() || step.0 >= self.start / 2
+    }
+
+    /// No round that is open at `step` began before this.
+    pub fn earliest_round_start(&self, step: Step) -> Step {
+        Step(step.0.saturating_sub(self.interval))
     }
 
     /// Whether a round ends with `step`.
@@ -107,7 +137,7 @@ impl Schedule {
 
     /// The games before `step`, as a network's header counts them.
     pub fn games(&self, step: Step) -> u32 {
-        u32::try_from(step.0 * self.games_per_step).unwrap_or(u32::MAX)
+        u32::try_from(self.earlier_games() + step.0 * self.games_per_step).unwrap_or(u32::MAX)
     }
 
     /// The shape of a network of `width`, with the inputs that this run gives it.
@@ -126,6 +156,7 @@ impl Schedule {
         let multiple = u64::from(self.games(step)).checked_div(self.growth).unwrap_or(0);
         let doublings = multiple.checked_ilog(8).map_or(0, |log| log + 1);
         let width = (self.first_shape.width() << doublings).min(Shape::MAX_WIDTH);
+        let width = self.inherited.map_or(width, |(shape, _)| width.max(shape.width()));
         self.shape_of(width).unwrap_or(self.first_shape)
     }
 
@@ -147,6 +178,7 @@ impl Schedule {
         Rates {
             learning: self.rate / (1.0 + games / DECAY_GAMES).sqrt(),
             weight_decay: WEIGHT_DECAY / (games / WEIGHT_DECAY_GAMES).max(1.0).sqrt(),
+            earlier_batches: batches_for(self.earlier_games() * self.reuse),
         }
     }
 }

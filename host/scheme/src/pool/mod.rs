@@ -19,13 +19,13 @@ use broodmate_core::game::Verdict;
 use broodmate_core::genome::GenomeId;
 use broodmate_core::search::Timer;
 use broodmate_core::{Random, Seed};
-use broodmate_model::{AnySpecies, Control, Individual, Outcome, Recipe, Step};
+use broodmate_model::{AnySpecies, Control, Genome, Individual, Outcome, Recipe, Step};
 use broodmate_play::Job;
 use broodmate_store::{Archive, damaged};
 use serde::{Deserialize, Serialize};
 
 use crate::founders::Founders;
-use crate::{Scheme, Setup, decode, encode};
+use crate::{Scheme, Setup, Start, decode, encode};
 use config::{Config, GameTime};
 use stats::{MemberStats, PoolStats};
 use table::{DrawKill, GameResult, Round, StepTable};
@@ -65,11 +65,14 @@ pub(crate) struct Pool {
     living: BTreeMap<u64, Individual>,
     /// The imported population, until [`Scheme::found`] takes it.
     founders: Founders,
+    start: Start,
     table: StepTable,
 }
 
 impl Scheme for Pool {
-    fn new(Setup { species, seed, timer, settings, founders, .. }: Setup<'_>) -> Result<Self> {
+    fn new(mut setup: Setup<'_>) -> Result<Self> {
+        let (start, Setup { species, seed, timer, settings, founders, .. }) =
+            (setup.take_start(), setup);
         let config = Config::read(settings)?;
         if let Some(&last) = founders.pools.keys().last().filter(|&&last| last >= config.pools) {
             let error = Error::new(format!(
@@ -86,10 +89,10 @@ impl Scheme for Pool {
             next_id: founders.next_id().0,
         };
         let (living, table) = Default::default();
-        Ok(Self { species, seed, timer, config, state, living, founders, table })
+        Ok(Self { species, seed, timer, config, state, living, founders, start, table })
     }
 
-    /// Imported pools are truncated, or filled up with scrambled genomes.
+    /// Imported pools are truncated, or filled up with copies of the origin or scrambled genomes.
     fn found(&mut self, archive: &Archive) -> Result<()> {
         let (genomes, pools) = (take(&mut self.founders.genomes), take(&mut self.founders.pools));
         genomes.values().try_for_each(|ancestor| archive.keep(ancestor))?;
@@ -107,7 +110,14 @@ impl Scheme for Pool {
                 }
             }
             while members.len() < self.config.population {
-                members.push(self.add_member(Recipe::Scrambled(random.seed()), home, archive)?);
+                members.push(match self.start.origin.clone() {
+                    Some(origin) => {
+                        let member = self.admit(origin.genome().clone(), home);
+                        archive.keep_bred(&member, None)?;
+                        member.id.0
+                    }
+                    None => self.add_member(Recipe::Scrambled(random.seed()), home, archive)?,
+                });
             }
             members.sort_unstable();
             self.state.pools.push(members);
@@ -262,13 +272,17 @@ impl Pool {
         };
         let parents = recipe.parents().map(find).collect::<Result<Vec<_>>>()?;
         let parents: Vec<_> = parents.iter().map(Individual::genome).collect();
-        let id = GenomeId(self.state.next_id);
-        self.state.next_id += 1;
+        let id = self.admit(recipe.make(self.species, &parents), home).id;
         archive.add(id, recipe)?;
-        self.stats(id.0).home = home;
-        self.living
-            .insert(id.0, Individual::new(id, self.species, recipe.make(self.species, &parents)));
         Ok(id.0)
+    }
+
+    fn admit(&mut self, genome: Genome, home: usize) -> Individual {
+        let member = self.start.member(GenomeId(self.state.next_id), self.species, genome);
+        self.state.next_id += 1;
+        self.stats(member.id.0).home = home;
+        self.living.insert(member.id.0, member.clone());
+        member
     }
 
     /// Ring migration: copies the best of each pool over the worst of the next, unless it is there

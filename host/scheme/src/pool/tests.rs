@@ -30,6 +30,7 @@ impl Pools {
             TempDir::new().unwrap(),
         );
         let setup = Setup {
+            start: &mut crate::Start::default(),
             species,
             board: None,
             seed: Seed(1),

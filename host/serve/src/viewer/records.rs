@@ -26,7 +26,8 @@ pub(crate) fn game_of_run(site: &Site, number: &str) -> HttpResult {
     let count = store.progress()?.games;
     let game = store.archive().game_numbered(game_index(number, count)?)?;
     let name = |id| format!("{} {id}", store.species().blueprint().name);
-    let names = game.players.map(|id| id.map_or("greedy".into(), name));
+    let opponent = store.opponent_name()?;
+    let names = game.players.map(|id| id.map_or(opponent.clone(), name));
     let keys = game.players.map(|id| id.map(|id| format!("run:{id}")));
     let (start, Outcome { moves, verdict, .. }) =
         (game.outcome.start_in(store.species().game()), game.outcome);
@@ -93,7 +94,7 @@ pub(crate) fn save(site: &Site, state: GameState) -> HttpResult {
         round: 1,
         players,
         finished: Timestamp::now(),
-        clock: None,
+        clocks: [None; 2],
     };
     let mut text = Vec::new();
     let written = match state.ending {

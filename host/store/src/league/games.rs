@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use broodmate_base::{Error, Result, Timestamp};
 use broodmate_core::Side;
 use broodmate_formats::blobs;
-use broodmate_model::{AnyGame, Outcome, Position};
+use broodmate_model::{AnyGame, Outcome, Position, TimeControl};
 use broodmate_play::{PlayedGame, SeenGames};
 use rusqlite::types::FromSqlError;
 use rusqlite::{OptionalExtension, Row, params};
@@ -130,7 +130,7 @@ impl LeagueStore {
                 "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for (number, game) in (first..).zip(pair) {
-                let PlayedGame { players, round, start, outcome, unchecked_worker } = game;
+                let PlayedGame { players, round, start, outcome, clocks, unchecked_worker } = game;
                 insert.execute(params![
                     number,
                     ids[players[0]].0,
@@ -146,6 +146,13 @@ impl LeagueStore {
                     outcome.nodes,
                     Timestamp::now().seconds(),
                 ])?;
+                let [first_clock, second_clock] =
+                    clocks.map(|clock| clock.map(|own| own.to_string()));
+                let (scores, notes) =
+                    (blobs::from_scores(&outcome.scores), blobs::from_notes(&outcome.notes));
+                let annotate = "REPLACE INTO annotations VALUES (?, ?, ?, ?, ?)";
+                let row = params![number, first_clock, second_clock, scores, notes];
+                self.database.prepare_cached(annotate)?.execute(row)?;
                 if let Some(worker) = unchecked_worker {
                     let insert = "INSERT INTO unchecked VALUES (?, ?)";
                     self.database.prepare_cached(insert)?.execute(params![number, worker])?;
@@ -154,6 +161,25 @@ impl LeagueStore {
             Ok(())
         })?;
         self.pair_at(first)
+    }
+
+    /// A game's outcome with its scores and notes, and the clocks of its sides, if they are stored.
+    /// The store must have been [opened for playing](Self::open).
+    pub fn annotated(
+        &self,
+        game: &StoredGame,
+    ) -> Result<Option<(Outcome, [Option<TimeControl>; 2])>> {
+        let read = |row: &Row<'_>| {
+            let scores = blobs::to_scores(&row.get::<_, Vec<u8>>("scores")?).unwrap_or_default();
+            let notes = blobs::to_notes(&row.get::<_, Vec<u8>>("notes")?);
+            let clocks: [Option<String>; 2] = [row.get("first_clock")?, row.get("second_clock")?];
+            let clocks = clocks.map(|clock| clock?.parse().ok());
+            Ok((Outcome { scores, notes, ..game.outcome.clone() }, clocks))
+        };
+        self.with_connection(|database| {
+            let query = "SELECT * FROM annotations WHERE game = ?";
+            database.prepare_cached(query)?.query_row([game.number], read).optional()
+        })
     }
 
     /// Games `first` and `first + 1`.

@@ -11,3 +11,12 @@ CREATE TABLE banned (
     worker TEXT PRIMARY KEY,
     reason TEXT NOT NULL -- what it sent
 ) STRICT;
+
+-- What a PGN file shows of a game besides its moves. A game of format 1 has no row.
+CREATE TABLE annotations (
+    game         INTEGER PRIMARY KEY,
+    first_clock  TEXT,
+    second_clock TEXT,
+    scores       BLOB NOT NULL, -- in centipawns
+    notes        BLOB NOT NULL  -- depths and times
+) STRICT;

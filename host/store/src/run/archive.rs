@@ -10,7 +10,7 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::{Seed, Side};
 use broodmate_formats::blobs;
 use broodmate_model::{
-    AnySpecies, Individual, Outcome, Position, Recipe, Step, TimeControl, Weights,
+    AnySpecies, Frozen, Individual, Outcome, Position, Recipe, Step, TimeControl, Weights,
 };
 use broodmate_play::Job;
 use rusqlite::{Row, params};
@@ -31,13 +31,17 @@ pub struct Archive {
     pub(super) last_network: RefCell<Option<Weights>>,
     /// How often the run had been rewound when it was opened.
     pub(super) rewinds: u64,
+    /// See [`RunStore::set_frozen`](super::RunStore::set_frozen).
+    pub(super) frozen: Option<Frozen>,
+    /// The games before this one have been pruned.
+    pub(super) first_game: u64,
 }
 
 /// A game as the store holds it.
 pub struct ArchivedGame {
     /// The game's number in the run, from 0.
     pub number: u64,
-    /// The first side and the second. `None` is the reference player.
+    /// The first side and the second. `None` is the opponent of `against`.
     pub players: [Option<GenomeId>; 2],
     /// The time control, if it had one.
     pub clock: Option<TimeControl>,
@@ -50,8 +54,11 @@ impl Archive {
     pub(super) fn new(database: Database, species: AnySpecies, genes: usize) -> Result<Self> {
         let (old_species, last_network) =
             (old_species::read(&database, species, genes)?, RefCell::default());
-        let archive = Self { database, species, old_species, last_network, rewinds: 0 };
-        Ok(Self { rewinds: archive.count_rewinds()?, ..archive })
+        let (rewinds, frozen, first_game) = Default::default();
+        let archive =
+            Self { database, species, old_species, last_network, rewinds, frozen, first_game };
+        let (frozen, first_game) = (archive.read_frozen()?, archive.read_first_game()?);
+        Ok(Self { rewinds: archive.count_rewinds()?, frozen, first_game, ..archive })
     }
 
     /// Records how a genome was made. Its parents must have lower IDs, and be in the archive.
@@ -153,8 +160,10 @@ impl Archive {
             species,
             &Vec::from_iter(genomes.iter().map(|genome| &**genome)),
         );
-        let genome = resized(&genome, species.blueprint()).into_owned();
-        let base = parents.first().filter(|_| !matches!(recipe, Recipe::Child { .. }));
+        let mut genome = resized(&genome, species.blueprint()).into_owned();
+        self.frozen.iter().for_each(|frozen| frozen.apply(genome.values_mut()));
+        let inherits_network = self.frozen.is_some() || !matches!(recipe, Recipe::Child { .. });
+        let base = parents.first().filter(|_| inherits_network);
         Individual::new(id, species, genome)
             .with_network(base.and_then(|parent| parent.weights().cloned()))
     }
@@ -190,13 +199,18 @@ impl Archive {
         self.step_row(step, games_of)
     }
 
-    /// The games of an earlier step, in the order of its jobs.
+    /// The games of an earlier step, in the order of its jobs. A step that was pruned has none.
     pub fn games(&self, step: Step) -> Result<Vec<ArchivedGame>> {
-        self.games_numbered(self.game_numbers(step)?)
+        let numbers = self.game_numbers(step)?;
+        self.games_numbered(numbers.start.max(self.first_game)..numbers.end)
     }
 
     /// One game of the run, counted from 0.
     pub fn game_numbered(&self, number: u64) -> Result<ArchivedGame> {
+        if number < self.first_game {
+            let error = Error::new(format!("game {} has been pruned", number + 1));
+            return Err(error.help(format!("choose one from {} on", self.first_game + 1)));
+        }
         Ok(self.games_numbered(number..number + 1)?.remove(0))
     }
 

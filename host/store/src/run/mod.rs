@@ -7,6 +7,8 @@ mod networks;
 mod notes;
 mod old_species;
 mod pending;
+mod prune;
+mod reference;
 mod rewind;
 mod summary;
 mod trials;
@@ -19,7 +21,7 @@ use std::time::Duration;
 
 use broodmate_base::{Error, Result, Timestamp, damaged_store};
 use broodmate_core::genome::GenomeId;
-use broodmate_formats::blobs;
+use broodmate_formats::{blobs, genomes};
 use broodmate_model::{AnySpecies, Individual, Outcome, ResolvedSetting, SpeciesCatalogue, Step};
 use broodmate_play::Job;
 use rusqlite::{OptionalExtension, params};
@@ -27,6 +29,7 @@ use rusqlite::{OptionalExtension, params};
 pub use archive::Archive;
 pub use commands::{Command, Invocation, QueuedCommand, send_commands};
 pub use mirror::MirrorState;
+pub use reference::ReferenceResult;
 pub use rewind::RewoundGame;
 pub use summary::GameSummary;
 
@@ -101,11 +104,11 @@ pub struct StepRecord {
     pub champion: GenomeId,
     /// The figures of the champion's summary.
     pub summary: Vec<f32>,
-    /// The champion's half points in a pair of games against the reference, if it played one.
-    pub reference_half_points: Option<u8>,
+    /// The champion's pair of games against a fixed opponent, if it played one.
+    pub reference: Option<ReferenceResult>,
     /// When the step ended.
     pub finished: Timestamp,
-    /// The time that it took, summed over threads.
+    /// The processor time that it took; on a cluster, its duration times the workers' threads.
     pub thread_time: Duration,
 }
 
@@ -242,9 +245,12 @@ impl RunStore {
         living.chunk_by(|a, b| a.0 == b.0).map(members).collect()
     }
 
-    /// The genomes that played in `step`, in order of ID.
+    /// The genomes that played in `step`, in order of ID. Of a pruned step, only the champion is known.
     pub fn generation(&self, step: Step) -> Result<Vec<GenomeId>> {
         let games = self.archive.game_numbers(step)?;
+        if games.start < self.first_game() {
+            return Ok(vec![self.stored_champion(step)?.1]);
+        }
         let mut query = self.database().prepare_cached(
             "WITH played AS (SELECT first, second FROM games WHERE game >= ? AND game < ?)
             SELECT first FROM played WHERE first NOTNULL
@@ -254,11 +260,40 @@ impl RunStore {
         Ok(ids.collect::<Result<_, _>>()?)
     }
 
-    /// The champion's half points in each pair against the reference player, oldest first.
-    pub fn reference_results(&self) -> Result<Vec<u8>> {
-        self.rows("SELECT gauge FROM steps WHERE gauge BETWEEN 0 AND 4 ORDER BY step", |row| {
-            row.get(0)
-        })
+    /// The last step up to `step` whose champion is stored, and that champion.
+    pub fn champion_at(
+        &self,
+        step: Step,
+        catalogue: &SpeciesCatalogue,
+    ) -> Result<(Step, Individual)> {
+        let steps = self.progress()?.next_step.0;
+        if step.0 >= steps {
+            let error = Error::new(format!("this run has no step {step}"));
+            return Err(error.help(format!("it has {steps} steps, numbered from 0")));
+        } else if step.0 + 1 == steps {
+            return Ok((
+                step,
+                genomes::from_text("its champion", &self.champion_text()?, catalogue)?,
+            ));
+        }
+        let (stored, id) = self.stored_champion(step)?;
+        Ok((stored, self.archive.individual(id)?))
+    }
+
+    fn stored_champion(&self, last: Step) -> Result<(Step, GenomeId)> {
+        for step in (0..=last.0).rev().map(Step) {
+            let id = self.step(step)?.champion;
+            if self.archive.has(id)? {
+                return Ok((step, id));
+            }
+        }
+        Err(damaged(format_args!("the champion of step {last}")))
+    }
+
+    /// The name of the player that has no ID in a game.
+    pub fn opponent_name(&self) -> Result<String> {
+        let named = self.settings()?.into_iter().find(|(name, _)| name == "against");
+        Ok(named.map_or("greedy".into(), |(_, value)| value))
     }
 
     /// The record of an earlier step.
@@ -270,7 +305,7 @@ impl RunStore {
                 step,
                 champion: GenomeId(row.get("champion")?),
                 summary: blobs::to_reals(&row.get::<_, Vec<u8>>("summary")?),
-                reference_half_points: row.get("gauge")?,
+                reference: ReferenceResult::from_code(row.get("gauge")?),
                 finished: Timestamp::from_seconds(row.get("finished")?).ok_or_else(unreadable)?,
                 thread_time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
             })
@@ -291,7 +326,7 @@ impl RunStore {
             jobs.len(),
             record.champion.0,
             blobs::from_reals(&record.summary),
-            record.reference_half_points,
+            record.reference.map(ReferenceResult::code),
             record.finished.seconds(),
             record.thread_time.as_secs_f64(),
         ];

@@ -158,7 +158,9 @@ impl Archive {
         if self.count_rewinds()? == self.rewinds {
             return read;
         }
-        let error = Error::new("the run went back to an earlier step while it was being read");
+        let error = Error::new(
+            "the run went back to an earlier step, or was pruned, while it was being read",
+        );
         Err(error.help("run the same command again"))
     }
 }

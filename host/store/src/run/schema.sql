@@ -25,14 +25,14 @@ CREATE TABLE steps (
     games          INTEGER NOT NULL,
     champion       INTEGER NOT NULL,
     summary        BLOB NOT NULL,   -- of the champion
-    gauge          INTEGER,         -- its half points, of 4, in a pair of games against greedy
+    gauge          INTEGER,         -- its half points, of 4, in a pair against greedy; or against level n, plus 5n
     finished       INTEGER NOT NULL, -- Unix time
     thread_seconds REAL NOT NULL
 ) STRICT;
 
 CREATE TABLE games (
     game   INTEGER PRIMARY KEY,
-    first  INTEGER,                 -- a genome, or NULL for greedy
+    first  INTEGER,                 -- a genome, or NULL for the opponent of `against`
     second INTEGER,
     clock  TEXT,
     winner INTEGER,                 -- 0 for the first side, 1 for the second, NULL for a draw

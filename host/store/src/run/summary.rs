@@ -11,8 +11,8 @@ use broodmate_model::Step;
 use broodmate_rating::Wdl;
 use rusqlite::OptionalExtension;
 
-use super::RunStore;
 use super::archive::damaged_game;
+use super::{ReferenceResult, RunStore};
 use crate::columns;
 
 /// Games are fetched this many at a time, and the file is unlocked in between.
@@ -26,8 +26,8 @@ pub struct StepCost {
     pub games: u64,
     /// The time that it took, summed over threads.
     pub thread_seconds: f64,
-    /// The champion's half points in a pair against the reference player, if it played one.
-    pub reference_half_points: Option<u8>,
+    /// The champion's pair of games against a fixed opponent, if it played one.
+    pub reference: Option<ReferenceResult>,
 }
 
 /// As much of a game as plots need.
@@ -46,12 +46,17 @@ impl RunStore {
     /// The cost of each step from `first` on.
     pub fn step_costs_from(&self, first: Step) -> Result<Vec<StepCost>> {
         let query = format!(
-            "SELECT first_game, games, thread_seconds, iif(gauge BETWEEN 0 AND 4, gauge, NULL)
+            "SELECT first_game, games, thread_seconds, gauge
              FROM steps WHERE step >= {first} ORDER BY step"
         );
         self.rows(&query, |row| {
-            let (first_game, games, thread_seconds, reference_half_points) = row.try_into()?;
-            Ok(StepCost { first_game, games, thread_seconds, reference_half_points })
+            let (first_game, games, thread_seconds, gauge) = row.try_into()?;
+            Ok(StepCost {
+                first_game,
+                games,
+                thread_seconds,
+                reference: ReferenceResult::from_code(gauge),
+            })
         })
     }
 

@@ -15,7 +15,6 @@ use super::{Contest, Pairing};
 /// The batches in play at once, each with a game for every thread of the cluster.
 const OPEN_STEPS: usize = 16;
 const MIN_PAIRS_PER_STEP: usize = 4;
-const WORDS_IN_A_MEBIBYTE: u32 = 1 << 17;
 
 /// A cluster that plays a contest's games.
 pub struct ClusterPlay {
@@ -62,6 +61,11 @@ impl ClusterPlay {
         Ok(Self { cluster, species, credits: Credits::default() })
     }
 
+    pub(crate) fn coordinator(&self, contest: &Contest) -> Result<Coordinator> {
+        let (species, stop) = (self.species.clone(), contest.lineup.stop.clone());
+        Coordinator::start(&self.cluster, species, contest.threads, &self.credits.get(), stop)
+    }
+
     /// Implements [`Contest::play`]. It returns early when a worker is caught, and the credits then
     /// show which.
     pub(super) fn play(
@@ -70,10 +74,7 @@ impl ClusterPlay {
         pairings: &mut dyn Iterator<Item = Pairing>,
         on_pair: &mut dyn FnMut([PlayedGame; 2]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (species, stop) = (self.species.clone(), contest.lineup.stop.clone());
-        let earlier = self.credits.get();
-        let mut workers =
-            Box::new(Coordinator::start(&self.cluster, species, contest.threads, &earlier, stop)?);
+        let mut workers = Box::new(self.coordinator(contest)?);
         let result = self.play_on(&mut *workers, contest, pairings, on_pair);
         self.credits.set(workers.finish());
         result
@@ -89,8 +90,10 @@ impl ClusterPlay {
         let mut open = VecDeque::new();
         loop {
             let threads: usize = workers.credits().iter().map(|credit| credit.threads).sum();
+            let most = contest.pairs_in_play(OPEN_STEPS * MIN_PAIRS_PER_STEP.max(threads / 2));
             while open.len() < OPEN_STEPS {
-                let step = Vec::from_iter(pairings.take(MIN_PAIRS_PER_STEP.max(threads / 2)));
+                let room = most.saturating_sub(open.iter().map(Vec::len).sum());
+                let step = Vec::from_iter(pairings.take(most.div_ceil(OPEN_STEPS).min(room)));
                 if step.is_empty() {
                     break;
                 }
@@ -110,7 +113,8 @@ impl ClusterPlay {
                     let outcome = games[index].1.clone();
                     let start = outcome.start_in(contest.game);
                     let unchecked_worker = workers.unchecked().get(index).cloned().flatten();
-                    PlayedGame { players, round, start, outcome, unchecked_worker }
+                    let clocks = contest.controls(players).map(|control| control.clock);
+                    PlayedGame { players, round, start, outcome, clocks, unchecked_worker }
                 };
                 if on_pair([played([a, b], 2 * index), played([b, a], 2 * index + 1)])?.is_break() {
                     return Ok(());
@@ -119,13 +123,19 @@ impl ClusterPlay {
         }
     }
 
-    fn jobs(&self, contest: &Contest, Pairing { players, opening, .. }: Pairing) -> [Job; 2] {
-        let players = players.map(|index| contest.lineup.players[index].spec.clone());
-        let mut job = Job::between(players, contest.control, contest.seed.branch(opening));
+    fn jobs(&self, contest: &Contest, Pairing { players, round, opening }: Pairing) -> [Job; 2] {
+        let variants = contest.variants.as_ref().map(|variants| variants.players(round));
+        let specs = players.map(|index| match &variants {
+            Some(variants) => variants[index].clone(),
+            None => contest.lineup.players[index].spec.clone(),
+        });
+        let [first, second] = contest.controls(players);
+        let mut job = Job::between(specs, first, contest.seed.branch(opening));
+        (job.second_control, job.adjudication) = (Some(second), contest.adjudication);
         let Opening { start, moves } = contest.openings.get(contest.game, opening, job.seed);
         (job.start, job.opening) = (Some(start), moves);
-        job.memory_words = Some(contest.lineup.hash_mebibytes * WORDS_IN_A_MEBIBYTE);
-        job.wants_scores = true;
+        job.memory_words = Some(contest.lineup.hash_words());
+        job.wants_notes = true;
         let reversed = job.reversed();
         [job, reversed]
     }

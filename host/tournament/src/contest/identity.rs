@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::iter;
 use std::path::{Path, PathBuf};
-use std::{env, iter};
 
+use broodmate_base::child::find_program;
 use broodmate_base::{Digest, Error, Result};
 use broodmate_play::PlayerSpec;
 use broodmate_protocol::{EngineCommand, Transport};
@@ -20,6 +21,7 @@ pub(crate) fn of_genome(player: &PlayerSpec) -> Option<Digest> {
     match player {
         PlayerSpec::Genome(individual) => Some(individual.digest()),
         PlayerSpec::Twin(individual, board) => Some(individual.digest().with(board.name)),
+        PlayerSpec::AtLevel(individual, level) => Some(individual.digest().with([level.number()])),
         _ => None,
     }
 }
@@ -32,7 +34,8 @@ pub(crate) fn of_engine(command: &EngineCommand) -> Result<Digest> {
     let Transport::Program(words) = &command.transport else { return Ok(digest) };
 
     let program = words.first().and_then(|name| find_program(name));
-    let engine_folder = program.as_deref().and_then(Path::parent);
+    let engine_folder =
+        command.spec.folder.as_deref().or(program.as_deref().and_then(Path::parent));
     let arguments = iter::zip(words, words.iter().skip(1)).map(|(before, word)| {
         let flag = if before.starts_with('-') { &**before } else { "" };
         word.split_once('=').filter(|_| !Path::new(word).exists()).unwrap_or((flag, word))
@@ -52,16 +55,6 @@ pub(crate) fn of_engine(command: &EngineCommand) -> Result<Digest> {
         };
     }
     Ok(digest)
-}
-
-fn find_program(name: &str) -> Option<PathBuf> {
-    let folders = match name.contains(std::path::is_separator) {
-        true => vec![PathBuf::new()],
-        false => env::split_paths(&env::var_os("PATH")?).collect(),
-    };
-    let names = [name.into(), format!("{name}{}", env::consts::EXE_SUFFIX)];
-    let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
-    paths.find(|path| path.is_file())
 }
 
 /// The file that `text` names, here or in the engine's folder. As our own engine takes any player,

@@ -1,19 +1,17 @@
-//! The players of a contest, and the instances of them that each thread plays with.
+//! The players of a contest.
+
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use broodmate_base::{Digest, Error, Result, Stop};
 use broodmate_core::Seed;
-use broodmate_core::Side;
 use broodmate_core::search::Level;
-use broodmate_model::{AnyGame, Control, Outcome, Position, SearchMemory, Searcher};
-use broodmate_play::{
-    EngineAddress, Forfeit, GamePlayer, GameSetup, LocalPlayer, MoveReply, PlayerSpec, Turn,
-};
-use broodmate_protocol::{Console, EngineCommand, EngineOption, Human, OutsideEngine, Unfinished};
+use broodmate_model::{AnyGame, Control, LimitChoice, Position, Searcher};
+use broodmate_play::{EngineAddress, EngineOption, Entrant, PlayerSpec};
+use broodmate_protocol::{Console, EngineCommand, EngineSettings, OutsideEngine, Stream};
 
+use super::game_runner::GameRunner;
 use super::identity;
-
-/// How many players a thread keeps ready, so that a league need not restart engines for each game.
-const MAX_CACHED_PLAYERS: usize = 8;
 
 /// A player that is known to suit its game.
 pub struct Participant {
@@ -21,26 +19,28 @@ pub struct Participant {
     pub name: String,
     /// What the name stands for.
     pub spec: PlayerSpec,
-    kind: Kind,
+    /// Its own limits.
+    pub limits: LimitChoice,
+    pub(super) kind: Kind,
 }
 
-enum Kind {
+pub(super) enum Kind {
     Local(Searcher),
-    OutsideEngine(EngineCommand),
+    OutsideEngine(Arc<EngineCommand>),
     Human,
 }
 
 impl Participant {
-    /// Checks that `spec` can play `game`.
-    pub fn new(game: AnyGame, name: &str, spec: PlayerSpec) -> Result<Self> {
+    /// Checks that the entrant can play `game`.
+    pub fn new(game: AnyGame, Entrant { name, spec, limits }: Entrant) -> Result<Self> {
         let kind = match &spec {
-            PlayerSpec::Engine(protocol, address) => {
-                EngineCommand::new(game, *protocol, address).map(Kind::OutsideEngine)
+            PlayerSpec::Engine(engine) => {
+                EngineCommand::new(game, &name, engine).map(Arc::new).map(Kind::OutsideEngine)
             }
             PlayerSpec::Human => Ok(Kind::Human),
             _ => spec.searcher(game).map(Kind::Local),
         };
-        Ok(Self { name: name.into(), kind: kind.map_err(|error| error.at(name))?, spec })
+        Ok(Self { kind: kind.map_err(|error| error.at(&name))?, name, spec, limits })
     }
 
     /// Holds it to `level`, if it searches in this process.
@@ -50,13 +50,23 @@ impl Participant {
         }
     }
 
-    /// A digest that tells it from another player of the same name. Call [`Lineup::check`] first. A
-    /// built-in player or a human has none.
-    pub(crate) fn identity(&self) -> Result<Option<Digest>> {
-        match &self.kind {
-            Kind::OutsideEngine(command) => identity::of_engine(command).map(Some),
-            _ => Ok(identity::of_genome(&self.spec)),
+    /// Its own limits and options, if it has any.
+    pub(crate) fn own_settings(&self) -> Option<String> {
+        let mut text = self.limits.to_string();
+        if let PlayerSpec::Engine(engine) = &self.spec {
+            text.extend(engine.options.iter().map(|own| format!(" {}={}", own.name, own.value)));
         }
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// A digest that tells it from another player of the same name. Call [`Lineup::check`] first. A
+    /// built-in player or a human has none, unless it has limits of its own.
+    pub(crate) fn identity(&self) -> Result<Option<Digest>> {
+        let digest = match &self.kind {
+            Kind::OutsideEngine(command) => Some(identity::of_engine(command)?),
+            _ => identity::of_genome(&self.spec),
+        };
+        Ok(self.own_settings().map(|own| digest.unwrap_or_default().with(own)).or(digest))
     }
 
     /// The player's identity, if it is a plain genome.
@@ -64,9 +74,14 @@ impl Participant {
         identity::of_genome(&self.spec).filter(|_| matches!(self.spec, PlayerSpec::Genome(_)))
     }
 
+    /// How it is started, if it is an outside engine.
+    pub(crate) fn engine(&self) -> Option<&Arc<EngineCommand>> {
+        if let Kind::OutsideEngine(command) = &self.kind { Some(command) } else { None }
+    }
+
     /// Whether it is a board on a serial port, which can play only one game at a time.
     pub fn is_board(&self) -> bool {
-        matches!(self.spec, PlayerSpec::Engine(_, EngineAddress::SerialPort(_)))
+        self.engine().is_some_and(|own| matches!(own.spec.address, EngineAddress::SerialPort(_)))
     }
 }
 
@@ -74,17 +89,54 @@ impl Participant {
 pub struct Lineup {
     /// The players. Pairings and games refer to them by index.
     pub players: Vec<Participant>,
+    /// The limits that the players share, where they have none of their own.
+    pub limits: LimitChoice,
     /// The search memory of each local player, in MiB.
     pub hash_mebibytes: u32,
-    /// The options for outside engines.
-    pub options: Vec<EngineOption>,
+    /// What the outside engines share.
+    pub engines: EngineSettings,
     /// Where the games of a human are played.
     pub console: Console,
     /// Ends the games in play, unfinished.
     pub stop: Stop,
+    checked: OnceLock<()>,
 }
 
 impl Lineup {
+    /// The default of [`hash_mebibytes`](Self::hash_mebibytes).
+    pub const DEFAULT_MEBIBYTES: u32 = 4;
+
+    /// Checks that each can play `game`.
+    pub fn new(game: AnyGame, entrants: impl IntoIterator<Item = Entrant>) -> Result<Self> {
+        let players = entrants.into_iter().map(|entrant| Participant::new(game, entrant));
+        Ok(Self {
+            players: players.collect::<Result<_>>()?,
+            limits: LimitChoice::default(),
+            hash_mebibytes: Self::DEFAULT_MEBIBYTES,
+            engines: EngineSettings::default(),
+            console: Console::new(Stream::Stderr),
+            stop: Stop::default(),
+            checked: OnceLock::new(),
+        })
+    }
+
+    /// Gives each repeated name a number, like `name (2)`.
+    pub(super) fn number_namesakes(&mut self) {
+        let (mut taken, mut seen): (HashSet<_>, _) =
+            (self.names().into_iter().collect(), HashSet::new());
+        for Participant { name, .. } in &mut self.players {
+            if !seen.insert(name.clone()) {
+                let mut numbered = (2..usize::MAX).map(|number| format!("{name} ({number})"));
+                *name = numbered.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            }
+        }
+    }
+
+    /// The search memory of each local player, in words.
+    pub(crate) fn hash_words(&self) -> u32 {
+        self.hash_mebibytes << 17
+    }
+
     /// The players' names, in order.
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| player.name.clone()).collect()
@@ -99,14 +151,29 @@ impl Lineup {
         self.has_human() || self.players.iter().any(Participant::is_board)
     }
 
-    /// Probes each outside engine under `control` and with any unusual `starts`, and checks that
-    /// each option is one that some engine has.
-    pub fn check(&self, game: AnyGame, control: &Control, starts: &[Position]) -> Result<()> {
+    /// The limits of a player: its own and the shared ones, or else `default`.
+    pub fn control_of(&self, player: usize, default: Control) -> Control {
+        self.players[player].limits.or(self.limits).control(default)
+    }
+
+    /// Checks that every search ends. Probes each outside engine under its limits and with any
+    /// unusual `starts`, and checks that each shared option is one that some engine has.
+    pub fn check(&self, game: AnyGame, default: &Control, starts: &[Position]) -> Result<()> {
+        if self.checked.get().is_some() {
+            return Ok(());
+        }
         let mut declared = Vec::new();
-        for player in &self.players {
-            if let Kind::OutsideEngine(command) = &player.kind {
-                let engine = OutsideEngine::new(command, &self.options, &self.stop);
-                let options = engine.probe(game, control, starts)?;
+        for (index, player) in self.players.iter().enumerate() {
+            let control = self.control_of(index, *default);
+            if !control.is_limited() && !matches!(player.kind, Kind::Human) {
+                let error = Error::new("with no clock, nothing ends its search").at(&player.name);
+                return Err(error
+                    .help("add a limit of nodes, depth or time for each move")
+                    .usage());
+            }
+            if let Some(command) = player.engine() {
+                let engine = OutsideEngine::new(command, &self.engines, &self.stop);
+                let options = engine.probe(game, &control, starts)?;
                 declared.extend(options.into_iter().map(|option| option.name));
             }
         }
@@ -114,111 +181,17 @@ impl Lineup {
             declared.iter().any(|declared_name| declared_name.eq_ignore_ascii_case(name))
         };
         let Some(EngineOption { name, .. }) =
-            self.options.iter().find(|option| !is_declared(&option.name))
+            self.engines.options.iter().find(|option| !is_declared(&option.name))
         else {
+            self.checked.get_or_init(|| ());
             return Ok(());
         };
-        let error =
-            Error::new(format!("no outside engine here has an option `{name}`")).at("--option");
-        Err(if declared.is_empty() {
-            error.help("leave it out")
-        } else {
-            error.suggest(name, &declared)
-        })
+        let error = Error::new(format!("no outside engine here has an option `{name}`"));
+        Err(error.at("--option").suggest(name, &declared))
     }
 
     /// A runner for one thread's games.
     pub fn game_runner(&self) -> GameRunner<'_> {
-        GameRunner { lineup: self, cache: Vec::new() }
-    }
-
-    fn instantiate<'a>(&'a self, player: &'a Participant) -> Result<Instance<'a>> {
-        Ok(match &player.kind {
-            Kind::Local(player) => Box::new(OwnedLocalPlayer {
-                player,
-                memory: SearchMemory::new(self.hash_mebibytes)?,
-            }),
-            Kind::OutsideEngine(command) => {
-                Box::new(OutsideEngine::new(command, &self.options, &self.stop))
-            }
-            Kind::Human => Box::new(Human(&self.console)),
-        })
-    }
-}
-
-type Instance<'a> = Box<dyn GamePlayer + Send + 'a>;
-
-/// Plays games on one thread, and keeps its players ready between them.
-pub struct GameRunner<'a> {
-    lineup: &'a Lineup,
-    /// An LRU cache of players by lineup index, the most recent last.
-    cache: Vec<(usize, Instance<'a>)>,
-}
-
-impl GameRunner<'_> {
-    /// Plays a game between two players of the lineup, unless it is stopped.
-    pub(crate) fn play(
-        &mut self,
-        setup: &GameSetup<'_>,
-        players: [usize; 2],
-    ) -> Result<Option<Outcome>> {
-        Ok(if self.lineup.has_human() {
-            self.show(setup, players)?.ok()
-        } else {
-            setup.play(self.instances(players)?)
-        })
-    }
-
-    /// Plays a game between two players of the lineup, and shows it on the console.
-    pub fn show(
-        &mut self,
-        setup: &GameSetup<'_>,
-        players: [usize; 2],
-    ) -> Result<Result<Outcome, Unfinished>> {
-        let lineup = self.lineup;
-        let [white, black] = players.map(|player| &lineup.players[player]);
-        let viewpoint = match (&white.kind, &black.kind) {
-            (Kind::Local(_) | Kind::OutsideEngine(_), Kind::Human) => Side::Second,
-            _ => Side::First,
-        };
-        let instances = self.instances(players)?;
-        Ok(lineup.console.present(setup, instances, [&white.name, &black.name], viewpoint))
-    }
-
-    fn instances(&mut self, players: [usize; 2]) -> Result<[&mut dyn GamePlayer; 2]> {
-        for player in players {
-            let instance = match self.cache.iter().position(|&(cached, _)| cached == player) {
-                Some(index) => self.cache.remove(index).1,
-                None => self.lineup.instantiate(&self.lineup.players[player])?,
-            };
-            self.cache.push((player, instance));
-        }
-        self.cache.drain(..self.cache.len().saturating_sub(MAX_CACHED_PLAYERS));
-        let [.., (_, first), (_, second)] = &mut self.cache[..] else {
-            unreachable!("a game has two different players");
-        };
-        Ok([&mut **first, &mut **second])
-    }
-}
-
-/// A local player with memory of its own.
-struct OwnedLocalPlayer<'a> {
-    player: &'a Searcher,
-    memory: SearchMemory,
-}
-
-impl OwnedLocalPlayer<'_> {
-    fn local(&mut self) -> LocalPlayer<'_> {
-        LocalPlayer { searcher: self.player, memory: self.memory.words(), board: None }
-    }
-}
-
-impl GamePlayer for OwnedLocalPlayer<'_> {
-    fn new_game(&mut self, start: &Position) -> Result<(), Forfeit> {
-        self.local().new_game(start)
-    }
-
-    fn reply(&mut self, turn: &Turn<'_>) -> Result<MoveReply, Forfeit> {
-        self.local().reply(turn)
+        GameRunner::new(self)
     }
 }

@@ -1,6 +1,7 @@
 //! Playing pairs of games, which share an opening and swap sides, on many threads.
 
 mod cluster;
+mod game_runner;
 mod identity;
 mod lineup;
 mod standings;
@@ -9,17 +10,26 @@ use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
-use broodmate_base::{Result, ThreadPool};
+use broodmate_base::{Result, ThreadPool, all_cores};
 use broodmate_core::Seed;
-use broodmate_model::{AnyGame, Control};
-use broodmate_play::{GameSetup, Opening, Openings, PlayedGame};
+use broodmate_core::search::Timer;
+use broodmate_model::{AnyGame, Control, SpeciesCatalogue, TimeControl};
+use broodmate_play::{Adjudication, GameSetup, Opening, Openings, PlayedGame, PlayerSpec};
+use broodmate_store::{Term, find_entrant, game_of_players};
 
 pub use cluster::ClusterPlay;
 pub use lineup::{Lineup, Participant};
 pub use standings::Standings;
 
-use lineup::GameRunner;
+use game_runner::GameRunner;
+
+const DEFAULT_CLOCK: TimeControl =
+    TimeControl::new(Duration::from_millis(500), Duration::from_millis(5));
+/// The increment covers sending a game of 1,000 plies to a board, at 115,200 baud.
+const SERIAL_CLOCK: TimeControl =
+    TimeControl::new(Duration::from_secs(10), Duration::from_millis(500));
 
 /// Players, and the conditions that they meet under.
 pub struct Contest {
@@ -27,8 +37,10 @@ pub struct Contest {
     pub game: AnyGame,
     /// The players.
     pub lineup: Lineup,
-    /// The clock and the search limits.
+    /// The timer; and the limits of a player that the lineup gives none.
     pub control: Control,
+    /// The rules that may end a game early.
+    pub adjudication: Adjudication,
     /// Where the pairs start.
     pub openings: Openings,
     /// Fixes the openings and the players' random choices.
@@ -37,6 +49,19 @@ pub struct Contest {
     pub threads: NonZeroUsize,
     /// The cluster that plays the games, if any.
     pub remote: Option<ClusterPlay>,
+    pub(crate) variants: Option<Arc<dyn Variants>>,
+}
+
+/// Changes the two players of a contest from pair to pair.
+pub(crate) trait Variants: Send + Sync {
+    /// The most pairs that may be in play.
+    fn lag(&self) -> usize;
+
+    /// The players of a round, by lineup index. Every round up to `round - lag` has been delivered.
+    fn players(&self, round: u64) -> [PlayerSpec; 2];
+
+    /// What must stay the same when the contest is resumed.
+    fn terms(&self) -> Vec<Term>;
 }
 
 /// A pair of games that is to be played.
@@ -50,10 +75,56 @@ pub struct Pairing {
     pub opening: u64,
 }
 
-/// For each thread, how many games may be queued beyond the oldest unfinished one.
-const GAMES_AHEAD: usize = 16;
+/// For each thread, how many pairs may be queued.
+const PAIRS_AHEAD: usize = 8;
 
 impl Contest {
+    /// A contest on all cores from balanced random openings, at 0.5+0.005, or 10+0.5 if a board
+    /// plays. A repeated name gets a number, like `name (2)`.
+    pub fn new(game: AnyGame, mut lineup: Lineup) -> Self {
+        lineup.number_namesakes();
+        let has_board = lineup.players.iter().any(Participant::is_board);
+        let clock = if has_board { SERIAL_CLOCK } else { DEFAULT_CLOCK };
+        Self {
+            game,
+            lineup,
+            control: Control::clocked(clock, Timer::Real),
+            adjudication: Adjudication::default(),
+            openings: Openings::random(None),
+            seed: Seed(1),
+            threads: all_cores(),
+            remote: None,
+            variants: None,
+        }
+    }
+
+    /// The same among `players`, each written as on the command line.
+    pub fn among(players: &[&str], catalogue: &SpeciesCatalogue) -> Result<Self> {
+        let game = game_of_players(players, catalogue)?;
+        let entrants = players.iter().map(|player| find_entrant(game, player, catalogue));
+        Ok(Self::new(game, Lineup::new(game, entrants.collect::<Result<Vec<_>>>()?)?))
+    }
+
+    /// See [`Lineup::check`].
+    pub fn check(&self) -> Result<()> {
+        self.lineup.check(self.game, &self.control, &self.openings.starts())
+    }
+
+    /// The limits of a player that has none of its own.
+    pub(crate) fn shared_control(&self) -> Control {
+        self.lineup.limits.control(self.control)
+    }
+
+    /// The limits of two players of the lineup.
+    pub fn controls(&self, players: [usize; 2]) -> [Control; 2] {
+        players.map(|player| self.lineup.control_of(player, self.control))
+    }
+
+    /// `most`, unless the variants allow fewer pairs in play.
+    fn pairs_in_play(&self, most: usize) -> usize {
+        self.variants.as_ref().map_or(most, |variants| variants.lag().min(most))
+    }
+
     /// Plays `pairings`. Pairs reach `on_pair` in the order given, not the order they finish in, so
     /// an early stop does not depend on the threads. Local play raises the lineup's stop at its
     /// end. Cluster play returns early when a worker is caught.
@@ -72,22 +143,27 @@ impl Contest {
             while queue.run_next(|pairing| shared.play_game(&mut runner, pairing)) {}
         })?;
 
-        let mut games =
-            (0..).zip(pairings.flat_map(|pairing @ Pairing { players: [a, b], .. }| {
-                [pairing, Pairing { players: [b, a], ..pairing }]
-            }));
+        let (mut games, ahead) = (0.., self.pairs_in_play(PAIRS_AHEAD * threads));
         let (mut queued, stop) = (VecDeque::new(), &self.lineup.stop);
-        let mut next_game = || {
-            for (number, pairing) in games.by_ref().take(GAMES_AHEAD * threads - queued.len()) {
-                pool.submit(number, pairing);
-                queued.push_back(number);
+        let mut next_pair = || {
+            for pairing @ Pairing { players: [a, b], .. } in pairings.take(ahead - queued.len()) {
+                queued.push_back([[a, b], [b, a]].map(|players| {
+                    let number = games.next().unwrap_or_default();
+                    pool.submit(number, Pairing { players, ..pairing });
+                    number
+                }));
             }
-            pool.wait_for(queued.pop_front()?, stop, None)?
+            let [first, second] = queued.pop_front()?;
+            match pool.wait_for(first, stop, None)?? {
+                Ok(first) => {
+                    Some(pool.wait_for(second, stop, None)??.map(|second| [first, second]))
+                }
+                Err(error) => Some(Err(error)),
+            }
         };
         let mut deliver = || {
-            while let Some(first) = next_game().transpose()?
-                && let Some(second) = next_game().transpose()?
-                && on_pair([first, second])?.is_continue()
+            while let Some(pair) = next_pair().transpose()?
+                && on_pair(pair)?.is_continue()
             {}
             Ok(())
         };
@@ -106,9 +182,19 @@ impl Contest {
         if stop.is_raised() {
             return None;
         }
-        let (control, seed) = (self.control, self.seed.branch(opening));
+        let variants = self.variants.iter().flat_map(|variants| variants.players(round));
+        let vary = |(player, variant)| runner.vary(player, self.game, &variant);
+        if let Err(error) = variants.enumerate().try_for_each(vary) {
+            return Some(Err(error));
+        }
+        let (controls, seed) = (self.controls(players), self.seed.branch(opening));
         let Opening { start, moves } = self.openings.get(self.game, opening, seed);
-        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let setup = GameSetup {
+            controls,
+            adjudication: self.adjudication,
+            wants_notes: true,
+            ..GameSetup::new(start, &moves, self.control, seed, stop)
+        };
         let Some(outcome) = runner.play(&setup, players).transpose() else {
             stop.raise();
             return None;
@@ -118,6 +204,7 @@ impl Contest {
             round,
             start: setup.start,
             outcome,
+            clocks: controls.map(|control| control.clock),
             unchecked_worker: None,
         }))
     }

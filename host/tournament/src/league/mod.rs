@@ -67,6 +67,7 @@ impl League {
     /// Checks the contest against the store in `folder`, and registers its new players. With no
     /// folder, the store is in memory. No two players may have the same name.
     pub fn open(contest: Contest, folder: Option<&Path>) -> Result<Self> {
+        contest.check()?;
         let mut players = Vec::new();
         for player in &contest.lineup.players {
             // An engine's identity takes reading its files, and only a later command compares it.
@@ -80,9 +81,14 @@ impl League {
         Ok(Self { contest: contest.into(), store, ids, pgn_log: None })
     }
 
+    /// The players, and the conditions that they meet under.
+    pub fn contest(&self) -> &Contest {
+        &self.contest
+    }
+
     /// Keeps every game in a PGN file too, and adds those that it lacks.
     pub fn log_to_pgn(&mut self, file: GameFile, event: &'static str) -> Result<()> {
-        let mut pgn_log = PgnLog::new(file, event, self.contest.control.clock);
+        let mut pgn_log = PgnLog::new(file, event, self.contest.shared_control().clock);
         pgn_log.catch_up(self.contest.game, &self.store)?;
         self.pgn_log = Some(pgn_log);
         Ok(())
@@ -120,6 +126,7 @@ impl League {
                     round,
                     start,
                     outcome: game.outcome,
+                    clocks: self.contest.controls([a, b]).map(|control| control.clock),
                     unchecked_worker: None,
                 };
                 match first.take() {
@@ -188,7 +195,7 @@ impl League {
             let games = store.add_pair(store.game_count()?, &pair, ids)?;
             games.iter().for_each(|game| history().add(game));
             if let Some(pgn_log) = pgn_log {
-                pgn_log.add(&games, &pair)?;
+                pgn_log.add(&games, &pair, store)?;
             }
             Ok(on_event(LeagueEvent::Pair(&pair)))
         })?;
@@ -210,7 +217,7 @@ impl League {
                 let (number, _) = suspects.pop_first().expect("pairs arrive in the order given");
                 let games = store.add_pair(number, &pair, ids)?;
                 if let Some(pgn_log) = pgn_log {
-                    pgn_log.add(&games, &pair)?;
+                    pgn_log.add(&games, &pair, store)?;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;

@@ -17,6 +17,7 @@ use broodmate_store::{LeagueStore, StoredGame};
 pub(crate) struct PgnLog {
     file: GameFile,
     event: &'static str,
+    /// The clock of the games that the store has none for.
     clock: Option<TimeControl>,
     /// The pairs that are held back, by the number of their first game.
     held: BTreeSet<u64>,
@@ -28,9 +29,14 @@ impl PgnLog {
     }
 
     /// Appends a pair that has just been stored, or holds it back.
-    pub fn add(&mut self, stored: &[StoredGame; 2], played: &[PlayedGame; 2]) -> Result<()> {
+    pub fn add(
+        &mut self,
+        stored: &[StoredGame; 2],
+        played: &[PlayedGame; 2],
+        store: &LeagueStore,
+    ) -> Result<()> {
         if self.held.is_empty() && played.iter().all(|game| game.unchecked_worker.is_none()) {
-            return self.append(stored, &played[0].start);
+            return self.append(stored, &played[0].start, store);
         }
         self.held.insert(stored[0].number);
         Ok(())
@@ -45,14 +51,19 @@ impl PgnLog {
     pub fn flush(&mut self, kind: AnyGame, store: &LeagueStore) -> Result<()> {
         while let Some(number) = self.held.pop_first() {
             let pair = store.pair_at(number)?;
-            self.append(&pair, &store.start_of(kind, &pair[0])?)?;
+            self.append(&pair, &store.start_of(kind, &pair[0])?, store)?;
         }
         Ok(())
     }
 
     /// Appends both games in one write.
-    fn append(&mut self, games: &[StoredGame; 2], start: &Position) -> Result<()> {
-        let texts = games.iter().map(|game| self.text(game, start));
+    fn append(
+        &mut self,
+        games: &[StoredGame; 2],
+        start: &Position,
+        store: &LeagueStore,
+    ) -> Result<()> {
+        let texts = games.iter().map(|game| self.text(game, start, store));
         let text = texts.collect::<Result<String>>()?;
         self.file.append(text.as_bytes())
     }
@@ -65,7 +76,7 @@ impl PgnLog {
             false => HashSet::new(),
         };
         store.each_game(|game| {
-            let text = self.text(&game, &store.start_of(kind, &game)?)?;
+            let text = self.text(&game, &store.start_of(kind, &game)?, store)?;
             if whole_games(Reader::new(Lines::from_text("", &text)))?.is_subset(&present) {
                 return Ok(());
             }
@@ -74,16 +85,18 @@ impl PgnLog {
         self.file.open().map(drop)
     }
 
-    fn text(&self, game: &StoredGame, start: &Position) -> Result<String> {
+    fn text(&self, game: &StoredGame, start: &Position, store: &LeagueStore) -> Result<String> {
+        let plain = || (game.outcome.clone(), [self.clock; 2]);
+        let (outcome, clocks) = store.annotated(game)?.unwrap_or_else(plain);
         let tags = pgn::Tags {
             event: self.event,
             round: game.number + 1,
             players: game.names.each_ref().map(String::as_str),
             finished: game.finished,
-            clock: self.clock,
+            clocks,
         };
         let mut text = Vec::new();
-        pgn::write(&tags, start, &game.outcome, &mut text)?;
+        pgn::write(&tags, start, &outcome, &mut text)?;
         String::from_utf8(text).map_err(Error::new)
     }
 }

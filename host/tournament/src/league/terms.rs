@@ -4,15 +4,25 @@ use broodmate_base::Digest;
 use broodmate_core::Seed;
 use broodmate_core::search::Timer;
 use broodmate_model::{AnyGame, Control};
-use broodmate_play::Openings;
-use broodmate_protocol::EngineOption;
+use broodmate_play::{Adjudication, EngineOption, Openings};
 use broodmate_store::Term;
 
 use crate::contest::Contest;
 
 pub(crate) fn of(contest: &Contest) -> Vec<Term> {
-    let Contest { game, lineup, control, openings, seed, .. } = contest;
-    list(*game, control, lineup.hash_mebibytes, &lineup.options, openings, *seed)
+    let (Contest { game, lineup, openings, seed, .. }, control) =
+        (contest, &contest.shared_control());
+    let Adjudication { draw, resign, max_plies } = contest.adjudication;
+    let rules = [
+        ("draw", draw.map(|rule| rule.to_string())),
+        ("resign", resign.map(|rule| rule.to_string())),
+        ("maxmoves", max_plies.map(|plies| (f64::from(plies) / 2.0).to_string())),
+    ];
+    let mut terms =
+        list(*game, control, lineup.hash_mebibytes, &lineup.engines.options, openings, *seed);
+    terms.extend(rules.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    terms.extend(contest.variants.iter().flat_map(|variants| variants.terms()));
+    terms
 }
 
 pub(crate) fn list(
@@ -48,6 +58,8 @@ pub fn identity(contest: &Contest) -> Digest {
     let digest =
         terms.fold(Digest::default(), |digest, (name, value)| digest.with(name).with(value));
     contest.lineup.players.iter().fold(digest, |digest, player| {
-        digest.with(&player.name).with(player.genome_digest().unwrap_or_default().to_string())
+        let genome = player.genome_digest().unwrap_or_default();
+        let digest = digest.with(&player.name).with(genome.to_string());
+        player.own_settings().map_or(digest, |own| digest.with(own))
     })
 }

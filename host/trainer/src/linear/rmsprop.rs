@@ -5,7 +5,7 @@
 use broodmate_core::Random;
 use broodmate_core::genome::Parameter;
 use broodmate_core::species::BasisTerm;
-use broodmate_model::AnySpecies;
+use broodmate_model::{AnySpecies, Frozen};
 
 use super::replay_buffer::{ReplayBuffer, Sample, Term, prefetch};
 use crate::td_target::expected_score;
@@ -32,11 +32,12 @@ pub struct RmsProp {
 }
 
 impl RmsProp {
-    /// An optimiser with this L2 `weight_decay`.
-    pub fn new(species: AnySpecies, weight_decay: f32) -> Self {
+    /// An optimiser with this L2 `weight_decay`, which leaves the `frozen` values alone.
+    pub fn new(species: AnySpecies, weight_decay: f32, frozen: &Frozen) -> Self {
         let (basis, has_gradient) = (species.basis_terms(), species.has_gradient());
         let loci = species.blueprint().loci().enumerate();
-        let trained = loci.filter(|&(index, _)| has_gradient[index]).collect();
+        let trained =
+            loci.filter(|&(index, _)| has_gradient[index] && !frozen.contains(index)).collect();
         let slots = basis.iter().map(|term| term.from.0.max(term.to.0)).max();
         let zeros = vec![[0.0; 2]; slots.map_or(0, |last| usize::from(last) + 1)];
         Self {

@@ -27,6 +27,8 @@ pub struct Rates {
     pub learning: f32,
     /// Decoupled weight decay: the step subtracts `learning * weight_decay * weight`.
     pub weight_decay: f32,
+    /// The batches behind the weights that training began with. They slow the Polyak average.
+    pub earlier_batches: u64,
 }
 
 /// The part of Adam's state that is not stored.
@@ -56,14 +58,14 @@ impl Adam {
         &mut self,
         network: &mut FloatNetwork,
         gradient: &mut [Gradient],
-        Rates { learning: rate, weight_decay }: Rates,
+        Rates { learning: rate, weight_decay, earlier_batches }: Rates,
         block: &mut [CacheLine],
     ) {
         network.batches += 1;
         let (age, size) = (network.batches as f32, network.shape.size());
         // Bias correction: a plain mean until there have been enough batches.
         let mean_square_rate = MEAN_SQUARE_RATE.max(1.0 / age);
-        let averaging = AVERAGING / (age + AVERAGING);
+        let averaging = AVERAGING / (age + earlier_batches as f32 + AVERAGING);
         CpuPath::best().enable(
             #[inline(always)]
             || {

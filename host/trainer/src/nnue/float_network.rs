@@ -5,6 +5,7 @@ use std::ops::Range;
 use broodmate_core::Random;
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{Lanes, ONE, Shape};
+use broodmate_model::Weights;
 
 use super::factoriser::factor_lanes;
 
@@ -36,6 +37,14 @@ impl FloatNetwork {
         for bucket in 1..InputFeatures::BUCKETS {
             weights.copy_within(shape.outputs(0), shape.outputs(bucket).start);
         }
+        let mean_squares = vec![[0.0; 32]; shape.size() + factor_lanes(shape)];
+        Self { shape, average: weights.clone(), weights, mean_squares, batches: 0 }
+    }
+
+    /// A trained network, to be trained further.
+    pub fn from_quantised(quantised: &Weights) -> Self {
+        let shape = quantised.network().shape();
+        let weights: Vec<_> = quantised.block().iter().map(|lanes| lanes.map(f32::from)).collect();
         let mean_squares = vec![[0.0; 32]; shape.size() + factor_lanes(shape)];
         Self { shape, average: weights.clone(), weights, mean_squares, batches: 0 }
     }

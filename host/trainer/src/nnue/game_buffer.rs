@@ -13,6 +13,8 @@ use crate::td_target::{TdTarget, targets};
 /// A draw takes every `STRIDE`th position of a game, as neighbours are much alike. It is odd, so
 /// that both sides move in them.
 pub(crate) const STRIDE: usize = 5;
+/// A draw of single positions takes this many, about as many as one of a game.
+const POSITIONS_PER_DRAW: usize = 12;
 /// The fixed-point value of a target of 1.
 const TARGET_SCALE: f32 = u16::MAX as f32;
 
@@ -28,12 +30,14 @@ pub struct GameBuffer {
     species: AnySpecies,
     td_target: TdTarget,
     steps: VecDeque<Vec<PackedGame>>,
+    /// Whether each game is one position and its move, as data from a file is.
+    pub holds_positions: bool,
 }
 
 impl GameBuffer {
     /// An empty buffer.
     pub fn new(species: AnySpecies, td_target: TdTarget) -> Self {
-        Self { species, td_target, steps: VecDeque::new() }
+        Self { species, td_target, steps: VecDeque::new(), holds_positions: false }
     }
 
     /// Adds the games of the next step, and drops the oldest steps until at most `steps` remain.
@@ -57,11 +61,23 @@ impl GameBuffer {
         mut visit: impl FnMut(&StaticEval<'_>, f32),
     ) {
         let mut random = Random::new(seed);
-        let step = self.steps.get(random.below(self.steps.len()));
-        let Some(game) = step.and_then(|games| random.pick(games)) else { return };
-        let plies = &mut (random.below(STRIDE)..game.targets.len())
-            .step_by(STRIDE)
-            .filter(|&ply| game.targets[ply].is_some());
+        for _ in 0..if self.holds_positions { POSITIONS_PER_DRAW } else { 1 } {
+            let step = self.steps.get(random.below(self.steps.len()));
+            let Some(game) = step.and_then(|games| random.pick(games)) else { return };
+            let first = if self.holds_positions { 0 } else { random.below(STRIDE) };
+            self.visit_game(game, first, evaluator, &mut visit);
+        }
+    }
+
+    fn visit_game(
+        &self,
+        game: &PackedGame,
+        first_ply: usize,
+        evaluator: &Searcher,
+        visit: &mut impl FnMut(&StaticEval<'_>, f32),
+    ) {
+        let plies = (first_ply..game.targets.len()).step_by(STRIDE);
+        let plies = &mut plies.filter(|&ply| game.targets[ply].is_some());
         let visit = &mut |position: &StaticEval<'_>| {
             let target =
                 f32::from(game.targets[position.ply].map_or(0, NonZeroU16::get)) / TARGET_SCALE;

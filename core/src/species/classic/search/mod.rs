@@ -175,6 +175,7 @@ impl<C: Cpu> Search<'_, C> {
         if meter.monitor.wants_reports() {
             let score = value.score(self.genes);
             meter.monitor.report(&Iteration {
+                hashfull: 0,
                 rank: 0,
                 depth: line.len() as u8,
                 seldepth: self.seldepth as u8,

@@ -33,7 +33,7 @@ impl Dispatcher {
         check_rules(game, job, &outcome)?;
 
         let is_first = self.registry.time_game(worker_index, took);
-        let can_replay = is_repeatable(&job.control);
+        let can_replay = job.controls().iter().all(is_repeatable);
         if can_replay && self.picks_for_spot_check(is_first) {
             self.replay(number, Some((worker_index, outcome)));
         } else {

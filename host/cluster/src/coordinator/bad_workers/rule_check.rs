@@ -2,7 +2,7 @@
 
 use broodmate_core::game::{Reason, Verdict};
 use broodmate_model::{AnyGame, Outcome};
-use broodmate_play::{Job, Opening, adjudicate};
+use broodmate_play::{Job, Opening};
 
 /// More than days of search would visit, but small enough that the sum over a run cannot overflow.
 const MAX_NODES: u64 = 1 << 40;
@@ -10,13 +10,14 @@ const MAX_NODES: u64 = 1 << 40;
 /// Checks the opening, the moves, the lines and the result. An error completes "it sent ...".
 pub(crate) fn check_rules(game: AnyGame, job: &Job, outcome: &Outcome) -> Result<(), &'static str> {
     let require = |holds: bool, or_else| if holds { Ok(()) } else { Err(or_else) };
-    let Outcome { moves, scores, lines, verdict, nodes, flagged, .. } = outcome;
+    let Outcome { moves, scores, lines, notes, verdict, nodes, flagged, .. } = outcome;
     let Opening { start, moves: opening } = job.full_opening(game);
     require(moves.starts_with(&opening), "a game with the wrong opening")?;
     let score_count = if job.keeps_scores() { moves.len() } else { 0 };
     require(scores.len() == score_count, "a game with the wrong number of scores")?;
-    let line_count = if job.wants_lines && moves.len() > opening.len() { moves.len() } else { 0 };
-    require(lines.len() == line_count, "a game with the wrong number of lines")?;
+    let count = |is_wanted| if is_wanted && moves.len() > opening.len() { moves.len() } else { 0 };
+    require(lines.len() == count(job.wants_lines), "a game with the wrong number of lines")?;
+    require(notes.len() == count(job.wants_notes), "a game with the wrong number of notes")?;
     require(*nodes <= MAX_NODES, "an absurd count of nodes")?;
 
     let (end, by_the_rules) = start.replay(moves, opening.len()).ok_or("an illegal move")?;
@@ -27,10 +28,10 @@ pub(crate) fn check_rules(game: AnyGame, job: &Job, outcome: &Outcome) -> Result
     }
 
     let mover = end.side_to_move();
-    let adjudicated = || adjudicate(&end, scores).filter(|_| job.control.adjudicates);
+    let adjudicated = || job.adjudication.verdict(&end, moves.len(), scores);
     let ending = match by_the_rules.or_else(adjudicated) {
         Some(verdict) => (verdict, None),
-        None if job.control.clock.is_none() => return Err("an unfinished game"),
+        None if job.controls()[mover.index()].clock.is_none() => return Err("an unfinished game"),
         None if end.can_win(!mover) => (Verdict::win(!mover, Reason::Time), Some(mover)),
         None => (Verdict::draw(Reason::Time), Some(mover)),
     };

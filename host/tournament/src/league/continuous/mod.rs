@@ -52,7 +52,6 @@ impl LeagueRules {
             clock: Some(self.clock),
             each_move: Limits::depth(self.depth),
             timer: Timer::default(),
-            adjudicates: false,
         }
     }
 }

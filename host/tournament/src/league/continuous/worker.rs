@@ -93,7 +93,7 @@ impl Pair {
         let number = opening_of(ids(players), round);
         let (control, seed) = (rules.control(), SEED.branch(number));
         let Opening { start, moves } = Openings::random(None).get(rules.game, number, seed);
-        let setup = GameSetup { start, opening: &moves, control, seed, wants_lines: false, stop };
+        let setup = GameSetup::new(start, &moves, control, seed, stop);
 
         let (one, other) = (&mut SearchMemory::new(MEBIBYTES)?, &mut SearchMemory::new(MEBIBYTES)?);
         let (mut a, mut b) = (Timed::new(&searchers[0], one), Timed::new(&searchers[1], other));
@@ -104,6 +104,7 @@ impl Pair {
             round,
             start: setup.start.clone(),
             outcome,
+            clocks: [control.clock; 2],
             unchecked_worker: None,
         };
         let games = [played([0, 1], first), played([1, 0], second)];

@@ -1,27 +1,37 @@
 //! `broodmate export`.
 
+mod games;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use broodmate_base::output::OutputFile;
+use broodmate_base::output::{self, FileKind, OutputFile};
 use broodmate_base::{Error, Result};
-use broodmate_core::Side;
 use broodmate_flash::EmbedFormat;
-use broodmate_formats::{genomes, pgn};
-use broodmate_model::{BoardTools, Individual, Step};
+use broodmate_formats::{genomes, safetensors};
+use broodmate_model::{BoardTools, Step};
 use broodmate_play::PlayerSpec;
 use broodmate_run::config_text;
 use broodmate_scheme::archetype;
-use broodmate_store::{RunStore, damaged, find_player_on, run_store_path};
+use broodmate_store::{RunStore, damaged, find_genome, find_player_on, run_store_path};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
 use crate::embedding::{BookArgs, image};
 
+const NETWORK_FILE: FileKind = FileKind {
+    name: "a network of Broodmate in safetensors",
+    matches: |path| {
+        output::head(path)
+            .get(8..)
+            .is_some_and(|own| own.starts_with(br#"{"__metadata__":{"broodmate""#))
+    },
+};
+
 /// Write part of a run to standard output, or a player to a file for your own firmware
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The run's folder; or, with --embed, any bred player, like champion
+    /// The run's folder; or, with --embed or --safetensors, any bred player, like champion
     run: PathBuf,
     #[command(flatten)]
     part: Part,
@@ -44,6 +54,12 @@ struct Part {
     /// Every game
     #[arg(long)]
     pgn: bool,
+    /// The quiet positions of every game, as lines of FEN | score | result
+    #[arg(long)]
+    training: bool,
+    /// The player's network, as a safetensors file
+    #[arg(long, visible_alias = "network", value_name = "FILE")]
+    safetensors: Option<PathBuf>,
     /// The current population, as a pool file
     #[arg(long)]
     pool: bool,
@@ -70,6 +86,8 @@ impl Arguments {
             return self.embed(path, catalogue, out);
         } else if self.book.path().is_some() {
             return Err(Error::new("--book needs --embed").usage());
+        } else if let Some(path) = &self.part.safetensors {
+            return self.write_network(path, catalogue, out);
         }
         let written =
             RunStore::read(&self.run, catalogue).and_then(|store| match self.part.archetype {
@@ -77,7 +95,7 @@ impl Arguments {
                 false if self.part.settings => {
                     Ok(out.write_all(config_text(&self.run, &store, catalogue)?.as_bytes())?)
                 }
-                false => self.part.write(&store, out),
+                false => self.part.write(&store, catalogue, out),
             });
         written.map_err(|error| error.at(run_store_path(&self.run).display()))
     }
@@ -104,6 +122,25 @@ impl Arguments {
         )?)
     }
 
+    fn write_network(&self, path: &Path, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+        let (output, name) =
+            (OutputFile::new(path, NETWORK_FILE, &[&self.run])?, self.run.to_string_lossy());
+        let player = find_genome(&name, catalogue)?;
+        let weights = player.weights().ok_or_else(|| {
+            Error::new("this player has no network")
+                .at(&name)
+                .help("breed it longer, or name champion")
+        })?;
+        let bytes = safetensors::bytes(weights, player.species())?;
+        output.write(|file| Ok(file.write_all(&bytes)?))?;
+        Ok(writeln!(
+            out,
+            "{}: a network of width {}",
+            path.display(),
+            weights.network().shape().width()
+        )?)
+    }
+
     fn write_archetype(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {
         let no_such = |what: &str, count: u64| {
             let error =
@@ -116,6 +153,11 @@ impl Arguments {
         let (pools, steps) = (store.population()?, store.progress()?.next_step.0);
         let members = match (self.of_step, self.of_pool) {
             (Some(step), _) if step >= steps => return Err(no_such("step", steps)),
+            (Some(step), _) if store.games_before(Step(step))? < store.first_game() => {
+                return Err(Error::new("this step has been pruned")
+                    .at("--of-step")
+                    .help("choose a later one"));
+            }
             (Some(step), _) => store.archive().individuals(store.generation(Step(step))?)?,
             (_, Some(pool)) => {
                 pools.get(pool).ok_or_else(|| no_such("pool", pools.len() as u64))?.clone()
@@ -128,9 +170,11 @@ impl Arguments {
 }
 
 impl Part {
-    fn write(&self, store: &RunStore, out: &mut dyn Write) -> Result<()> {
+    fn write(&self, store: &RunStore, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         if self.pgn {
-            write_games(store, out)?;
+            games::write_pgn(store, out)?;
+        } else if self.training {
+            games::write_training(store, catalogue, out)?;
         } else if self.pool {
             for (pool, members) in store.population()?.iter().enumerate() {
                 genomes::write_generation(
@@ -141,70 +185,10 @@ impl Part {
                 )?;
             }
         } else if self.csv {
-            write_statistics(store, out)?;
+            games::write_statistics(store, out)?;
         } else if self.champion {
             out.write_all(store.champion_text()?.as_bytes())?;
         }
         Ok(())
     }
-}
-
-fn steps(store: &RunStore) -> Result<impl Iterator<Item = Step>> {
-    Ok((0..store.progress()?.next_step.0).map(Step))
-}
-
-fn write_games(store: &RunStore, out: &mut dyn Write) -> Result<()> {
-    let species = store.species().blueprint().name;
-    for step in steps(store)? {
-        let (event, finished) = (format!("Broodmate run, step {step}"), store.step(step)?.finished);
-        for game in store.archive().games(step)? {
-            let names =
-                game.players.map(|id| id.map_or("greedy".into(), |id| format!("{species} {id}")));
-            let players = names.each_ref().map(String::as_str);
-            let tags = pgn::Tags {
-                event: &event,
-                round: game.number + 1,
-                players,
-                finished,
-                clock: game.clock,
-            };
-            pgn::write(&tags, &game.outcome.start_in(store.species().game()), &game.outcome, out)?;
-        }
-    }
-    Ok(())
-}
-
-fn write_statistics(store: &RunStore, out: &mut dyn Write) -> Result<()> {
-    let blank = Individual::new(Default::default(), store.species(), store.species().blank());
-    let labels: String = blank.summary().iter().map(|(label, _)| format!(",{label}")).collect();
-    writeln!(
-        out,
-        "step,games,first_wins,draws,second_wins,plies,nodes,champion,points_against_greedy{labels}"
-    )?;
-    let mut total = 0;
-    for step in steps(store)? {
-        let (record, outcomes) = (store.step(step)?, store.archive().outcomes(step)?);
-        total += outcomes.len();
-        write!(out, "{step},{total}")?;
-        for winner in [Some(Side::First), None, Some(Side::Second)] {
-            write!(
-                out,
-                ",{}",
-                outcomes.iter().filter(|game| game.verdict.winner == winner).count()
-            )?;
-        }
-        let plies: usize = outcomes.iter().map(|game| game.moves.len()).sum();
-        let nodes: u64 = outcomes.iter().map(|game| game.nodes).sum();
-        let points = record
-            .reference_half_points
-            .map_or(String::new(), |half| (f32::from(half) / 2.0).to_string());
-        let summary: String = record.summary.iter().map(|value| format!(",{value:.1}")).collect();
-        let champion = if store.archive().has(record.champion)? {
-            record.champion.to_string()
-        } else {
-            String::new()
-        };
-        writeln!(out, ",{plies},{nodes},{champion},{points}{summary}")?;
-    }
-    Ok(())
 }
