@@ -94,7 +94,7 @@ fn a_damaged_or_newer_store_is_named() {
 #[test]
 fn bad_positions_and_arguments_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("o.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n4k3/8/8 w - -");
+    sandbox.write("o.epd", "\n4k3/8/8 w - -");
     for (arguments, status, parts) in [
         ("perft --depth 1 --fen '8/8/8/8/8/8/8/8 w - -'", 1, &["--fen", "one king"][..]),
         ("eval --moves 'e2e4 e2e4'", 1, &["move 2, `e2e4`, is not legal"]),

@@ -57,9 +57,10 @@ fn each_released_run_opens_whole_and_breeds_on() {
         for part in ["champion", "member", "steps"] {
             prints_what_it_did(&sandbox, &format!("{name}-{part}"));
         }
-        let export = format!("export runs/{name} --pgn");
-        let games = sandbox.read(&format!("expected/{name}.pgn"));
-        assert!(sandbox.run(&export) == games, "{name}");
+        // Lines may break elsewhere.
+        let export = || sandbox.run(&format!("export runs/{name} --pgn")).replace('\n', " ");
+        let games = sandbox.read(&format!("expected/{name}.pgn")).replace('\n', " ");
+        assert!(export() == games, "{name}");
 
         // The first call migrates the store, and the second resumes the migrated store.
         for more in [1, 16] {
@@ -70,7 +71,7 @@ fn each_released_run_opens_whole_and_breeds_on() {
         let expected = sandbox.read(&format!("expected/{name}.next"));
         // That run is of `lamarck`, which now trains differently.
         assert!((champion == expected) == (name != "network"), "{name}");
-        assert!(sandbox.run(&export).starts_with(&games), "{name}");
+        assert!(export().starts_with(&games), "{name}");
         prints_what_it_did(&sandbox, &format!("{name}-member"));
     }
 }

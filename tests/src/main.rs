@@ -20,6 +20,7 @@ mod fixtures;
 mod gene_pool;
 mod hybrid;
 mod identity;
+mod inputs;
 mod layers;
 mod league;
 mod levels;

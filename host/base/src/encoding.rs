@@ -41,7 +41,7 @@ mod tests {
         while lines.advance().unwrap() {
             text.extend([lines.line(), "\n"]);
         }
-        (text, lines.is_utf16())
+        (text, lines.check_appendable().is_err())
     }
 
     #[test]

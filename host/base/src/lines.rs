@@ -1,17 +1,20 @@
 //! Reads text of any size, a line at a time.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor};
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Cursor};
 use std::path::Path;
 
 use crate::encoding;
 use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::text::visible;
 
 /// The longest line allowed. Some programs put a whole game with its comments on one line.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_TITLE_LINES: usize = 3;
 
-/// The lines of a text file, whatever encoding and line endings it was saved with.
+/// The lines of a text file, whatever compression, encoding and line endings it was saved with.
 pub struct Lines {
     name: String,
     source: Box<dyn BufRead>,
@@ -19,7 +22,10 @@ pub struct Lines {
     line: String,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
-    is_utf16: bool,
+    /// What keeps UTF-8 from being appended to it.
+    form: Option<&'static str>,
+    /// The lines that have been looked ahead at, each with whether it has an ending.
+    ahead: VecDeque<(String, bool)>,
     /// Whether the current line has an ending.
     has_ending: bool,
     /// Whether the next `advance` stays on the current line.
@@ -27,11 +33,22 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Opens a file or a pipe.
+    /// Opens a file, a pipe, or `-` for standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        let opened = File::open(path).map(BufReader::new).and_then(encoding::transcode);
-        let (source, is_utf16) = opened.map_err(|error| Error::file(path, error))?;
-        Ok(Self { is_utf16, ..Self::new(path.display().to_string(), Box::new(source)) })
+        Self::from_input(path, Input::open(path))
+    }
+
+    /// Reads the content of a file, which is called `name` in messages.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        Self::from_input(name.as_ref(), Input::from_bytes(bytes))
+    }
+
+    fn from_input(path: &Path, input: io::Result<Input>) -> Result<Self> {
+        let opened =
+            input.and_then(|input| Ok((encoding::transcode(input.bytes)?, input.is_packed)));
+        let ((source, is_utf16), is_packed) = opened.map_err(|error| Error::file(path, error))?;
+        let form = is_packed.then_some("compressed").or(is_utf16.then_some("in UTF-16"));
+        Ok(Self { form, ..Self::new(path.display().to_string(), Box::new(source)) })
     }
 
     /// Reads from a string, which is called `name` in messages.
@@ -46,7 +63,8 @@ impl Lines {
             number: 0,
             line: String::new(),
             after_return: false,
-            is_utf16: false,
+            form: None,
+            ahead: VecDeque::new(),
             has_ending: true,
             repeat_line: false,
         }
@@ -57,16 +75,55 @@ impl Lines {
         if std::mem::take(&mut self.repeat_line) {
             return Ok(true);
         }
-        let mut bytes = std::mem::take(&mut self.line).into_bytes();
-        bytes.clear();
-        if !self.read_line(&mut bytes).map_err(|error| error.at(&self.name))? {
-            return Ok(false);
-        }
-        self.number += 1;
-        self.line = encoding::decode_line(bytes);
+        let buffer = std::mem::take(&mut self.line).into_bytes();
+        let next = match self.ahead.pop_front() {
+            None => self.next_line(buffer)?,
+            known => known,
+        };
+        let Some(next) = next else { return Ok(false) };
+        ((self.line, self.has_ending), self.number) = (next, self.number + 1);
         Ok(true)
     }
 
+    /// Passes the lines after the current one to `judge` until it answers, for at most `bytes`. They
+    /// are still to come.
+    pub fn look_ahead<T>(
+        &mut self,
+        bytes: usize,
+        mut judge: impl FnMut(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let (mut index, mut seen) = (0, 0);
+        while seen < bytes {
+            if index == self.ahead.len() {
+                let Some(next) = self.next_line(Vec::new())? else { break };
+                self.ahead.push_back(next);
+            }
+            let line = &self.ahead[index].0;
+            if let Some(answer) = judge(line) {
+                return Ok(Some(answer));
+            }
+            (index, seen) = (index + 1, seen + line.len() + 1);
+        }
+        Ok(None)
+    }
+
+    /// The source's next line in the room of `bytes`, and whether it has an ending.
+    fn next_line(&mut self, mut bytes: Vec<u8>) -> Result<Option<(String, bool)>> {
+        bytes.clear();
+        let has_ending = self.read_line(&mut bytes).map_err(|error| error.at(&self.name))?;
+        if !has_ending && bytes.is_empty() {
+            return Ok(None);
+        }
+        let line = encoding::decode_line(bytes);
+        // Concatenated files have byte-order marks in the middle too.
+        let cleaned = match visible(line.trim_start_matches('\u{feff}')) {
+            Cow::Borrowed(same) if same.len() == line.len() => None,
+            changed => Some(changed.into_owned()),
+        };
+        Ok(Some((cleaned.unwrap_or(line), has_ending)))
+    }
+
+    /// Returns whether the line has an ending.
     fn read_line(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
         if self.after_return && self.source.fill_buf()?.first() == Some(&b'\n') {
             self.source.consume(1);
@@ -78,11 +135,10 @@ impl Lines {
             bytes.extend_from_slice(&buffer[..length]);
             self.source.consume(length + usize::from(ending.is_some()));
             self.after_return = ending == Some(b'\r');
-            self.has_ending = ending.is_some();
             match ending {
                 _ if bytes.len() > MAX_LINE_BYTES => {
                     let error = Error::new("this line is longer than 4 MiB")
-                        .at(self.location(self.number + 1));
+                        .at(self.location(self.number + self.ahead.len() + 1));
                     return Err(
                         error.help("check that it is the file you meant, or break the line")
                     );
@@ -92,7 +148,7 @@ impl Lines {
                     return Err(error.help("check that it is the file you meant"));
                 }
                 Some(_) => return Ok(true),
-                None if length == 0 => return Ok(!bytes.is_empty()),
+                None if length == 0 => return Ok(false),
                 None => {}
             }
         }
@@ -127,8 +183,7 @@ impl Lines {
 
     /// The current line, without its ending.
     pub fn line(&self) -> &str {
-        // Concatenated files have byte-order marks in the middle too.
-        self.line.trim_start_matches('\u{feff}')
+        &self.line
     }
 
     /// The current line's number, from 1.
@@ -136,9 +191,12 @@ impl Lines {
         self.number
     }
 
-    /// Whether the file is in UTF-16.
-    pub fn is_utf16(&self) -> bool {
-        self.is_utf16
+    /// Fails unless text in UTF-8 can be appended to the file.
+    pub fn check_appendable(&self) -> Result<()> {
+        let Some(form) = self.form else { return Ok(()) };
+        let error =
+            Error::new(format!("this file is {form}, so it cannot be added to")).at(&self.name);
+        Err(error.help("save it as plain UTF-8, or name another"))
     }
 
     /// The file's name in messages.

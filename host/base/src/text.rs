@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// The advice for a number whose comma [`plain_number`] has left.
+pub const AMBIGUOUS_COMMA: &str = "its comma could mark decimals or thousands; write 1.234 or 1234";
+
 /// Replaces a typographic minus with `-` and a decimal comma with `.`. A comma that could also
 /// separate thousands is left for the parser to reject.
 pub fn plain_number(text: &str) -> Cow<'_, str> {
@@ -11,6 +14,17 @@ pub fn plain_number(text: &str) -> Cow<'_, str> {
     match (text.contains(['−', '–', ',']), groups_thousands) {
         (false, _) | (_, true) => text.into(),
         _ => text.replace(['−', '–'], "-").replace(',', ".").into(),
+    }
+}
+
+/// Replaces with a space each zero-width character that web pages leave in copied text.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    const INVISIBLE: [char; 6] =
+        ['\u{200B}', '\u{200E}', '\u{200F}', '\u{2060}', '\u{FEFF}', '\u{AD}'];
+    if text.is_ascii() || !text.contains(INVISIBLE) {
+        text.into()
+    } else {
+        text.replace(INVISIBLE, " ").into()
     }
 }
 

@@ -40,7 +40,7 @@ impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let (player, mut games) =
             (self.player.exactly::<1>(&[CHAMPION])?, LegalGames::open(&self.file, &warn)?);
-        let game = self.seating.game.for_file(&self.file, catalogue)?;
+        let game = self.seating.game.choose(&player, catalogue, || games.game(catalogue))?;
         let mut contest = self.seating.contest(game, &player, catalogue)?;
         contest.control = self.seating.limits.timed(each_move(DEFAULT_TIME));
         let annotator = format!("Broodmate, with {}", contest.lineup.players[0].name);

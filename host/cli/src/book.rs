@@ -47,7 +47,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         match &self.show {
-            Some(book) => self.show(self.position.game.for_players(&[], catalogue)?, book, out),
+            Some(book) => self.show(self.position.game_for(&[], catalogue)?, book, out),
             None => self.build(catalogue, out),
         }
     }
@@ -59,12 +59,13 @@ impl Arguments {
         let folder = self.out.parent().unwrap_or(Path::new(""));
 
         let mut builder = BookBuilder::new(self.depth.into(), &Path::new(".").join(folder));
-        let (mut kept, mut skipped, mut known_game) = (0, 0, self.position.game.named(catalogue)?);
+        let (mut kept, mut skipped, mut known_game) =
+            (0, 0, self.position.game.implied(&[], catalogue)?);
         for path in &self.files {
-            let source = GameSource::open(path, catalogue)?;
-            let game = match known_game.or(source.game()) {
+            let mut source = GameSource::open(path, catalogue)?;
+            let game = match known_game {
                 Some(game) => game,
-                None => self.position.game.for_file(path, catalogue)?,
+                None => source.game(catalogue)?.unwrap_or(AnyGame::chess()),
             };
             known_game = Some(game);
             let read = source.read(game, &warn, &mut |start, moves, winner| {

@@ -4,11 +4,14 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::game::Move;
-use broodmate_model::{AnyGame, Position};
+use broodmate_core::game::stones::Othello;
+use broodmate_core::game::{Game, Move};
+use broodmate_formats::pgn;
+use broodmate_model::{AnyGame, Position, is_transcript};
 use broodmate_run::Effort;
 use clap::Args;
 
+use crate::catalogue::Catalogue;
 use crate::game_choice::GameChoice;
 
 #[derive(Args)]
@@ -24,6 +27,17 @@ pub(crate) struct PositionArgs {
 }
 
 impl PositionArgs {
+    /// The game of `--game`, or else of `players`, or else of `--fen` or a transcript in `--moves`.
+    pub(crate) fn game_for(&self, players: &[&str], catalogue: &Catalogue) -> Result<AnyGame> {
+        self.game.choose(players, catalogue, || match (&self.fen, &self.moves) {
+            (Some(fen), _) => catalogue.game_of_fen(fen).map_err(|error| error.at("--fen")),
+            (_, Some(moves)) if is_transcript(moves.trim()) => {
+                Ok(catalogue.game(Othello::NAME).ok())
+            }
+            _ => Ok(None),
+        })
+    }
+
     /// The position after the moves.
     pub(crate) fn after_moves(&self, game: AnyGame) -> Result<Position> {
         self.read(game).map(|(start, moves)| start.after(&moves))
@@ -39,15 +53,15 @@ impl PositionArgs {
         })?;
         let (mut position, mut played) = (start.clone(), Vec::new());
         for (number, text) in
-            (1..).zip(self.moves.iter().flat_map(|moves| moves.split_whitespace()))
+            (1..).zip(pgn::written_moves(self.moves.as_deref().unwrap_or_default())?)
         {
-            let mv = position.parse_move(text).map_err(|error| {
+            let moves = position.read_moves(&text).map_err(|error| {
                 let error = error.with_examples(game.move_examples());
                 let error = Error::new(format!("move {number}, `{text}`, {error}")).at("--moves");
                 error.help(format!("give a legal move for the position before it, {position}"))
             })?;
-            position = position.play(mv);
-            played.push(mv);
+            position = position.after(&moves);
+            played.extend(moves);
         }
         Ok((start, played))
     }

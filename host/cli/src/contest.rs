@@ -6,7 +6,7 @@ use broodmate_base::Result;
 use broodmate_core::Seed;
 use broodmate_formats::pgn::GameFile;
 use broodmate_model::AnyGame;
-use broodmate_play::{Adjudication, DrawRule, Openings, PlayedGame, ResignRule};
+use broodmate_play::{Adjudication, DrawRule, Openings, PlayedGame, ResignRule, game_of_openings};
 use broodmate_protocol::Stream;
 use broodmate_store::LeagueStore;
 use broodmate_tournament::{ClusterPlay, Contest, League};
@@ -90,7 +90,9 @@ impl Conditions {
     /// Loads the players and checks that they start.
     pub(crate) fn contest(&self, players: &[&str], catalogue: &Catalogue) -> Result<Contest> {
         self.game_file()?;
-        let game = self.seating.game.for_players(players, catalogue)?;
+        let of_openings =
+            || self.openings.as_deref().map_or(Ok(None), |path| game_of_openings(path, catalogue));
+        let game = self.seating.game.choose(players, catalogue, of_openings)?;
         let mut contest = self.seating.contest(game, players, catalogue)?;
         let (seed, plies) = (Seed(self.seed), self.opening_plies.map(usize::from));
         contest.openings = match (&self.openings, &self.book) {

@@ -5,7 +5,7 @@ use std::io::Write;
 use broodmate_base::{Error, Result};
 use broodmate_core::species::Reading;
 use broodmate_play::PlayerSpec;
-use broodmate_store::{CHAMPION, find_player};
+use broodmate_store::{CHAMPION, champion_of, find_player};
 use clap::Args;
 use serde_json::{Map, json};
 
@@ -27,7 +27,8 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        let (game, name) = self.position.game.resolve_player(&self.player, catalogue)?;
+        let game = self.position.game_for(&[&self.player], catalogue)?;
+        let name = champion_of(game, &self.player)?;
         let PlayerSpec::Genome(individual) = find_player(&name, catalogue)? else {
             let error = Error::new("this player has no genes to explain").at(&self.player);
             return Err(error.help("name a genome file, a run folder, or champion"));

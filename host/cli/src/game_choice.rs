@@ -1,9 +1,6 @@
-//! `--game`, and inferring the game from players or files.
-
-use std::path::Path;
+//! `--game`, and inferring the game from players, positions or files.
 
 use broodmate_base::Result;
-use broodmate_formats::pgn;
 use broodmate_model::AnyGame;
 use broodmate_store::{champion_of, game_of_players};
 use clap::Args;
@@ -12,27 +9,34 @@ use crate::catalogue::Catalogue;
 
 #[derive(Args, Default)]
 pub(crate) struct GameChoice {
-    /// The game: chess, virus, ataxx or othello [default: that of the genome or the file, or else chess]
+    /// The game: chess, virus, ataxx or othello [default: that of the genome, the position or the file, or else chess]
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
 }
 
 impl GameChoice {
-    /// The game that `--game` names, if it was given.
-    pub(crate) fn named(&self, catalogue: &Catalogue) -> Result<Option<AnyGame>> {
+    /// The game that `--game` names, or else that which `players` imply, if there is one.
+    pub(crate) fn implied(
+        &self,
+        players: &[&str],
+        catalogue: &Catalogue,
+    ) -> Result<Option<AnyGame>> {
         let game = self.game.as_deref().map(|name| catalogue.game(name)).transpose();
-        game.map_err(|error| error.at("--game").usage())
+        Ok(game
+            .map_err(|error| error.at("--game").usage())?
+            .or_else(|| game_of_players(players, catalogue)))
     }
 
-    /// `--game`, or else the game of the first genome among `names`, or else the default.
-    pub(crate) fn for_players(&self, names: &[&str], catalogue: &Catalogue) -> Result<AnyGame> {
-        self.named(catalogue)?.map_or_else(|| game_of_players(names, catalogue), Ok)
-    }
-
-    /// `--game`, or else the `Variant` tag of a PGN file, or else chess.
-    pub(crate) fn for_file(&self, path: &Path, catalogue: &Catalogue) -> Result<AnyGame> {
-        let tagged = || catalogue.game(&pgn::variant(path)?).ok();
-        Ok(self.named(catalogue)?.or_else(tagged).unwrap_or(AnyGame::chess()))
+    /// The implied game, or else that which `of_input` finds, or else chess.
+    pub(crate) fn choose(
+        &self,
+        players: &[&str],
+        catalogue: &Catalogue,
+        of_input: impl FnOnce() -> Result<Option<AnyGame>>,
+    ) -> Result<AnyGame> {
+        let game =
+            self.implied(players, catalogue)?.map_or_else(of_input, |game| Ok(Some(game)))?;
+        Ok(game.unwrap_or(AnyGame::chess()))
     }
 
     /// The game of one player, and its name with `champion` resolved for that game.
@@ -41,7 +45,7 @@ impl GameChoice {
         name: &str,
         catalogue: &Catalogue,
     ) -> Result<(AnyGame, String)> {
-        let game = self.for_players(&[name], catalogue)?;
+        let game = self.choose(&[name], catalogue, || Ok(None))?;
         Ok((game, champion_of(game, name)?))
     }
 }

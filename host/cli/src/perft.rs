@@ -23,11 +23,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
-        count(
-            &self.position.after_moves(self.position.game.for_players(&[], catalogue)?)?,
-            self.depth,
-            out,
-        )
+        count(&self.position.after_moves(self.position.game_for(&[], catalogue)?)?, self.depth, out)
     }
 }
 

@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
         let names = self.players.exactly::<2>(&["human", CHAMPION])?;
-        let game = self.position.game.for_players(&names, catalogue)?;
+        let game = self.position.game_for(&names, catalogue)?;
         let mut lineup = self.limits.lineup(game, &names, Stream::Stdout, catalogue)?;
         if let Some(level) = self.level {
             lineup.players.iter_mut().for_each(|player| player.set_level(game, level));

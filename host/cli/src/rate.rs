@@ -80,9 +80,11 @@ fn mean(text: &str) -> Result<f64> {
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let (mut results, mut skipped) = (PgnResults::default(), 0);
-        let game = self.game.for_file(&self.files[0], catalogue)?;
-        for path in &self.files {
-            let mut games = LegalGames::open(path, &warn)?;
+        let mut first = LegalGames::open(&self.files[0], &warn)?;
+        let game = self.game.choose(&[], catalogue, || first.game(catalogue))?;
+        let others = self.files[1..].iter().map(|path| LegalGames::open(path, &warn));
+        for games in [Ok(first)].into_iter().chain(others) {
+            let mut games = games?;
             results.read(game, &mut games)?;
             skipped += games.skipped();
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use broodmate_base::{Lines, Result};
 use broodmate_core::game::{Move, Notation};
+use broodmate_formats::epd;
 use broodmate_play::Opening;
 use broodmate_store::CHAMPION;
 use broodmate_tournament::{Analyst, Finding, Problem};
@@ -38,8 +39,11 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
         let player = self.player.exactly::<1>(&[CHAMPION])?;
-        let game = self.seating.game.for_players(&player, catalogue)?;
-        let (problems, skipped) = Problem::read(game, Lines::open(&self.file)?, &warn)?;
+        let mut lines = Lines::open(&self.file)?;
+        lines.skip_title(epd::may_be_position)?;
+        let game =
+            self.seating.game.choose(&player, catalogue, || epd::game_of(&lines, catalogue))?;
+        let (problems, skipped) = Problem::read(game, lines, &warn)?;
         let mut contest = self.seating.contest(game, &player, catalogue)?;
         contest.control = self.seating.limits.timed(each_move(DEFAULT_TIME));
         let mut analyst = Analyst::start(contest, &self.file.to_string_lossy())?;

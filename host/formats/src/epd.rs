@@ -1,13 +1,22 @@
 //! Files with one FEN or EPD record a line.
 
 use broodmate_base::{Error, Lines, Result};
-use broodmate_model::{AnyGame, Position};
+use broodmate_model::{AnyGame, Position, SpeciesCatalogue, split_obf};
 
 use crate::skipped::Skipped;
 
-/// Whether a line starts like a FEN.
+/// Whether a line starts like a FEN, or like a line of `.obf`.
 pub fn may_be_position(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|board| board.contains('/'))
+        || split_obf(line).is_some()
+}
+
+/// The game that the current line is a record of, if it is of any. Fails if it fits several.
+pub fn game_of(lines: &Lines, catalogue: &SpeciesCatalogue) -> Result<Option<AnyGame>> {
+    let fens =
+        catalogue.games().into_iter().map(|game| fen_of(lines.line().trim(), fields_of(game)));
+    let found = fens.map(|fen| catalogue.game_of_fen(&fen)).find_map(Result::transpose);
+    found.transpose().map_err(|error| error.at(lines.location(lines.number())))
 }
 
 /// One line of a file.
@@ -33,6 +42,16 @@ impl Record {
             // The counters of a whole FEN may come before the first opcode.
             let start = operation.iter().position(|word| word.starts_with(char::is_alphabetic))?;
             operation[start].eq_ignore_ascii_case(opcode).then(|| operation[start + 1..].into())
+        })
+    }
+
+    /// The moves of an `.obf` line, each with its exact score, as in `G8:+18;`.
+    pub fn scored_moves(&self) -> impl Iterator<Item = (&str, i8)> {
+        let entries = self.text.split(';').skip(1).filter(|_| split_obf(&self.text).is_some());
+        entries.filter_map(|entry| {
+            entry
+                .split_once(':')
+                .and_then(|(mv, score)| Some((mv.trim(), score.trim().parse().ok()?)))
         })
     }
 }
@@ -71,7 +90,9 @@ pub fn each_record(
     }
     if !has_any {
         let error = Error::new(format!("there is no usable position of {game} in this file"));
-        return Err(error.at(lines.name()).help("give one FEN or EPD record on each line"));
+        return Err(error
+            .at(lines.name())
+            .help("give one FEN or EPD record on each line, or another --game"));
     }
     Ok(skipped.count)
 }

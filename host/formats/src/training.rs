@@ -108,7 +108,7 @@ impl<'a> Examples<'a> {
                 while waiting.is_empty()
                     && let Some((raw_game, line)) = games.next_game(self.game)?
                 {
-                    let winner = match raw_game.played_result(&line) {
+                    let winner = match raw_game.played_result() {
                         Ok(GameResult::Win(side)) => Some(side),
                         Ok(_) => None,
                         Err(error) => {

@@ -1,6 +1,6 @@
 //! The species and games that settings and files can name.
 
-use broodmate_base::{Result, find_named, single_spaced};
+use broodmate_base::{Error, Result, find_named, single_spaced};
 use broodmate_core::species::Species;
 use broodmate_core::species::agent::Agent;
 use broodmate_core::species::classic::{Classic, ClassicOct29};
@@ -63,6 +63,18 @@ impl SpeciesCatalogue {
             games.extend(Some(game).filter(|game| !games.contains(game)));
         }
         games
+    }
+
+    /// The game that `fen` is a position of, if it is of any. Fails if it fits several.
+    pub fn game_of_fen(&self, fen: &str) -> Result<Option<AnyGame>> {
+        let mut fitting = self.games().into_iter().filter(|game| game.parse(fen).is_ok());
+        match (fitting.next(), fitting.next()) {
+            (Some(one), Some(other)) => {
+                Err(Error::new(format!("this could be a position of {one} or of {other}"))
+                    .help("add --game"))
+            }
+            (only, _) => Ok(only),
+        }
     }
 
     /// Every species that has the gene called `name`; there is at least one.

@@ -22,7 +22,10 @@ mod time_control;
 pub use board::{BoardTools, Machine, Programmer};
 pub use catalogue::SpeciesCatalogue;
 pub use frozen::Frozen;
-pub use game::{AnyGame, AnyRecord, BuiltIn, OpeningBook, Position, SearchRequest, Searcher};
+pub use game::{
+    AnyGame, AnyRecord, BuiltIn, OpeningBook, Position, SearchRequest, Searcher, is_transcript,
+    split_obf,
+};
 pub use individual::{GenomeLookup, Individual};
 pub use limit_choice::{ClockChoice, LimitChoice};
 pub use network::{CacheLine, NETWORK_GENE, Weights};

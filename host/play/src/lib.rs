@@ -18,7 +18,8 @@ pub use executor::{Credit, Executor, LocalExecutor};
 pub use job::{Job, JobRunner, OutsidePlayer};
 pub use local_player::LocalPlayer;
 pub use openings::{
-    OPENINGS, OPENINGS_DIGEST, Opening, OpeningFile, Openings, OpeningsSetting, read_openings,
+    OPENINGS, OPENINGS_DIGEST, Opening, OpeningFile, Openings, OpeningsSetting, game_of_openings,
+    read_openings,
 };
 pub use played::PlayedGame;
 pub use player_spec::{EngineAddress, EngineOption, EngineSpec, OUTSIDER, PlayerSpec, Protocol};

@@ -9,14 +9,14 @@ use broodmate_core::game::Game;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::search::{Board, Timer};
 use broodmate_model::{AnyGame, AnySpecies, BoardTools, ResolvedSetting, SettingChange, Settings};
-use broodmate_play::{Entrant, OPENINGS_DIGEST, OpeningsSetting};
+use broodmate_play::{Entrant, OPENINGS, OPENINGS_DIGEST, OpeningsSetting, game_of_openings};
 use broodmate_scheme::{Against, Scheme, Setup, Start};
 
 use crate::adapter::Import;
 use crate::catalogue::RunCatalogue;
 use crate::changes::Changes;
 use crate::opponent::{self, AGAINST};
-use crate::origin::{FROM, Origin};
+use crate::origin::{DATA, FROM, Origin};
 use crate::outputs::check_no_outputs;
 use crate::pinned::{Genomes, OPPONENT, ORIGIN};
 
@@ -172,7 +172,15 @@ fn species(
     catalogue: &RunCatalogue,
 ) -> Result<AnySpecies> {
     let named = settings.peek("species").and_then(|name| catalogue.species(name).ok());
-    let game = named.or(implied).map_or(Chess::NAME, |species| species.game().name());
+    let mut game = named.or(implied).map(AnySpecies::game);
+    if game.is_none() && !settings.is_resuming() && settings.peek("game").is_none() {
+        let files = [OPENINGS, DATA].into_iter().filter_map(|name| settings.peek(name));
+        game = files
+            .map(|file| game_of_openings(file.as_ref(), catalogue))
+            .find_map(Result::transpose)
+            .transpose()?;
+    }
+    let game = game.map_or(Chess::NAME, AnyGame::name);
     let game_default = settings.word("game", game, |game| catalogue.default_species(game))?;
     let default = implied.unwrap_or(game_default).blueprint().name;
     let species = settings.word("species", default, |name| catalogue.species(name))?;

@@ -22,7 +22,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::{Site, layout, routes};
 
-const MAX_BODY_MEBIBYTES: usize = 2;
+pub(crate) const MAX_BODY_MEBIBYTES: usize = 2;
 const MAX_CONNECTIONS: usize = 128;
 const MAX_THREADS: usize = 16;
 /// The time allowed for a request's head, and again for its body.

@@ -9,6 +9,7 @@ mod http;
 mod layout;
 mod league;
 mod routes;
+mod upload;
 mod viewer;
 
 use broodmate_base::Error;

@@ -38,6 +38,7 @@ const ROUTES: &[(&str, Handler)] = &[
         site.guard.check_rate(request.peer)?;
         league::submit(site.league()?, request.json()?, &site.catalogue)
     }),
+    ("POST /api/text", |_, request, _| crate::upload::text(request.json()?)),
     ("GET /viewer", |_, _, _| Ok(viewer::page())),
     ("GET /api/viewer/roster", |site, _, _| viewer::list_players(site)),
     ("POST /api/viewer/show", |site, request, _| viewer::show(site, request.json()?)),

@@ -5,7 +5,7 @@ use std::path::Path;
 use broodmate_base::{Error, Result};
 use broodmate_core::Side;
 use broodmate_core::game::Move;
-use broodmate_formats::pgn::{GameResult, LegalGames, Mainline};
+use broodmate_formats::pgn::{GameResult, LegalGames, Mainline, Reader};
 use broodmate_model::{AnyGame, Position, SpeciesCatalogue, Step};
 
 use crate::league::LeagueStore;
@@ -15,20 +15,20 @@ use crate::run::{RunStore, run_store_path};
 type Visit<'a> = &'a mut dyn FnMut(&Position, &[Move], Option<Side>) -> Result<()>;
 
 /// A file or a folder of games.
-pub enum GameSource<'a> {
+pub enum GameSource {
     /// A PGN file.
-    Pgn(&'a Path),
+    Pgn(Box<Reader>),
     /// The games of a run.
     Run(Box<RunStore>),
     /// The games of a league, and the game that it plays.
     League(Box<LeagueStore>, AnyGame),
 }
 
-impl<'a> GameSource<'a> {
+impl GameSource {
     /// Opens `path` as a run or a league if it is a folder, and otherwise as PGN.
-    pub fn open(path: &'a Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
+    pub fn open(path: &Path, catalogue: &SpeciesCatalogue) -> Result<Self> {
         if !path.is_dir() {
-            Ok(Self::Pgn(path))
+            Ok(Self::Pgn(Reader::open(path)?.into()))
         } else if run_store_path(path).exists() {
             let run = RunStore::read(path, catalogue);
             Ok(Self::Run(run.map_err(|error| error.at(run_store_path(path).display()))?.into()))
@@ -42,8 +42,13 @@ impl<'a> GameSource<'a> {
         }
     }
 
-    /// The game of a folder. A file may mix several.
-    pub fn game(&self) -> Option<AnyGame> {
+    /// The game of a folder, or of a file's first records.
+    pub fn game(&mut self, catalogue: &SpeciesCatalogue) -> Result<Option<AnyGame>> {
+        if let Self::Pgn(reader) = self { reader.game(catalogue) } else { Ok(self.stored_game()) }
+    }
+
+    /// A file may mix several games.
+    fn stored_game(&self) -> Option<AnyGame> {
         match self {
             Self::Pgn(_) => None,
             Self::Run(run) => Some(run.species().game()),
@@ -53,14 +58,14 @@ impl<'a> GameSource<'a> {
 
     /// Passes `visit` the start, the moves up to any null move, and the winner of each record of
     /// `game`. Returns the number of records skipped.
-    pub fn read(&self, game: AnyGame, warn: &dyn Fn(String), visit: Visit<'_>) -> Result<u64> {
-        if let Some(stored) = self.game().filter(|&stored| stored != game) {
+    pub fn read(self, game: AnyGame, warn: &dyn Fn(String), visit: Visit<'_>) -> Result<u64> {
+        if let Some(stored) = self.stored_game().filter(|&stored| stored != game) {
             let error = Error::new(format!("these games are of {stored}, not {game}"));
             return Err(error.help("make a book for each game"));
         }
         match self {
-            Self::Pgn(path) => {
-                let mut games = LegalGames::open(path, warn)?;
+            Self::Pgn(reader) => {
+                let mut games = LegalGames::new(*reader, warn);
                 while let Some((raw_game, Mainline { start, moves, .. })) = games.next_game(game)? {
                     let moves: Vec<_> = moves.into_iter().map_while(|mv| mv).collect();
                     let is_winner = |&side: &Side| raw_game.result() == GameResult::Win(side);

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use broodmate_base::input::is_stdin;
 use broodmate_base::{Error, Lines, Result, fresh_seed};
 use broodmate_champions::SHIPPED;
 use broodmate_core::game::chess::Chess;
@@ -23,8 +24,8 @@ pub fn find_entrant(game: AnyGame, text: &str, catalogue: &SpeciesCatalogue) -> 
     PlayerKeys::entrant_of(text, game, |name| find_player(&champion_of(game, name)?, catalogue))
 }
 
-/// The game of the first genome among `players`; or else Ataxx if one speaks UAI, and otherwise chess.
-pub fn game_of_players(players: &[&str], catalogue: &SpeciesCatalogue) -> Result<AnyGame> {
+/// The game of the first genome among `players`; or else Ataxx, if one speaks UAI.
+pub fn game_of_players(players: &[&str], catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
     let keys = |text: &str| PlayerKeys::describes(text).then(|| PlayerKeys::parse(text).ok())?;
     let of_genome = |text: &&str| match keys(text) {
         Some(keys) => game_of_player(&keys.subject, catalogue),
@@ -34,11 +35,9 @@ pub fn game_of_players(players: &[&str], catalogue: &SpeciesCatalogue) -> Result
         let protocol = keys(text).and_then(|keys| keys.protocol);
         text.starts_with("uai:") || protocol == Some(Protocol::Universal(Dialect::Uai))
     };
-    match players.iter().find_map(of_genome) {
-        Some(game) => Ok(game),
-        None if players.iter().any(speaks_uai) => catalogue.game(Ataxx::NAME),
-        None => Ok(AnyGame::chess()),
-    }
+    let of_protocol =
+        || catalogue.game(Ataxx::NAME).ok().filter(|_| players.iter().any(speaks_uai));
+    players.iter().find_map(of_genome).or_else(of_protocol)
 }
 
 /// The player called `name`.
@@ -67,7 +66,7 @@ pub fn find_player_on(
 fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
     // A pipe can be read only once.
     let is_pipe = std::fs::metadata(name).is_ok_and(|found| !found.is_file() && !found.is_dir());
-    if is_champion(name) || is_pipe {
+    if is_champion(name) || is_pipe || is_stdin(name.as_ref()) {
         return None;
     }
     Some(find_player(name, catalogue).ok()?.genome()?.species().game())
@@ -142,7 +141,7 @@ pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individua
     };
     if path.is_dir() {
         genome_of_run(path, id, catalogue)
-    } else if path.exists() {
+    } else if path.exists() || is_stdin(path) {
         genomes::from_file(path, id, catalogue)
     } else {
         let words =

@@ -32,6 +32,7 @@ impl PgnResults {
     }
 
     fn add(&mut self, raw_game: &RawGame, line: &Mainline) -> Result<()> {
+        let result = raw_game.played_result()?;
         let [white, black] = [name(raw_game, "White")?, name(raw_game, "Black")?];
         let white_starts = line.start.game().dialect().white() == Side::First;
         let players = if white_starts { [white, black] } else { [black, white] };
@@ -39,7 +40,6 @@ impl PgnResults {
             let error = Error::new(format!("both players are called `{white}`"));
             return Err(error.help("give each a name of its own"));
         }
-        let result = raw_game.played_result(line)?;
         let winner = if let GameResult::Win(side) = result { Some(side) } else { None };
         // A game that was resigned or lost on time has no margin.
         let verdict = line.end.verdict();

@@ -66,7 +66,7 @@ pub fn position(bytes: &[u8]) {
     for game in games() {
         let Ok(mut position) = game.parse(fen) else { continue };
         for text in moves.lines().take(20) {
-            let Ok(mv) = position.parse_move(text) else { continue };
+            let Ok(&[mv, ..]) = position.read_moves(text).as_deref() else { continue };
             for notation in [Notation::Standard, position.engine_notation()] {
                 assert_eq!(position.parse_move(&position.show_move(mv, notation)).ok(), Some(mv));
             }
@@ -77,7 +77,7 @@ pub fn position(bytes: &[u8]) {
     }
 }
 
-/// A file of PGN or of EPD.
+/// A file of PGN or of EPD, which may be compressed.
 pub fn games_file(bytes: &[u8]) {
     let path = file("games", bytes);
     for game in games() {

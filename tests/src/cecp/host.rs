@@ -1,5 +1,6 @@
 //! `match` against CECP engines that are shell scripts.
 
+use crate::pgn::timeless;
 use crate::support::{PROGRAM, Sandbox};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
@@ -63,7 +64,7 @@ fn an_engine_of_version_1_gets_edit_bare_moves_and_depth() {
             "depth 3|go|",
         ],
     );
-    assert!(pgn.contains("1... Kg8 2. ") && !log.contains("ping"), "{pgn}");
+    assert!(timeless(&pgn.replace("] ", "]\n")).contains("1... Kg8 2. ") && !log.contains("ping"), "{pgn}");
 }
 
 #[test]

@@ -50,10 +50,7 @@ def host(*command):
 
 def judge(path):
     """Checks that each game is legal, ends when it should and has the right result."""
-    for text in open(path).read().split("[Event ")[1:]:
-        tags, moves = ("[Event " + text).split("\n\n", 1)
-        # Its parser starts again on every line.
-        game = ataxx.pgn.parse(tags + "\n" + " ".join(moves.split()))
+    for game in ataxx.pgn.GameIterator(path):
         board = ataxx.Board(game.headers.get("FEN", ataxx.FEN_STARTPOS))
         for node in game.main_line():
             assert not board.gameover(), board.get_fen()

@@ -10,7 +10,7 @@ const SMALL: [&str; 8] = [
     "ffa --set population=4 --set matchups=1 --set 'share removed = 0.5' --set 'mutation chance = 1'",
     "rps --set population=4 --set matchups=1 --set 'share removed = 0.5' --set 'mutation chance = 1'",
     "elitist --set population=4 --set 'games each = 2'",
-    "crowding --set population=8",
+    "crowding --set population=8 --set 'games each = 2' --set 'mutation chance = 1'",
     "eigenrank --set population=4",
 ];
 

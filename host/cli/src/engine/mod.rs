@@ -3,18 +3,19 @@
 mod options;
 mod stdio;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::game::Notation;
 use broodmate_core::game::chess::Chess;
+use broodmate_core::game::stones::Ataxx;
+use broodmate_core::game::{Game, Notation};
 use broodmate_core::search::Level;
 use broodmate_core::uci;
 use broodmate_formats::Book;
 use broodmate_model::{AnyGame, BoardTools, Position, SearchMemory};
 use broodmate_play::PlayerSpec;
 use broodmate_protocol::cecp;
-use broodmate_store::{CHAMPION, find_player_on};
+use broodmate_store::{CHAMPION, champion_of, find_player_on};
 use clap::Args;
 
 use crate::catalogue::Catalogue;
@@ -42,44 +43,58 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, catalogue: &Catalogue) -> Result<()> {
-        let (game, name) =
-            self.game.resolve_player(self.player.as_deref().unwrap_or(CHAMPION), catalogue)?;
-        let player = find_player_on(self.board.map(|tools| tools.board), &name, catalogue)?;
-        serve(game, &player, self.book.as_deref(), NAME, catalogue)
+        let name = self.player.as_deref().unwrap_or(CHAMPION);
+        let load = |game| -> Result<_> {
+            let board = self.board.map(|tools| tools.board);
+            let player = find_player_on(board, &champion_of(game, name)?, catalogue)?;
+            let mut engine = Engine::new(game, &player, catalogue)?;
+            engine.default_book = self.book.as_deref().map(Book::read).transpose()?.map(Into::into);
+            Ok(engine)
+        };
+        let game = self.game.implied(&[name], catalogue)?;
+        let (mut engine, port) = (load(game.unwrap_or(AnyGame::chess()))?, &mut Stdio::open()?);
+        if game.is_none() && port.first_command().is_some_and(|line| line.trim() == "uai") {
+            engine = load(catalogue.game(Ataxx::NAME)?)?;
+        }
+        run_protocols(engine, NAME, port);
+        Ok(())
     }
 }
 
-/// Runs the engine, in the protocol of the GUI's first command. `name` is what CECP shows.
-pub(crate) fn serve(
-    game: AnyGame,
-    player: &PlayerSpec,
-    book: Option<&Path>,
-    name: &str,
-    catalogue: &Catalogue,
-) -> Result<()> {
-    let mut engine = Engine::new(game, player, catalogue)?;
-    engine.default_book = book.map(Book::read).transpose()?.map(Into::into);
-    let mut port = Stdio::open()?;
-    match port.first_command().map(cecp::opens_session) {
-        Some(true) if game.is::<Chess>() => run_cecp(engine, name, port),
-        Some(_) => run_uci(engine, port),
-        None => {}
-    }
+/// Runs `player` as a chess engine. `name` is what CECP shows.
+pub(crate) fn serve(player: &PlayerSpec, name: &str, catalogue: &Catalogue) -> Result<()> {
+    run_protocols(Engine::new(AnyGame::chess(), player, catalogue)?, name, &mut Stdio::open()?);
     Ok(())
 }
 
-fn run_uci(mut engine: Engine<'_>, mut port: Stdio) {
+/// Speaks the protocol of the GUI's first command. A GUI that probes may try CECP, and then UCI.
+fn run_protocols(mut engine: Engine<'_>, name: &str, port: &mut Stdio) {
+    let is_cecp =
+        port.first_command().is_some_and(cecp::opens_session) && engine.game.is::<Chess>();
+    if !is_cecp || run_cecp(&mut engine, name, port) == CecpEnd::Uci {
+        run_uci(engine, port);
+    }
+}
+
+#[derive(PartialEq)]
+enum CecpEnd {
+    Quit,
+    /// The next line is `uci`.
+    Uci,
+}
+
+fn run_uci(mut engine: Engine<'_>, port: &mut Stdio) {
     // A board has fixed memory, one core and no book, so its twin offers only `Genome File`.
     let options = if engine.board.is_some() { &UCI_OPTIONS[4..] } else { &*UCI_OPTIONS };
     let mut session = engine.game.session(engine.board, options);
     while let Some(line) = port.next_line() {
         let mut outcome = Ok(());
-        match session.handle(&line, &mut port) {
+        match session.handle(&line, port) {
             Some(uci::Action::Go(_)) if let Some(reason) = engine.blocked_reason() => {
                 port.write(format_args!("info string error: {reason}\n{}", uci::NO_MOVE));
             }
             Some(uci::Action::Go(go)) => {
-                session.think(&go, &engine.searcher(), engine.memory.words(), &mut port);
+                session.think(&go, &engine.searcher(), engine.memory.words(), port);
             }
             Some(uci::Action::NewGame) => engine.memory.clear(),
             Some(uci::Action::SetOption(setting)) => {
@@ -96,14 +111,18 @@ fn run_uci(mut engine: Engine<'_>, mut port: Stdio) {
     }
 }
 
-fn run_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
+fn run_cecp(engine: &mut Engine<'_>, name: &str, port: &mut Stdio) -> CecpEnd {
     let mut options = [GENOME_FILE, BOOK_FILE].map(|option| format!("{option} -file ")).to_vec();
     options.extend(engine.board.is_none().then(|| format!("{THREADS} -spin 1 1 {MAX_THREADS}")));
     options.push(format!("{LEVEL} -spin {0} 1 {0}", Level::FULL));
     let mut session = cecp::Session::new(name, options);
     while let Some(line) = port.next_line() {
+        if line.trim() == "uci" {
+            port.put_back(line);
+            return CecpEnd::Uci;
+        }
         let mut outcome = Ok(());
-        match session.handle(&line, &mut port) {
+        match session.handle(&line, port) {
             Some(cecp::Action::NewGame) => engine.memory.clear(),
             // CECP's `memory` is an upper limit, so a value out of range is clamped.
             Some(cecp::Action::Memory(size)) => {
@@ -111,7 +130,7 @@ fn run_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
             }
             Some(cecp::Action::SetOption { name, value }) => outcome = engine.set(name, value),
             Some(cecp::Action::ShowBook(position)) => {
-                show_book(engine.book().as_deref(), &Position::from_chess(position), &mut port)
+                show_book(engine.book().as_deref(), &Position::from_chess(position), port)
             }
             Some(cecp::Action::Quit) => break,
             None => {}
@@ -120,11 +139,12 @@ fn run_cecp(mut engine: Engine<'_>, name: &str, mut port: Stdio) {
             port.write(format_args!("tellusererror {}", on_one_line(&error)));
         }
         if let Some(reason) = engine.blocked_reason() {
-            session.decline(&reason, &mut port);
+            session.decline(&reason, port);
             continue;
         }
-        session.think(&**engine.searcher().of::<Chess>(), engine.memory.words(), &mut port);
+        session.think(&**engine.searcher().of::<Chess>(), engine.memory.words(), port);
     }
+    CecpEnd::Quit
 }
 
 fn show_book(book: Option<&Book>, position: &Position, port: &mut Stdio) {

@@ -34,13 +34,20 @@ impl Stdio {
     /// Waits for the first line that is not blank, and leaves it in the queue.
     pub(crate) fn first_command(&mut self) -> Option<&str> {
         let is_blank = |line: &str| line.trim_start_matches('\u{feff}').trim().is_empty();
-        self.waiting.extend(self.incoming.iter().find(|line| !is_blank(line)));
+        if self.waiting.is_empty() {
+            self.waiting.extend(self.incoming.iter().find(|line| !is_blank(line)));
+        }
         self.waiting.front().map(String::as_str)
     }
 
     pub(crate) fn next_line(&mut self) -> Option<String> {
         self.examined = 0;
         self.waiting.pop_front().or_else(|| self.incoming.recv().ok())
+    }
+
+    /// Makes `line` the next again.
+    pub(crate) fn put_back(&mut self, line: String) {
+        self.waiting.push_front(line);
     }
 
     pub(crate) fn write(&mut self, line: fmt::Arguments<'_>) {

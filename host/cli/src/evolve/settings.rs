@@ -1,6 +1,9 @@
 //! From a preset, a config file and flags to the settings of a run.
 
-use broodmate_base::{Error, Result};
+use std::path::Path;
+
+use broodmate_base::{Error, Lines, Result};
+use broodmate_formats::genomes;
 use broodmate_model::{BoardTools, Settings};
 
 use super::Arguments;
@@ -8,12 +11,26 @@ use crate::catalogue::Catalogue;
 use crate::genetic_chess;
 use crate::presets::Preset;
 
+/// The error for a file that is no config, if that is because a later Genetic Chess wrote it.
+fn later_format(path: &Path) -> Option<Error> {
+    const MAX_LINES: usize = 1000;
+    let mut lines = Lines::open(path.is_file().then_some(path)?).ok()?;
+    while lines.number() < MAX_LINES && lines.advance().ok()? {
+        if let Some(error) = genomes::later_format(lines.line()) {
+            return Some(error.at(lines.location(lines.number())));
+        }
+    }
+    None
+}
+
 impl Arguments {
     /// Each source overrides those before it.
     pub(crate) fn settings(&self, catalogue: &Catalogue) -> Result<Settings> {
         let mut settings = self.preset.map_or_else(|| Ok(Settings::default()), Preset::settings)?;
         if let Some(config) = &self.config {
-            settings.overlay(Settings::read(config)?);
+            settings.overlay(
+                Settings::read(config).map_err(|error| later_format(config).unwrap_or(error))?,
+            );
         }
         let adapted = self.config.as_deref().filter(|_| genetic_chess::is_config(&settings));
         self.apply_flags(&mut settings, catalogue)?;

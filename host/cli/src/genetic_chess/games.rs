@@ -23,7 +23,7 @@ pub(crate) fn serve(flag: PlayerFlag<'_>, catalogue: &Catalogue) -> Result<()> {
         return Err(error.help("name a second player, like -human -random"));
     }
     let (name, player) = find(flag, catalogue)?;
-    engine::serve(AnyGame::chess(), &player, None, &name, catalogue)
+    engine::serve(&player, &name, catalogue)
 }
 
 pub(crate) fn play(

@@ -104,9 +104,8 @@ impl TextFiles {
         let mut state = MirrorState { next_id, games, ..MirrorState::default() };
         for role in FileRole::BOTH {
             let path = role.path(pool_file);
-            if path.exists() && Lines::open(&path)?.is_utf16() {
-                let error = Error::new("this file is in UTF-16, so it cannot be added to");
-                return Err(error.at(path.display()).help("save it as UTF-8"));
+            if path.exists() {
+                Lines::open(&path)?.check_appendable()?;
             }
             state.ends[role as usize] = length_of(&path)?;
         }

@@ -1,9 +1,9 @@
 //! The Polyglot file layout: 16-byte entries, sorted by key.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use broodmate_base::input::Input;
 use broodmate_base::{Digest, Error, Result};
 
 const ENTRY_BYTES: usize = 16;
@@ -37,8 +37,8 @@ pub(crate) struct Entries(Vec<u8>);
 impl Entries {
     pub fn read(path: &Path) -> Result<Self> {
         let (mut entries, unreadable) = (Self(Vec::new()), |error| Error::file(path, error));
-        let file = File::open(path).map_err(unreadable)?;
-        let is_too_large = file.metadata().map_err(unreadable)?.len() > MAX_BYTES
+        let file = Input::open(path).map_err(unreadable)?.bytes;
+        let is_too_large = path.metadata().is_ok_and(|file| file.len() > MAX_BYTES)
             || file.take(MAX_BYTES + 1).read_to_end(&mut entries.0).map_err(unreadable)? as u64
                 > MAX_BYTES;
         let cause = if is_too_large {

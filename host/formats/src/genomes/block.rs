@@ -1,6 +1,6 @@
 //! Parses the text of one genome.
 
-use broodmate_base::{Error, Result, plain_number, single_spaced};
+use broodmate_base::{AMBIGUOUS_COMMA, Error, Result, plain_number, single_spaced};
 use broodmate_core::genome::{GenomeId, Line, ParseError, Reader};
 use broodmate_model::{AnySpecies, Individual, NETWORK_GENE, SpeciesCatalogue, network_text};
 
@@ -29,7 +29,15 @@ impl Block {
         catalogue: &SpeciesCatalogue,
     ) -> Result<Individual> {
         let locate = |(line, error): LineError| error.at(format_args!("{file}:{line}"));
-        let mut candidates = self.candidates(catalogue).map_err(locate)?;
+        let explain = |failure| {
+            let mut lines = (self.start + 1..).zip(self.text.lines());
+            locate(
+                lines
+                    .find_map(|(number, line)| Some((number, later_format(line)?)))
+                    .unwrap_or(failure),
+            )
+        };
+        let mut candidates = self.candidates(catalogue).map_err(explain)?;
         candidates.sort_by_key(|&species| {
             likely.is_none_or(|likely| likely.blueprint().name != species.blueprint().name)
         });
@@ -41,7 +49,7 @@ impl Block {
                 Err(_) => {}
             }
         }
-        Err(locate(furthest))
+        Err(explain(furthest))
     }
 
     fn lines(&self) -> impl Iterator<Item = (usize, Line<'_>)> {
@@ -61,10 +69,24 @@ impl Block {
         candidates.map_err(|error| (number, error))
     }
 
+    /// Whether some number has a comma that cannot separate thousands, and none has a point.
+    fn has_decimal_commas(&self) -> bool {
+        let values = || {
+            self.lines().filter_map(|(_, line)| {
+                if let Line::Value(_, value) = line { Some(value) } else { None }
+            })
+        };
+        self.text.contains(',')
+            && values()
+                .any(|value| value.contains(',') && plain_number(value).parse::<f32>().is_ok())
+            && !values().any(|value| value.contains('.'))
+    }
+
     fn read(&self, species: AnySpecies) -> Result<Individual, LineError> {
         let blueprint = species.blueprint();
         let mut reader = Reader::new(blueprint, vec![0.0; blueprint.size()]);
         let (mut network, mut is_in_network) = (None, false);
+        let has_decimal_commas = self.has_decimal_commas();
         for (number, line) in self.lines() {
             if let Line::Gene(name) = line {
                 is_in_network = single_spaced(name).eq_ignore_ascii_case(NETWORK_GENE);
@@ -80,8 +102,17 @@ impl Block {
                 Line::Gene(name) => reader.gene(name).map_err(|cause| {
                     parse_error(cause).suggest(name, blueprint.genes.iter().map(|gene| gene.name))
                 }),
+                Line::Value(key, value) if has_decimal_commas => {
+                    reader.value(key, &plain_number(&value.replace(',', "."))).map_err(parse_error)
+                }
                 Line::Value(key, value) => {
-                    reader.value(key, &plain_number(value)).map_err(parse_error)
+                    let plain = plain_number(value);
+                    reader.value(key, &plain).map_err(|cause| match cause {
+                        ParseError::Value(..) if plain.contains(',') => {
+                            Error::new(cause).help(AMBIGUOUS_COMMA)
+                        }
+                        _ => parse_error(cause),
+                    })
                 }
                 _ => Ok(()),
             };
@@ -91,6 +122,16 @@ impl Block {
             network.map(|(number, gene)| gene.finish(species).map_err(|error| (number, error)));
         Ok(Individual::new(self.id, species, reader.finish()).with_network(network.transpose()?))
     }
+}
+
+/// The error for a line that only a later Genetic Chess writes, like `Priority - Opening: 0.5`.
+pub fn later_format(line: &str) -> Option<Error> {
+    let key = single_spaced(line.split([':', '=', '#']).next()?).to_lowercase();
+    let cause = "this is a file of a later Genetic Chess, and only the 2018 format is read";
+    let is_later = key.ends_with(" - opening") || key.ends_with(" - endgame");
+    is_later.then(|| {
+        Error::new(cause).help("name a file of October 2018, or breed with --species classic")
+    })
 }
 
 /// A parse error, with advice.

@@ -14,8 +14,11 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::{Random, Seed};
 use broodmate_model::{Individual, SpeciesCatalogue};
 
+pub use block::later_format;
 pub use games_file::{PLAYER_PREFIX, each_game, games_file};
 pub use scanner::{Entry, Scanner};
+
+const MAX_PIPED_BYTES: usize = 256 << 20;
 
 /// The key of the lines that list a pool's members.
 const ALIVE: &str = "Still Alive";
@@ -32,7 +35,19 @@ pub fn from_file(
     catalogue: &SpeciesCatalogue,
 ) -> Result<Individual> {
     let winners = || games_file::with_three_wins(&games_file(path));
-    pick(|| Lines::open(path), wanted, winners, catalogue)
+    if path.is_file() {
+        return pick(|| Lines::open(path), wanted, winners, catalogue);
+    }
+    // A pipe cannot be read twice.
+    let (mut lines, mut text) = (Lines::open(path)?, String::new());
+    while lines.advance()? {
+        text.extend([lines.line(), if lines.is_unfinished() { "" } else { "\n" }]);
+        if text.len() > MAX_PIPED_BYTES {
+            let error = Error::new("a pipe may hold 256 MiB of genomes").at(lines.name());
+            return Err(error.help("save them in a file"));
+        }
+    }
+    pick(|| Ok(Lines::from_text(lines.name(), &text)), wanted, winners, catalogue)
 }
 
 /// Reads one of a file's genomes at random.

@@ -27,10 +27,7 @@ impl GameFile {
         let output = OutputFile::for_appending(path, PGN, inputs)?;
         let mut is_truncated = false;
         if path.is_file() {
-            if Lines::open(path)?.is_utf16() {
-                let error = Error::new("this file is in UTF-16, and games are added in UTF-8");
-                return Err(error.at(path.display()).help("save it as UTF-8, or name another"));
-            }
+            Lines::open(path)?.check_appendable()?;
             let mut reader = Reader::open(path)?.tags_only();
             while let Some(game) = reader.next_game()? {
                 is_truncated = !game.is_ok_and(|game| matches!(game.end, End::Marked(_)));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use broodmate_base::{Error, Result};
-use broodmate_model::AnyGame;
+use broodmate_model::{AnyGame, SpeciesCatalogue};
 
 use super::raw_game::RawGame;
 use super::read::Reader;
@@ -25,6 +25,11 @@ impl<'a> LegalGames<'a> {
     /// The same for the games of `reader`.
     pub fn new(reader: Reader, warn: &'a dyn Fn(String)) -> Self {
         Self { reader, skipped: Skipped::new("game", warn) }
+    }
+
+    /// See [`Reader::game`].
+    pub fn game(&mut self, catalogue: &SpeciesCatalogue) -> Result<Option<AnyGame>> {
+        self.reader.game(catalogue)
     }
 
     /// The number of games skipped so far.
@@ -54,12 +59,5 @@ impl<'a> LegalGames<'a> {
 pub fn no_usable_game(game: AnyGame, paths: &[impl AsRef<Path>]) -> Error {
     let names: Vec<_> = paths.iter().map(|path| path.as_ref().to_string_lossy()).collect();
     let error = Error::new(format!("there is no usable game of {game} here"));
-    error.at(names.join(", ")).help("name a file of such games in PGN")
-}
-
-/// The `Variant` tag of a file's first game. `None` for a pipe, which can be read only once.
-pub fn variant(path: &Path) -> Option<String> {
-    let reader = Reader::open(path.is_file().then_some(path)?).ok()?;
-    let first = reader.tags_only().flatten().find(|raw_game| !raw_game.tags.is_empty())?;
-    first.tag("Variant").map(String::from)
+    error.at(names.join(", ")).help("name a file of such games in PGN, or another --game")
 }

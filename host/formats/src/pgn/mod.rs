@@ -17,8 +17,8 @@ mod write;
 
 pub use diagram::Diagram;
 pub use file::GameFile;
-pub use legal_games::{LegalGames, no_usable_game, variant};
+pub use legal_games::{LegalGames, no_usable_game};
 pub use raw_game::{End, GameResult, RawGame};
-pub use read::{Reader, may_start_games};
+pub use read::{Reader, may_start_games, written_moves};
 pub use replay::{Mainline, Replayed};
 pub use write::{Tags, movetext, write, write_movetext, write_tag, write_unfinished};

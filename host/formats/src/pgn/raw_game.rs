@@ -61,8 +61,26 @@ impl RawGame {
     pub fn result(&self) -> GameResult {
         match self.end {
             End::Marked(result) => result,
-            _ => self.tag("Result").and_then(GameResult::parse).unwrap_or(GameResult::Unknown),
+            _ => self.tagged_result(),
         }
+    }
+
+    /// That of the `Result` tag, which in Othello may count Black's and White's discs, like `21-43`.
+    pub(super) fn tagged_result(&self) -> GameResult {
+        let text = self.tag("Result").unwrap_or_default().replace(char::is_whitespace, "");
+        let by_discs = || {
+            let (black, white) = text.split_once(['-', '–', ':'])?;
+            let [black, white]: [u32; 2] =
+                [black.parse::<u8>().ok()?.into(), white.parse::<u8>().ok()?.into()];
+            let winner = if black > white { Side::First } else { Side::Second };
+            // The shortest game has 13 discs.
+            (13..=64).contains(&(black + white)).then_some(if black == white {
+                GameResult::Draw
+            } else {
+                GameResult::Win(winner)
+            })
+        };
+        GameResult::parse(&text).or_else(by_discs).unwrap_or(GameResult::Unknown)
     }
 
     /// `file:line`, for messages.
@@ -83,14 +101,18 @@ pub enum GameResult {
 }
 
 impl GameResult {
-    /// Reads a result, also when written with `–` or `½`.
+    /// Reads a result, also when it is written with another dash or a colon, or a draw as one half.
     pub fn parse(text: &str) -> Option<Self> {
-        match text {
-            "1-0" | "1–0" => Some(Self::Win(Side::First)),
-            "0-1" | "0–1" => Some(Self::Win(Side::Second)),
-            "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" => Some(Self::Draw),
-            "*" => Some(Self::Unknown),
-            _ => None,
+        let is_half = |text| matches!(text, "1/2" | "½" | "0.5" | "0,5");
+        if !text.starts_with(['0', '1', '½', '*']) {
+            return None;
+        }
+        match text.split_once(['-', '–', '—', '−', '‑', ':']) {
+            Some(("1", "0")) => Some(Self::Win(Side::First)),
+            Some(("0", "1")) => Some(Self::Win(Side::Second)),
+            Some((first, second)) => (is_half(first) && is_half(second)).then_some(Self::Draw),
+            None if text == "*" => Some(Self::Unknown),
+            None => is_half(text).then_some(Self::Draw),
         }
     }
 }

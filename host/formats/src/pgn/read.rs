@@ -1,10 +1,12 @@
 //! Reads a PGN file of any size, a game at a time.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 
 use broodmate_base::{Error, Lines, Result};
+use broodmate_model::{AnyGame, SpeciesCatalogue, is_transcript};
 
 use super::raw_game::{End, RawGame, WrittenMove};
 use super::tokens::{Token, Tokens};
@@ -21,6 +23,8 @@ pub struct Reader {
     keeps_moves: bool,
     /// The next game, if its first tag is what ended the last one.
     next: PartialGame,
+    /// The games that have been read ahead.
+    ahead: VecDeque<Result<RawGame>>,
 }
 
 /// As much of a game as has been read.
@@ -35,8 +39,25 @@ struct PartialGame {
 pub fn may_start_games(line: &str) -> bool {
     let word = line.split_whitespace().next().unwrap_or_default();
     let after_number = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_square = matches!(word.as_bytes(), [b'A'..=b'H', b'1'..=b'8']);
     let is_move = word.len() <= 5 && matches!(word.as_bytes(), [.., b'a'..=b'h', b'1'..=b'8']);
+    let is_move = is_move || is_square || is_transcript(word);
     word.starts_with(['[', '{', ';', '%']) || after_number.starts_with('.') || is_move
+}
+
+/// The moves of one line of movetext, without its numbers, comments, signs and result.
+pub fn written_moves(text: &str) -> Result<Vec<String>> {
+    let games = Reader::new(Lines::from_text("--moves", &text.replace(['\n', '\r', ','], " ")));
+    let (games, help) = (games.collect::<Result<Vec<_>>>()?, "give only the moves of one game");
+    match <[RawGame; 1]>::try_from(games) {
+        Ok([game]) if !game.moves.is_empty() => {
+            Ok(game.moves.into_iter().map(|own| own.text).collect())
+        }
+        _ if text.trim().is_empty() => Ok(Vec::new()),
+        _ => {
+            Err(Error::new(format!("`{text:.40}` is not a list of moves")).at("--moves").help(help))
+        }
+    }
 }
 
 impl Reader {
@@ -50,7 +71,13 @@ impl Reader {
     /// Reads games from `lines`.
     pub fn new(lines: Lines) -> Self {
         let (file, next) = (lines.name().into(), PartialGame::default());
-        Self { tokens: Some(Tokens::new(lines)), file, keeps_moves: true, next }
+        Self {
+            tokens: Some(Tokens::new(lines)),
+            file,
+            keeps_moves: true,
+            next,
+            ahead: VecDeque::new(),
+        }
     }
 
     /// Does not keep the moves, which is faster.
@@ -59,8 +86,27 @@ impl Reader {
         Self { keeps_moves: false, ..self }
     }
 
+    /// What the first few records show to be played, which are still to come.
+    pub fn game(&mut self, catalogue: &SpeciesCatalogue) -> Result<Option<AnyGame>> {
+        const MAX_TRIED: usize = 8;
+        while self.ahead.len() < MAX_TRIED
+            && let Some(raw_game) = self.read_next()?
+        {
+            if let Ok(raw_game) = self.ahead.push_back_mut(raw_game)
+                && let Some(game) = raw_game.game(catalogue)?
+            {
+                return Ok(Some(game));
+            }
+        }
+        Ok(None)
+    }
+
     /// The next game, or what is wrong with it. The outer error is a failure of the file itself.
     pub fn next_game(&mut self) -> Result<Option<Result<RawGame>>> {
+        self.ahead.pop_front().map_or_else(|| self.read_next(), |game| Ok(Some(game)))
+    }
+
+    fn read_next(&mut self) -> Result<Option<Result<RawGame>>> {
         let Some(mut tokens) = self.tokens.take() else { return Ok(None) };
         let PartialGame { raw_game, error } = self.read_game(&mut tokens)?;
         let game = error.map(Err).or(raw_game.map(Ok));
@@ -143,13 +189,16 @@ impl Reader {
                 (Token::Truncated, None) => {
                     raw_game.get_or_insert_with(|| self.empty_game(line));
                 }
-                (Token::Move(text), None) => {
+                (Token::Transcript(text), None) if raw_game.is_none() => {
+                    let moves = vec![WrittenMove { text: text.into(), line }];
+                    let raw_game = Some(RawGame { moves, ..self.empty_game(line) });
+                    return Ok(PartialGame { raw_game, error });
+                }
+                (Token::Move(text) | Token::Transcript(text), None) => {
                     let current = raw_game.get_or_insert_with(|| self.empty_game(line));
                     has_moves = true;
                     if self.keeps_moves {
-                        let text =
-                            if text.is_ascii() { text.into() } else { text.replace('–', "-") };
-                        current.moves.push(WrittenMove { text, line });
+                        current.moves.push(WrittenMove { text: text.into(), line });
                     }
                 }
                 (Token::Result(result), None) => {

@@ -3,13 +3,20 @@
 use broodmate_base::{Error, Result};
 
 use super::raw_game::{GameResult, RawGame};
-use super::replay::Mainline;
+
+/// The names of an opponent who does not exist.
+const BYES: [&str; 3] = ["bye", "spielfrei", "exempt"];
+/// The terminations of a game that was not played, if it has no moves.
+const ABSENCES: [&str; 6] = ["abandoned", "forfeit", "default", "walkover", "bye", "no show"];
 
 impl RawGame {
-    /// The result, which is never unknown. Fails if it is missing or contradicted.
-    pub fn played_result(&self, _line: &Mainline) -> Result<GameResult> {
-        let tagged = self.tag("Result").and_then(|text| GameResult::parse(text.trim()));
-        match (tagged.unwrap_or(GameResult::Unknown), self.result()) {
+    /// The result, which is never unknown. Fails if it is missing or contradicted, or if the game was
+    /// not played.
+    pub fn played_result(&self) -> Result<GameResult> {
+        if self.is_unplayed() {
+            return Err(Error::new("it was not played"));
+        }
+        match (self.tagged_result(), self.result()) {
             (GameResult::Unknown, GameResult::Unknown) => {
                 Err(Error::new("it has no result").help("end it with 1-0, 0-1 or 1/2-1/2"))
             }
@@ -21,5 +28,21 @@ impl RawGame {
                 Err(error.help("correct one of the two"))
             }
         }
+    }
+
+    fn is_unplayed(&self) -> bool {
+        let is = |tag: &str, words: &[&str]| {
+            let value =
+                self.tag(tag).unwrap_or_default().trim_matches(|own: char| !own.is_alphanumeric());
+            words.iter().any(|word| word.eq_ignore_ascii_case(value))
+        };
+        // Arbiters write a forfeit like `+/-`, `--+` or `1F-0F`.
+        let result = self.tag("Result").unwrap_or_default().trim();
+        let is_forfeit = result.contains(['+', 'F', 'f']) || ["-/-", "-:-"].contains(&result);
+        is_forfeit
+            || is("Termination", &["unplayed"])
+            || is("White", &BYES)
+            || is("Black", &BYES)
+            || self.moves.is_empty() && is("Termination", &ABSENCES)
     }
 }

@@ -99,7 +99,8 @@ fn a_file_cut_anywhere_gives_the_moves_before_the_cut() {
     for (cut, _) in text.char_indices().skip(1) {
         let [raw_game] = &raw_games(&text[..cut])[..] else { panic!("not one game at {cut}") };
         assert!("e4 d5 exd5 Nf6".starts_with(&moves(raw_game).unwrap()), "{cut}");
-        assert_eq!(raw_game.end == End::CutOff, !text[..cut].trim_end().ends_with('}'), "{cut}");
+        let is_whole = ["}", "1/2"].iter().any(|end| text[..cut].trim_end().ends_with(end));
+        assert_eq!(raw_game.end == End::CutOff, !is_whole, "{cut}");
     }
 }
 
@@ -109,7 +110,7 @@ fn errors_give_a_line_and_advice() {
         ("\n1. e4 e5\n2. Ke3", "a.pgn:3: move 2, `Ke3`, is not legal"),
         ("1. e4 hello *", "a.pgn:1: move 1, `hello`, is not written as a move"),
         ("[A \"a\"]\n[FEN \"8 w - -\"] *", "a.pgn:2: the board must be"),
-        ("[White Tal]", "a.pgn:1: this tag cannot be read"),
+        ("[White]", "a.pgn:1: this tag cannot be read"),
         ("[White \"Tal\n1. e4 *", "a.pgn:1: this tag cannot be read"),
         ("1. e4\n{ oh\n\n[A \"a\"] { } *", "a.pgn:2: this comment runs into"),
         ("1. e4 (1. d4\n*\n[A \"a\"] *", "a.pgn:1: this variation runs into"),
@@ -128,7 +129,7 @@ fn a_game_that_cannot_be_read_costs_no_other() {
         game("bad", "1. e4 (1. d4 1-0"),
         game("bad", "1. e4 { oh 1-0"),
         game("bad", "1. e4 [so] e5 1-0"),
-        game("bad", "1. e4 1-0").replace("\"?\"", "?"),
+        game("bad", "1. e4 1-0").replace("\"?\"", ""),
         game("bad", "1. e4 1-0").replace("bad\"]", "bad"),
     ] {
         for ending in ["*", "*\n", ""] {

@@ -10,6 +10,7 @@ mod level;
 mod position;
 mod searcher;
 mod session;
+mod spelling;
 mod twin;
 
 use std::fmt;
@@ -27,6 +28,7 @@ pub use book::OpeningBook;
 pub use built_in::BuiltIn;
 pub use position::Position;
 pub use searcher::{AnyRecord, SearchRequest, Searcher};
+pub use spelling::{is_transcript, split_obf};
 
 use book::WithBook;
 use lazy_smp::LazySmp;
@@ -108,14 +110,14 @@ impl AnyGame {
         self.rules.start()
     }
 
-    /// Reads a FEN.
+    /// Reads a FEN, or in Othello a line of `.obf`.
     pub fn parse(self, fen: &str) -> Result<Position> {
-        self.rules.parse(fen)
+        self.rules.parse(&spelling::plain_fen(self, fen))
     }
 
     /// Reads a FEN whose castling rights are written in `notation`.
     pub fn parse_as(self, fen: &str, notation: Notation) -> Result<Position> {
-        self.rules.parse_as(fen, notation)
+        self.rules.parse_as(&spelling::plain_fen(self, fen), notation)
     }
 
     /// Up to `plies` random moves from the start, which do not end the game.

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use broodmate_base::{Error, Result, plain_number, single_spaced};
+use broodmate_base::{AMBIGUOUS_COMMA, Error, Result, plain_number, single_spaced};
 
 use crate::step::{SettingChange, Step};
 
@@ -129,8 +129,14 @@ impl Settings {
             let number: T = number.ok_or_else(|| {
                 let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
                 let (low, high) = (range.start(), range.end());
-                Error::new(format!("`{name}` cannot be `{text}`"))
-                    .help(format!("give a {kind} from {low} to {high}; the default is {default}"))
+                let comma = if plain_number(text).contains(',') {
+                    format!("{AMBIGUOUS_COMMA}; ")
+                } else {
+                    String::new()
+                };
+                Error::new(format!("`{name}` cannot be `{text}`")).help(format!(
+                    "{comma}give a {kind} from {low} to {high}; the default is {default}"
+                ))
             })?;
             Ok((number.to_string(), number))
         })

@@ -5,6 +5,7 @@ mod setting;
 
 use std::path::Path;
 
+use broodmate_base::input::has_ending;
 use broodmate_base::{Digest, Error, Result};
 use broodmate_core::game::Move;
 use broodmate_core::search::{Limits, Memory, NoMonitor, Score};
@@ -12,7 +13,7 @@ use broodmate_core::{Random, Seed};
 use broodmate_formats::Book;
 use broodmate_model::{AnyGame, AnyRecord, BuiltIn, Position, SearchRequest};
 
-pub use file::{Opening, read_openings};
+pub use file::{Opening, game_of_openings, read_openings};
 pub use setting::{OPENINGS, OPENINGS_DIGEST, OpeningFile, OpeningsSetting};
 
 const RANDOM_PLIES: usize = 8;
@@ -45,7 +46,7 @@ impl Openings {
         seed: Seed,
         warn: &dyn Fn(String),
     ) -> Result<Self> {
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin")) {
+        if has_ending(path, "bin") {
             return Self::of_book(game, path, plies);
         }
         let mut openings = read_openings(game, path, plies.unwrap_or(usize::MAX), warn)?;

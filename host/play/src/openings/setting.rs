@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use broodmate_base::input::has_ending;
 use broodmate_base::output::{FileKind, OutputFile};
 use broodmate_base::{Digest, Error, Result, candidate_paths};
 use broodmate_core::Seed;
@@ -126,9 +127,7 @@ impl OpeningsSetting {
 
 /// An ending with which a copy is read as `path` is: `.bin` and `.pgn` by name, others by content.
 fn ending_of(path: &Path) -> &'static str {
-    let has_ending =
-        |ending: &&str| path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(ending));
-    ["bin", "pgn"].into_iter().find(has_ending).unwrap_or("txt")
+    ["bin", "pgn"].into_iter().find(|ending| has_ending(path, ending)).unwrap_or("txt")
 }
 
 fn changed(path: &Path) -> Error {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use broodmate_base::Stop;
+use broodmate_base::{Stop, visible};
 use broodmate_core::Side;
 use broodmate_core::game::{Move, MoveError, Notation, parse_typed_move};
 use broodmate_model::Position;
@@ -82,7 +82,10 @@ impl Human<'_> {
 
     /// Reads a move, and asks for the piece if it is a promotion without one.
     fn read_move(&self, position: &Position, typed: &str, stop: &Stop) -> Result<Move, MoveError> {
-        let parse = |typed: &str| parse_typed_move(typed, &|text| position.parse_move(text));
+        let parse = |typed: &str| match parse_typed_move(typed, &|text| position.parse_move(text)) {
+            Err(MoveError::Unreadable) => position.read_move(visible(typed).trim()),
+            reading => reading,
+        };
         let reading = parse(typed);
         let promoted =
             |piece: char| parse(&format!("{}{piece}", typed.trim_end_matches(['+', '#'])));

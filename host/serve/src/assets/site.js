@@ -80,9 +80,10 @@ export async function poll(milliseconds, action) {
   }
 }
 
-// The text of a file that the user chose, which Windows may have saved as UTF-16.
+// The text of a chosen file. The server reads one that is compressed, or is not in UTF-8.
 export async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+  const text = await file.text();
+  if (!text.includes("\0") && !text.includes("\uFFFD")) return text;
+  const bytes = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte));
+  return api("/api/text", { name: file.name, base64: btoa(bytes.join("")) });
 }

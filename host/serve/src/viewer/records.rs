@@ -61,7 +61,7 @@ pub(crate) fn load(site: &Site, UploadedFile { name, text, number }: UploadedFil
         }
     }
     let raw_game = wanted.ok_or_else(|| no_such_game(&number.to_string(), count).at(&name))?;
-    let game = raw_game.tag("Variant").and_then(|variant| site.catalogue.game(variant).ok());
+    let game = raw_game.game(&site.catalogue)?;
     let line = match raw_game.replay(game.unwrap_or(AnyGame::chess()))? {
         Replayed::Game(line) => line,
         Replayed::Skipped(why) => return Err(Error::new(why).into()),

@@ -35,11 +35,15 @@ impl Problem {
 
     fn of(record: Record) -> Result<Self> {
         let operands = |opcode| record.operands(opcode).unwrap_or_default();
-        let (mates, best): (Vec<_>, _) =
+        let (mates, mut best): (Vec<_>, _) =
             operands("bm").into_iter().partition(|word| word.starts_with('#'));
+        let top = record.scored_moves().map(|(_, score)| score).max();
+        best.extend(
+            record.scored_moves().filter(|&(_, score)| Some(score) == top).map(|(mv, _)| mv),
+        );
         let moves = |texts: Vec<&str>| -> Result<Vec<Move>> {
             let read = |text: &str| {
-                record.position.parse_move(text).map_err(|error| {
+                record.position.read_move(text).map_err(|error| {
                     let error = error.with_examples(record.position.game().move_examples());
                     Error::new(format!("`{text:.24}` {error}")).help("correct the move")
                 })

@@ -100,7 +100,7 @@ impl Contest {
 
     /// The same among `players`, each written as on the command line.
     pub fn among(players: &[&str], catalogue: &SpeciesCatalogue) -> Result<Self> {
-        let game = game_of_players(players, catalogue)?;
+        let game = game_of_players(players, catalogue).unwrap_or(AnyGame::chess());
         let entrants = players.iter().map(|player| find_entrant(game, player, catalogue));
         Ok(Self::new(game, Lineup::new(game, entrants.collect::<Result<Vec<_>>>()?)?))
     }
