@@ -60,6 +60,27 @@ fn a_promotion_without_a_piece_asks_for_one() {
 }
 
 #[test]
+fn a_move_is_taken_back_and_a_hint_given_but_not_in_a_match() {
+    let sandbox = Sandbox::new();
+    let outside = format!("'uci:{} engine'", crate::support::PROGRAM.replace('\\', "/"));
+    for opponent in ["champion", &outside] {
+        let start = "--fen '6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1' --depth 2 --pgn games.pgn";
+        let shown = sandbox.run_with(
+            &format!("play human {opponent} {start}"),
+            "undo\nRb1\nundo\nRa2\nundo\nhint\nRa8\n",
+        );
+        assert!(shown.contains("no move to take back") && shown.contains("Try Ra8#."), "{shown}");
+        assert_eq!(replay(crate::pgn::games(&sandbox.read("games.pgn")).last().unwrap()), ["Ra8#"]);
+    }
+    let shown = sandbox.run_with("play human human --game othello", "d3\nc3\nb3\nundo\nfen\n");
+    assert!(shown.contains("/3x4/8/8 o "), "{shown}");
+    sandbox.write("typed", "hint\nquit\n");
+    let typed = std::fs::File::open(sandbox.path("typed")).unwrap();
+    let output = sandbox.command("match human random --games 2").stdin(typed).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not for a contest"));
+}
+
+#[test]
 fn the_end_of_input_or_quit_leaves_the_game_unfinished() {
     for typed in ["e4\n", "e4\nquit\nd4\n"] {
         let sandbox = Sandbox::new();

@@ -10,7 +10,7 @@ use broodmate_formats::pgn::{self, GameFile};
 use broodmate_model::{Control, Position};
 use broodmate_play::{EngineOption, GameSetup, PlayerSpec};
 use broodmate_protocol::{Stream, Unfinished};
-use broodmate_store::CHAMPION;
+use broodmate_store::{CHAMPION, champion_of, find_player};
 use broodmate_tournament::Lineup;
 use clap::Args;
 
@@ -53,6 +53,12 @@ impl Arguments {
                     .options
                     .push(EngineOption { name: "Level".into(), value: level.to_string() });
             }
+        }
+        if lineup.has_human() {
+            // A game of the user's own has no champion.
+            let adviser =
+                champion_of(game, CHAMPION).and_then(|name| find_player(&name, catalogue));
+            lineup.console.adviser = Some(adviser.unwrap_or(PlayerSpec::GREEDY).searcher(game)?);
         }
         let (start, opening) = self.position.read(game)?;
         let (control, seed) = (self.limits.timed(casual_control()), self.seed.map(Seed));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use broodmate_base::{Error, Result};
-use broodmate_run::Steering;
+use broodmate_run::{Adjustable, Steering};
 use broodmate_store::RunStore;
 use clap::Args;
 
@@ -50,7 +50,7 @@ impl Arguments {
         };
         let progress = store.progress()?;
         writeln!(out, "{state} at step {}, game {}\n", progress.next_step, progress.games)?;
-        for (name, value) in Steering::adjustable(&store)? {
+        for Adjustable { name, value, .. } in Steering::adjustable(&store)? {
             writeln!(out, "{name} = {value}")?;
         }
         Ok(store.commands()?.iter().try_for_each(|order| writeln!(out, "# {order}"))?)

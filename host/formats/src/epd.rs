@@ -107,6 +107,11 @@ pub fn read(game: AnyGame, lines: Lines, warn: &dyn Fn(String)) -> Result<Vec<Po
     Ok(positions)
 }
 
+/// The position of one record, in which the game may be over.
+pub fn parse(game: AnyGame, record: &str) -> Result<Position> {
+    game.parse(&fen_of(record, fields_of(game)))
+}
+
 fn position(game: AnyGame, record: &str, fields: usize) -> Result<Position> {
     let help = "correct this line or remove it; each line holds one FEN or EPD record";
     let position = game.parse(&fen_of(record, fields)).map_err(|error| error.help(help))?;

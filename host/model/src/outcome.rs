@@ -43,6 +43,14 @@ pub struct MoveNote {
 }
 
 impl Outcome {
+    /// Drops the moves after the first `plies`, and all that is known of them.
+    pub fn truncate(&mut self, plies: usize) {
+        self.moves.truncate(plies);
+        self.scores.truncate(plies);
+        self.lines.truncate(plies);
+        self.notes.truncate(plies);
+    }
+
     /// A game from the usual starting position.
     pub fn new(moves: Vec<Move>, scores: Vec<Option<Score>>, verdict: Verdict, nodes: u64) -> Self {
         let (start, lines, notes) = (None, Vec::new(), Vec::new());

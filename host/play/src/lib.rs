@@ -1,6 +1,7 @@
 //! Playing games: the player specification, openings, the referee, jobs and their executor.
 
 mod adjudication;
+mod advice;
 mod entrant;
 mod executor;
 mod job;
@@ -13,6 +14,7 @@ mod referee;
 mod repeats;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use advice::Advice;
 pub use entrant::{Entrant, PlayerKeys};
 pub use executor::{Credit, Executor, LocalExecutor};
 pub use job::{Job, JobRunner, OutsidePlayer};

@@ -47,9 +47,7 @@ impl GamePlayer for LocalPlayer<'_> {
             }
         });
 
-        let (started, wants_reports) = (Instant::now(), *wants_lines || *wants_notes);
-        let mut monitor =
-            MoveMonitor { started, stop, wants_reports, line: Vec::new(), score: None };
+        let mut monitor = MoveMonitor::new(stop, *wants_lines || *wants_notes);
         let choice = turn.record.search(self.searcher, &request, self.memory, &mut monitor);
         let spent = match control.timer {
             Timer::Work(rate) => rate.time(choice.ticks),
@@ -62,14 +60,20 @@ impl GamePlayer for LocalPlayer<'_> {
     }
 }
 
-struct MoveMonitor<'a> {
+pub(crate) struct MoveMonitor<'a> {
     started: Instant,
     stop: &'a Stop,
     wants_reports: bool,
     /// The last principal variation reported.
-    line: Vec<Move>,
+    pub line: Vec<Move>,
     /// The last score reported, in centipawns.
-    score: Option<Score>,
+    pub score: Option<Score>,
+}
+
+impl<'a> MoveMonitor<'a> {
+    pub fn new(stop: &'a Stop, wants_reports: bool) -> Self {
+        Self { started: Instant::now(), stop, wants_reports, line: Vec::new(), score: None }
+    }
 }
 
 impl Monitor for MoveMonitor<'_> {

@@ -84,6 +84,8 @@ pub enum Forfeit {
     OutOfTime,
     /// It resigned.
     Resigned,
+    /// A person takes back the moves from this ply on, and the game continues.
+    TakeBack(usize),
     /// It crashed, hung or broke the rules. The text reads after "it".
     Fault(String),
 }
@@ -127,11 +129,12 @@ impl<'a> GameSetup<'a> {
         self.play_watched(players, &mut |_| {})
     }
 
-    /// Plays the game like [`play`](Self::play), and passes each move to `spectator`.
+    /// Plays the game like [`play`](Self::play), and passes its moves to `spectator` whenever
+    /// they change.
     pub fn play_watched(
         &self,
         mut players: [&mut dyn GamePlayer; 2],
-        spectator: &mut dyn FnMut(Move),
+        spectator: &mut dyn FnMut(&[Move]),
     ) -> Option<Outcome> {
         let mut record = AnyRecord::new(&self.start, self.opening);
         let mut outcome = Outcome::after_opening(self.opening);
@@ -143,7 +146,9 @@ impl<'a> GameSetup<'a> {
                 outcome.remark = Some(remark);
                 Verdict::win(!loser, Reason::Forfeit)
             }
-            Err((loser, Forfeit::Resigned)) => Verdict::win(!loser, Reason::Resignation),
+            Err((loser, Forfeit::Resigned | Forfeit::TakeBack(_))) => {
+                Verdict::win(!loser, Reason::Resignation)
+            }
             Err((loser, Forfeit::OutOfTime)) => {
                 outcome.flagged = Some(loser);
                 let could_win = record.position().can_win(!loser);
@@ -158,16 +163,20 @@ impl<'a> GameSetup<'a> {
         Some(outcome)
     }
 
+    fn prepare(&self, players: &mut [&mut dyn GamePlayer; 2]) -> Result<(), (Side, Forfeit)> {
+        let prepare =
+            |side: Side| players[side.index()].new_game(&self.start).map_err(|own| (side, own));
+        Side::BOTH.into_iter().try_for_each(prepare)
+    }
+
     fn play_out(
         &self,
         players: &mut [&mut dyn GamePlayer; 2],
         record: &mut AnyRecord,
         outcome: &mut Outcome,
-        spectator: &mut dyn FnMut(Move),
+        spectator: &mut dyn FnMut(&[Move]),
     ) -> Result<Verdict, (Side, Forfeit)> {
-        for side in Side::BOTH {
-            players[side.index()].new_game(&self.start).map_err(|forfeit| (side, forfeit))?;
-        }
+        self.prepare(players)?;
         let mut clocks = self.controls.map(|control| control.clock.map(TimeControl::start));
         loop {
             let side = record.position().side_to_move();
@@ -182,7 +191,17 @@ impl<'a> GameSetup<'a> {
             }
             let shown = clocks[side.index()].map(|own| clocks.map(|clock| clock.unwrap_or(own)));
             let turn = Turn { setup: self, moves: &outcome.moves, record, clocks: shown };
-            let reply = players[side.index()].reply(&turn).map_err(|forfeit| (side, forfeit))?;
+            let reply = match players[side.index()].reply(&turn) {
+                Err(Forfeit::TakeBack(ply)) => {
+                    outcome.truncate(ply);
+                    *record = AnyRecord::new(&self.start, &outcome.moves);
+                    spectator(&outcome.moves);
+                    // An outside engine is told the game anew.
+                    self.prepare(players)?;
+                    continue;
+                }
+                reply => reply.map_err(|forfeit| (side, forfeit))?,
+            };
             if let Some(control) = self.controls[side.index()].clock
                 && let Some(clock) = &mut clocks[side.index()]
             {
@@ -197,9 +216,9 @@ impl<'a> GameSetup<'a> {
                 outcome.notes.resize(outcome.moves.len(), None);
                 outcome.notes.push(Some(MoveNote { depth: reply.depth, spent: reply.spent }));
             }
-            spectator(reply.mv);
             record.play(reply.mv);
             outcome.moves.push(reply.mv);
+            spectator(&outcome.moves);
             outcome
                 .scores
                 .push(reply.score.map(|score| if side == Side::First { score } else { -score }));

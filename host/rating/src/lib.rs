@@ -20,4 +20,4 @@ pub use performance::performance;
 pub use results::{Results, Wdl};
 pub use sample::t_95;
 pub use sprt::{EloModel, Hypothesis, Sprt};
-pub use table::{Anchor, Table};
+pub use table::{Anchor, Row, Table};

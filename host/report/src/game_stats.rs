@@ -72,8 +72,8 @@ impl Bin {
 /// Results, endings, openings and lengths of all the games of a run.
 pub struct GameStats {
     game: AnyGame,
-    /// The number of random opening plies in each game.
-    pub(crate) random_plies: usize,
+    /// The number of random opening plies, by the first game that has it.
+    pub(crate) random_plies: BTreeMap<u64, usize>,
     /// The games before the first bin, which the run has pruned.
     skipped: u64,
     width: u64,
@@ -86,6 +86,7 @@ pub struct GameStats {
 impl GameStats {
     pub(crate) fn new(game: AnyGame, random_plies: usize) -> Self {
         let (bins, lengths, move_names) = Default::default();
+        let random_plies = [(0, random_plies)].into();
         Self { game, random_plies, skipped: 0, width: INITIAL_WIDTH, bins, lengths, move_names }
     }
 
@@ -96,7 +97,8 @@ impl GameStats {
     /// Starts again at game `first`, unless it has come that far.
     pub(crate) fn skip_to(&mut self, first: u64) {
         if self.games() < first {
-            *self = Self { skipped: first, ..Self::new(self.game, self.random_plies) };
+            let random_plies = std::mem::take(&mut self.random_plies);
+            *self = Self { skipped: first, random_plies, ..Self::new(self.game, 0) };
         }
     }
 
@@ -110,8 +112,12 @@ impl GameStats {
             let promotions = moves.iter().filter_map(|&mv| chess::promotion(mv));
             events.extend(promotions.map(|piece| Event::Promotion(piece.index())));
         }
-        for (ply, mv) in moves.iter().enumerate().skip(self.random_plies).take(2) {
-            let event = Event::Opening { reply: ply > self.random_plies, mv: mv.bits() };
+        let random =
+            self.random_plies.range(..=self.games()).next_back().map_or(0, |(_, &own)| own);
+        // A reply to a random opening says nothing.
+        for (ply, mv) in moves.iter().enumerate().skip(random).take(if random == 0 { 2 } else { 1 })
+        {
+            let event = Event::Opening { reply: ply > random, mv: mv.bits() };
             if !self.move_names.contains_key(&event) {
                 self.move_names.insert(
                     event,
@@ -175,7 +181,8 @@ impl GameStats {
 
     /// Uses coordinates unless all games share a start, since SAN depends on the position.
     fn last_move_name(&self, start: Option<&str>, moves: &[Move]) -> Option<String> {
-        let is_standard_start = self.random_plies == 0 && start.is_none();
+        let is_standard_start =
+            self.random_plies.values().all(|&plies| plies == 0) && start.is_none();
         let notation = if is_standard_start { Notation::Standard } else { Notation::Coordinates };
         let start = start.map_or(Some(self.game.start()), |fen| self.game.parse(fen).ok())?;
         let (&last, earlier) = moves.split_last()?;

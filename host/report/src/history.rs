@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use broodmate_base::{Lines, Result};
+use broodmate_base::{Digest, Lines, Result};
 use broodmate_core::genome::GenomeId;
 use broodmate_formats::genomes::{self, Entry, Scanner};
 use broodmate_model::{AnySpecies, Individual, SettingChange, SpeciesCatalogue, Step};
@@ -16,6 +16,7 @@ use crate::snapshots::{SAMPLE_SIZE, Snapshot, Snapshots, sample};
 
 /// The depth of the champion's family tree.
 const LINEAGE_DEPTH: usize = 6;
+const OPENING_PLIES: &str = "opening plies";
 
 /// A pair of games of the champion, and how far the run had come.
 pub(crate) struct Measurement {
@@ -71,6 +72,8 @@ pub struct RunHistory {
     pub(crate) changes: Vec<(u64, SettingChange)>,
     pub(crate) steps: u64,
     pub(crate) seconds: f64,
+    /// The mark of the last step that was read.
+    last_mark: Option<Digest>,
     /// Statistics of the games.
     pub game_stats: GameStats,
     /// Statistics of the genes.
@@ -104,7 +107,7 @@ impl RunHistory {
     pub fn new(path: &Path, champion: Individual, settings: Vec<(String, String)>) -> Self {
         let setting = |name| settings.iter().find(|(key, _)| key == name).map(|(_, value)| value);
         // A file of openings replaces the random plies.
-        let random_plies = setting("opening plies").filter(|_| setting(OPENINGS).is_none());
+        let random_plies = setting(OPENING_PLIES).filter(|_| setting(OPENINGS).is_none());
         let random_plies = random_plies.and_then(|plies| plies.parse().ok());
         Self {
             name: path.display().to_string(),
@@ -115,6 +118,7 @@ impl RunHistory {
             changes: Vec::new(),
             steps: 0,
             seconds: 0.0,
+            last_mark: None,
             snapshots: Snapshots::default(),
             measurements: Vec::new(),
             trials: BTreeMap::new(),
@@ -132,8 +136,10 @@ impl RunHistory {
         store: &RunStore,
         catalogue: &SpeciesCatalogue,
     ) -> Result<()> {
-        if store.settings()? != self.settings || store.progress()?.next_step.0 < self.steps {
-            // A different run has replaced the one in this folder.
+        let last_mark =
+            |steps: u64| steps.checked_sub(1).map_or(Ok(None), |last| store.mark(Step(last)));
+        if store.settings()? != self.settings || last_mark(self.steps)? != self.last_mark {
+            // The run has gone back, or another has replaced it in this folder.
             *self = Self::new(folder, champion(store, catalogue)?, store.settings()?);
         }
         for step in store.step_costs_from(Step(self.steps))? {
@@ -145,6 +151,18 @@ impl RunHistory {
                 result,
             }));
         }
+        self.last_mark = last_mark(self.steps)?;
+        let with_games = |change: SettingChange| Ok((store.games_before(change.step)?, change));
+        self.changes = store.changes()?.into_iter().map(with_games).collect::<Result<_>>()?;
+        if self.settings.iter().all(|(name, _)| name != OPENINGS) {
+            let due = self
+                .changes
+                .iter()
+                .filter(|(_, own)| own.name == OPENING_PLIES && own.step.0 < self.steps);
+            let plies =
+                due.filter_map(|(games, own)| Some((*games, own.value.parse::<usize>().ok()?)));
+            self.game_stats.random_plies.extend(plies);
+        }
         self.game_stats.skip_to(store.first_game());
         store.scan_games(self.game_stats.games(), |game| self.game_stats.add(game))?;
         for step in self.snapshots.thin_out(self.steps).into_iter().map(Step) {
@@ -153,8 +171,6 @@ impl RunHistory {
             self.snapshots.add(step.0, Snapshot::of(&members, store.games_before(step)?));
         }
 
-        let with_games = |change: SettingChange| Ok((store.games_before(change.step)?, change));
-        self.changes = store.changes()?.into_iter().map(with_games).collect::<Result<_>>()?;
         self.trials = store.trials_by_games()?;
         (self.champion, self.pools) = (champion(store, catalogue)?, store.population()?);
         self.leaders = leaders(folder, catalogue)?;

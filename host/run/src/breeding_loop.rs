@@ -8,7 +8,7 @@ use broodmate_base::{Error, Result, Timestamp, shell};
 use broodmate_cluster::Coordinator;
 use broodmate_model::{Individual, Outcome, Step};
 use broodmate_play::{Entrant, Executor, Job, LocalExecutor};
-use broodmate_store::{Invocation, RunProgress, StepRecord, run_store_path};
+use broodmate_store::{Invocation, RUN_FORMAT, RunProgress, StepRecord, run_store_path};
 use cpu_time::ProcessTime;
 
 use crate::effort::Effort;
@@ -41,7 +41,8 @@ impl Run {
     pub fn evolve(mut self, effort: &Effort, mut on_step: impl FnMut(&Self)) -> Result<Self> {
         let path = run_store_path(&self.folder);
         let in_store = |error: Error| error.at(path.display());
-        let mut executor = self.executor(effort)?;
+        let (mut executor, _heartbeat) =
+            (self.executor(effort)?, RUN_FORMAT.heartbeat(&self.folder));
         let (started, mut invocation) =
             (Instant::now(), self.start_invocation(effort).map_err(in_store)?);
         loop {

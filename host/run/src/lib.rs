@@ -32,4 +32,4 @@ pub use effort::Effort;
 pub use plan::Plan;
 pub use reference_match::Strength;
 pub use run::Run;
-pub use steering::Steering;
+pub use steering::{Adjustable, Steering};

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use broodmate_base::{Error, Result, single_spaced};
-use broodmate_model::SettingChange;
-use broodmate_store::{Command, Invocation, QueuedCommand, RUN_FORMAT, RunStore, send_commands};
+use broodmate_model::{SettingChange, Step};
+use broodmate_store::{Command, Invocation, RUN_FORMAT, RunStore, send_commands};
 
 use crate::catalogue::RunCatalogue;
-use crate::changes::{ADJUSTABLE, Changes};
+use crate::changes::{ADJUSTABLE, Changes, in_effect};
 use crate::pinned::Genomes;
 
 /// Pauses a run or changes its settings, through the command queue in its store.
@@ -19,6 +19,16 @@ pub struct Steering<'a> {
     pub catalogue: &'a RunCatalogue,
 }
 
+/// A setting that may change during a run.
+pub struct Adjustable {
+    /// Its name.
+    pub name: String,
+    /// The value in force.
+    pub value: String,
+    /// The values to come, each with its first step unless the breeder has yet to see it.
+    pub pending: Vec<(String, Option<Step>)>,
+}
+
 impl Steering<'_> {
     /// The call of `evolve` that is under way, if one is.
     pub fn invocation(self, store: &RunStore) -> Result<Option<Invocation>> {
@@ -26,18 +36,23 @@ impl Steering<'_> {
         Ok(store.invocation()?.filter(|_| is_breeding))
     }
 
-    /// The settings that may change, each with the last value that was asked for and not refused.
-    pub fn adjustable(store: &RunStore) -> Result<Vec<(String, String)>> {
-        let mut settings = store.settings()?;
-        settings.retain(|(name, _)| ADJUSTABLE.contains(&&**name));
-        for QueuedCommand { command, answer, .. } in store.commands()? {
-            if let (Command::Set { name, value }, None | Some(Ok(_))) = (command, answer)
-                && let Some(setting) = settings.iter_mut().find(|(known, _)| *known == name)
-            {
-                setting.1 = value;
-            }
-        }
-        Ok(settings)
+    /// The settings that may change.
+    pub fn adjustable(store: &RunStore) -> Result<Vec<Adjustable>> {
+        let (now, changes, waiting) =
+            (store.progress()?.next_step, store.changes()?, store.waiting_commands()?);
+        let describe = |(name, first): (String, String)| {
+            let (past, planned): (Vec<_>, Vec<_>) =
+                in_effect(&changes).filter(|own| own.name == name).partition(|own| own.step <= now);
+            let asked = waiting.iter().filter_map(|queued| match &queued.command {
+                Command::Set { name: own, value } if *own == name => Some((value.clone(), None)),
+                _ => None,
+            });
+            let planned = planned.into_iter().map(|own| (own.value.clone(), Some(own.step)));
+            let value = past.last().map_or(first, |last| last.value.clone());
+            Adjustable { pending: asked.chain(planned).collect(), name, value }
+        };
+        let settings = store.settings()?.into_iter();
+        Ok(settings.filter(|(name, _)| ADJUSTABLE.contains(&&**name)).map(describe).collect())
     }
 
     /// Asks the run to pause or to continue. Fails if it is not breeding.

@@ -22,6 +22,7 @@ pub(crate) fn page(tab: Option<Tab>, title: &str, content: Markup) -> Response {
     let head = html! {
         link rel="stylesheet" href="/assets/report.css";
         link rel="stylesheet" href="/assets/site.css";
+        @if tab == Some(Tab::Viewer) { link rel="stylesheet" href="/assets/viewer.css"; }
         @for (entry, name, _) in TABS {
             @if tab == Some(entry) { script type="module" src={ "/assets/" (name) ".js" } {} }
         }
@@ -43,18 +44,21 @@ pub(crate) fn error_page(error: &Error) -> Response {
     page(None, "Nothing here", html! { h1 { "Nothing here" } p.card.lines { (error) } })
 }
 
+/// Pairs each file's name with its content.
+macro_rules! assets {
+    ($($name:literal)+) => { &[("report.css", STYLE), $(($name, include_str!(concat!("assets/", $name)))),+] };
+}
+
+const ASSETS: &[(&str, &str)] = assets! {
+    "site.css" "viewer.css" "site.js" "run.js" "league.js" "viewer.js"
+    "viewer/analysis.js" "viewer/board.js" "viewer/game.js" "viewer/moves.js" "viewer/pieces.js"
+    "viewer/play.js" "viewer/players.js" "viewer/records.js" "viewer/setup.js" "viewer/state.js"
+};
+
 pub(crate) fn asset(name: &str) -> HttpResult {
-    const CSS: &str = "text/css; charset=utf-8";
-    const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
-    let (content_type, content) = match name {
-        "report.css" => (CSS, STYLE),
-        "site.css" => (CSS, include_str!("assets/site.css")),
-        "site.js" => (JAVASCRIPT, include_str!("assets/site.js")),
-        "run.js" => (JAVASCRIPT, include_str!("assets/run.js")),
-        "viewer.js" => (JAVASCRIPT, include_str!("assets/viewer.js")),
-        "board.js" => (JAVASCRIPT, include_str!("assets/board.js")),
-        "league.js" => (JAVASCRIPT, include_str!("assets/league.js")),
-        _ => return Err(HttpError::not_found()),
-    };
-    Ok(Response::new(content_type, content))
+    let &(_, content) =
+        ASSETS.iter().find(|(own, _)| *own == name).ok_or_else(HttpError::not_found)?;
+    let is_css = name.ends_with(".css");
+    let kind = if is_css { "text/css; charset=utf-8" } else { "text/javascript; charset=utf-8" };
+    Ok(Response::new(kind, content))
 }

@@ -13,9 +13,10 @@ type Handler = fn(&Site, &Request, &str) -> HttpResult;
 const ROUTES: &[(&str, Handler)] = &[
     ("GET /", |site, _, _| home(site)),
     ("GET /assets/{param}", |_, _, name| layout::asset(name)),
+    ("GET /assets/viewer/{param}", |_, _, name| layout::asset(&format!("viewer/{name}"))),
     ("GET /run", |site, _, _| site.dashboard()?.page(&site.catalogue)),
     ("GET /run/status", |site, _, _| {
-        site.dashboard()?.status(&site.catalogue).map(Response::fragment)
+        Ok(Response::fragment(site.dashboard()?.status(&site.catalogue)?))
     }),
     ("GET /run/plots", |site, request, _| {
         site.dashboard()?.plots(request, &site.catalogue).map(Response::fragment)
@@ -41,9 +42,11 @@ const ROUTES: &[(&str, Handler)] = &[
     ("POST /api/text", |_, request, _| crate::upload::text(request.json()?)),
     ("GET /viewer", |_, _, _| Ok(viewer::page())),
     ("GET /api/viewer/roster", |site, _, _| viewer::list_players(site)),
-    ("POST /api/viewer/show", |site, request, _| viewer::show(site, request.json()?)),
-    ("POST /api/viewer/look", |site, request, _| viewer::evaluate(site, request.json()?)),
-    ("POST /api/viewer/think", |site, request, _| viewer::best_move(site, request.json()?)),
+    ("POST /api/viewer/genome", |site, request, _| viewer::game_of_genome(site, request.json()?)),
+    ("POST /api/viewer/look", |site, request, _| viewer::look(site, request.json()?)),
+    ("POST /api/viewer/read", |site, request, _| viewer::read(site, request.json()?)),
+    ("POST /api/viewer/explain", |site, request, _| viewer::explain(site, request.json()?)),
+    ("POST /api/viewer/think", |site, request, _| viewer::think(site, request.json()?)),
     ("POST /api/viewer/load", |site, request, _| viewer::load(site, request.json()?)),
     ("POST /api/viewer/save", |site, request, _| viewer::save(site, request.json()?)),
 ];

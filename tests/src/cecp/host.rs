@@ -64,7 +64,10 @@ fn an_engine_of_version_1_gets_edit_bare_moves_and_depth() {
             "depth 3|go|",
         ],
     );
-    assert!(timeless(&pgn.replace("] ", "]\n")).contains("1... Kg8 2. ") && !log.contains("ping"), "{pgn}");
+    assert!(
+        timeless(&pgn.replace("] ", "]\n")).contains("1... Kg8 2. ") && !log.contains("ping"),
+        "{pgn}"
+    );
 }
 
 #[test]

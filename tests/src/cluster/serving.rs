@@ -156,3 +156,41 @@ fn wrong_arguments_are_refused_before_any_connection() {
     sandbox.refuses("evolve --nats http://", 2, &["--nats", "nats://HOST:PORT"]);
     assert_eq!(sandbox.files(), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs nats-server, chromium and chromedriver"]
+fn the_dashboard_lists_the_workers() {
+    let site = Site::new();
+    let (_worker, run) = (site.worker("ann"), site.start("evolve --time 1h"));
+    crate::support::wait_until(|| site.sandbox.path("run/champion.txt").exists());
+    let browser = crate::serve::browser::Browser::start(&site.sandbox.path(""));
+    let server = crate::serve::Server::start(&site.sandbox, "run");
+    browser.open(&server.link);
+    browser.sees("#workers tr:nth-child(2)", "ann");
+    browser.sees("#workers td:nth-child(3)", "1");
+    browser.finds("parseInt($('#workers td:nth-child(2)').textContent) > 0");
+    drop(run);
+    browser.sees("#workers td:nth-child(3)", "–");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_tune_solve_and_experiment_as_one_machine_would() {
+    let (site, local) = (Site::new(), Sandbox::new());
+    let _worker = site.worker("ann");
+    for sandbox in [&site.sandbox, &local] {
+        sandbox.write("genes.txt", "Futility Margin, int, 250, 100, 600, 50, 0.1");
+        sandbox.write("mate.epd", "6k1/5ppp/8/8/8/8/8/R5K1 w - - bm Ra8#;");
+        sandbox.write("plan.txt", crate::workbench::experiments::FILE);
+    }
+    for command in [
+        "tune microbit-champion --parameters genes.txt --games 32 --nodes 100 --seed 1 --json",
+        "suite mate.epd microbit-champion --depth 3 --json",
+        "experiment plan.txt",
+    ] {
+        let remote = site.command(command).output().unwrap();
+        let log = String::from_utf8_lossy(&remote.stderr);
+        assert!(remote.status.success() && !log.contains("played here"), "{command}: {log}");
+        assert_eq!(String::from_utf8_lossy(&remote.stdout), local.run(command), "{command}");
+    }
+}

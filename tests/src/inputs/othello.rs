@@ -29,7 +29,9 @@ fn a_record_needs_no_variant_tag_and_its_result_may_count_discs() {
 fn all_tournament_games_and_problems_are_read() {
     let sandbox = Sandbox::new();
     sandbox.write("games.pgn", reference("othello/wthor-1980.pgn"));
-    assert_eq!(sandbox.json("rate games.pgn")["games"], 160);
+    assert_eq!(sandbox.run("analyse games.pgn greedy --depth 1").matches("[Event ").count(), 160);
+    // In six of them, both players are called `???`.
+    assert_eq!(sandbox.json("rate games.pgn")["games"], 154);
     let problems = reference("othello/fforum-1-19.obf") + &reference("othello/fforum-40-59.obf");
     sandbox.write("all.obf", problems);
     assert_eq!(sandbox.json("suite all.obf --depth 1")["problems"], 39);

@@ -9,9 +9,19 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::send;
+use crate::support::wait_until;
+
+/// WebDriver's key codes.
+pub const TAB: &str = "\u{E004}";
+pub const ENTER: &str = "\u{E007}";
+pub const END: &str = "\u{E010}";
+pub const LEFT: &str = "\u{E012}";
+pub const RIGHT: &str = "\u{E014}";
+pub const SELECT_ALL: &str = "\u{E009}a\u{E000}";
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// It fails the test, when it is dropped, if a script has had an error.
 pub struct Browser {
     driver: Child,
     /// The URL of its session.
@@ -40,6 +50,7 @@ impl Browser {
         let wanted = json!({
             "goog:chromeOptions": { "args": flags, "prefs": { "download.default_directory": downloads } },
             "goog:loggingPrefs": { "browser": "ALL" },
+            "unhandledPromptBehavior": "ignore",
         });
         let session = browser.call("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
@@ -77,6 +88,14 @@ impl Browser {
 
     /// Drags from the middle of one element to another, with a `mouse` or a `touch`.
     pub fn drag(&self, pointer: &str, from: &str, to: &str) {
+        self.drag_with(pointer, 0, from, to);
+    }
+
+    pub fn right_click(&self, selector: &str) {
+        self.drag_with("mouse", 2, selector, selector);
+    }
+
+    fn drag_with(&self, pointer: &str, button: u8, from: &str, to: &str) {
         self.sees(from, "");
         self.evaluate(&format!("$({}).scrollIntoView({{ block: 'nearest' }})", json!(from)));
         let [from, to] = [from, to].map(|selector| {
@@ -84,7 +103,7 @@ impl Browser {
             let middle = |start: &str, size: &str| (area[start].as_f64().unwrap() + area[size].as_f64().unwrap() / 2.0) as i64;
             json!({ "type": "pointerMove", "duration": 0, "x": middle("x", "width"), "y": middle("y", "height") })
         });
-        let actions = json!([from, { "type": "pointerDown", "button": 0 }, to, { "type": "pointerUp", "button": 0 }]);
+        let actions = json!([from, { "type": "pointerDown", "button": button }, to, { "type": "pointerUp", "button": button }]);
         let source = json!({ "type": "pointer", "id": pointer, "parameters": { "pointerType": pointer }, "actions": actions });
         self.call("/actions", json!({ "actions": [source] }));
     }
@@ -93,11 +112,38 @@ impl Browser {
         self.drag("mouse", selector, selector);
     }
 
-    pub fn choose(&self, select: &str, place: usize) {
-        self.call(
-            &format!("{}/click", self.element(&format!("{select} :nth-child({})", place + 1))),
-            json!({}),
-        );
+    pub fn choose(&self, select: &str, value: &str) {
+        let option = format!("{select} [value='{value}']");
+        self.sees(&option, "");
+        self.call(&format!("{}/click", self.element(&option)), json!({}));
+    }
+
+    /// Presses keys, wherever the focus is.
+    pub fn press(&self, keys: &str) {
+        let strokes = keys
+            .chars()
+            .flat_map(|key| ["keyDown", "keyUp"].map(|own| json!({ "type": own, "value": key })));
+        let source = json!({ "type": "key", "id": "keys", "actions": Vec::from_iter(strokes) });
+        self.call("/actions", json!({ "actions": [source] }));
+    }
+
+    /// Waits for a prompt that has `question` in it, and answers it.
+    pub fn answer(&self, question: &str, text: &str) {
+        wait_until(|| {
+            send(minreq::get(format!("{}/alert/text", self.session))).1.contains(question)
+        });
+        self.call("/alert/text", json!({ "text": text }));
+        self.call("/alert/accept", json!({}));
+    }
+
+    /// Waits until `expression` is true.
+    #[track_caller]
+    pub fn finds(&self, expression: &str) {
+        wait_until(|| self.evaluate(&format!("Boolean({expression})")) == true);
+    }
+
+    pub fn reload(&self) {
+        self.call("/refresh", json!({}));
     }
 
     /// Types into an element. A file input takes a path.
@@ -105,10 +151,15 @@ impl Browser {
         self.call(&format!("{}/value", self.element(selector)), json!({ "text": text }));
     }
 
-    /// The problems logged to the browser's console since the last call.
-    pub fn errors(&self) -> Vec<Value> {
+    /// The scripts' errors since the last call. A request that fails is none.
+    fn errors(&self) -> Vec<Value> {
         let log = self.call("/se/log", json!({ "type": "browser" }));
-        log.as_array().unwrap().iter().filter(|entry| entry["level"] == "SEVERE").cloned().collect()
+        log.as_array()
+            .unwrap()
+            .iter()
+            .filter(|entry| entry["level"] == "SEVERE" && entry["source"] != "network")
+            .cloned()
+            .collect()
     }
 
     fn element(&self, selector: &str) -> String {
@@ -129,8 +180,10 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
+        let errors = if thread::panicking() { Vec::new() } else { self.errors() };
         let _ = minreq::delete(&self.session).with_timeout(20).send();
         let _ = self.driver.kill();
         let _ = self.driver.wait();
+        assert!(errors.is_empty(), "{errors:?}");
     }
 }

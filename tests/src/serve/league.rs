@@ -23,19 +23,19 @@ fn a_kill_loses_no_player_and_no_game_and_a_newcomer_goes_first() {
     submit(&server, "second");
     wait_until(|| games(&server) >= 8);
     let recorded = games(&server);
-    let last = server.json(&format!("/api/league/games/{recorded}"))["shown"].clone();
+    let last = server.json(&format!("/api/league/games/{recorded}"))["record"].clone();
     drop(server);
 
     let stored = sandbox.json("league --out league");
     assert!(stored["games"].as_u64().unwrap() >= recorded);
     let server = Server::start(&sandbox, "--league league");
-    assert_eq!(server.json(&format!("/api/league/games/{recorded}"))["shown"], last);
+    assert_eq!(server.json(&format!("/api/league/games/{recorded}"))["record"], last);
     submit(&server, "<i>new");
     // One pair may already have been in play when the new player was submitted.
     let first = server.json("/api/league/games/last")["count"].as_u64().unwrap() + 3;
     wait_until(|| games(&server) >= first + 8);
     let names =
-        |number| server.json(&format!("/api/league/games/{number}"))["shown"]["names"].clone();
+        |number| server.json(&format!("/api/league/games/{number}"))["record"]["names"].clone();
     let has_newcomer = |number| names(number).as_array().unwrap().contains(&json!("<i>new"));
     let arrival = (1..=first).find(|&number| has_newcomer(number)).unwrap();
     assert!((arrival..arrival + 8).all(has_newcomer));
@@ -60,7 +60,7 @@ fn a_slow_genome_loses_on_its_own_clock() {
     let tables = server.json("/api/league");
     // It plays so badly that it may be mated before its flag falls.
     let flags = (1..=tables["games"].as_u64().unwrap())
-        .map(|number| server.json(&format!("/api/league/games/{number}"))["shown"].clone())
+        .map(|number| server.json(&format!("/api/league/games/{number}"))["record"].clone())
         .filter(|game| game["ending"]["reason"] == "time forfeit")
         .filter(|game| {
             game["names"][1 - game["ending"]["winner"].as_u64().unwrap() as usize] == "slow"

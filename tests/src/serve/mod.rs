@@ -1,8 +1,11 @@
 //! `broodmate serve`, over HTTP and in a browser.
 
-mod browser;
+mod board_page;
+pub mod browser;
+#[cfg(unix)]
+mod dashboard_page;
 mod league;
-mod pages;
+mod league_page;
 mod safety;
 mod viewer;
 
@@ -11,19 +14,28 @@ use serde_json::Value;
 use crate::support::{Running, Sandbox};
 
 /// A server on a free port, which is killed when this is dropped.
-struct Server {
+pub struct Server {
     /// The URL that the server printed, with any token.
-    link: String,
+    pub link: String,
     /// The host and the port.
     place: String,
-    _process: Running,
+    process: Running,
 }
 
 impl Server {
-    fn start(sandbox: &Sandbox, flags: &str) -> Self {
+    pub fn start(sandbox: &Sandbox, flags: &str) -> Self {
         let mut process = sandbox.start(&format!("serve --port 0 --threads 1 {flags}"));
         let link = process.until("http://").remove(0).replace("localhost", "127.0.0.1");
-        Self { place: link.split('/').nth(2).unwrap().into(), link, _process: process }
+        Self { place: link.split('/').nth(2).unwrap().into(), link, process }
+    }
+
+    /// Kills it, and starts another on its port once `meanwhile` has returned.
+    fn restart(&mut self, sandbox: &Sandbox, flags: &str, meanwhile: impl FnOnce()) {
+        self.process.child.kill().and_then(|()| self.process.child.wait()).unwrap();
+        meanwhile();
+        let port = self.place.rsplit(':').next().unwrap();
+        self.process = sandbox.start(&format!("serve --port {port} --threads 1 {flags}"));
+        self.process.until("http://");
     }
 
     fn url(&self, path: &str) -> String {

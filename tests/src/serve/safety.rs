@@ -66,7 +66,7 @@ fn a_submission_is_only_a_genome_and_within_limits() {
     };
     for not_a_genome in ["genome.txt", "uai:touch made", "champion"] {
         refuses("a", not_a_genome, 400, "there is no genome");
-        let query = json!({ "score": { "game": "virus", "moves": [] }, "player": not_a_genome });
+        let query = json!({ "position": { "game": "virus", "moves": [] }, "player": not_a_genome });
         server.refuses("/api/viewer/think", &query, 400, "no player");
     }
     refuses("a", &blank("othello"), 400, "the league plays virus");

@@ -2,7 +2,7 @@
 
 use crate::support::Sandbox;
 
-const FILE: &str = "A test
+pub const FILE: &str = "A test
 budget = 128 games
 seeds = 1-2
 checkpoints = 2

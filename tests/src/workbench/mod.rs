@@ -2,7 +2,7 @@
 
 mod analysis;
 mod data;
-mod experiments;
+pub mod experiments;
 mod origins;
 mod seating;
 mod tuning;

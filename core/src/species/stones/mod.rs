@@ -93,12 +93,22 @@ impl<S: StoneSpecies> Species for S {
         }
     }
 
-    /// The first few features, each as the mean of its four weights.
+    /// The first few features, each as the mean of its four weights. Both sides count the tempo,
+    /// so its value is the difference between them.
     fn summarise(values: &[f32], report: &mut dyn FnMut(&'static str, f32)) {
         let weights = values[SEARCH_VALUES..].as_chunks::<4>().0;
         let features = Self::BLUEPRINT.loci().skip(SEARCH_VALUES).step_by(4);
         for (feature, weights) in features.zip(weights).take(4) {
-            report(feature.name, weights.iter().sum::<f32>() / 4.0);
+            let [moving, waiting] = [0, 2].map(|early| weights[early] + weights[early + 1]);
+            let is_constant = feature.name == "Tempo";
+            report(
+                feature.name,
+                if is_constant {
+                    (moving - waiting) / 2.0
+                } else {
+                    weights.iter().sum::<f32>() / 4.0
+                },
+            );
         }
     }
 }

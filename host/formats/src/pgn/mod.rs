@@ -13,6 +13,7 @@ mod result;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod tree;
 mod write;
 
 pub use diagram::Diagram;
@@ -21,4 +22,5 @@ pub use legal_games::{LegalGames, no_usable_game};
 pub use raw_game::{End, GameResult, RawGame};
 pub use read::{Reader, may_start_games, written_moves};
 pub use replay::{Mainline, Replayed};
+pub use tree::{MoveTree, TreeNode};
 pub use write::{Tags, movetext, write, write_movetext, write_tag, write_unfinished};

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use broodmate_core::Side;
 use broodmate_core::game::Verdict;
 
+use super::tokens::Token;
+
 /// The tags and main line of one game. Nothing in it has been checked against the rules.
 #[derive(Debug)]
 pub struct RawGame {
@@ -16,6 +18,8 @@ pub struct RawGame {
     pub tags: Vec<Tag>,
     /// The main line.
     pub moves: Vec<WrittenMove>,
+    /// The tokens of its variations, if they were asked for, each with the count of `moves` before it.
+    pub(super) variations: Vec<(usize, VariationToken)>,
     /// How the text ends.
     pub end: End,
 }
@@ -33,6 +37,26 @@ pub struct Tag {
 pub struct WrittenMove {
     pub text: String,
     pub line: usize,
+}
+
+#[derive(Debug)]
+pub(super) enum VariationToken {
+    Start,
+    Move(WrittenMove),
+    End,
+}
+
+impl VariationToken {
+    pub fn of(token: &Token<'_>, line: usize, is_in_variation: bool) -> Option<Self> {
+        match *token {
+            Token::StartOfVariation => Some(Self::Start),
+            Token::EndOfVariation if is_in_variation => Some(Self::End),
+            Token::Move(text) if is_in_variation => {
+                Some(Self::Move(WrittenMove { text: text.into(), line }))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// How the text of a game ends.

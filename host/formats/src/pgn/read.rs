@@ -8,7 +8,7 @@ use std::rc::Rc;
 use broodmate_base::{Error, Lines, Result};
 use broodmate_model::{AnyGame, SpeciesCatalogue, is_transcript};
 
-use super::raw_game::{End, RawGame, WrittenMove};
+use super::raw_game::{End, RawGame, VariationToken, WrittenMove};
 use super::tokens::{Token, Tokens};
 
 /// Past either limit, the file is refused. No chess game can reach 18,000 plies.
@@ -21,6 +21,7 @@ pub struct Reader {
     tokens: Option<Tokens>,
     file: Rc<str>,
     keeps_moves: bool,
+    keeps_variations: bool,
     /// The next game, if its first tag is what ended the last one.
     next: PartialGame,
     /// The games that have been read ahead.
@@ -63,7 +64,11 @@ pub fn written_moves(text: &str) -> Result<Vec<String>> {
 impl Reader {
     /// Opens a PGN file, and skips any title.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut lines = Lines::open(path)?;
+        Self::titled(Lines::open(path)?)
+    }
+
+    /// Reads games from `lines`, after any title.
+    pub fn titled(mut lines: Lines) -> Result<Self> {
         lines.skip_title(may_start_games)?;
         Ok(Self::new(lines))
     }
@@ -75,6 +80,7 @@ impl Reader {
             tokens: Some(Tokens::new(lines)),
             file,
             keeps_moves: true,
+            keeps_variations: false,
             next,
             ahead: VecDeque::new(),
         }
@@ -84,6 +90,12 @@ impl Reader {
     #[must_use]
     pub fn tags_only(self) -> Self {
         Self { keeps_moves: false, ..self }
+    }
+
+    /// Keeps the variations too, for [`MoveTree`](super::MoveTree).
+    #[must_use]
+    pub fn with_variations(self) -> Self {
+        Self { keeps_variations: true, ..self }
     }
 
     /// What the first few records show to be played, which are still to come.
@@ -116,7 +128,8 @@ impl Reader {
 
     fn empty_game(&self, line: usize) -> RawGame {
         let file = self.file.clone();
-        RawGame { file, line, tags: Vec::new(), moves: Vec::new(), end: End::Unmarked }
+        let (tags, moves, variations) = Default::default();
+        RawGame { file, line, tags, moves, variations, end: End::Unmarked }
     }
 
     fn read_game(&mut self, tokens: &mut Tokens) -> Result<PartialGame> {
@@ -127,14 +140,19 @@ impl Reader {
         // A game with no result is complete if it closes with a comment, as Genetic Chess's clocks do.
         let mut end_of_file = End::CutOff;
         while let Some((line, token)) = tokens.next()? {
-            if raw_game
-                .as_ref()
-                .is_some_and(|game| game.tags.len() + game.moves.len() > MAX_TAGS_AND_MOVES)
-            {
+            if raw_game.as_ref().is_some_and(|game| {
+                game.tags.len() + game.moves.len() + game.variations.len() > MAX_TAGS_AND_MOVES
+            }) {
                 return Err(limit_error(
                     format_args!("has over {MAX_TAGS_AND_MOVES} tags and moves"),
                     tokens.location(line),
                 ));
+            }
+            if self.keeps_variations
+                && let Some(game) = &mut raw_game
+            {
+                let kept = VariationToken::of(&token, line, !variations.is_empty());
+                game.variations.extend(kept.map(|token| (game.moves.len(), token)));
             }
             let is_comment = matches!(token, Token::Comment);
             end_of_file = if is_comment { End::Unmarked } else { End::CutOff };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use broodmate_base::Timestamp;
 use broodmate_core::Side;
 use broodmate_core::game::chess::Chess;
-use broodmate_core::game::{Move, Notation, Reason};
+use broodmate_core::game::{Move, Notation, Reason, Verdict};
 use broodmate_core::search::Score;
 use broodmate_model::{AnyGame, MoveNote, Outcome, Position, TimeControl};
 
@@ -36,11 +36,8 @@ pub fn write(
     outcome: &Outcome,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let ending = Ending {
-        result: outcome.verdict.into(),
-        termination: termination(outcome.verdict.reason),
-        remark: outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name()),
-    };
+    let remark = outcome.remark.as_deref().unwrap_or(outcome.verdict.reason.name());
+    let ending = (Some(outcome.verdict), remark);
     let comment = |ply: usize, position: &Position| {
         let line = outcome.lines.get(ply).filter(|line| !line.is_empty());
         let score = outcome.scores.get(ply).copied().flatten();
@@ -50,7 +47,7 @@ pub fn write(
             _ => Vec::new(),
         }
     };
-    write_game(tags, start, movetext(start, &outcome.moves, comment), &ending, out)
+    write_game(tags, start, movetext(start, &outcome.moves, comment), ending, out)
 }
 
 /// Writes an unfinished game, with the result `*`.
@@ -60,58 +57,61 @@ pub fn write_unfinished(
     moves: &[Move],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let ending =
-        Ending { result: GameResult::Unknown, termination: "unterminated", remark: "unfinished" };
-    write_game(tags, start, movetext(start, moves, |_, _| Vec::new()), &ending, out)
+    write_game(tags, start, movetext(start, moves, |_, _| Vec::new()), (None, "unfinished"), out)
 }
 
-struct Ending<'a> {
-    result: GameResult,
-    termination: &'a str,
-    remark: &'a str,
+impl Tags<'_> {
+    /// Every tag of a game from `start`. It has no `verdict` if it is unfinished.
+    pub fn pairs(&self, start: &Position, verdict: Option<Verdict>) -> Vec<(String, String)> {
+        let mut pairs = Vec::new();
+        let mut tag = |name: &str, value: &str| pairs.push((name.into(), value.into()));
+        tag("Event", self.event);
+        tag("Site", "?");
+        let [date, time] = self.finished.date_and_time();
+        tag("Date", &date.replace('-', "."));
+        tag("Round", &self.round.to_string());
+        // Where Black starts, 1-0 still means that the first side won, as Ataxx's tools have it.
+        let (game, white) = (start.game(), start.game().dialect().white());
+        tag("White", self.players[white.index()]);
+        tag("Black", self.players[(!white).index()]);
+        tag("Result", &result_text(verdict));
+        tag("Time", &time);
+        let clocks = self.clocks.map(|clock| clock.map_or("-".into(), |clock| clock.to_string()));
+        if clocks[0] == clocks[1] {
+            tag("TimeControl", &clocks[0]);
+        } else {
+            tag("WhiteTimeControl", &clocks[white.index()]);
+            tag("BlackTimeControl", &clocks[(!white).index()]);
+        }
+        tag("Termination", verdict.map_or("unterminated", |own| termination(own.reason)));
+        if start.engine_notation() == Notation::Chess960 {
+            tag("Variant", "Chess960");
+        } else if !game.is::<Chess>() {
+            tag("Variant", game.name());
+        }
+        if start.to_string() != game.start().to_string() {
+            tag("SetUp", "1");
+            tag("FEN", &start.to_string());
+        }
+        pairs
+    }
+}
+
+fn result_text(verdict: Option<Verdict>) -> String {
+    verdict.map_or(GameResult::Unknown, GameResult::from).to_string()
 }
 
 fn write_game(
     tags: &Tags<'_>,
     start: &Position,
     mut words: Vec<String>,
-    ending: &Ending<'_>,
+    (verdict, remark): (Option<Verdict>, &str),
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let result = &*ending.result.to_string();
-    let mut tag = |name: &str, value: &str| write_tag(name, value, out);
-    tag("Event", tags.event)?;
-    tag("Site", "?")?;
-    let [date, time] = tags.finished.date_and_time();
-    tag("Date", &date.replace('-', "."))?;
-    tag("Round", &tags.round.to_string())?;
-    // Where Black starts, 1-0 still means that the first side won, as Ataxx's tools have it.
-    let (game, white) = (start.game(), start.game().dialect().white());
-    tag("White", tags.players[white.index()])?;
-    tag("Black", tags.players[(!white).index()])?;
-    tag("Result", result)?;
-    tag("Time", &time)?;
-    let clocks = tags.clocks.map(|clock| clock.map_or("-".into(), |clock| clock.to_string()));
-    if clocks[0] == clocks[1] {
-        tag("TimeControl", &clocks[0])?;
-    } else {
-        tag("WhiteTimeControl", &clocks[white.index()])?;
-        tag("BlackTimeControl", &clocks[(!white).index()])?;
-    }
-    tag("Termination", ending.termination)?;
-    if start.engine_notation() == Notation::Chess960 {
-        tag("Variant", "Chess960")?;
-    } else if !game.is::<Chess>() {
-        tag("Variant", game.name())?;
-    }
-    if start.to_string() != game.start().to_string() {
-        tag("SetUp", "1")?;
-        tag("FEN", &start.to_string())?;
-    }
-
-    let comment = format!("{{{}}}", ending.remark.replace(['{', '}', '%'], "?"));
-    words.extend(comment.split_whitespace().chain([result]).map(String::from));
-    write_movetext(game, &words, out)
+    tags.pairs(start, verdict).iter().try_for_each(|(name, value)| write_tag(name, value, out))?;
+    let comment = format!("{{{}}}", remark.replace(['{', '}', '%'], "?"));
+    words.extend(comment.split_whitespace().map(String::from).chain([result_text(verdict)]));
+    write_movetext(start.game(), &words, out)
 }
 
 /// Writes one tag pair.

@@ -4,7 +4,7 @@ use broodmate_base::visible;
 use broodmate_core::Square;
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::stones::Othello;
-use broodmate_core::game::{Move, MoveError, Notation};
+use broodmate_core::game::{Move, MoveError, Notation, parse_typed_move};
 
 use super::{AnyGame, Position};
 
@@ -132,14 +132,24 @@ impl Position {
         }
     }
 
+    /// The same for a move that is typed at a prompt, where letter case matters less.
+    pub fn read_typed_move(&self, typed: &str) -> Result<Move, MoveError> {
+        match parse_typed_move(typed, &|text| self.parse_move(text)) {
+            Err(MoveError::Unreadable) => self.read_move(visible(typed).trim()),
+            reading => reading,
+        }
+    }
+
     /// A pawn's capture by its two files alone, like `ed` or `exd=Q`.
     fn pawn_capture(&self, text: &str) -> Result<Move, MoveError> {
         let short = |text: &str| {
             text.replace(|letter: char| letter.is_ascii_digit() || "x:=+#".contains(letter), "")
         };
         let wanted = short(text);
-        if !matches!(wanted.as_bytes(), [b'a'..=b'h', b'a'..=b'h'] | [b'a'..=b'h', b'a'..=b'h', b'A'..=b'Z'])
-            || text.contains(|own: char| own.is_ascii_digit())
+        if !matches!(
+            wanted.as_bytes(),
+            [b'a'..=b'h', b'a'..=b'h'] | [b'a'..=b'h', b'a'..=b'h', b'A'..=b'Z']
+        ) || text.contains(|own: char| own.is_ascii_digit())
         {
             return Err(MoveError::Unreadable);
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use broodmate_base::{MAX_LINE_BYTES, Stop};
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Notation};
-use broodmate_model::Position;
+use broodmate_model::{Position, Searcher};
 use console::Term;
 
 use super::drawing::{Style, drawing};
@@ -52,6 +52,8 @@ pub enum Stream {
 
 /// The terminal on which games are shown and moves are typed.
 pub struct Console {
+    /// The player that gives hints. Without one, as in a match, no move can be taken back either.
+    pub adviser: Option<Searcher>,
     stream: Stream,
     style: Style,
     /// Opened by the first prompt, so that a game without a human leaves standard input unread.
@@ -68,7 +70,7 @@ impl Console {
         // This heeds NO_COLOR and TERM=dumb, and turns on ANSI escape codes on Windows.
         let style =
             if terminal.features().colors_supported() { Style::Coloured } else { Style::Plain };
-        Self { stream, style, input: Mutex::default() }
+        Self { adviser: None, stream, style, input: Mutex::default() }
     }
 
     /// Writes a line. Errors are ignored, so that a game is finished and saved even if the output

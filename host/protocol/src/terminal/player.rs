@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use broodmate_base::{Stop, visible};
+use broodmate_base::Stop;
 use broodmate_core::Side;
-use broodmate_core::game::{Move, MoveError, Notation, parse_typed_move};
+use broodmate_core::game::{Move, MoveError, Notation};
 use broodmate_model::Position;
-use broodmate_play::{Forfeit, GamePlayer, MoveReply, Turn};
+use broodmate_play::{Advice, Forfeit, GamePlayer, MoveReply, Turn};
 
 use super::console::Console;
 
@@ -15,6 +15,8 @@ or one of these:
   moves    list the legal moves
   board    show the board again
   fen      show the position as FEN
+  hint     suggest a move
+  undo     take back your last move
   resign   give up this game
   quit     stop playing";
 
@@ -44,6 +46,14 @@ impl GamePlayer for Human<'_> {
                 "moves" => console.print_line(legal_moves(position)),
                 "board" => self.show(turn),
                 "fen" => console.print_line(position),
+                "hint" | "undo" if console.adviser.is_none() => {
+                    console.print_line("Hints and take-backs are for `play`, not for a contest.");
+                }
+                "hint" => self.hint(turn),
+                "undo" => match last_choice(turn) {
+                    Some(ply) => return Err(Forfeit::TakeBack(ply)),
+                    None => console.print_line("You have made no move to take back."),
+                },
                 "resign" => return Err(Forfeit::Resigned),
                 "quit" | "exit" => {
                     // The referee drops the result of a game that is stopped.
@@ -80,12 +90,19 @@ impl Human<'_> {
         }
     }
 
+    fn hint(&self, turn: &Turn<'_>) {
+        const MEMORY_WORDS: usize = 1 << 20;
+        let (request, mut memory) = (Advice::hint_request(), vec![0; MEMORY_WORDS]);
+        let search = |adviser| Advice::search(turn.record, adviser, &request, &mut memory).line;
+        if let Some(&[mv, ..]) = self.0.adviser.as_ref().map(search).as_deref() {
+            let text = turn.record.position().show_move(mv, Notation::Standard);
+            self.0.print_line(format_args!("Try {text}."));
+        }
+    }
+
     /// Reads a move, and asks for the piece if it is a promotion without one.
     fn read_move(&self, position: &Position, typed: &str, stop: &Stop) -> Result<Move, MoveError> {
-        let parse = |typed: &str| match parse_typed_move(typed, &|text| position.parse_move(text)) {
-            Err(MoveError::Unreadable) => position.read_move(visible(typed).trim()),
-            reading => reading,
-        };
+        let parse = |typed: &str| position.read_typed_move(typed);
         let reading = parse(typed);
         let promoted =
             |piece: char| parse(&format!("{}{piece}", typed.trim_end_matches(['+', '#'])));
@@ -104,6 +121,16 @@ impl Human<'_> {
             }
         }
     }
+}
+
+/// The ply of the last move that the side to move chose: no pass, and none of the opening.
+fn last_choice(turn: &Turn<'_>) -> Option<usize> {
+    let side = turn.record.position().side_to_move();
+    let is_choice = |(position, mv): &(Position, Move)| {
+        position.side_to_move() == side && position.parse_move("pass") != Ok(*mv)
+    };
+    let own = turn.history().enumerate().skip(turn.setup.opening.len());
+    own.filter(|(_, played)| is_choice(played)).map(|(ply, _)| ply).last()
 }
 
 fn legal_moves(position: &Position) -> String {

@@ -23,15 +23,17 @@ impl Console {
     ) -> Result<Outcome, Unfinished> {
         let sides = setup.start.game().sides();
         self.print_line(format_args!("{first} ({}) against {second} ({})", sides[0], sides[1]));
-        let (mut position, mut moves, mut last) = (setup.start.clone(), Vec::new(), None);
-        let mut announce = |mv| {
-            self.print_line(numbered(&position, Some(mv)));
-            last = Some((position.clone(), mv));
-            position = position.play(mv);
-            moves.push(mv);
+        let mut moves = Vec::new();
+        let mut announce = |now: &[Move]| {
+            for ply in moves.len()..now.len() {
+                self.print_line(numbered(&setup.start.after(&now[..ply]), Some(now[ply])));
+            }
+            now.clone_into(&mut moves);
         };
-        setup.opening.iter().copied().for_each(&mut announce);
+        announce(setup.opening);
         let outcome = setup.play_watched(players, &mut announce);
+        let last = moves.split_last().map(|(&mv, earlier)| (setup.start.after(earlier), mv));
+        let position = setup.start.after(&moves);
         match &outcome {
             Some(outcome) => {
                 self.draw(&position, last, viewpoint);

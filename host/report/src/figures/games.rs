@@ -35,10 +35,12 @@ pub(crate) fn figures(run: &RunHistory) -> Markup {
         let mut moves =
             kind(&|event| matches!(event, Event::Opening { reply, .. } if *reply == wanted));
         moves.truncate(MAX_OPENINGS);
-        let which = match (run.game_stats.random_plies, wanted) {
-            (_, true) => "replies to those moves".into(),
-            (0, _) => "first moves".into(),
-            (plies, _) => format!("first moves that a player chose, after {plies} random plies"),
+        let plies = Vec::from_iter(run.game_stats.random_plies.values().map(usize::to_string));
+        let which = match &*plies.join(", then ") {
+            "0" if wanted => "replies to those moves".into(),
+            _ if wanted => "replies to those moves, in games with no random plies".into(),
+            "0" => "first moves".into(),
+            plies => format!("first moves that a player chose, after {plies} random plies"),
         };
         let caption = format!(
             "The commonest {which}. One line far above the rest means that the players have converged on that move."
@@ -55,7 +57,7 @@ pub(crate) fn figures(run: &RunHistory) -> Markup {
         (rates("in 100 games", &kind(&|event| matches!(event, Event::Promotion(_)))).figure("Promotions",
     "The pieces that pawns promote to. Players with good piece values nearly always choose a queen."))
         (openings(false, "Openings"))
-        @if run.game_stats.random_plies == 0 { (openings(true, "Replies")) }
+        @if run.game_stats.random_plies.values().any(|&plies| plies == 0) { (openings(true, "Replies")) }
         (length.figure("Game length", "The mean length of a game along the run. A ply is one side's move."))
         (lengths(run))
     }

@@ -1,32 +1,32 @@
 // The league's standings, and its form.
 
-import { $, api, poll, refresh, notify, reportingErrors, textOf } from "./site.js";
+import { $, all, api, notify, onSubmit, poll, refresh, targetOf, textOf } from "./site.js";
 
 let ranking = "elo";
 
 function sort() {
-  const rows = [...document.querySelectorAll("tr[data-elo]")];
-  rows.sort((a, b) => a.dataset[ranking] - b.dataset[ranking]);
-  for (const row of rows) row.cells[0].textContent = row.dataset[ranking];
+  /** @type {(row: HTMLElement) => number} */
+  const place = (row) => Number(row.dataset[ranking] ?? Number.MAX_SAFE_INTEGER);
+  const rows = all("tr[data-elo]").sort((a, b) => place(a) - place(b));
+  for (const row of rows) row.children[0].textContent = row.dataset[ranking] ?? "";
   $("#standings tr").after(...rows);
-  for (const heading of document.querySelectorAll(".sort")) heading.ariaPressed = heading.dataset.sort === ranking;
+  for (const heading of all(".sort")) heading.ariaPressed = `${heading.dataset.sort === ranking}`;
 }
 
-const showStandings = () => refresh($("#standings"), "/league/standings", sort);
+const showStandings = () => refresh($("#standings"), "/league/standings", { prepare: sort });
 
-if ($("#standings")) {
+if (document.querySelector("#standings")) {
   $("#address").textContent = location.origin;
-  $("#standings").onclick = ({ target }) => {
-    if (!target.dataset.sort) return;
-    ranking = target.dataset.sort;
-    sort();
+  $("#standings").onclick = (event) => {
+    ranking = targetOf(event).dataset.sort ?? ranking;
+    if (targetOf(event).dataset.sort) sort();
   };
-  $("#submission").onsubmit = reportingErrors(async (event) => {
-    event.preventDefault();
-    const form = new FormData(event.target);
-    const submission = { name: form.get("name"), genome: await textOf(form.get("genome")) };
-    notify(`${await api("/api/league/players", submission)} has joined the league.`);
-    event.target.reset();
+  const form = $("#submission", HTMLFormElement);
+  onSubmit(form, async () => {
+    const fields = new FormData(form);
+    const genome = await textOf(/** @type {File} */ (fields.get("genome")));
+    notify(`${await api("/api/league/players", { name: fields.get("name"), genome })} has joined the league.`);
+    form.reset();
     await showStandings();
   });
   poll(3000, showStandings);

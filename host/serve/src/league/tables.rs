@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use broodmate_rating::Row;
 use broodmate_report::{grouped, tiles};
 use broodmate_tournament::{ContinuousLeague, Tables};
 use maud::{Markup, html};
@@ -13,7 +14,12 @@ pub(crate) fn standings(league: &ContinuousLeague) -> Markup {
     let (Tables { ratings, faults, .. }, names) = (league.tables(), league.names());
     let rows = &ratings.players;
     let waiting = names.iter().filter(|&name| rows.iter().all(|row| row.name != *name));
-    let rank = |eigenrank| 1 + rows.iter().filter(|row| row.eigenrank > eigenrank).count();
+    // Eigenranks compare only between players with much the same opponents.
+    let most_games = rows.iter().map(|row| row.games).max().unwrap_or(0);
+    let has_caught_up = |row: &&Row| 10 * row.games >= 9 * most_games;
+    let rank = |own: &Row| {
+        1 + rows.iter().filter(has_caught_up).filter(|row| row.eigenrank > own.eigenrank).count()
+    };
     let headlines = [
         ("Players", names.len().to_string()),
         ("Games", grouped(ratings.games)),
@@ -29,12 +35,13 @@ pub(crate) fn standings(league: &ContinuousLeague) -> Markup {
                 th { "Games" } th { "Won" } th { "Drawn" } th { "Lost" } th { "Score" } th { "Out of time" } th {}
             }
             @for (number, row) in (1..).zip(rows) {
-                tr data-elo=(number) data-eigenrank=(rank(row.eigenrank)) {
+                @let ranked = Some(row).filter(has_caught_up);
+                tr data-elo=(number) data-eigenrank=[ranked.map(rank)] {
                     td { (number) }
                     td.text { a href={ "/league/games?player=" (row.player) } { bdi { (row.name) } } }
                     td { b { (format!("{:+}", row.elo.round() as i64)) } }
                     @for bar in row.error_bars() { td { small { (bar) } } }
-                    td { (format!("{:.3}", row.eigenrank)) }
+                    td { @if ranked.is_some() { (format!("{:.3}", row.eigenrank)) } @else { small { "catching up" } } }
                     td { (grouped(row.games)) } td { (grouped(row.wins)) } td { (grouped(row.draws)) } td { (grouped(row.losses)) }
                     td { (format!("{:.1}%", 100.0 * row.score)) }
                     td { (faults.iter().find(|entry| entry.name == row.name).map_or(0, |entry| entry.time_losses)) }

@@ -1,10 +1,11 @@
 //! The lock that admits one owner to a store. The operating system releases it however the process
-//! ends, so it is never stale. Its file is never written to.
+//! ends, so it is never stale. Its file stays empty, and its time of modification is a heartbeat.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use broodmate_base::{Error, Result};
 
@@ -33,6 +34,30 @@ pub(crate) fn take(store: &Path) -> Result<Option<File>> {
         }
     }
     Ok(None)
+}
+
+/// Shows other processes that a store's owner is not suspended, until it is dropped.
+pub struct Heartbeat {
+    _stop: Sender<()>,
+}
+
+impl Heartbeat {
+    pub(super) fn start(store: &Path) -> Self {
+        const INTERVAL: Duration = Duration::from_secs(1);
+        let (file, (_stop, stopped)) =
+            (File::options().write(true).open(side_file(store, SUFFIX)), channel());
+        // Without a heartbeat the dashboard knows less, which is no reason to stop breeding.
+        let _ = thread::Builder::new().spawn(move || {
+            while file.as_ref().is_ok_and(|file| file.set_modified(SystemTime::now()).is_ok())
+                && stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout)
+            {}
+        });
+        Self { _stop }
+    }
+}
+
+pub(super) fn since_heartbeat(store: &Path) -> Option<Duration> {
+    side_file(store, SUFFIX).metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
 pub(crate) fn is_held(store: &Path) -> bool {

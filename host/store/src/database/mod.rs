@@ -50,6 +50,16 @@ impl StoreFormat {
         lock::is_held(&self.path_in(folder))
     }
 
+    /// Starts the heartbeat of the owner of the store in `folder`.
+    pub fn heartbeat(&self, folder: &Path) -> lock::Heartbeat {
+        lock::Heartbeat::start(&self.path_in(folder))
+    }
+
+    /// The time since the last beat.
+    pub fn since_heartbeat(&self, folder: &Path) -> Option<Duration> {
+        lock::since_heartbeat(&self.path_in(folder))
+    }
+
     fn version(&self) -> u32 {
         self.first_version + self.migrations.len() as u32
     }

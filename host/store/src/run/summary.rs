@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use broodmate_base::Result;
+use broodmate_base::{Digest, Result};
 use broodmate_core::Side;
 use broodmate_core::game::{Move, Reason, Verdict};
 use broodmate_core::genome::GenomeId;
@@ -66,6 +66,19 @@ impl RunStore {
             "SELECT first_game + games, step FROM steps WHERE step < ? ORDER BY step DESC LIMIT 1";
         let games = self.database().prepare_cached(query)?.query_row([step.0], |row| row.get(0));
         Ok(games.optional()?.unwrap_or(0))
+    }
+
+    /// A digest of when `step` ended and how long it took, which tells it from that of another run.
+    pub fn mark(&self, step: Step) -> Result<Option<Digest>> {
+        let record = (step < self.progress()?.next_step).then(|| self.step(step)).transpose()?;
+        let times = record.map(|own| format!("{} {:?}", own.finished.seconds(), own.thread_time));
+        Ok(times.map(|times| Digest::default().with(times)))
+    }
+
+    /// The step that played the game of this number.
+    pub fn step_of_game(&self, game: u64) -> Result<Step> {
+        let query = "SELECT max(step) FROM steps WHERE first_game <= ?";
+        Ok(Step(self.database().query_row(query, [game], |row| row.get(0))?))
     }
 
     /// Visits each game from number `first` on. Nothing checks that its moves are legal.
