@@ -112,8 +112,10 @@ impl<G: Game, P: Port + ?Sized> Monitor for UciMonitor<'_, G, P> {
         if rank == 0 {
             self.expected = line.first_chunk().copied();
         }
-        let details = self.details.filter(|_| !ON_MCU);
-        let depth = core::fmt::from_fn(|out| match details {
+        // A function, so that firmware drops the code in each closure below.
+        let details = self.details;
+        let details = || details.filter(|_| !ON_MCU);
+        let depth = core::fmt::from_fn(|out| match details() {
             Some(Details { is_multi_pv: true, .. }) => write!(out, "{depth} multipv {}", rank + 1),
             _ => write!(out, "{depth}"),
         });
@@ -126,14 +128,14 @@ impl<G: Game, P: Port + ?Sized> Monitor for UciMonitor<'_, G, P> {
         let (start, notation) = (self.position, self.notation);
         let score = core::fmt::from_fn(|out| {
             write!(out, "{score}")?;
-            if details.is_some_and(|details| details.shows_wdl) {
+            if details().is_some_and(|details| details.shows_wdl) {
                 let pieces = start.input_features().occupied().len();
                 let [won, drawn, lost] = wdl::odds(iteration.score, iteration.centipawns, pieces);
                 write!(out, " wdl {won} {drawn} {lost}")?;
             }
             Ok(())
         });
-        let speed = core::fmt::from_fn(|out| match details {
+        let speed = core::fmt::from_fn(|out| match details() {
             Some(_) => write!(out, "{speed} seldepth {seldepth} hashfull {hashfull}"),
             None => write!(out, "{speed}"),
         });

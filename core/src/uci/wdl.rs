@@ -7,9 +7,9 @@
 use crate::search::Score;
 
 /// The centre with no pieces, and with all 32.
-const CENTRE: [f32; 2] = [150.0, 100.0];
+const CENTRE: [f32; 2] = [243.0, 53.0];
 /// The spread likewise.
-const SPREAD: [f32; 2] = [60.0, 90.0];
+const SPREAD: [f32; 2] = [64.0, 107.0];
 
 /// The thousandths of wins, draws and losses for the side to move.
 pub(super) fn odds(score: Score, centipawns: i32, pieces: usize) -> [u16; 3] {
