@@ -72,6 +72,19 @@ impl<'a> Meter<'a> {
         self.ticks += price.0;
     }
 
+    /// Counts nodes that were searched without asking.
+    #[inline(always)]
+    pub fn count_nodes(&mut self, nodes: u64, price: Ticks) {
+        self.nodes += nodes;
+        self.charge(price);
+    }
+
+    /// Whether `work`, at `node_ticks` a node, fits the limits.
+    pub fn can_afford(&self, work: Ticks, node_ticks: u64) -> bool {
+        work.0 / node_ticks <= self.max_nodes
+            && work.0 <= self.budget.hard.min(self.budget.soft.saturating_mul(3))
+    }
+
     /// Whether `percent` of the soft time limit has passed.
     pub fn has_used(&mut self, percent: i32) -> bool {
         self.is_on_a_clock() && self.now() >= self.budget.soft * percent as u64 / 100
@@ -111,7 +124,7 @@ impl<'a> Meter<'a> {
     }
 
     fn schedule_check(&mut self) {
-        let to_node_limit = (self.max_nodes - self.nodes).saturating_mul(NODE_TICKS);
+        let to_node_limit = self.max_nodes.saturating_sub(self.nodes).saturating_mul(NODE_TICKS);
         let poll = if ON_MCU || self.board.is_some() { BOARD_POLL_TICKS } else { POLL_TICKS };
         self.next_check = self.ticks + to_node_limit.min(poll);
         if self.timer != Timer::Real {

@@ -33,6 +33,7 @@ mod options;
 mod player;
 mod root;
 mod score;
+mod solver;
 mod time;
 mod tt;
 mod tuning;

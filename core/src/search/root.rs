@@ -5,6 +5,7 @@ use super::level::Mistakes;
 use super::meter::Meter;
 use super::move_stack::ScoredMove;
 use super::node::{Node, Search, Selectivity};
+use super::solver::Solver;
 use super::time::WHOLE_CLOCK;
 use super::{
     Choice, Evaluator, Iteration, Memory, Monitor, Player, Request, Score, SearchOptions, Ticks,
@@ -104,7 +105,8 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
     where
         for<'s> Search<'s, E, C, X>: Tree<E>,
     {
-        let Self { evaluator, request, memory, monitor } = self;
+        let Self { evaluator, request, mut memory, monitor } = self;
+        let solver = Solver::new(request, &mut memory);
         let position = *request.record.position();
         let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);
         let parts = if min_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
@@ -135,7 +137,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
         };
         let mut choice = Choice::default();
         if moves > 0 {
-            search.iterative_deepening(&root, request, &mut choice);
+            search.iterative_deepening(&root, request, solver, &mut choice);
         }
         Choice { nodes: search.meter.nodes, ticks: Ticks(search.meter.ticks), ..choice }
     }
@@ -175,6 +177,7 @@ where
         &mut self,
         root: &Node<E>,
         request: &Request<'_, E::Game>,
+        mut solver: Option<Solver<'_>>,
         choice: &mut Choice,
     ) {
         let (limits, options) = (&request.limits, self.options(root));
@@ -185,8 +188,8 @@ where
         let exhaustive =
             limits.mate_plies().unwrap_or(if self.meter.is_ample() { MATE_IN_TWO } else { 0 });
         let root_moves = root.moves_start;
-        let last = limits.plies().unwrap_or(u8::MAX);
-        for depth in 1..=last.clamp(1, self.memory.stack.len() as u8 - 2) {
+        let last = limits.plies().unwrap_or(u8::MAX).clamp(1, self.memory.stack.len() as u8 - 2);
+        for depth in 1..=last {
             // Step 1. Choose whether this iteration prunes.
             self.selectivity = if depth <= exhaustive || !options.use_pruning {
                 Selectivity::NONE
@@ -223,10 +226,17 @@ where
             let mate = choice.score.and_then(Score::mate_in);
             let settled =
                 root_moves == 1 || mate.is_some_and(|moves| 4 * moves.abs() < depth.into());
-            if self.meter.stopped
+            let is_done = self.meter.stopped
                 || self.meter.has_used(soft_limit_percent)
-                || settled && self.meter.is_on_a_clock()
+                || settled && self.meter.is_on_a_clock();
+
+            // Step 5. In Othello, solve the game as soon as that can be afforded.
+            if !ON_MCU
+                && let Some(solver) = &mut solver
+                && solver.is_due(&self.meter, is_done || depth == last)
             {
+                return solver.solve(&mut self.meter, choice);
+            } else if is_done {
                 break;
             }
         }

@@ -103,7 +103,8 @@ fn wanted(problem: &Problem) -> String {
         (!moves.is_empty()).then(|| format!("{start}{}", names(problem, moves).join(" or ")))
     };
     let mate = problem.mate_in.map(|moves| format!("a mate in {moves}"));
-    let parts = [list("", &problem.best), list("not ", &problem.avoided), mate];
+    let margin = problem.margin.map(|discs| format!("a score of {discs:+}"));
+    let parts = [list("", &problem.best), list("not ", &problem.avoided), mate, margin];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 

@@ -192,6 +192,7 @@ fn protocol(name: &str) -> Result<Protocol> {
         ("uci", Protocol::Universal(Dialect::Uci)),
         ("uai", Protocol::Universal(Dialect::Uai)),
         ("xboard", Protocol::Cecp),
+        ("gtp", Protocol::Gtp),
     ];
     broodmate_base::find_named("protocol", name, known.into_iter())
 }

@@ -11,10 +11,11 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::search::{Board, Level};
 use broodmate_model::{AnyGame, BuiltIn, Individual, Searcher};
 
-const PREFIXES: [(&str, Protocol); 3] = [
+const PREFIXES: [(&str, Protocol); 4] = [
     ("uci:", Protocol::Universal(Dialect::Uci)),
     ("uai:", Protocol::Universal(Dialect::Uai)),
     ("xboard:", Protocol::Cecp),
+    ("gtp:", Protocol::Gtp),
 ];
 
 /// The ID of a genome that plays in a run without being one of its members.
@@ -70,6 +71,8 @@ pub enum Protocol {
     Universal(Dialect),
     /// CECP, the protocol of XBoard.
     Cecp,
+    /// The Go Text Protocol, for Othello.
+    Gtp,
 }
 
 /// Where an outside engine is.
@@ -166,6 +169,7 @@ impl Protocol {
         match self {
             Self::Universal(dialect) => dialect.greeting().to_uppercase(),
             Self::Cecp => "CECP".into(),
+            Self::Gtp => "GTP".into(),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Talking to others: CECP as an engine; UCI, UAI and CECP as a host; serial ports; the terminal.
+//! Talking to others: CECP and GTP as an engine; those, UCI and UAI as a host; serial ports; the terminal.
 
 pub mod cecp;
+pub mod gtp;
 mod outside;
 mod serial;
 mod terminal;

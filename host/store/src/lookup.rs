@@ -24,20 +24,22 @@ pub fn find_entrant(game: AnyGame, text: &str, catalogue: &SpeciesCatalogue) -> 
     PlayerKeys::entrant_of(text, game, |name| find_player(&champion_of(game, name)?, catalogue))
 }
 
-/// The game of the first genome among `players`; or else Ataxx, if one speaks UAI.
+/// The game of the first genome among `players`; or else Ataxx if one speaks UAI, or Othello if GTP.
 pub fn game_of_players(players: &[&str], catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
     let keys = |text: &str| PlayerKeys::describes(text).then(|| PlayerKeys::parse(text).ok())?;
     let of_genome = |text: &&str| match keys(text) {
         Some(keys) => game_of_player(&keys.subject, catalogue),
         None => game_of_player(text, catalogue),
     };
-    let speaks_uai = |text: &&str| {
-        let protocol = keys(text).and_then(|keys| keys.protocol);
-        text.starts_with("uai:") || protocol == Some(Protocol::Universal(Dialect::Uai))
-    };
     let of_protocol =
-        || catalogue.game(Ataxx::NAME).ok().filter(|_| players.iter().any(speaks_uai));
-    players.iter().find_map(of_genome).or_else(of_protocol)
+        |text: &&str| match (keys(text).and_then(|keys| keys.protocol), text.split_once(':')) {
+            (Some(Protocol::Universal(Dialect::Uai)), _) | (_, Some(("uai", _))) => {
+                catalogue.game(Ataxx::NAME).ok()
+            }
+            (Some(Protocol::Gtp), _) | (_, Some(("gtp", _))) => Some(AnyGame::othello()),
+            _ => None,
+        };
+    players.iter().find_map(of_genome).or_else(|| players.iter().find_map(of_protocol))
 }
 
 /// The player called `name`.
@@ -149,7 +151,7 @@ pub fn find_genome(name: &str, catalogue: &SpeciesCatalogue) -> Result<Individua
                 .concat()
                 .join(", ");
         Err(Error::new("no such file, folder or built-in player").at(path.display()).help(format!(
-                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, uai:COMMAND, xboard:COMMAND or serial:PORT"
+                "a player is a genome file, a run folder, {words}, PLAYER@BOARD, uci:COMMAND, uai:COMMAND, xboard:COMMAND, gtp:COMMAND or serial:PORT"
             )))
     }
 }

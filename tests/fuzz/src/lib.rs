@@ -29,7 +29,7 @@ use broodmate_run::Plan;
 use broodmate_tournament::Problem;
 use tempfile::TempDir;
 
-pub use sessions::{cecp, uci};
+pub use sessions::{cecp, gtp, uci};
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
 

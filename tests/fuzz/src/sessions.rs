@@ -9,7 +9,7 @@ use broodmate_core::search::Memory;
 use broodmate_core::species::simple::Greedy;
 use broodmate_core::uci::{self, Console, HANG_UP, Interrupt, Link};
 use broodmate_play::PlayerSpec;
-use broodmate_protocol::cecp;
+use broodmate_protocol::{cecp, gtp};
 
 /// Checks each line of output, and stops every search at its first poll.
 struct Impatient;
@@ -92,5 +92,15 @@ pub fn cecp(bytes: &[u8]) {
         }
         session.handle(line, &mut Impatient);
         session.think(&Greedy::default(), memory, &mut Impatient);
+    }
+}
+
+/// GTP.
+pub fn gtp(bytes: &[u8]) {
+    let mut session = gtp::Session::new("");
+    for line in String::from_utf8_lossy(bytes).split('\n') {
+        let response =
+            session.handle(line, &mut |record, _| record.position().legal_moves().first().copied());
+        assert!(response.is_none_or(|text| !text.contains("\n\n")), "one response became two");
     }
 }

@@ -26,7 +26,7 @@ fn damaged(bytes: &[u8], random: &mut Random) -> Vec<u8> {
 
 #[test]
 fn no_target_fails_on_its_damaged_seeds() {
-    let targets: [(&str, Target); 9] = [
+    let targets: [(&str, Target); 10] = [
         ("position", super::position),
         ("games_file", super::games_file),
         ("genome", super::genome),
@@ -34,6 +34,7 @@ fn no_target_fails_on_its_damaged_seeds() {
         ("binary", super::binary),
         ("uci", super::uci),
         ("cecp", super::cecp),
+        ("gtp", super::gtp),
         ("workbench", super::workbench),
         ("peers", super::peers),
     ];

@@ -36,3 +36,16 @@ fn all_tournament_games_and_problems_are_read() {
     sandbox.write("all.obf", problems);
     assert_eq!(sandbox.json("suite all.obf --depth 1")["problems"], 39);
 }
+
+#[test]
+#[ignore = "needs the reference data in BROODMATE_DATA"]
+fn the_solver_finds_the_published_moves_and_scores() {
+    let sandbox = Sandbox::new();
+    let problems = reference("othello/fforum-1-19.obf");
+    sandbox.write(
+        "all.obf",
+        problems.clone() + &problems.lines().next().unwrap().replace("+18", "+16"),
+    );
+    let found = sandbox.json("suite all.obf --depth 16");
+    assert_eq!((&found["solved"], &found["problems"]), (&19.into(), &20.into()));
+}

@@ -1,6 +1,7 @@
 //! Virus, Ataxx and Othello.
 
 mod commands;
+mod gtp;
 mod oracle;
 mod players;
 mod rules;

@@ -47,6 +47,9 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Whether a position may block squares.
     const BLOCKS: bool = false;
 
+    /// Whether the empty squares count towards the winner's margin.
+    const WINNER_TAKES_EMPTY: bool = false;
+
     /// Whether to order moves by the stones that they gain.
     const ORDER_BY_GAIN: bool = true;
 

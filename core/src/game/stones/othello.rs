@@ -33,6 +33,7 @@ fn runs(from: u64, over: u64, step: u32) -> [u64; 2] {
 impl Rules for OthelloRules {
     const NAME: &'static str = "othello";
     const START: [SquareSet; 2] = [SquareSet::named("d5 e4"), SquareSet::named("d4 e5")];
+    const WINNER_TAKES_EMPTY: bool = true;
     const ORDER_BY_GAIN: bool = false;
     const PLACING: &'static str = "a new stone must close a line of enemy stones";
 

@@ -149,10 +149,11 @@ impl<R: Rules> Game for Stones<R> {
         } else {
             return Verdict::draw(Reason::MoveLimit);
         };
+        let spare = if R::WINNER_TAKES_EMPTY { self.mover.empty.len() as u8 } else { 0 };
         match self.lead() {
             0 => Verdict::draw(reason),
-            lead @ 1.. => Verdict::win(Side::First, reason).by(lead as u8),
-            lead => Verdict::win(Side::Second, reason).by(-lead as u8),
+            lead @ 1.. => Verdict::win(Side::First, reason).by(lead as u8 + spare),
+            lead => Verdict::win(Side::Second, reason).by(-lead as u8 + spare),
         }
     }
 

@@ -25,7 +25,7 @@ impl<R: Rules> View<R> {
     };
 
     #[inline(always)]
-    pub(super) fn new(own: SquareSet, enemy: SquareSet, empty: SquareSet) -> Self {
+    pub(crate) fn new(own: SquareSet, enemy: SquareSet, empty: SquareSet) -> Self {
         Self { own, enemy, empty, rules: PhantomData }
     }
 

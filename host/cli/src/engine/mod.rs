@@ -1,20 +1,20 @@
-//! `broodmate engine`: UCI, UAI or CECP on standard input and output.
+//! `broodmate engine`: UCI, UAI, CECP or GTP on standard input and output.
 
 mod options;
 mod stdio;
 
 use std::path::PathBuf;
 
-use broodmate_base::{Error, Result};
+use broodmate_base::{Error, Result, fresh_seed};
 use broodmate_core::game::chess::Chess;
 use broodmate_core::game::stones::Ataxx;
 use broodmate_core::game::{Game, Notation};
-use broodmate_core::search::Level;
+use broodmate_core::search::{Level, Timer};
 use broodmate_core::uci;
 use broodmate_formats::Book;
-use broodmate_model::{AnyGame, BoardTools, Position, SearchMemory};
-use broodmate_play::PlayerSpec;
-use broodmate_protocol::cecp;
+use broodmate_model::{AnyGame, BoardTools, Position, SearchMemory, SearchRequest};
+use broodmate_play::{Advice, PlayerSpec};
+use broodmate_protocol::{cecp, gtp};
 use broodmate_store::{CHAMPION, champion_of, find_player_on};
 use clap::Args;
 
@@ -27,7 +27,7 @@ use stdio::Stdio;
 
 const NAME: &str = concat!("Broodmate ", env!("CARGO_PKG_VERSION"));
 
-/// Run as a UCI, UAI or CECP (XBoard) engine, for a GUI or a tournament tool
+/// Run as a UCI, UAI, CECP (XBoard) or GTP engine, for a GUI or a tournament tool
 #[derive(Args, Default)]
 pub(crate) struct Arguments {
     /// Who plays [default: champion]
@@ -55,6 +55,8 @@ impl Arguments {
         let (mut engine, port) = (load(game.unwrap_or(AnyGame::chess()))?, &mut Stdio::open()?);
         if game.is_none() && port.first_command().is_some_and(|line| line.trim() == "uai") {
             engine = load(catalogue.game(Ataxx::NAME)?)?;
+        } else if game.is_none() && port.first_command().is_some_and(gtp::opens_session) {
+            engine = load(AnyGame::othello())?;
         }
         run_protocols(engine, NAME, port);
         Ok(())
@@ -69,6 +71,9 @@ pub(crate) fn serve(player: &PlayerSpec, name: &str, catalogue: &Catalogue) -> R
 
 /// Speaks the protocol of the GUI's first command. A GUI that probes may try CECP, and then UCI.
 fn run_protocols(mut engine: Engine<'_>, name: &str, port: &mut Stdio) {
+    if engine.game == AnyGame::othello() && port.first_command().is_some_and(gtp::opens_session) {
+        return run_gtp(engine, port);
+    }
     let is_cecp =
         port.first_command().is_some_and(cecp::opens_session) && engine.game.is::<Chess>();
     if !is_cecp || run_cecp(&mut engine, name, port) == CecpEnd::Uci {
@@ -108,6 +113,24 @@ fn run_uci(mut engine: Engine<'_>, port: &mut Stdio) {
         if let Err(error) = outcome {
             port.write(format_args!("info string error: {}", on_one_line(&error)));
         }
+    }
+}
+
+fn run_gtp(mut engine: Engine<'_>, port: &mut Stdio) {
+    let mut session = gtp::Session::new(env!("CARGO_PKG_VERSION"));
+    while !session.has_quit()
+        && let Some(line) = port.next_line()
+    {
+        let response = session.handle(&line, &mut |record, limits| {
+            let (seed, board) = (fresh_seed(), engine.board);
+            let timer = board.map_or(Timer::Real, |board| Timer::Work(board.rate));
+            let request = SearchRequest { limits, timer, seed, board, multi_pv: None };
+            Advice::search(record, &engine.searcher(), &request, engine.memory.words())
+                .line
+                .first()
+                .copied()
+        });
+        response.into_iter().for_each(|response| port.write(format_args!("{response}")));
     }
 }
 

@@ -80,6 +80,12 @@ impl AnyGame {
         Self::of::<Chess>()
     }
 
+    /// Othello, likewise.
+    #[inline(never)]
+    pub fn othello() -> Self {
+        Self::of::<broodmate_core::game::stones::Othello>()
+    }
+
     /// The game's name on the command line.
     pub fn name(self) -> &'static str {
         self.constants.name

@@ -74,7 +74,12 @@ impl EngineCommand {
             EngineAddress::SerialPort(name) => (native, Transport::Port(BoardPort::open(name)?)),
             EngineAddress::Program(words) => (protocol, Transport::Program(words.clone())),
         };
-        if protocol != native && !(protocol == Protocol::Cecp && game.is::<Chess>()) {
+        let carries_game = match protocol {
+            Protocol::Universal(_) => protocol == native,
+            Protocol::Cecp => game.is::<Chess>(),
+            Protocol::Gtp => game == AnyGame::othello(),
+        };
+        if !carries_game {
             return Err(Error::new(format!("{game} is not played over {}", protocol.name()))
                 .help(format!("write {}:COMMAND, or choose a --game", game.dialect().greeting())));
         }

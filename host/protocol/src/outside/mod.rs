@@ -3,6 +3,7 @@
 mod cecp;
 mod command;
 mod features;
+mod gtp;
 mod log;
 mod options;
 mod probe;
@@ -204,6 +205,7 @@ impl OutsideEngine {
     fn negotiate(&self, process: Process) -> Result<Box<dyn EngineSession>, String> {
         Ok(match self.command.protocol {
             Protocol::Universal(dialect) => Box::new(uci::Uci::handshake(process, dialect)?),
+            Protocol::Gtp => Box::new(gtp::Gtp::handshake(process)?),
             Protocol::Cecp => Box::new(cecp::Cecp::handshake(process, self.depth_command)?),
         })
     }
@@ -278,6 +280,7 @@ fn move_word(protocol: Protocol) -> &'static str {
     match protocol {
         Protocol::Universal(_) => "bestmove",
         Protocol::Cecp => "move",
+        Protocol::Gtp => "=",
     }
 }
 

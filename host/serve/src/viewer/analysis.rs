@@ -113,7 +113,7 @@ pub(crate) fn think(site: &Site, query: Query) -> HttpResult {
     Ok(Response::json(&json!({
         "line": Frame::line(record, &line),
         "centipawns": score.map(|score| i32::from(score.to_bits()) * side.sign()),
-        "mate": score.and_then(|score| score.mate_in()).map(|moves| i32::from(moves) * side.sign()),
+        "mate": score.and_then(|score| score.mate_in()).map(|moves| moves * side.sign()),
         "depth": depth,
         "milliseconds": spent.as_millis() as u64,
     })))

@@ -20,6 +20,8 @@ pub struct Problem {
     /// From `dm N` or `bm #N`: a mate in at most this many moves must be announced. If it is
     /// negative, the side to move must see that it is mated.
     pub mate_in: Option<i32>,
+    /// From a line of `.obf`: the exact margin, which must be the score in whole points.
+    pub margin: Option<i8>,
 }
 
 impl Problem {
@@ -64,13 +66,14 @@ impl Problem {
         }
         let id = record.operands("id").map(|words| words.join(" ").replace(char::is_control, " "));
         let name = id.unwrap_or_else(|| format!("line {}", record.line));
-        Ok(Self { name, position: record.position, best, avoided, mate_in })
+        Ok(Self { name, position: record.position, best, avoided, mate_in, margin: top })
     }
 
     /// Whether `finding` meets all that is asked.
     pub fn is_solved_by(&self, finding: &Finding) -> bool {
-        let found = finding.score.and_then(|score| score.mate_in());
-        let found = found.map(|moves| moves * self.position.side_to_move().sign());
+        let sign = self.position.side_to_move().sign();
+        let found = finding.score.and_then(|score| score.mate_in()).map(|moves| moves * sign);
+        let score = finding.score.map(|score| i32::from(score.to_bits()) * sign);
         let sees_mate = |wanted: i32| {
             found.is_some_and(
                 |found| if wanted > 0 { (1..=wanted).contains(&found) } else { found < 0 },
@@ -79,5 +82,6 @@ impl Problem {
         finding.line.first().is_some_and(|mv| {
             (self.best.is_empty() || self.best.contains(mv)) && !self.avoided.contains(mv)
         }) && self.mate_in.is_none_or(sees_mate)
+            && self.margin.is_none_or(|margin| score == Some(100 * i32::from(margin)))
     }
 }
