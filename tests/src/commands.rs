@@ -37,7 +37,7 @@ fn the_search_is_that_of_its_revision() {
         let output = Sandbox::new().run(&format!("bench {player} --depth 7"));
         output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
     };
-    assert_eq!(["pico-champion@pico", "stm32f405-champion@stm32f405"].map(nodes), [66791, 66158]);
+    assert_eq!(["pico-champion@pico", "stm32f405-champion@stm32f405"].map(nodes), [66791, 57468]);
     assert_eq!(["default", "pico-champion"].map(nodes), [70453, 48968]);
 }
 

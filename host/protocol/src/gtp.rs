@@ -27,7 +27,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 /// Whether a controller's first `line` is a command of GTP, and not of UAI.
 pub fn opens_session(line: &str) -> bool {
-    split(line).is_some_and(|(_, words)| words[0] != "quit" && is_known(&words[0]))
+    let is_comment = line.starts_with('#');
+    is_comment || split(line).is_some_and(|(_, words)| words[0] != "quit" && is_known(&words[0]))
 }
 
 fn is_known(command: &str) -> bool {

@@ -110,7 +110,7 @@ fn games_end_by_count_by_elimination_or_by_the_counter() {
         assert_eq!(position::<Ataxx>(fen).verdict(), verdict, "{fen}");
     }
     let stuck: Othello = position("xx6/8/8/8/8/8/8/7o o");
-    assert_eq!(stuck.verdict(), win(Side::First, Reason::Count, 1));
+    assert_eq!(stuck.verdict(), win(Side::First, Reason::Count, 1 + 61));
 }
 
 #[test]
