@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::pgn::{games, replay, tag, timeless};
+use crate::pgn::{games, replay, tag};
 use crate::support::{PROGRAM, Sandbox, champion};
 
 /// How many games each player had as White against each other.
@@ -108,7 +108,7 @@ fn a_killed_match_or_league_resumes_as_if_unbroken() {
         assert_eq!((&resumed["games"], &resumed), (&count.into(), &expected));
         let pgn = broken.read("games.pgn");
         assert_eq!(games(&pgn).len(), count);
-        assert_eq!(timeless(&pgn), timeless(&unbroken.read("games.pgn")));
+        assert_eq!(crate::pgn::timeless(&pgn), crate::pgn::timeless(&unbroken.read("games.pgn")));
         assert!(broken.files().iter().all(|name| !name.ends_with(".resume")));
     }
 }

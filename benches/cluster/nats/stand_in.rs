@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Peer, Server};
 
-const FORMAT: u8 = 4;
+const FORMAT: u8 = 5;
 const PULL_TIME: Duration = Duration::from_millis(50);
 
 type Report<G> = (u8, u64, Option<String>, Vec<(u64, Duration, Option<G>)>);
@@ -21,6 +21,7 @@ pub struct Game {
     pub moves: Vec<u16>,
     pub scores: Vec<Option<i16>>,
     pub lines: Vec<Vec<u16>>,
+    pub notes: Vec<Option<(u8, Duration)>>,
     pub winner: Option<bool>,
     pub margin: u8,
     pub reason: u8,

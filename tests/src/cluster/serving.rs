@@ -72,8 +72,7 @@ fn matches_and_leagues_have_the_games_that_they_have_on_one_machine() {
             let result =
                 site.sandbox.json(&format!("{contest} --nodes 100 --hash 1 {files} {more}"));
             let games = site.sandbox.read(&format!("{place}{number}.pgn"));
-            let is_dated = |line: &&str| line.contains("Date \"") || line.starts_with("[Time \"");
-            (result, Vec::from_iter(games.lines().filter(|line| !is_dated(line))).join("\n"))
+            (result, crate::pgn::timeless(&games))
         };
         assert_eq!(play("remote", &format!("--nats {}", site.server.url())), play("local", ""));
     }

@@ -133,11 +133,7 @@ fn forgeries_in_a_match_or_a_league_are_played_again_once_their_worker_is_caught
         let mut query = store.prepare(all_games).unwrap();
         query.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
     };
-    let undated_pgn = |site: &Site| {
-        let is_dated = |line: &&str| line.contains("Date \"") || line.starts_with("[Time \"");
-        let games = site.sandbox.read("games.pgn");
-        Vec::from_iter(games.lines().filter(|line| !is_dated(line))).join("\n")
-    };
+    let undated_pgn = |site: &Site| crate::pgn::timeless(&site.sandbox.read("games.pgn"));
     let result = |process: &Process| {
         process.log().lines().find(|line| line.starts_with('{')).unwrap().to_owned()
     };

@@ -48,22 +48,32 @@ fn reaches_longest_line(sandbox: &Sandbox, board: &'static Board, fen: &str, nod
     words[2 * (board.plies - 2)] != 0
 }
 
-/// Drives each player to the board's longest line, in a blocked ending where that takes few nodes.
-fn drive(board: &'static Board, deepening: &[(&str, &str, u64)], time_slicing: &[&str]) {
+/// Blocked endings, in which a search may reach a long line in few nodes.
+const ENDINGS: [&str; 6] = [
+    "5bk1/4p1p1/4P1P1/8/3p1p2/p2PpPp1/P3P1P1/K4B1B w - - 0 1",
+    "5bk1/4p1p1/4P1P1/8/1p3p1p/1P3PpP/2p3P1/4K3 w - - 0 1",
+    "5bk1/4p1p1/p3P1P1/P7/1p5p/pPp3pP/P1P3P1/6K1 w - - 0 1",
+    "5bk1/4p1p1/3pP1Pp/3P3P/1p3p2/1P2p1p1/4PPP1/4K3 w - - 0 1",
+    "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P3PKP1/5B2 w - - 0 1",
+    "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P1P1PKP1/5B2 w - - 0 1",
+];
+
+/// Drives each player to the board's longest line.
+fn drive(board: &'static Board, deepening: &[&str], time_slicing: &[&str]) {
     let sandbox = workshop(board.name);
     let check = |player: &str, bound: u64, script: &str| {
         let used = stack_used(&sandbox, board, player, script);
         // Every search uses at least 420 bytes a ply, so the lower bound checks that it went deep.
         assert!((420 * board.plies as u64..=bound).contains(&used), "{player}: {used} of {bound}");
     };
-    let file = |name: &str| match name.ends_with("champion") {
-        true => name.to_owned(),
-        false => format!("{GENOMES}/{name}.txt"),
-    };
-    for &(name, placement, nodes) in deepening {
-        let (player, fen) = (file(name), format!("{placement} w - - 0 1"));
+    let file = |name: &str| format!("{GENOMES}/{name}.txt");
+    for name in deepening {
+        let player = file(name);
         let bound = install(&sandbox, board, &player);
-        assert!(reaches_longest_line(&sandbox, board, &fen, nodes), "{name}");
+        let mut tries = (0..9).flat_map(|doublings| ENDINGS.map(|fen| (fen, 1000 << doublings)));
+        let (fen, nodes) = tries
+            .find(|&(fen, nodes)| reaches_longest_line(&sandbox, board, fen, nodes))
+            .expect(name);
         // Reading a long game is the other thing that needs much stack.
         let game = searches(10, 1);
         check(&player, bound, &format!("position fen {fen}\ngo nodes {nodes}\n{game}"));
@@ -78,30 +88,19 @@ fn drive(board: &'static Board, deepening: &[(&str, &str, u64)], time_slicing: &
 #[test]
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn the_longest_line_fits_the_stm32() {
-    let deepening = [
-        ("stm32f405-champion", "5bk1/4p1p1/p3P1P1/P7/1p5p/pPp3pP/P1P3P1/6K1", 26000),
-        ("agent", "5bk1/4p1p1/3pP1Pp/3P3P/1p3p2/1P2p1p1/4PPP1/4K3", 30000),
-        ("phoenix", "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P3PKP1/5B2", 26000),
-    ];
-    drive(board("stm32f405"), &deepening, &["classic", "classic-oct29"]);
+    drive(board("stm32f405"), &["network", "agent", "phoenix"], &["classic", "classic-oct29"]);
 }
 
 #[test]
 #[ignore = "needs QEMU, flip-link and the ARM targets"]
 fn the_longest_line_fits_the_microbit() {
-    let deepening = [("microbit-champion", "5bk1/4p1p1/4P1P1/8/3p1p2/p2PpPp1/P3P1P1/K4B1B", 1000)];
-    drive(board("microbit"), &deepening, &[]);
+    drive(board("microbit"), &["hybrid"], &[]);
 }
 
 #[test]
 #[ignore = "needs Node.js with rp2040js installed, flip-link and the ARM targets"]
 fn the_longest_line_fits_the_pico() {
-    let deepening = [
-        ("agent", "5bk1/4p1p1/3pP1Pp/3P3P/1p3p2/1P2p1p1/4PPP1/4K3", 30000),
-        ("phoenix", "5bk1/4p1p1/2p1P1P1/2P5/5p2/p3pPp1/P1P1PKP1/5B2", 14000),
-        ("microbit-champion", "5bk1/4p1p1/4P1P1/8/1p3p1p/1P3PpP/2p3P1/4K3", 40000),
-    ];
-    drive(board("pico"), &deepening, &["classic", "classic-oct29"]);
+    drive(board("pico"), &["agent", "phoenix", "hybrid"], &["classic", "classic-oct29"]);
 }
 
 /// `flash` computes no bound for RISC-V, so this asks for a wide margin.
