@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use broodmate_base::{Error, Result, child, shell};
-use broodmate_core::game::Dialect;
+use broodmate_base::{Error, Result, child, find_named, shell};
 use broodmate_core::search::Level;
 use broodmate_model::{AnyGame, LimitChoice};
 
 use crate::keys::{flag, not_an_entry, number, unknown_key};
-use crate::player_spec::{EngineAddress, EngineOption, EngineSpec, PlayerSpec, Protocol};
+use crate::player_spec::{
+    EngineAddress, EngineOption, EngineSpec, PROTOCOLS, PlayerSpec, Protocol,
+};
 
 const OPTION: &str = "option.";
 const ENGINE_KEYS: [&str; 7] = ["cmd", "dir", "arg", "args", "proto", "timemargin", "restart"];
@@ -114,7 +115,7 @@ impl PlayerKeys {
             "args" => {
                 self.arguments.extend(shell::split(value).ok_or_else(|| not_an_entry(value))?)
             }
-            "proto" => self.protocol = Some(protocol(value)?),
+            "proto" => self.protocol = Some(find_named("protocol", value, PROTOCOLS.into_iter())?),
             "timemargin" => {
                 self.time_margin = Duration::from_millis(number(key, value, 0..=3_600_000)?);
             }
@@ -185,14 +186,4 @@ impl PlayerKeys {
         let engine = EngineSpec { protocol, address, folder, options, time_margin, restarts };
         Ok(PlayerSpec::Engine(engine.into()))
     }
-}
-
-fn protocol(name: &str) -> Result<Protocol> {
-    let known = [
-        ("uci", Protocol::Universal(Dialect::Uci)),
-        ("uai", Protocol::Universal(Dialect::Uai)),
-        ("xboard", Protocol::Cecp),
-        ("gtp", Protocol::Gtp),
-    ];
-    broodmate_base::find_named("protocol", name, known.into_iter())
 }

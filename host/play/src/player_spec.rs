@@ -11,11 +11,12 @@ use broodmate_core::genome::GenomeId;
 use broodmate_core::search::{Board, Level};
 use broodmate_model::{AnyGame, BuiltIn, Individual, Searcher};
 
-const PREFIXES: [(&str, Protocol); 4] = [
-    ("uci:", Protocol::Universal(Dialect::Uci)),
-    ("uai:", Protocol::Universal(Dialect::Uai)),
-    ("xboard:", Protocol::Cecp),
-    ("gtp:", Protocol::Gtp),
+/// Each protocol by its name in `NAME:COMMAND` and in `proto=NAME`.
+pub(crate) const PROTOCOLS: [(&str, Protocol); 4] = [
+    ("uci", Protocol::Universal(Dialect::Uci)),
+    ("uai", Protocol::Universal(Dialect::Uai)),
+    ("xboard", Protocol::Cecp),
+    ("gtp", Protocol::Gtp),
 ];
 
 /// The ID of a genome that plays in a run without being one of its members.
@@ -97,8 +98,8 @@ impl PlayerSpec {
         } else if name == "human" {
             return Some(Ok(Self::Human));
         }
-        let engine = PREFIXES.into_iter().find_map(|(prefix, protocol)| {
-            let words = EngineAddress::command_line(name.strip_prefix(prefix)?);
+        let engine = PROTOCOLS.into_iter().find_map(|(prefix, protocol)| {
+            let words = EngineAddress::command_line(name.strip_prefix(prefix)?.strip_prefix(':')?);
             let words = words.map_err(|error| error.at(name));
             Some(words.map(|words| Self::engine(protocol, EngineAddress::Program(words))))
         });
