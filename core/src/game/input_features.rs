@@ -57,6 +57,12 @@ impl InputFeatures {
         self.planes[1] | self.planes[2] | self.planes[3]
     }
 
+    /// The squares that hold a piece of the second side.
+    #[inline(always)]
+    pub fn second_side(&self) -> SquareSet {
+        self.planes[0]
+    }
+
     /// The input index of the piece on `square`, from the perspective of each side.
     #[inline(always)]
     pub fn input(&self, square: Square) -> [usize; 2] {

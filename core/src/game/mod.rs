@@ -4,6 +4,7 @@ pub mod chess;
 mod dialect;
 mod input_features;
 mod moves;
+mod pattern;
 mod perft;
 mod record;
 pub mod stones;
@@ -17,6 +18,7 @@ pub use dialect::Dialect;
 pub use input_features::InputFeatures;
 pub(crate) use moves::MoveCount;
 pub use moves::{MAX_MOVES, Move, MoveList, MoveSink, Selection};
+pub use pattern::{Pattern, Symmetry};
 pub use perft::perft;
 pub use record::Record;
 pub use typed::parse_typed_move;
@@ -128,7 +130,8 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// Whether threefold repetition is a draw.
     const REPETITION_DRAWS: bool = true;
 
-    /// Whether any move is [noisy](Selection::Noisy). If not, there is no quiescence search.
+    /// Whether any move is [noisy](Selection::Noisy). If not, there is no quiescence search, and
+    /// moves are ordered mainly by their [`quiet_bonus`](Self::quiet_bonus).
     const HAS_NOISY_MOVES: bool = true;
 
     /// Whether to compile a PEXT path for it.
@@ -137,6 +140,13 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
     /// The piece types in its [`input_features`](Self::input_features); 0 if it can have no
     /// network.
     const PIECE_TYPES: usize = 0;
+
+    /// The patterns that a network takes in place of single pieces, in a game of one piece type.
+    /// With their images they may have 96 places, and 65,535 fillings.
+    const PATTERNS: &'static [Pattern] = &[];
+
+    /// The symmetries of its rules, under which patterns share their weights.
+    const SYMMETRIES: &'static [Symmetry] = &[];
 
     /// The usual starting position.
     fn start() -> Self;
@@ -177,6 +187,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
 
     /// What a diagram shows on `square`.
     fn occupant(&self, _square: Square) -> Option<Occupant> {
+        None
+    }
+
+    /// The most plies that the game can still last, passes aside, if the rules limit that.
+    #[inline(always)]
+    fn plies_left(&self) -> Option<usize> {
         None
     }
 

@@ -2,8 +2,12 @@
 //!
 //! There is one for the whole search, not one for each ply. It is updated lazily, at each
 //! evaluation, by the difference from the last position evaluated. So making a move costs nothing.
+//! With patterns, a move changes too many rows for that: only their fillings are updated.
 
-use super::kernels::sub_add;
+use bytemuck::Zeroable;
+
+use super::kernels::{sub_add, sum_rows};
+use super::patterns::Fillings;
 use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape, UnalignedLanes};
 use crate::game::InputFeatures;
 use crate::primitives::{Side, Square};
@@ -17,6 +21,7 @@ static ZERO_ROW: [UnalignedLanes; MAX_LANES] = [UnalignedLanes([0; 32]); MAX_LAN
 #[cfg_attr(not(target_os = "none"), repr(C, align(64)))]
 pub struct Accumulator<'a> {
     sums: [[Lanes; MAX_LANES]; 2],
+    fillings: Fillings,
     /// The inputs that `sums` reflects.
     current: InputFeatures,
     network: Network<'a>,
@@ -25,8 +30,8 @@ pub struct Accumulator<'a> {
 impl<'a> Accumulator<'a> {
     /// The accumulator of an empty board.
     pub fn new(network: Network<'a>) -> Self {
-        let mut accumulator =
-            Self { sums: [[[0; 32]; MAX_LANES]; 2], current: InputFeatures::empty(), network };
+        let (sums, fillings) = ([[[0; 32]; MAX_LANES]; 2], Fillings::zeroed());
+        let mut accumulator = Self { sums, fillings, current: InputFeatures::empty(), network };
         Side::BOTH.into_iter().for_each(|side| accumulator.refresh(side));
         accumulator
     }
@@ -41,6 +46,12 @@ impl<'a> Accumulator<'a> {
     #[inline(always)]
     pub fn sums(&self, side: Side) -> &[Lanes] {
         &self.sums[side.index()]
+    }
+
+    /// In a network of patterns, the active row of each place.
+    #[inline(always)]
+    pub fn pattern_rows(&self) -> impl Iterator<Item = usize> {
+        self.fillings.rows(self.network.pattern_tables())
     }
 
     /// Recomputes one perspective from the biases, as is needed when its orientation changes.
@@ -58,7 +69,11 @@ impl<'a> Accumulator<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, features: &InputFeatures) -> i32 {
-        self.update(features);
+        if self.network.shape.has_patterns() {
+            self.update_patterns(features);
+        } else {
+            self.update_pieces(features);
+        }
         self.output()
     }
 
@@ -72,11 +87,20 @@ impl<'a> Accumulator<'a> {
         read: impl FnOnce(&Self) -> R,
     ) -> R {
         let Network { block, shape } = self.network;
+        if shape.has_patterns() {
+            self.update_patterns(features);
+            let (mover, sets) = (features.mover(), block[shape.handcrafted()].as_chunks().0);
+            for (side, rows) in [mover, !mover].into_iter().zip(sets) {
+                let extra = UnalignedLanes(handcrafted.sum(side, rows));
+                sub_add(&mut self.sums[mover.index()], &ZERO_ROW, &[extra]);
+            }
+            return read(self);
+        }
         let extra = match block[shape.handcrafted()].as_array() {
             Some(rows) => handcrafted.sums(rows),
             None => [[0; 32]; 2],
         };
-        self.update(features);
+        self.update_pieces(features);
         for (sums, extra) in self.sums.iter_mut().zip(extra) {
             sub_add(sums, &ZERO_ROW, &[UnalignedLanes(extra)]);
         }
@@ -95,7 +119,19 @@ impl<'a> Accumulator<'a> {
     }
 
     #[inline(always)]
-    fn update(&mut self, features: &InputFeatures) {
+    fn update_patterns(&mut self, features: &InputFeatures) {
+        let (Network { block, shape }, tables) = (self.network, self.network.pattern_tables());
+        self.fillings.update(tables, &self.current, features);
+        self.current = *features;
+        let sums = &mut self.sums[features.mover().index()];
+        for (lane, (sum, bias)) in sums.iter_mut().zip(&block[shape.biases()]).enumerate() {
+            let rows = self.fillings.rows(tables).map(|row| row * shape.lanes());
+            *sum = sum_rows(bias.0, &block[shape.row(0).start + lane..], rows);
+        }
+    }
+
+    #[inline(always)]
+    fn update_pieces(&mut self, features: &InputFeatures) {
         let changed = features.changes_from(&self.current);
         let mut removed = (changed & self.current.occupied()).into_iter();
         let mut added = (changed & features.occupied()).into_iter();

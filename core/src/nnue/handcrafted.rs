@@ -1,7 +1,8 @@
 //! Hand-crafted inputs: counts that an evaluator has worked out anyway, such as mobility and threats.
 //!
 //! Most change with every move, so they are summed afresh at each evaluation, and feed only the
-//! first [`HANDCRAFTED_UNITS`] hidden units of each perspective.
+//! first [`HANDCRAFTED_UNITS`] hidden units of each perspective. A network of patterns has one
+//! perspective, and they feed its first 32 units.
 
 use bytemuck::Zeroable;
 
@@ -64,8 +65,13 @@ impl HandcraftedInputs {
         sums
     }
 
+    /// What those of `side` add up to.
     #[inline(always)]
-    fn sum(&self, side: Side, rows: &[UnalignedLanes; Shape::HANDCRAFTED_INPUTS]) -> Lanes {
+    pub(super) fn sum(
+        &self,
+        side: Side,
+        rows: &[UnalignedLanes; Shape::HANDCRAFTED_INPUTS],
+    ) -> Lanes {
         let mut sum: Lanes = [0; 32];
         for &(input, count) in self.of(side) {
             // No count is zero. The exit makes the compiler vectorise each row, not across rows.

@@ -10,6 +10,23 @@ pub fn sub_add(sums: &mut [Lanes], sub: &[UnalignedLanes], add: &[UnalignedLanes
     }
 }
 
+/// `sum + Σ weights[row]`. The sum stays in registers.
+#[inline(always)]
+pub fn sum_rows(
+    mut sum: Lanes,
+    weights: &[UnalignedLanes],
+    rows: impl Iterator<Item = usize>,
+) -> Lanes {
+    for row in rows {
+        // The exit also makes the compiler vectorise each row, not across rows.
+        let Some(&UnalignedLanes(row)) = weights.get(row) else { break };
+        for lane in 0..sum.len() {
+            sum[lane] = sum[lane].wrapping_add(row[lane]);
+        }
+    }
+    sum
+}
+
 /// `Σ weight * clamp(sum, 0, ONE)²`.
 #[inline(always)]
 pub fn screlu_dot(sums: &[Lanes], weights: &[UnalignedLanes]) -> i32 {

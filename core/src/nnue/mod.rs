@@ -2,7 +2,8 @@
 //!
 //! The architecture is `(piece-square inputs → width) × 2 perspectives → 1`, with SCReLU (squared
 //! clipped ReLU) activation and output buckets, all in integers. The side to move's perspective
-//! comes first. A few hidden units may also take [hand-crafted inputs](HandcraftedInputs).
+//! comes first. A few hidden units may also take [hand-crafted inputs](HandcraftedInputs). A network
+//! of [patterns](crate::game::Pattern) has only the perspective of the side to move.
 //!
 //! ```
 //! use broodmate_core::game::Game;
@@ -21,11 +22,13 @@
 mod accumulator;
 mod handcrafted;
 mod kernels;
+mod patterns;
 mod shape;
 
 pub use accumulator::Accumulator;
 pub use handcrafted::{HANDCRAFTED_UNITS, HandcraftedInputs};
 use kernels::screlu_dot;
+pub use patterns::PatternSizes;
 pub use shape::Shape;
 
 use bytemuck::{Pod, Zeroable};
@@ -45,17 +48,20 @@ struct UnalignedLanes(Lanes);
 pub const ONE: i16 = 256;
 
 /// The largest output weight, so that its product with [`ONE`] fits 16 bits. A saturated unit adds
-/// twice its weight to the score.
+/// twice its weight to the score, or four times in a network of patterns.
 pub const MAX_OUTPUT: i16 = 127;
 
 /// Whether this build has NNUE. An MCU with `small-code` has no flash for a network.
 pub(crate) const ENABLED: bool = !(ON_MCU && cfg!(feature = "small-code"));
 
-/// Whether this build has only a board's networks: of width 32, with no hand-crafted inputs.
+/// Whether this build has only a board's networks: of width 32, with piece-square inputs alone.
 const IS_NARROW: bool = ON_MCU && cfg!(feature = "narrow-network");
 
 /// Whether this build has [hand-crafted inputs](HandcraftedInputs).
 pub(crate) const HANDCRAFTED_ENABLED: bool = ENABLED && !IS_NARROW;
+
+/// Whether this build has pattern inputs.
+const PATTERNS_ENABLED: bool = HANDCRAFTED_ENABLED;
 
 /// A network, read in place from the caller's block. Any weights are valid.
 #[derive(Clone, Copy)]
@@ -74,7 +80,7 @@ impl<'a> Network<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Self> {
         let block: &[UnalignedLanes] = bytemuck::try_cast_slice(bytes).ok()?;
         let shape = Shape::read(&{ block.first()?.0 })?;
-        let runs = ENABLED && (HANDCRAFTED_ENABLED || !shape.has_handcrafted());
+        let runs = ENABLED && (!IS_NARROW || shape.has_only_pieces());
         (runs && block.len() == shape.size()).then_some(Self { block, shape })
     }
 
@@ -102,6 +108,12 @@ impl<'a> Network<'a> {
     #[inline(always)]
     fn output(&self, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
         let (ours, theirs) = self.block[self.shape.outputs(bucket)].split_at(self.shape.lanes());
-        screlu_dot(sums[0], ours).wrapping_add(screlu_dot(sums[1], theirs)) >> 15
+        screlu_dot(sums[0], ours).wrapping_add(screlu_dot(sums[1], theirs))
+            >> self.shape.output_shift()
+    }
+
+    #[inline(always)]
+    fn pattern_tables(&self) -> patterns::Tables<'a> {
+        patterns::Tables::new(&self.block[self.shape.pattern_tables()], self.shape.patterns())
     }
 }

@@ -2,21 +2,23 @@
 
 use core::ops::Range;
 
-use super::{IS_NARROW, Lanes};
+use super::{IS_NARROW, Lanes, PATTERNS_ENABLED, PatternSizes};
 use crate::game::InputFeatures;
 
-/// "NW". The version of the layout follows it: 2 with hand-crafted inputs, and else 1.
+/// "NW". The version of the layout follows it: 1, plus 1 with hand-crafted inputs, plus 2 with
+/// patterns.
 const MAGIC: i16 = 0x574E;
 const LANES: usize = size_of::<Lanes>() / size_of::<i16>();
 
 /// A network's dimensions. Its block is a header, the hidden biases, a row of weights for each
-/// [input](InputFeatures::input), the output weights of each bucket, and the weights of any
-/// hand-crafted inputs. Offsets are in [`Lanes`].
+/// [input](InputFeatures::input), the output weights of each bucket, the weights of any
+/// hand-crafted inputs, and the tables of any patterns. Offsets are in [`Lanes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     piece_types: usize,
     lanes: usize,
     has_handcrafted: bool,
+    patterns: PatternSizes,
 }
 
 impl Shape {
@@ -33,6 +35,7 @@ impl Shape {
             piece_types,
             lanes: width / LANES,
             has_handcrafted: false,
+            patterns: PatternSizes::default(),
         })
     }
 
@@ -40,6 +43,47 @@ impl Shape {
     #[must_use]
     pub fn with_handcrafted(self, has_handcrafted: bool) -> Self {
         Self { has_handcrafted, ..self }
+    }
+
+    /// The same, with [patterns](crate::game::Pattern) in place of piece-square inputs.
+    #[must_use]
+    pub fn with_patterns(self, patterns: PatternSizes) -> Self {
+        Self { patterns, ..self }
+    }
+
+    /// The sizes of its pattern tables.
+    #[inline(always)]
+    pub fn patterns(self) -> PatternSizes {
+        self.patterns
+    }
+
+    /// Whether its inputs are patterns.
+    #[inline(always)]
+    pub fn has_patterns(self) -> bool {
+        PATTERNS_ENABLED && self.patterns.places > 0
+    }
+
+    /// Whether it has piece-square inputs and no others.
+    pub fn has_only_pieces(self) -> bool {
+        !self.has_handcrafted && self.patterns.places == 0
+    }
+
+    /// The rows of hidden weights.
+    #[inline(always)]
+    pub fn inputs(self) -> usize {
+        if self.has_patterns() { self.patterns.rows.into() } else { 128 * self.piece_types }
+    }
+
+    /// The perspectives: that of the side to move and, without patterns, that of the other side.
+    #[inline(always)]
+    pub fn perspectives(self) -> usize {
+        if self.has_patterns() { 1 } else { 2 }
+    }
+
+    /// The bits by which the output layer's sum is shifted right.
+    #[inline(always)]
+    pub fn output_shift(self) -> usize {
+        13 + self.perspectives()
     }
 
     /// Whether it has hand-crafted inputs.
@@ -66,7 +110,7 @@ impl Shape {
 
     /// The length of a block.
     pub fn size(self) -> usize {
-        self.handcrafted().end
+        self.pattern_tables().end
     }
 
     /// The hidden biases.
@@ -81,17 +125,26 @@ impl Shape {
         self.rows(1 + input, 1)
     }
 
-    /// A bucket's output weights: for the side to move, then for the other side.
+    /// A bucket's output weights, for each perspective.
     #[inline(always)]
     pub fn outputs(self, bucket: usize) -> Range<usize> {
-        self.rows(1 + 128 * self.piece_types + 2 * bucket, 2)
+        self.rows(1 + self.inputs() + self.perspectives() * bucket, self.perspectives())
     }
 
-    /// The weights of the hand-crafted inputs: one [`Lanes`] for each.
+    /// The weights of the hand-crafted inputs: one [`Lanes`] for each or, with patterns, one for
+    /// each of the side to move and then one for each of the other side.
     #[inline(always)]
     pub fn handcrafted(self) -> Range<usize> {
         let start = self.outputs(InputFeatures::BUCKETS).start;
-        start..start + Self::HANDCRAFTED_INPUTS * usize::from(self.has_handcrafted)
+        let sets = usize::from(self.has_handcrafted) << usize::from(self.has_patterns());
+        start..start + Self::HANDCRAFTED_INPUTS * sets
+    }
+
+    /// The tables of its patterns. Everything before them is a weight, but for the header.
+    #[inline(always)]
+    pub fn pattern_tables(self) -> Range<usize> {
+        let start = self.handcrafted().end;
+        start..start + self.patterns.lanes()
     }
 
     #[inline(always)]
@@ -102,7 +155,9 @@ impl Shape {
 
     /// The first lanes of a block, for a network saved after `games` games.
     pub fn header(self, games: u32) -> Lanes {
-        let (version, mut header) = (1 + i16::from(self.has_handcrafted), [0; LANES]);
+        let version = 1 + i16::from(self.has_handcrafted) + 2 * i16::from(self.has_patterns());
+        let (PatternSizes { places, fillings, rows }, mut header) = (self.patterns, [0; LANES]);
+        header[6..9].copy_from_slice(&[places, fillings, rows].map(u16::cast_signed));
         let (piece_types, width) = (self.piece_types as i16, self.width() as i16);
         header[..6].copy_from_slice(&[
             MAGIC,
@@ -116,8 +171,19 @@ impl Shape {
     }
 
     pub(super) fn read(header: &Lanes) -> Option<Self> {
-        let [MAGIC, version @ (1 | 2), piece_types, width, ..] = *header else { return None };
-        Some(Self::new(piece_types as usize, width as usize)?.with_handcrafted(version == 2))
+        let [MAGIC, version, piece_types, width, _, _, places, fillings, rows, ..] = *header else {
+            return None;
+        };
+        let shape =
+            Self::new(piece_types as usize, width as usize)?.with_handcrafted(version % 2 == 0);
+        match version {
+            1 | 2 => Some(shape),
+            3 | 4 if PATTERNS_ENABLED && places > 0 => {
+                let [places, fillings, rows] = [places, fillings, rows].map(i16::cast_unsigned);
+                Some(shape.with_patterns(PatternSizes { places, fillings, rows }))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -49,7 +49,7 @@ impl Board {
 
     /// Whether it uses `network`. If not, it plays by the linear genes alone.
     pub fn takes(&self, network: &Network<'_>) -> bool {
-        network.shape().width() <= self.network_width && !network.shape().has_handcrafted()
+        network.shape().width() <= self.network_width && network.shape().has_only_pieces()
     }
 
     /// Its cost for an evaluation that costs a desktop `usual`.

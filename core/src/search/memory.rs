@@ -123,6 +123,13 @@ impl<'a> Memory<'a> {
         self.words.len()
     }
 
+    /// Whether it has the 1 MiB that the desktop's techniques need. With less, a search is as it is
+    /// on a board.
+    #[inline(always)]
+    pub(super) fn is_ample(&self) -> bool {
+        !ON_MCU && self.len() >= 1 << 17
+    }
+
     /// The maximum ply, which also bounds the call stack.
     pub(crate) fn plies(&self) -> usize {
         self.plies

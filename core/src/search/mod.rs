@@ -78,6 +78,9 @@ pub trait Evaluator {
     /// by margins that suit an accurate chess evaluation, and it ignores [`habits`](Self::habits).
     const HAS_DESKTOP_SEARCH: bool = false;
 
+    /// Whether the compact search uses ProbCut, given 1 MiB of memory.
+    const HAS_PROBCUT: bool = false;
+
     /// The search parameters.
     fn tuning(&self) -> &Tuning;
 

@@ -14,6 +14,8 @@ pub(super) struct Search<'a, E, C, X = ()> {
     pub evaluator: &'a E,
     pub params: Tuning,
     pub selectivity: Selectivity,
+    /// Whether the memory is a desktop's, and so the stack has room for ProbCut's recursion.
+    pub has_ample_memory: bool,
     /// The depth of the current iteration.
     pub iteration: u8,
     /// The greatest ply reached in it. An MCU does not track this.
@@ -40,7 +42,11 @@ pub(super) struct Selectivity {
 }
 
 impl Selectivity {
-    pub const DEFAULT: Self = Self { max_pruning_depth: 8, min_reduction_depth: 3 };
+    /// With no quiescence search, a reduction may lead straight to an evaluation.
+    pub const fn of<G: Game>() -> Self {
+        Self { max_pruning_depth: 8, min_reduction_depth: if G::HAS_NOISY_MOVES { 3 } else { 2 } }
+    }
+
     /// No pruning and no reductions.
     pub const NONE: Self = Self { max_pruning_depth: i32::MIN, min_reduction_depth: i32::MAX };
 

@@ -89,8 +89,11 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
     const USES_PEXT: bool = E::Game::USES_PEXT;
 
     fn run<C: Cpu>(mut self, cpu: C) -> Choice {
-        let (request, tuning) = (self.request, *self.evaluator.tuning());
-        if !ON_MCU && E::HAS_DESKTOP_SEARCH && self.memory.len() >= desktop::MIN_MEMORY_WORDS {
+        let (request, mut tuning) = (self.request, *self.evaluator.tuning());
+        if let Some(plies) = request.record.position().plies_left() {
+            tuning.moves_ahead = tuning.moves_ahead.min(plies.max(6) as i32 / 2);
+        }
+        if E::HAS_DESKTOP_SEARCH && self.memory.is_ample() {
             let desktop = Desktop::new(&tuning, &mut self.memory);
             self.search(cpu, desktop::with_time_reserve(tuning, &request.limits), desktop)
         } else {
@@ -106,6 +109,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
         for<'s> Search<'s, E, C, X>: Tree<E>,
     {
         let Self { evaluator, request, mut memory, monitor } = self;
+        let has_ample_memory = memory.is_ample();
         let solver = Solver::new(request, &mut memory);
         let position = *request.record.position();
         let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);
@@ -116,6 +120,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
             evaluator,
             params,
             selectivity: Selectivity::NONE,
+            has_ample_memory,
             iteration: 0,
             seldepth: 0,
             mistakes: Mistakes::new(request.level, request.seed, position.hash(), params.pawn),
@@ -194,7 +199,7 @@ where
             self.selectivity = if depth <= exhaustive || !options.use_pruning {
                 Selectivity::NONE
             } else {
-                Selectivity::DEFAULT
+                const { Selectivity::of::<E::Game>() }
             };
             (self.iteration, self.seldepth) = (depth, 0);
 

@@ -127,3 +127,24 @@ tunables! {
         effort_percent "Focus Percent" = 135 Plain in 0..=250, step 15;
     }
 }
+
+impl Tuning {
+    /// The parameters of the search gene, with these defaults in place of chess's.
+    ///
+    /// # Panics
+    ///
+    /// If one of the names is not in the gene.
+    pub const fn search_parameters(
+        mut defaults: &[(&str, f32)],
+    ) -> [Parameter; Self::SEARCH_GENE.size()] {
+        let mut parameters = *Self::SEARCH_GENE.parameters.first_chunk().expect("it has its size");
+        while let [(name, default), rest @ ..] = defaults {
+            let mut place = 0;
+            while !Self::SEARCH_GENE.parameters[place].name.eq_ignore_ascii_case(name) {
+                place += 1;
+            }
+            (parameters[place].default, defaults) = (*default, rest);
+        }
+        parameters
+    }
+}

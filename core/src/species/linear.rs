@@ -55,6 +55,12 @@ pub trait Linear<G>: Sync {
     /// weight count.
     fn features(&self, position: &G, feature: &mut dyn FnMut(Feature)) -> [f32; 2];
 
+    /// The factor by which the search [damps](crate::search::Evaluator::damp_score) the score of
+    /// `position`, where training should allow for that.
+    fn damping(&self, _position: &G) -> f32 {
+        1.0
+    }
+
     /// The default hyperparameters for learning it.
     fn learning(&self) -> Learning {
         Learning::DEFAULT
@@ -79,10 +85,19 @@ pub struct Learning {
     pub buffer_steps: usize,
     /// SPSA's rate for the search genes. Values that win very short games lose longer ones.
     pub selection_rate: f32,
+    /// The clock of the first games, relative to that of other schemes.
+    pub clock_factor: f64,
+    /// The games after which the clock has doubled.
+    pub time_doubling: u64,
     /// The share of the games that are adjudicated.
     pub adjudicated_share: f32,
+    /// Whether a large or a level score ends such a game. If not, only a long run of reversible
+    /// moves does.
+    pub adjudicates_by_score: bool,
     /// The width of the network that a long run adds; 0 for none.
     pub network_width: usize,
+    /// As [`max_error`](Self::max_error), for that network.
+    pub network_max_error: f32,
     /// Whether that network takes the evaluator's hand-crafted inputs.
     pub handcrafted_inputs: bool,
 }
@@ -97,8 +112,13 @@ impl Learning {
         reuse: 24,
         buffer_steps: 128,
         selection_rate: 0.003,
+        clock_factor: 1.0,
+        time_doubling: 3_000_000,
         adjudicated_share: 0.0,
+        adjudicates_by_score: true,
         network_width: 0,
+        // A large error is mostly a tactic or a later blunder, which no evaluation could have seen.
+        network_max_error: 0.06,
         handcrafted_inputs: false,
     };
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use broodmate_core::embed::BookEntry;
 use broodmate_core::embed::image::{self, Edition};
-use broodmate_core::game::{Game, InputFeatures, Move};
+use broodmate_core::game::{Game, InputFeatures, Move, Pattern, Symmetry};
 use broodmate_core::genome::Blueprint;
 use broodmate_core::nnue::{HandcraftedInputs, Network, Shape};
 use broodmate_core::search::{Player, Score};
@@ -77,6 +77,11 @@ impl AnySpecies {
         Shape::new(self.0.piece_types(), width)
     }
 
+    /// The patterns of its game, their symmetries and the size of the board.
+    pub fn patterns(self) -> (&'static [Pattern], &'static [Symmetry], usize) {
+        self.0.patterns()
+    }
+
     /// Whether this species has the network's inputs.
     pub fn accepts_network(self, weights: &Weights) -> bool {
         let shape = weights.network().shape();
@@ -139,6 +144,8 @@ pub struct StaticEval<'a> {
     pub handcrafted: &'a HandcraftedInputs,
     /// The linear evaluation, for the side to move.
     pub linear: Score,
+    /// The factor on the whole evaluation, as a draw by the move limit nears.
+    pub damping: f32,
 }
 
 type FeatureVisitor<'a> = &'a mut dyn FnMut(usize, &[Feature], [f32; 2]);
@@ -150,6 +157,7 @@ pub(super) trait Erased: Sync {
     fn edition(&self) -> Edition;
     fn express(&self, values: &[f32], network: Option<&Weights>) -> Searcher;
     fn piece_types(&self) -> usize;
+    fn patterns(&self) -> (&'static [Pattern], &'static [Symmetry], usize);
     fn pawn_value(&self, values: &[f32]) -> i32;
     fn pack(&self, values: &[f32]) -> Option<PlayerImage>;
     fn explain(
@@ -196,6 +204,10 @@ impl<S: Species> Erased for Typed<S> {
 
     fn piece_types(&self) -> usize {
         S::LINEAR.map_or(0, |_| S::Game::PIECE_TYPES)
+    }
+
+    fn patterns(&self) -> (&'static [Pattern], &'static [Symmetry], usize) {
+        (S::Game::PATTERNS, S::Game::SYMMETRIES, S::Game::SIZE)
     }
 
     fn pawn_value(&self, values: &[f32]) -> i32 {
@@ -265,8 +277,8 @@ impl<S: Species> Erased for Typed<S> {
         plies: &mut dyn Iterator<Item = usize>,
         visit: &mut dyn FnMut(&StaticEval<'_>),
     ) {
-        let start = S::LINEAR.and(start.map_or(Some(S::Game::start()), Position::downcast));
-        let Some(mut position) = start else { return };
+        let start = start.map_or(Some(S::Game::start()), Position::downcast);
+        let Some((form, mut position)) = S::LINEAR.zip(start) else { return };
         let (evaluator, mut played) = (evaluator.of::<S::Game>(), 0);
         let handcrafted = &mut HandcraftedInputs::default();
         for ply in plies.take_while(|&ply| ply < moves.len()) {
@@ -276,7 +288,8 @@ impl<S: Species> Erased for Typed<S> {
             if is_quiet(&position, moves[ply])
                 && let Some(linear) = evaluator.static_eval(&position, handcrafted)
             {
-                visit(&StaticEval { ply, inputs: position.input_features(), handcrafted, linear });
+                let (inputs, damping) = (position.input_features(), form.damping(&position));
+                visit(&StaticEval { ply, inputs, handcrafted, linear, damping });
             }
         }
     }

@@ -54,6 +54,13 @@ impl Adjudication {
         max_plies: None,
     };
 
+    /// For breeding in a game whose scores foretell little: a draw after 32 reversible plies.
+    pub const STALLED: Self = Self {
+        draw: Some(DrawRule { move_number: 0, move_count: 16, score: 30_000 }),
+        resign: None,
+        max_plies: None,
+    };
+
     /// Whether any rule reads the scores.
     pub fn needs_scores(self) -> bool {
         self.draw.is_some() || self.resign.is_some()

@@ -15,8 +15,18 @@ pub(crate) struct Conditions {
 impl Conditions {
     /// The default clock is worth about 200 nodes a move.
     pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
-        let time = settings.seconds("game time", 0.001, 0.00001)?;
-        let increment = settings.seconds("time per move", 0.000_05, 0.0)?;
+        Self::read_with_clock(settings, timer, opening_plies, 1.0)
+    }
+
+    /// The same, with a default clock that is `factor` times that.
+    pub fn read_with_clock(
+        settings: &mut Settings,
+        timer: Timer,
+        opening_plies: usize,
+        factor: f64,
+    ) -> Result<Self> {
+        let time = settings.seconds("game time", 0.001 * factor, 0.00001)?;
+        let increment = settings.seconds("time per move", 0.000_05 * factor, 0.0)?;
         // An openings file replaces random openings, unless both are asked for.
         let has_file = settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some();
         let opening_plies = if has_file { 0 } else { opening_plies };

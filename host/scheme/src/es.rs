@@ -15,5 +15,5 @@ pub(crate) fn construct(mut setup: Setup<'_>) -> Result<Box<dyn Scheme>> {
         perturbation: setup.settings.number("perturbation", 1.0, 0.001..=100.0)?,
         rate: setup.settings.number("selection rate", 0.15, 0.0..=1.0)?,
     };
-    Ok(Box::new(Lamarck::with(spsa, &mut setup)?))
+    Ok(Box::new(Lamarck::with(spsa, 1.0, &mut setup)?))
 }

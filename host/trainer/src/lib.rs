@@ -15,6 +15,6 @@ mod score_scale;
 mod td_target;
 
 pub use linear::{ReplayBuffer, RmsProp};
-pub use nnue::{BatchTrainer, FloatNetwork, GameBuffer, Rates, batches_for};
+pub use nnue::{BatchTrainer, FloatNetwork, GameBuffer, PatternTables, Rates, batches_for};
 pub use score_scale::ScoreScale;
 pub use td_target::TdTarget;

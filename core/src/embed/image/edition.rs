@@ -8,7 +8,7 @@ use crate::species::Species;
 
 /// Raise it with any change to the moves that a phenotype plays in a board's memory, or to their
 /// cost in ticks. A test pins node counts as a reminder.
-const SEARCH_REVISION: u32 = 3;
+const SEARCH_REVISION: u32 = 4;
 
 /// Identifies a species' layout and search in one build. Equal editions play alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

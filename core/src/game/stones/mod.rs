@@ -15,6 +15,7 @@
 mod ataxx;
 mod fen;
 mod notation;
+mod order;
 mod othello;
 mod position;
 mod view;
@@ -27,6 +28,7 @@ pub use position::Stones;
 pub use view::View;
 pub use virus::{Virus, VirusRules};
 
+use super::{Pattern, Symmetry};
 use crate::primitives::{Square, SquareSet};
 
 /// The rules of one stone game. The methods are hot, and should be `#[inline(always)]`.
@@ -50,8 +52,12 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Whether the empty squares count towards the winner's margin.
     const WINNER_TAKES_EMPTY: bool = false;
 
-    /// Whether to order moves by the stones that they gain.
-    const ORDER_BY_GAIN: bool = true;
+    /// The [patterns](super::Game::PATTERNS) that its network sees. With none, a run trains no
+    /// network unless it is asked to.
+    const PATTERNS: &'static [Pattern] = &[];
+
+    /// The symmetries of its rules.
+    const SYMMETRIES: &'static [Symmetry] = &Symmetry::ALL;
 
     /// The placement rule in words, for the error on an illegal move.
     const PLACING: &'static str;
@@ -83,4 +89,11 @@ pub trait Rules: Copy + Send + Sync + 'static {
 
     /// The enemy stones that it flips by landing on `to`.
     fn flips(view: View<Self>, to: Square) -> SquareSet;
+
+    /// How early to search a move, from 0 to 16,384. A new stone comes `from` where it lands. By
+    /// default, moves go by the stones that they gain.
+    #[inline(always)]
+    fn move_order(view: View<Self>, from: Square, to: Square) -> i32 {
+        order::by_gain(view, from, to)
+    }
 }

@@ -1,6 +1,7 @@
 //! Othello.
 
-use super::{Rules, Stones, View};
+use super::{Rules, Stones, View, order};
+use crate::game::Pattern;
 use crate::primitives::{Square, SquareSet};
 
 /// A position of Othello.
@@ -34,7 +35,20 @@ impl Rules for OthelloRules {
     const NAME: &'static str = "othello";
     const START: [SquareSet; 2] = [SquareSet::named("d5 e4"), SquareSet::named("d4 e5")];
     const WINNER_TAKES_EMPTY: bool = true;
-    const ORDER_BY_GAIN: bool = false;
+    /// Edges, inner lines, diagonals, corners, and blocks by the edge and in the middle.
+    const PATTERNS: &'static [Pattern] = &[
+        Pattern::rectangle("a1 h1"),
+        Pattern::rectangle("a2 h2").sliding_to("h7"),
+        Pattern::of("a1 b2 c3 d4 e5 f6 g7 h8"),
+        Pattern::of("b1 c2 d3 e4 f5 g6 h7"),
+        Pattern::of("c1 d2 e3 f4 g5 h6"),
+        Pattern::of("d1 e2 f3 g4 h5"),
+        Pattern::of("e1 f2 g3 h4"),
+        Pattern::of("a1 b1 c1 a2 b2 c2 a3 b3"),
+        Pattern::rectangle("b1 d2"),
+        Pattern::rectangle("c1 e2"),
+        Pattern::rectangle("b2 d4").sliding_to("g7"),
+    ];
     const PLACING: &'static str = "a new stone must close a line of enemy stones";
 
     #[inline(always)]
@@ -61,5 +75,10 @@ impl Rules for OthelloRules {
             flips |= if down >> step & own == 0 { 0 } else { down };
         }
         SquareSet::from_bits(flips)
+    }
+
+    #[inline(always)]
+    fn move_order(view: View<Self>, _: Square, to: Square) -> i32 {
+        order::by_replies(view, to)
     }
 }

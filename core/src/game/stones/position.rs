@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::{Rules, View};
 use crate::game::{
-    Game, InputFeatures, MOVE_LIMIT, Move, MoveError, MoveSink, Notation, Occupant, PositionHash,
-    Reason, Selection, Verdict,
+    Game, InputFeatures, MOVE_LIMIT, Move, MoveError, MoveSink, Notation, Occupant, Pattern,
+    PositionHash, Reason, Selection, Symmetry, Verdict,
 };
 use crate::primitives::cpu::Cpu;
 use crate::primitives::{Side, Square, SquareSet};
@@ -71,6 +71,8 @@ impl<R: Rules> Game for Stones<R> {
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const REPETITION_DRAWS: bool = false;
     const PIECE_TYPES: usize = 1;
+    const PATTERNS: &'static [Pattern] = R::PATTERNS;
+    const SYMMETRIES: &'static [Symmetry] = R::SYMMETRIES;
     // Nearly every move captures, so a quiescence search would never end.
     const HAS_NOISY_MOVES: bool = false;
     const MOVE_EXAMPLES: &'static str =
@@ -107,6 +109,11 @@ impl<R: Rules> Game for Stones<R> {
     #[inline(always)]
     fn reversible_plies(&self) -> usize {
         if R::JUMPING.is_some() { self.halfmove_clock.into() } else { 0 }
+    }
+
+    #[inline(always)]
+    fn plies_left(&self) -> Option<usize> {
+        R::JUMPING.is_none().then(|| self.mover.empty.len())
     }
 
     #[inline(always)]
@@ -169,8 +176,7 @@ impl<R: Rules> Game for Stones<R> {
 
     #[inline(always)]
     fn quiet_bonus(&self, mv: Move) -> i16 {
-        let gain = || 2 * R::flips(self.mover, mv.to()).len() + usize::from(mv.tag() == PLACE);
-        if R::ORDER_BY_GAIN { 960 * gain().min(17) as i16 } else { 0 }
+        R::move_order(self.mover, mv.from(), mv.to()).clamp(0, 1 << 14) as i16
     }
 
     fn occupant(&self, square: Square) -> Option<Occupant> {

@@ -1,6 +1,7 @@
 //! Virus, after Peter Cowling's "Board Evaluation For The Virus Game".
 
-use super::{Rules, Stones, View};
+use super::{Rules, Stones, View, order};
+use crate::game::Pattern;
 use crate::primitives::{Square, SquareSet};
 
 /// A position of Virus.
@@ -15,6 +16,12 @@ pub struct VirusRules;
 impl Rules for VirusRules {
     const NAME: &'static str = "virus";
     const START: [SquareSet; 2] = [SquareSet::named("a8 h1"), SquareSet::named("a1 h8")];
+    /// Each square with its neighbours.
+    const PATTERNS: &'static [Pattern] = &[
+        Pattern::rectangle("a1 b2"),
+        Pattern::rectangle("a1 c2").sliding_to("h2"),
+        Pattern::rectangle("a1 c3").sliding_to("h8"),
+    ];
     const PLACING: &'static str = "a new stone must be adjacent to one of its own side";
     const JUMPING: Option<&'static str> = Some("a jump is two steps, by way of an empty square");
 
@@ -42,5 +49,10 @@ impl Rules for VirusRules {
     #[inline(always)]
     fn flips(view: View<Self>, to: Square) -> SquareSet {
         SquareSet::around(to) & view.enemy
+    }
+
+    #[inline(always)]
+    fn move_order(view: View<Self>, from: Square, to: Square) -> i32 {
+        order::by_gain_and_shelter(view, from, to)
     }
 }

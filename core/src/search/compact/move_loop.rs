@@ -6,7 +6,7 @@ use crate::game::{Game, Move};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 use crate::search::history::MAX_HISTORY;
 use crate::search::meter::MOVEGEN_COST;
-use crate::search::node::{LMR_SCALE, Node, Search, lmr_log_product};
+use crate::search::node::{LMR_SCALE, Node, Search, Selectivity, lmr_log_product};
 use crate::search::tt::Bound;
 use crate::search::{Evaluator, Score, Window};
 
@@ -83,8 +83,9 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
                     let hundredths = self.lmr_base_reduction(depth, move_count)
                         + LMR_SCALE * (i32::from(!info.improving) - i32::from(window.is_pv()))
                         - self.params.lmr_history * self.memory.history.get(side, mv) / MAX_HISTORY;
-                    (hundredths / LMR_SCALE - i32::from(child.position.in_check()))
-                        .clamp(0, depth - 2)
+                    let most =
+                        depth + 1 - const { Selectivity::of::<E::Game>().min_reduction_depth };
+                    (hundredths / LMR_SCALE - i32::from(child.position.in_check())).clamp(0, most)
                 } else {
                     0
                 };
@@ -130,8 +131,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         best
     }
 
-    /// LMP: `move_count >= lmp_base + depth²`, halved when not improving. Futility: the static
-    /// evaluation is `deficit` below alpha, more than a quiet move can gain.
+    /// LMP: `move_count >= lmp_base + depth²`, or twice the square if all moves are quiet, and
+    /// halved when not improving. Futility: the static evaluation is `deficit` below alpha, more than a quiet move can gain.
     #[inline(always)]
     fn should_skip_quiets(
         &self,
@@ -140,8 +141,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         move_count: i32,
         info: NodeInfo,
     ) -> bool {
-        let params = &self.params;
-        move_count >= (params.lmp_base + depth * depth) >> u32::from(!info.improving)
+        let (params, factor) = (&self.params, if E::Game::HAS_NOISY_MOVES { 1 } else { 2 });
+        move_count >= (params.lmp_base + factor * depth * depth) >> u32::from(!info.improving)
             || deficit >= params.futility_margin + params.futility_per_ply * depth
     }
 

@@ -47,7 +47,8 @@ fn push_quiet<E: Evaluator>(
             let side = position.side_to_move();
             let moves = push(cpu, position, Selection::Quiet, &mut memory.moves[start..]);
             for entry in &mut *moves {
-                let history_score = memory.history.get(side, entry.mv());
+                let divisor = if E::Game::HAS_NOISY_MOVES { 1 } else { 4 };
+                let history_score = memory.history.get(side, entry.mv()) / divisor;
                 let bonus = i32::from(evaluator.promise(position, state, entry.mv()));
                 *entry = ScoredMove::signed(entry.mv(), history_score + bonus);
             }

@@ -1,12 +1,15 @@
 //! Principal variation search of interior nodes: steps 1 to 9. `move_loop.rs` has the rest.
 
 use crate::game::{Game, Move};
-use crate::primitives::cpu::Cpu;
+use crate::primitives::cpu::{Cpu, ON_MCU};
 use crate::search::node::{Node, Search};
 use crate::search::{Evaluator, Score, Window};
 
 /// From this depth, a null move cutoff is verified, in case of zugzwang.
 const NMP_VERIFICATION_DEPTH: i32 = 7;
+const MIN_PROBCUT_DEPTH: i32 = 6;
+/// ProbCut's margin: a base, and an addition for each ply that the shallow search leaves out.
+const PROBCUT_MARGIN: [i32; 2] = [120, 15];
 
 /// What is known of a node before its move loop.
 #[derive(Clone, Copy)]
@@ -96,7 +99,15 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
             }
         }
 
-        // Step 8. Null move pruning (NMP).
+        // Step 8. ProbCut, or null move pruning (NMP).
+        if !ON_MCU
+            && E::HAS_PROBCUT
+            && depth >= MIN_PROBCUT_DEPTH
+            && !original.is_pv()
+            && let Some(score) = self.probcut(node, window, depth, &mut info)
+        {
+            return score;
+        }
         let try_null_move = depth >= self.selectivity.min_reduction_depth && !original.is_pv();
         let mut null_cutoff = match eval {
             Some(eval) if try_null_move => self.null_move_pruning(node, eval, window, depth),
@@ -142,6 +153,34 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
         let improving =
             node.ply >= 2 && static_eval.to_bits() > self.memory.stack[node.ply - 2].static_eval;
         NodeInfo { static_eval: Some(static_eval), improving, tt_move: Move::NONE }
+    }
+
+    /// Buro's ProbCut: a search of about half the depth, and of the same parity, that misses the
+    /// window by a margin foretells the deep one. The static evaluation picks the side to test.
+    /// Without a cutoff, the shallow search's best move is tried first.
+    #[inline(always)]
+    fn probcut(
+        &mut self,
+        node: &Node<E>,
+        window: Window,
+        depth: i32,
+        info: &mut NodeInfo,
+    ) -> Option<Score> {
+        let fails_high = info.static_eval? >= window.beta;
+        let shallow = depth / 4 * 2 + depth % 2;
+        let margin = PROBCUT_MARGIN[0] + PROBCUT_MARGIN[1] * (depth - shallow);
+        let bound = window.alpha + if fails_high { margin } else { -margin };
+        let is_decisive = window.beta.is_decisive() || bound.is_decisive();
+        if !self.has_ample_memory || !self.selectivity.prunes() || is_decisive {
+            return None;
+        }
+        if (self.pvs(node, Window::null_window(bound), shallow) > bound) == fails_high {
+            return Some(if fails_high { window.beta } else { window.alpha });
+        }
+        if info.tt_move == Move::NONE {
+            info.tt_move = self.memory.tt.probe(node.hash)?.best();
+        }
+        None
     }
 
     /// Passes, and searches to a reduced depth. If that still fails high, a real move should too.

@@ -25,9 +25,6 @@ pub(super) use params::with_time_reserve;
 use root::RootStats;
 use stack::Stack;
 
-/// The least search memory that it needs: 1 MiB.
-pub(super) const MIN_MEMORY_WORDS: usize = 1 << 17;
-
 type DesktopSearch<'s, 'a, E, C> = Search<'s, E, C, Desktop<'a>>;
 
 /// What it adds to a [`Search`].

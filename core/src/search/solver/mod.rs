@@ -14,12 +14,10 @@ use super::meter::Meter;
 use super::{Choice, Iteration, Memory, Request, Score, Ticks};
 use crate::game::Game;
 use crate::game::stones::Othello;
-use crate::primitives::cpu::{CpuPath, ON_MCU};
+use crate::primitives::cpu::CpuPath;
 use discs::{Discs, squares};
 use table::{Entry, Table};
 
-/// 1 MiB. With less, a search is as it is on a board.
-const MIN_MEMORY_WORDS: usize = 1 << 17;
 /// With up to this many empty squares, sorting and the table cost more than they save.
 const SHALLOW: u32 = 5;
 /// From this many on, the table is asked about each child first (enhanced transposition cutoff).
@@ -44,7 +42,7 @@ impl<'a> Solver<'a> {
     /// The solver, with half of `memory`, if this is a full-strength search of Othello that may use it.
     #[inline(always)]
     pub fn new<G: Game>(request: &Request<'_, G>, memory: &mut Memory<'a>) -> Option<Self> {
-        if ON_MCU || request.board.is_some() || memory.len() < MIN_MEMORY_WORDS {
+        if !memory.is_ample() || request.board.is_some() {
             return None;
         }
         let root: Othello = *(request.record.position() as &dyn Any).downcast_ref()?;
@@ -65,7 +63,7 @@ impl<'a> Solver<'a> {
     pub fn is_due(&self, meter: &Meter<'_>, is_last_chance: bool) -> bool {
         // Each empty square multiplies the work by about 2.5.
         let expected =
-            (0..self.root.mover.empty.len()).fold(16, |ticks: u64, _| ticks.saturating_mul(5) / 2);
+            (0..self.root.mover.empty.len()).fold(4, |ticks: u64, _| ticks.saturating_mul(5) / 2);
         let is_affordable = meter.can_afford(Ticks(expected), SHALLOW_NODE_TICKS);
         is_affordable
             && (meter.ticks >= expected / FALLBACK_SHARE || is_last_chance && expected < 1 << 40)

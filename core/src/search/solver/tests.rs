@@ -17,7 +17,7 @@ fn margin(position: &Othello) -> i32 {
 
 #[test]
 fn its_margin_and_its_move_are_those_of_minimax() {
-    let (mut random, mut words) = (Random::new(Seed(1)), vec![0; MIN_MEMORY_WORDS]);
+    let (mut random, mut words) = (Random::new(Seed(1)), vec![0; 1 << 17]);
     for game in 0..220 {
         let mut position = Othello::start();
         while position.mover.empty.len() > 1 + game % 11 && position.verdict().is_none() {

@@ -10,6 +10,18 @@ use super::measures::{
 use crate::game::stones::{AtaxxRules, OthelloRules, VirusRules};
 use crate::search::Ticks;
 
+/// Tuned by SPSA in Ataxx.
+const CONTAGION_SEARCH: &[(&str, f32)] = &[
+    ("Aspiration Window", 30.0),
+    ("Reverse Futility Margin", 50.0),
+    ("Futility Margin", 370.0),
+    ("Futility Margin Per Ply", 60.0),
+    ("Reduction Base", 140.0),
+    ("Reduction Growth", 60.0),
+    ("History Reduction", 300.0),
+    ("Late Move Count", 12.0),
+];
+
 /// Every feature of the paper and of its students' players.
 pub type VirusMeasures =
     (Material, Mobility, Captures, Vulnerability, SafeSquares, Territory, Shape, SquareValues);
@@ -25,6 +37,7 @@ impl StoneSpecies for VirusSpecies {
 
     const NAME: &'static str = "virus";
     const TICKS: Ticks = Ticks(150);
+    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
 }
 
 /// Those of Virus, with reserves in place of safe squares, as no wall stops a jump.
@@ -42,6 +55,7 @@ impl StoneSpecies for AtaxxSpecies {
 
     const NAME: &'static str = "ataxx";
     const TICKS: Ticks = Ticks(120);
+    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
 }
 
 /// Mobility, potential mobility, corners, stability and parity.
@@ -58,4 +72,15 @@ impl StoneSpecies for OthelloSpecies {
 
     const NAME: &'static str = "othello";
     const TICKS: Ticks = Ticks(100);
+    const HAS_PROBCUT: bool = true;
+    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = &[
+        ("Aspiration Window", 30.0),
+        ("Reverse Futility Margin", 70.0),
+        ("Futility Margin", 200.0),
+        ("Futility Margin Per Ply", 100.0),
+        ("Reduction Base", 105.0),
+        ("Reduction Growth", 66.0),
+        ("History Reduction", 160.0),
+        ("Late Move Count", 12.0),
+    ];
 }

@@ -17,7 +17,7 @@ pub use phenotype::Phenotype;
 
 use crate::game::stones::{Rules, Stones};
 use crate::game::{Game, MOVE_LIMIT};
-use crate::genome::Blueprint;
+use crate::genome::{Blueprint, Gene};
 use crate::primitives::Side;
 use crate::search::{Ticks, Tuning};
 use crate::species::{AsBytes, BasisTerm, Feature, Learning, Linear, Reading, Slot, Species};
@@ -38,9 +38,13 @@ pub trait StoneSpecies: 'static {
 
     /// The cost of an evaluation on the work clock: about its nanoseconds on a desktop.
     const TICKS: Ticks = Ticks(150);
-}
 
-const SEARCH_GENES: Genes = Genes::of(Tuning::SEARCH_GENE).then(Genes::of(Tuning::TIME_GENE));
+    /// Whether its search uses [ProbCut](crate::search::Evaluator::HAS_PROBCUT).
+    const HAS_PROBCUT: bool = false;
+
+    /// The values of a blank genome's search gene that differ from those of chess, by name.
+    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = &[];
+}
 
 /// A genome's values before its first weight.
 const SEARCH_VALUES: usize = Tuning::SEARCH_GENE.size() + Tuning::TIME_GENE.size();
@@ -60,7 +64,12 @@ fn plies_to_draw(position: &impl Game) -> i32 {
 struct LinearForm<S>(PhantomData<fn() -> S>);
 
 impl<S: StoneSpecies> LinearForm<S> {
-    const GENES: &'static Genes = &SEARCH_GENES.then(S::Measures::GENES);
+    const SEARCH_GENES: Genes = Genes::of(Gene::new(
+        Tuning::SEARCH_GENE.name,
+        &Tuning::search_parameters(S::SEARCH_DEFAULTS),
+    ))
+    .then(Genes::of(Tuning::TIME_GENE));
+    const GENES: &'static Genes = &Self::SEARCH_GENES.then(S::Measures::GENES);
     const FEATURES: usize = (S::BLUEPRINT.size() - SEARCH_VALUES) / 4;
 }
 
@@ -80,7 +89,9 @@ impl<S: StoneSpecies> Species for S {
     fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading)) {
         let form = LinearForm::<S>(PhantomData);
         let blend = form.features(position, &mut |_| {});
-        for (gene, place) in Self::BLUEPRINT.layout().skip(SEARCH_GENES.as_slice().len()) {
+        for (gene, place) in
+            Self::BLUEPRINT.layout().skip(LinearForm::<S>::SEARCH_GENES.as_slice().len())
+        {
             let mut raw = [0.0; 2];
             form.features(position, &mut |Feature { side, slot, count }| {
                 let early = 2 * slot.index();
@@ -121,9 +132,28 @@ impl<S: StoneSpecies> Linear<Stones<S::Rules>> for LinearForm<S> {
     }
 
     /// A shallow search sees little in these games, so λ is high. That makes targets noisy, so the
-    /// rate is low.
+    /// rate is low. Patterns have many weights, so they start on many short games.
     fn learning(&self) -> Learning {
-        Learning { lambda: 0.9, rate: 0.06, ..Learning::DEFAULT }
+        let linear =
+            Learning { lambda: 0.9, rate: 0.06, network_max_error: 0.4, ..Learning::DEFAULT };
+        if S::Rules::PATTERNS.is_empty() {
+            return linear;
+        }
+        Learning {
+            reuse: 8,
+            selection_rate: 0.0,
+            clock_factor: 0.5,
+            time_doubling: 200_000,
+            adjudicated_share: 0.875,
+            adjudicates_by_score: false,
+            network_width: 32,
+            handcrafted_inputs: true,
+            ..linear
+        }
+    }
+
+    fn damping(&self, position: &Stones<S::Rules>) -> f32 {
+        plies_to_draw(position) as f32 / MOVE_LIMIT as f32
     }
 
     fn features(&self, position: &Stones<S::Rules>, report: &mut dyn FnMut(Feature)) -> [f32; 2] {

@@ -6,9 +6,11 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{LinearForm, Measure, SEARCH_VALUES, StoneSpecies, Tally, plies_to_draw, weight};
 use crate::game::stones::{Rules, Stones, View};
-use crate::game::{MOVE_LIMIT, Move};
+use crate::game::{Game, MOVE_LIMIT, Move};
+use crate::nnue::{HandcraftedInputs, Shape};
+use crate::primitives::Side;
 use crate::primitives::cpu::Cpu;
-use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
+use crate::search::{Cache, Evaluator, Score, SearchOptions, Ticks, Tuning};
 
 const MAX_FEATURES: usize = 64;
 /// Weights are stored in 1/16 of a point, as some multiply counts near 100.
@@ -54,9 +56,19 @@ impl<S: StoneSpecies> Phenotype<S> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn sum(view: View<S::Rules>, weights: &[[i32; 2]; MAX_FEATURES]) -> [i32; 2] {
-        let mut sum = Sum { weights, next: 0, total: [0; 2] };
+        let mut sum = Sum::new(weights);
         S::Measures::tally(view, &mut sum);
         sum.total
+    }
+
+    /// The score, tapered between the early and the late sums of the two sides.
+    #[inline(always)]
+    fn taper(view: View<S::Rules>, ours: [i32; 2], theirs: [i32; 2]) -> Score {
+        let lead = |stage: usize| ours[stage].wrapping_sub(theirs[stage]) / WEIGHT_SCALE;
+        let (squares, empty) = (S::Rules::SIZE.pow(2) as i32, view.empty.len() as i32);
+        let blended =
+            lead(0).wrapping_mul(empty).wrapping_add(lead(1).wrapping_mul(squares - empty));
+        Score::of_position(blended / squares)
     }
 }
 
@@ -65,6 +77,13 @@ struct Sum<'a> {
     weights: &'a [[i32; 2]; MAX_FEATURES],
     next: usize,
     total: [i32; 2],
+}
+
+impl<'a> Sum<'a> {
+    #[inline(always)]
+    fn new(weights: &'a [[i32; 2]; MAX_FEATURES]) -> Self {
+        Self { weights, next: 0, total: [0; 2] }
+    }
 }
 
 impl Tally for Sum<'_> {
@@ -78,11 +97,44 @@ impl Tally for Sum<'_> {
     }
 }
 
+/// A [`Sum`] that also gives a network its hand-crafted inputs: for each of the first sixteen
+/// features, the one of sixteen ranges that its count is in.
+struct SumWithInputs<'a> {
+    sum: Sum<'a>,
+    side: Side,
+    inputs: &'a mut HandcraftedInputs,
+}
+
+/// The least count of each range.
+const RANGES: [usize; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 31, 40];
+
+const RANGE_OF_COUNT: [u8; 64] = {
+    let (mut table, mut range, mut count) = ([0; 64], 0, 0);
+    while count < table.len() {
+        range += (range + 1 < RANGES.len() && count == RANGES[range + 1]) as usize;
+        (table[count], count) = (range as u8, count + 1);
+    }
+    table
+};
+
+impl Tally for SumWithInputs<'_> {
+    #[inline(always)]
+    fn count(&mut self, count: usize) {
+        let first = self.sum.next * RANGES.len();
+        if first < Shape::HANDCRAFTED_INPUTS {
+            self.inputs.add(self.side, first as u8 + RANGE_OF_COUNT[count.min(63)], 1);
+        }
+        self.sum.count(count);
+    }
+}
+
 impl<S: StoneSpecies> Evaluator for Phenotype<S> {
     type Game = Stones<S::Rules>;
     type State = ();
 
     const TICKS: Ticks = S::TICKS;
+    const HAS_HANDCRAFTED_INPUTS: bool = true;
+    const HAS_PROBCUT: bool = S::HAS_PROBCUT;
 
     #[inline(always)]
     fn tuning(&self) -> &Tuning {
@@ -97,12 +149,32 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
     #[inline(always)]
     fn evaluate(&self, _: impl Cpu, position: &Self::Game, _: &(), _: &mut Cache<'_>) -> Score {
         let (view, [moving, waiting]) = (position.mover, &self.0.weights);
-        let (ours, theirs) = (Self::sum(view, moving), Self::sum(view.opposite(), waiting));
-        let lead = |stage: usize| ours[stage].wrapping_sub(theirs[stage]) / WEIGHT_SCALE;
-        let (squares, empty) = (S::Rules::SIZE.pow(2) as i32, view.empty.len() as i32);
-        let blended =
-            lead(0).wrapping_mul(empty).wrapping_add(lead(1).wrapping_mul(squares - empty));
-        Score::of_position(blended / squares)
+        Self::taper(view, Self::sum(view, moving), Self::sum(view.opposite(), waiting))
+    }
+
+    #[inline(always)]
+    fn evaluate_with_inputs(
+        &self,
+        _: impl Cpu,
+        position: &Self::Game,
+        _: &(),
+        _: &mut Cache<'_>,
+        inputs: &mut HandcraftedInputs,
+    ) -> Score {
+        let (view, side) = (position.mover, position.side_to_move());
+        let [moving, waiting] = self.0.weights.each_ref().map(Sum::new);
+        let mut tally = SumWithInputs { sum: moving, side, inputs };
+        S::Measures::tally(view, &mut tally);
+        let ours = tally.sum.total;
+        (tally.sum, tally.side) = (waiting, !side);
+        S::Measures::tally(view.opposite(), &mut tally);
+        Self::taper(view, ours, tally.sum.total)
+    }
+
+    /// A killer move is a poorer guess than the first in the static order.
+    #[inline(always)]
+    fn habits(&self, _: &Self::Game) -> SearchOptions {
+        SearchOptions { use_killers: false, ..SearchOptions::DEFAULT }
     }
 
     /// Scales towards zero as the move limit nears, so that the winning side makes progress.

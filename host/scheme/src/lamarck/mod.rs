@@ -90,10 +90,11 @@ pub(crate) struct Lamarck {
 }
 
 impl Lamarck {
-    pub fn with(spsa: Spsa, setup: &mut Setup<'_>) -> Result<Self> {
+    /// The default clock is `clock_factor` times the usual one.
+    pub fn with(spsa: Spsa, clock_factor: f64, setup: &mut Setup<'_>) -> Result<Self> {
         let start = setup.take_start();
         let Setup { species, seed, timer, ref mut settings, .. } = *setup;
-        let conditions = Conditions::read(settings, timer, OPENING_PLIES)?;
+        let conditions = Conditions::read_with_clock(settings, timer, OPENING_PLIES, clock_factor)?;
         let pairs = settings.number("pairs per step", 16, 1..=1024)?;
         let first = start.genome(species);
         let (values, average) = (first.values().into(), first.values().into());
@@ -126,8 +127,9 @@ impl Scheme for Lamarck {
         let spsa =
             Spsa { variation: Variation::without_gradient(setup.species), perturbation: 1.0, rate };
         let mut linear = LinearTrainer::new(setup.species, &setup.start.frozen, setup.settings)?;
-        let mut scheme = Self::with(spsa, &mut setup)?;
-        scheme.time_doubling = setup.settings.number("time doubling", 3_000_000, 0..=1 << 40)?;
+        let mut scheme = Self::with(spsa, learning.clock_factor, &mut setup)?;
+        scheme.time_doubling =
+            setup.settings.number("time doubling", learning.time_doubling, 0..=1 << 40)?;
         scheme.adjudicated =
             setup.settings.number("adjudicated share", learning.adjudicated_share, 0.0..=1.0)?;
         let games_per_step = scheme.games_before(Step(1));
@@ -164,7 +166,10 @@ impl Scheme for Lamarck {
             if self.games_before(self.aged(step)) >= ADJUDICATION_START
                 && Random::new(seed.branch(0)).chance(self.adjudicated)
             {
-                job.adjudication = Adjudication::BREEDING;
+                job.adjudication = match self.species.learning().adjudicates_by_score {
+                    true => Adjudication::BREEDING,
+                    false => Adjudication::STALLED,
+                };
             }
             let mut reversed = job.reversed();
             if self.spsa.rate == 0.0 {

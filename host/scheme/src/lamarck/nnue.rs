@@ -42,8 +42,7 @@ impl NnueTrainer {
             return Ok(None);
         }
         let inherited = start.network();
-        let schedule =
-            Schedule::read(setup, inherited.as_ref().map(Weights::network), games_per_step)?;
+        let schedule = Schedule::read(setup, inherited.as_ref(), games_per_step)?;
         let network = inherited.filter(|_| schedule.as_ref().is_some_and(Schedule::inherits));
         start.origin = start.origin.take().map(|origin| origin.with_network(network.clone()));
         Ok(schedule.map(|schedule| Self {
@@ -75,8 +74,10 @@ impl NnueTrainer {
         let random = &mut Random::new(Stream::NetworkWeights.seed(self.seed, step));
         let (shape, is_first) = (self.schedule.shape(step), self.trainer.is_none());
         if is_first && self.schedule.has_begun(step) {
-            let inherited = self.network.as_ref().map(FloatNetwork::from_quantised);
-            let first = inherited.unwrap_or_else(|| FloatNetwork::new(shape, random));
+            let first = match &self.network {
+                Some(inherited) => FloatNetwork::from_quantised(inherited, &self.schedule.patterns),
+                None => FloatNetwork::new(shape, &self.schedule.patterns, random),
+            };
             self.trainer = Some(BatchTrainer::new(first));
         }
         self.run_batches(step, parent)?;

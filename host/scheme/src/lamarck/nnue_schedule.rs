@@ -1,15 +1,17 @@
 //! The settings of NNUE training, and what they ask for at each step.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use broodmate_base::{Error, Result};
-use broodmate_core::nnue::{Network, Shape};
-use broodmate_model::Step;
-use broodmate_trainer::{Rates, TdTarget, batches_for};
+use broodmate_core::nnue::Shape;
+use broodmate_model::{Step, Weights};
+use broodmate_trainer::{PatternTables, Rates, TdTarget, batches_for};
 
 use crate::Setup;
 
 const WIDTH: &str = "network width";
+const INPUTS: &str = "network inputs";
 /// The first `1 / STALE_DIVISOR` of a run's games are left out, as their players were weakest.
 const STALE_DIVISOR: u64 = 4;
 /// Nor does the buffer hold more than these games plus `1 / STALE_DIVISOR` of the run.
@@ -26,6 +28,7 @@ const WEIGHT_DECAY_GAMES: f32 = 100_000.0;
 
 pub(super) struct Schedule {
     first_shape: Shape,
+    pub patterns: Arc<PatternTables>,
     /// The shape of the network that training goes on from, and the games behind it.
     inherited: Option<(Shape, u64)>,
     games_per_step: u64,
@@ -41,25 +44,33 @@ pub(super) struct Schedule {
     /// The number of examples drawn for each new one.
     reuse: u64,
     rate: f32,
+    max_error: f32,
 }
 
 impl Schedule {
     /// Reads the settings. Returns `None` if the network's width is 0.
     pub fn read(
         setup: &mut Setup<'_>,
-        origin: Option<Network<'_>>,
+        origin: Option<&Weights>,
         games_per_step: u64,
     ) -> Result<Option<Self>> {
         let Setup { species, board, ref mut settings, .. } = *setup;
         let learning = species.learning();
-        let usual = match (learning.network_width, origin) {
-            (0, Some(network)) => network.shape().width(),
-            (width, _) => width,
+        let origin_shape = origin.map(|weights| weights.network().shape());
+        let (patterns, symmetries, size) = species.patterns();
+        // A board takes no patterns, and single stones have shown no gain.
+        let may_have_patterns =
+            !patterns.is_empty() && board.is_none() && origin_shape.is_none_or(Shape::has_patterns);
+        let usual = match origin_shape {
+            Some(shape) if learning.network_width == 0 || !patterns.is_empty() => shape.width(),
+            _ if patterns.is_empty() || may_have_patterns => learning.network_width,
+            _ => 0,
         };
         let default = board.map_or(usual, |board| usual.min(board.network_width));
         let width = settings.number(WIDTH, default, 0..=Shape::MAX_WIDTH)?;
-        // A width that the user or a board has chosen stays as it is.
-        let growth = if width > 0 && width == usual && board.is_none() { 200_000 } else { 0 };
+        // A width that the user or a board has chosen stays as it is, and so does that of patterns.
+        let grows = width > 0 && width == usual && board.is_none() && patterns.is_empty();
+        let growth = if grows { 200_000 } else { 0 };
         let growth = settings.number("network growth", growth, 0..=1 << 40)?;
         let mut steps = |name, default: u64, max: u64| {
             settings.number(name, default, 1..=max).map(|games| games.div_ceil(games_per_step))
@@ -71,6 +82,9 @@ impl Schedule {
         let result_share = settings.number("network result share", 0.0, 0.0..=1.0)?;
         let reuse = settings.number("network reuse", 4, 1..=1000)?;
         let rate = settings.number("network rate", 0.6, 0.0..=10.0)?;
+        let choices = [("patterns", true), ("pieces", false)];
+        let has_patterns = may_have_patterns
+            && settings.in_older_runs(INPUTS, "pieces").choice(INPUTS, &choices)?;
         let Some(shape) = species.network_shape(width) else {
             let error = match species.network_shape(Shape::MAX_WIDTH) {
                 _ if width == 0 => return Ok(None),
@@ -84,14 +98,29 @@ impl Schedule {
         };
         // No board takes hand-crafted inputs, so a network that would fit one goes without.
         let is_for_a_board = board.is_some() || width <= 32 && growth == 0;
-        let first_shape = shape.with_handcrafted(learning.handcrafted_inputs && !is_for_a_board);
-        let fits = |own: &Network<'_>| {
-            (growth > 0 || own.shape().width() <= width)
-                && own.shape().has_handcrafted() <= first_shape.has_handcrafted()
+        let has_handcrafted = if patterns.is_empty() { !is_for_a_board } else { has_patterns };
+        let patterns =
+            PatternTables::new(if has_patterns { patterns } else { &[] }, symmetries, size)
+                .ok_or_else(|| {
+                    Error::new(format!("the patterns of {} do not fit a network", species.game()))
+                        .help("keep them on the board, and within 96 places and 65,535 fillings")
+                })?;
+        let first_shape = shape
+            .with_handcrafted(learning.handcrafted_inputs && has_handcrafted)
+            .with_patterns(patterns.sizes());
+        let fits = |weights: &&Weights| {
+            let own = weights.network().shape();
+            (growth > 0 || own.width() <= width)
+                && own.has_handcrafted() <= first_shape.has_handcrafted()
+                && own.patterns() == patterns.sizes()
+                && weights.block()[own.pattern_tables()] == patterns.lanes()
         };
+        let inherited = origin.filter(fits).map(Weights::network);
         Ok(Some(Self {
             first_shape,
-            inherited: origin.filter(fits).map(|network| (network.shape(), network.games().into())),
+            inherited: inherited.map(|network| (network.shape(), network.games().into())),
+            patterns: Arc::new(patterns),
+            max_error: learning.network_max_error,
             games_per_step,
             start,
             interval,
@@ -143,6 +172,7 @@ impl Schedule {
     /// The shape of a network of `width`, with the inputs that this run gives it.
     pub fn shape_of(&self, width: usize) -> Option<Shape> {
         let shape = Shape::new(self.first_shape.piece_types(), width)?;
+        let shape = shape.with_patterns(self.first_shape.patterns());
         Some(shape.with_handcrafted(self.first_shape.has_handcrafted()))
     }
 
@@ -178,6 +208,7 @@ impl Schedule {
         Rates {
             learning: self.rate / (1.0 + games / DECAY_GAMES).sqrt(),
             weight_decay: WEIGHT_DECAY / (games / WEIGHT_DECAY_GAMES).max(1.0).sqrt(),
+            max_error: self.max_error,
             earlier_batches: batches_for(self.earlier_games() * self.reuse),
         }
     }

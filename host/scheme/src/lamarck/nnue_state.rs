@@ -58,7 +58,10 @@ pub(super) fn read(bytes: &[u8], schedule: &Schedule) -> Result<(FloatNetwork, S
 fn read_current(bytes: &[u8], schedule: &Schedule) -> Option<(FloatNetwork, Step)> {
     let (header, vectors) = postcard::take_from_bytes::<Header>(bytes).ok()?;
     let shape = schedule.shape_of(header.width)?.with_handcrafted(header.has_handcrafted);
-    Some((FloatNetwork::read_vectors(shape, vectors, header.batches)?, Step(header.next)))
+    Some((
+        FloatNetwork::read_vectors(shape, &schedule.patterns, vectors, header.batches)?,
+        Step(header.next),
+    ))
 }
 
 fn migrate(
@@ -68,5 +71,8 @@ fn migrate(
     let ((steps, _), (vectors, batches)) = (shards.last()?, network?);
     let shape = schedule.first_shape().with_handcrafted(false);
     // That version trained once `steps.end` was bred.
-    Some((FloatNetwork::from_vectors(shape, vectors, batches)?, Step(steps.end.checked_add(1)?)))
+    Some((
+        FloatNetwork::from_vectors(shape, &schedule.patterns, vectors, batches)?,
+        Step(steps.end.checked_add(1)?),
+    ))
 }

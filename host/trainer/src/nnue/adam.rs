@@ -2,7 +2,6 @@
 //! and their [factors](super::factoriser).
 
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::nnue::Shape;
 use broodmate_model::CacheLine;
 use bytemuck::Zeroable;
 
@@ -27,6 +26,8 @@ pub struct Rates {
     pub learning: f32,
     /// Decoupled weight decay: the step subtracts `learning * weight_decay * weight`.
     pub weight_decay: f32,
+    /// Errors in the expected score are clipped to this, as in the Huber loss.
+    pub max_error: f32,
     /// The batches behind the weights that training began with. They slow the Polyak average.
     pub earlier_batches: u64,
 }
@@ -42,12 +43,12 @@ pub(crate) struct Adam {
 }
 
 impl Adam {
-    pub fn new(shape: Shape) -> Self {
-        let factors = factoriser::factor_lanes(shape);
+    pub fn new(FloatNetwork { shape, patterns, mean_squares, .. }: &FloatNetwork) -> Self {
+        let factors = factoriser::factor_lanes(*shape, patterns);
         Self {
-            groups: factoriser::groups(shape),
-            momentum: vec![[0.0; 32]; shape.size() + factors],
-            factor_rates: factoriser::factor_rates(shape),
+            groups: factoriser::groups(*shape, patterns),
+            momentum: vec![[0.0; 32]; mean_squares.len()],
+            factor_rates: factoriser::factor_rates(*shape, patterns),
             factor_gradients: vec![Gradient::zeroed(); factors],
             factor_updates: vec![[0.0; 32]; factors],
         }
@@ -58,11 +59,11 @@ impl Adam {
         &mut self,
         network: &mut FloatNetwork,
         gradient: &mut [Gradient],
-        Rates { learning: rate, weight_decay, earlier_batches }: Rates,
+        Rates { learning: rate, weight_decay, earlier_batches, .. }: Rates,
         block: &mut [CacheLine],
     ) {
         network.batches += 1;
-        let (age, size) = (network.batches as f32, network.shape.size());
+        let (age, size) = (network.batches as f32, network.weights.len());
         // Bias correction: a plain mean until there have been enough batches.
         let mean_square_rate = MEAN_SQUARE_RATE.max(1.0 / age);
         let averaging = AVERAGING / (age + earlier_batches as f32 + AVERAGING);

@@ -6,7 +6,8 @@
 //!
 //! Both passes are incremental, as consecutive examples share most pieces. An input's gradient is
 //! the sum of the accumulator's gradient over the examples that have it. That is a difference of
-//! prefix sums, so a row is touched only when its input is added or removed.
+//! prefix sums, so a row is touched only when its input is added or removed. Patterns change too
+//! much for that, so each of their active rows is touched by every example.
 //!
 //! Loops here take lanes by value and by index, because that vectorises in every build profile.
 
@@ -21,9 +22,6 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::td_target::expected_score;
 
-/// Errors are clipped to this, as in the Huber loss: a large one is mostly a tactic or a later
-/// blunder, which no static evaluation could have seen.
-const MAX_ERROR: f32 = 0.06;
 /// The fixed-point value of the largest error. Its product with [`ONE`] fits 16 bits.
 const ERROR_SCALE: f32 = 127.0;
 const MAX_LANES: usize = Shape::MAX_WIDTH / 32;
@@ -47,6 +45,7 @@ impl Gradient {
 /// The forward and backward pass over a batch.
 pub(crate) struct Pass<'a> {
     cpu: CpuPath,
+    max_error: f32,
     accumulator: Accumulator<'a>,
     backward: Backward<'a>,
 }
@@ -62,12 +61,14 @@ struct Backward<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// A pass that adds to `gradient`, which has the layout of `block`.
-    pub fn new(block: &'a [Lanes], gradient: &'a mut [Gradient]) -> Self {
+    /// A pass that adds to `gradient`, which has the layout of `block`. It clips errors to
+    /// `max_error`.
+    pub fn new(block: &'a [Lanes], gradient: &'a mut [Gradient], max_error: f32) -> Self {
         let network = Network::new(block).expect("the trainer builds a valid network");
         let (shape, inputs) = (network.shape(), InputFeatures::empty());
         Self {
             cpu: CpuPath::best(),
+            max_error,
             accumulator: Accumulator::new(network),
             backward: Backward { block, shape, inputs, prefix_sums: Zeroable::zeroed(), gradient },
         }
@@ -75,7 +76,7 @@ impl<'a> Pass<'a> {
 
     /// Adds the gradient of one example's cross-entropy.
     pub fn add_example(&mut self, example: &StaticEval<'_>, target: f32) {
-        let Self { cpu, accumulator, backward } = self;
+        let Self { cpu, max_error, accumulator, backward } = self;
         cpu.enable(
             #[inline(always)]
             || {
@@ -86,7 +87,8 @@ impl<'a> Pass<'a> {
                     #[inline(always)]
                     |accumulator| {
                         let score = i32::from(example.linear.to_bits()) + accumulator.output();
-                        let error = (expected_score(score as f32) - target) / MAX_ERROR;
+                        let expected = expected_score(example.damping * score as f32);
+                        let error = example.damping * (expected - target) / *max_error;
                         let error = (ERROR_SCALE * error.clamp(-1.0, 1.0)).round_ties_even();
                         backward.propagate(accumulator, example.handcrafted, error as i16);
                     },
@@ -110,6 +112,9 @@ impl Backward<'_> {
     #[inline(always)]
     fn change_inputs(&mut self, next: &InputFeatures) {
         let last = std::mem::replace(&mut self.inputs, *next);
+        if self.shape.has_patterns() {
+            return;
+        }
         for side in Side::BOTH {
             let is_flipped = last.corner(side) != next.corner(side);
             let changed = if is_flipped { SquareSet::ALL } else { next.changes_from(&last) };
@@ -139,7 +144,7 @@ impl Backward<'_> {
     fn propagate(&mut self, accumulator: &Accumulator<'_>, list: &HandcraftedInputs, error: i16) {
         let rounded = |product: i32| (product + i32::from(ONE) / 2) >> ONE.ilog2();
         let before = [self.prefix_sums[0][0], self.prefix_sums[1][0]];
-        for half in 0..2 {
+        for half in 0..self.shape.perspectives() {
             let side = if half == 0 { self.inputs.mover() } else { !self.inputs.mover() };
             let outputs =
                 self.shape.outputs(self.inputs.bucket()).start + half * self.shape.lanes();
@@ -160,11 +165,37 @@ impl Backward<'_> {
                     (output_gradient, prefix_sum);
             }
         }
+        if self.shape.has_patterns() {
+            return self.propagate_to_patterns(accumulator, list);
+        }
         let first_lanes = [
             self.prefix_sums[0][0].plus(before[0], -1),
             self.prefix_sums[1][0].plus(before[1], -1),
         ];
         self.propagate_to_handcrafted(list, first_lanes);
+    }
+
+    /// Moves this example's gradient from the prefix sum to the biases and the active rows.
+    #[inline(always)]
+    fn propagate_to_patterns(&mut self, accumulator: &Accumulator<'_>, list: &HandcraftedInputs) {
+        let (shape, mover) = (self.shape, self.inputs.mover());
+        let sums = &mut self.prefix_sums[mover.index()];
+        let sets = self.gradient[shape.handcrafted()].chunks_mut(Shape::HANDCRAFTED_INPUTS);
+        for (side, rows) in [mover, !mover].into_iter().zip(sets) {
+            for &(input, count) in list.of(side) {
+                let row = &mut rows[usize::from(input)];
+                *row = row.plus(sums[0], count.into());
+            }
+        }
+        for (lane, sum) in sums[..shape.lanes()].iter_mut().enumerate() {
+            let sum = std::mem::replace(sum, Gradient::zeroed());
+            let bias = &mut self.gradient[shape.biases().start + lane];
+            *bias = bias.plus(sum, 1);
+            for row in accumulator.pattern_rows() {
+                let row = &mut self.gradient[shape.row(row).start + lane];
+                *row = row.plus(sum, 1);
+            }
+        }
     }
 
     /// `first_lanes` is this example's gradient of the first lanes of each accumulator.
@@ -219,10 +250,13 @@ mod tests {
 
         // With these scores and targets, every error is the largest.
         let mut gradient = vec![Gradient::zeroed(); shape.size()];
-        let mut pass = Pass::new(&block, &mut gradient);
+        let mut pass = Pass::new(&block, &mut gradient, 0.06);
         for (inputs, handcrafted) in &examples {
             let linear = Score::from_bits(30_000);
-            pass.add_example(&StaticEval { ply: 0, inputs: *inputs, handcrafted, linear }, 0.0);
+            pass.add_example(
+                &StaticEval { ply: 0, inputs: *inputs, handcrafted, linear, damping: 1.0 },
+                0.0,
+            );
         }
         pass.finish();
 

@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 
 use super::adam::{Adam, Rates};
 use super::backprop::{Gradient, Pass};
-use super::float_network::{FloatNetwork, quantised};
+use super::float_network::FloatNetwork;
 use super::game_buffer::{GameBuffer, STRIDE};
 
 /// The games that a batch draws. In chess that is about 5,000 examples.
@@ -35,9 +35,8 @@ pub struct BatchTrainer {
 impl BatchTrainer {
     /// A trainer whose momentum starts from zero.
     pub fn new(network: FloatNetwork) -> Self {
-        let mut block: Vec<_> = network.weights.iter().map(quantised).map(CacheLine).collect();
-        block[0].0 = network.shape.header(0);
-        Self { adam: Adam::new(network.shape), network, block, gradients: Vec::new() }
+        let block = network.block(&network.weights, 0).into_iter().map(CacheLine).collect();
+        Self { adam: Adam::new(&network), network, block, gradients: Vec::new() }
     }
 
     /// Ends the training.
@@ -57,7 +56,7 @@ impl BatchTrainer {
         let (threads, block) = (threads.get().min(MAX_THREADS), bytemuck::cast_slice(&self.block));
         self.gradients.resize_with(threads, || vec![Gradient::zeroed(); block.len()]);
         parallel_map((0..).zip(&mut self.gradients), |(thread, gradient)| {
-            let mut pass = Pass::new(block, gradient);
+            let mut pass = Pass::new(block, gradient, rates.max_error);
             for draw in (thread..BATCH_GAMES).step_by(threads) {
                 buffer.draw(seed.branch(draw), evaluator, |example, target| {
                     pass.add_example(example, target);

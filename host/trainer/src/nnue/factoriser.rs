@@ -5,13 +5,19 @@
 //! all buckets. Shared weights learn from many times the examples, so the network generalises from
 //! far fewer games. Only the sums are kept: an update to a factor is applied to every row that has
 //! it.
+//!
+//! A pattern's row shares the fillings of its [windows](super::PatternTables) instead.
 
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{MAX_OUTPUT, Shape};
 
+use super::PatternTables;
+
 /// Hidden weights are clipped to this, so that an accumulator of 64 pieces fits 16 bits.
 const MAX_WEIGHT: f32 = 500.0;
-/// The factors of the output layer: one for each perspective. Those of the pieces follow.
+/// The same for 96 places of patterns.
+const MAX_PATTERN_WEIGHT: f32 = 330.0;
+/// The factors of the output layer: one for each perspective. Those of the inputs follow.
 const OUTPUT_FACTORS: usize = 2;
 /// A piece's first factors: itself, eight ranks and eight files.
 const LINE_FACTORS: usize = 17;
@@ -29,39 +35,51 @@ pub(crate) struct Group {
 }
 
 /// The number of lanes in all factors.
-pub(crate) fn factor_lanes(shape: Shape) -> usize {
-    (OUTPUT_FACTORS + 2 * shape.piece_types() * PIECE_FACTORS) * shape.lanes()
+pub(crate) fn factor_lanes(shape: Shape, patterns: &PatternTables) -> usize {
+    let of_pieces = 2 * shape.piece_types() * PIECE_FACTORS;
+    let of_inputs = if shape.has_patterns() { patterns.factors } else { of_pieces };
+    (OUTPUT_FACTORS + of_inputs) * shape.lanes()
 }
 
 /// The learning rate of each of those, relative to the trainer's.
-pub(crate) fn factor_rates(shape: Shape) -> Vec<f32> {
+pub(crate) fn factor_rates(shape: Shape, patterns: &PatternTables) -> Vec<f32> {
     let rate = |index: usize| match (index / shape.lanes()).checked_sub(OUTPUT_FACTORS) {
+        Some(_) if shape.has_patterns() => 0.12,
         Some(row) if row % PIECE_FACTORS >= LINE_FACTORS => 0.25,
         _ => 0.5,
     };
-    (0..factor_lanes(shape)).map(rate).collect()
+    (0..factor_lanes(shape, patterns)).map(rate).collect()
 }
 
-/// A group for each place in a block, the header included.
-pub(crate) fn groups(shape: Shape) -> Vec<Group> {
+/// A group for the header and each place of weights in a block.
+pub(crate) fn groups(shape: Shape, patterns: &PatternTables) -> Vec<Group> {
     let alone = |rate| Group { rate, limit: MAX_WEIGHT, factors: Vec::new() };
     let lanes = shape.lanes();
     let mut groups = vec![alone(0.0)];
     groups.extend(shape.biases().map(|_| alone(1.0)));
-    for input in 0..128 * shape.piece_types() {
-        let (rank, file) = (input / 8 % 8, input % 8);
-        let piece = OUTPUT_FACTORS + input / 64 * PIECE_FACTORS;
-        let block = piece + LINE_FACTORS + 9 * rank + file;
-        let rows =
-            [piece, piece + 1 + rank, piece + 9 + file, block, block + 1, block + 9, block + 10];
-        let group =
-            |lane| Group { factors: rows.map(|row| row * lanes + lane).into(), ..alone(0.2) };
-        groups.extend((0..lanes).map(group));
+    for input in 0..shape.inputs() {
+        let (rate, limit, rows) = if shape.has_patterns() {
+            (0.35, MAX_PATTERN_WEIGHT, &patterns.factors_of_row[input][..])
+        } else {
+            (0.2, MAX_WEIGHT, &piece_factors(input)[..])
+        };
+        let factors = |lane| rows.iter().map(move |row| (OUTPUT_FACTORS + row) * lanes + lane);
+        groups.extend((0..lanes).map(|lane| Group {
+            rate,
+            limit,
+            factors: factors(lane).collect(),
+        }));
     }
     for _ in 0..InputFeatures::BUCKETS {
         let group = |lane| Group { rate: 0.25, limit: MAX_OUTPUT.into(), factors: vec![lane] };
-        groups.extend((0..2 * lanes).map(group));
+        groups.extend((0..shape.perspectives() * lanes).map(group));
     }
-    groups.extend(shape.handcrafted().map(|_| alone(0.5)));
+    groups.extend(shape.handcrafted().map(|_| alone(if shape.has_patterns() { 1.2 } else { 0.5 })));
     groups
+}
+
+fn piece_factors(input: usize) -> [usize; 7] {
+    let (piece, rank, file) = (input / 64 * PIECE_FACTORS, input / 8 % 8, input % 8);
+    let block = piece + LINE_FACTORS + 9 * rank + file;
+    [piece, piece + 1 + rank, piece + 9 + file, block, block + 1, block + 9, block + 10]
 }
