@@ -129,22 +129,17 @@ tunables! {
 }
 
 impl Tuning {
-    /// The parameters of the search gene, with these defaults in place of chess's.
-    ///
-    /// # Panics
-    ///
-    /// If one of the names is not in the gene.
-    pub const fn search_parameters(
-        mut defaults: &[(&str, f32)],
-    ) -> [Parameter; Self::SEARCH_GENE.size()] {
-        let mut parameters = *Self::SEARCH_GENE.parameters.first_chunk().expect("it has its size");
-        while let [(name, default), rest @ ..] = defaults {
+    /// For each value of the search gene, how far the one of its name in `tuned` is from its default.
+    pub(crate) const fn offsets(mut tuned: &[(&str, f32)]) -> [f32; Self::SEARCH_GENE.size()] {
+        let (parameters, mut offsets) = (Self::SEARCH_GENE.parameters, [0.0; _]);
+        while let [(name, value), rest @ ..] = tuned {
             let mut place = 0;
-            while !Self::SEARCH_GENE.parameters[place].name.eq_ignore_ascii_case(name) {
+            while !parameters[place].name.eq_ignore_ascii_case(name) {
                 place += 1;
+                assert!(place < parameters.len(), "the search gene has no value of this name");
             }
-            (parameters[place].default, defaults) = (*default, rest);
+            (offsets[place], tuned) = (*value - parameters[place].default, rest);
         }
-        parameters
+        offsets
     }
 }

@@ -37,7 +37,7 @@ impl StoneSpecies for VirusSpecies {
 
     const NAME: &'static str = "virus";
     const TICKS: Ticks = Ticks(150);
-    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
+    const SEARCH_TUNING: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
 }
 
 /// Those of Virus, with reserves in place of safe squares, as no wall stops a jump.
@@ -55,7 +55,7 @@ impl StoneSpecies for AtaxxSpecies {
 
     const NAME: &'static str = "ataxx";
     const TICKS: Ticks = Ticks(120);
-    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
+    const SEARCH_TUNING: &'static [(&'static str, f32)] = CONTAGION_SEARCH;
 }
 
 /// Mobility, potential mobility, corners, stability and parity.
@@ -73,7 +73,7 @@ impl StoneSpecies for OthelloSpecies {
     const NAME: &'static str = "othello";
     const TICKS: Ticks = Ticks(100);
     const HAS_PROBCUT: bool = true;
-    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = &[
+    const SEARCH_TUNING: &'static [(&'static str, f32)] = &[
         ("Aspiration Window", 30.0),
         ("Reverse Futility Margin", 70.0),
         ("Futility Margin", 200.0),

@@ -17,7 +17,7 @@ pub use phenotype::Phenotype;
 
 use crate::game::stones::{Rules, Stones};
 use crate::game::{Game, MOVE_LIMIT};
-use crate::genome::{Blueprint, Gene};
+use crate::genome::Blueprint;
 use crate::primitives::Side;
 use crate::search::{Ticks, Tuning};
 use crate::species::{AsBytes, BasisTerm, Feature, Learning, Linear, Reading, Slot, Species};
@@ -42,9 +42,12 @@ pub trait StoneSpecies: 'static {
     /// Whether its search uses [ProbCut](crate::search::Evaluator::HAS_PROBCUT).
     const HAS_PROBCUT: bool = false;
 
-    /// The values of a blank genome's search gene that differ from those of chess, by name.
-    const SEARCH_DEFAULTS: &'static [(&'static str, f32)] = &[];
+    /// Tuned search parameters, by their names in the search gene. A genome's own value shifts each
+    /// by as much as it differs from its default.
+    const SEARCH_TUNING: &'static [(&'static str, f32)] = &[];
 }
+
+const SEARCH_GENES: Genes = Genes::of(Tuning::SEARCH_GENE).then(Genes::of(Tuning::TIME_GENE));
 
 /// A genome's values before its first weight.
 const SEARCH_VALUES: usize = Tuning::SEARCH_GENE.size() + Tuning::TIME_GENE.size();
@@ -64,12 +67,7 @@ fn plies_to_draw(position: &impl Game) -> i32 {
 struct LinearForm<S>(PhantomData<fn() -> S>);
 
 impl<S: StoneSpecies> LinearForm<S> {
-    const SEARCH_GENES: Genes = Genes::of(Gene::new(
-        Tuning::SEARCH_GENE.name,
-        &Tuning::search_parameters(S::SEARCH_DEFAULTS),
-    ))
-    .then(Genes::of(Tuning::TIME_GENE));
-    const GENES: &'static Genes = &Self::SEARCH_GENES.then(S::Measures::GENES);
+    const GENES: &'static Genes = &SEARCH_GENES.then(S::Measures::GENES);
     const FEATURES: usize = (S::BLUEPRINT.size() - SEARCH_VALUES) / 4;
 }
 
@@ -89,9 +87,7 @@ impl<S: StoneSpecies> Species for S {
     fn explain(values: &[f32], position: &Self::Game, report: &mut dyn FnMut(Reading)) {
         let form = LinearForm::<S>(PhantomData);
         let blend = form.features(position, &mut |_| {});
-        for (gene, place) in
-            Self::BLUEPRINT.layout().skip(LinearForm::<S>::SEARCH_GENES.as_slice().len())
-        {
+        for (gene, place) in Self::BLUEPRINT.layout().skip(SEARCH_GENES.as_slice().len()) {
             let mut raw = [0.0; 2];
             form.features(position, &mut |Feature { side, slot, count }| {
                 let early = 2 * slot.index();

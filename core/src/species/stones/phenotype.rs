@@ -30,9 +30,11 @@ struct Weights {
 }
 
 impl Weights {
-    fn express(values: &[f32]) -> Self {
+    fn express(values: &[f32], search_offsets: &[f32]) -> Self {
+        let search: [f32; SEARCH_VALUES] =
+            core::array::from_fn(|place| values[place] + search_offsets.get(place).unwrap_or(&0.0));
         // Learning fixes the scale by win probability, so margins need no rescaling.
-        let mut numbers = Self { params: Tuning::express(values, 100.0), ..Self::zeroed() };
+        let mut numbers = Self { params: Tuning::express(&search, 100.0), ..Self::zeroed() };
         for (place, &value) in values[SEARCH_VALUES..].iter().enumerate() {
             let fine = libm::roundf(weight("", 0.0).settle(value) * WEIGHT_SCALE as f32);
             numbers.weights[place / 2 % 2][place / 4][place % 2] = fine as i32;
@@ -44,7 +46,7 @@ impl Weights {
 impl<S: StoneSpecies> Phenotype<S> {
     pub(super) fn express(values: &[f32]) -> Self {
         const { assert!(LinearForm::<S>::FEATURES <= MAX_FEATURES, "there is room for 64 features") };
-        Self(Weights::express(values), PhantomData)
+        Self(Weights::express(values, &const { Tuning::offsets(S::SEARCH_TUNING) }), PhantomData)
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
