@@ -1,44 +1,83 @@
-//! Virus, Ataxx and Othello. An argument chooses `strength` or `speed`; the default is both, which
-//! takes about four minutes.
+//! Virus, Ataxx and Othello. Name any of `speed`, `bred` and `shipped`, and any of the games, to run
+//! only those. `games=N` and `clock=3+0.03` replace the defaults.
+//!
+//! `bred` and `shipped` play the champions of the last release, whose program `BROODMATE_RELEASE`
+//! names. They take some hours, during which the machine should do nothing else. Their work is kept
+//! in `target/stones`, so they resume; delete that to start afresh.
 
-use std::env;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{ExitCode, Stdio};
+use std::{env, fs};
 
-use broodmate_benches::{conclude, linear_genes, median, middlegame, output, program};
-use broodmate_core::game::Game;
+use broodmate::{Catalogue, Individual};
+use broodmate_benches::{
+    Contest, argument, champion, conclude, is_chosen, linear_genes, median, middlegame, output,
+    program, release, root,
+};
 use broodmate_core::game::stones::{Ataxx, Othello, Virus};
-use serde_json::Value;
-use tempfile::{NamedTempFile, TempDir};
+use broodmate_core::game::{Game, Record};
+use broodmate_core::search::{Limits, Memory, NoMonitor, Request};
+use broodmate_core::{Random, Seed};
+use tempfile::NamedTempFile;
 
 const CHESS_POSITIONS: &str = include_str!("../host/cli/src/bench.epd");
 const ROUNDS: usize = 5;
 const NODES: u64 = 200_000;
 
-/// A minute of breeding from blank on two threads, and then matches.
-fn strength() {
-    for game in ["virus", "ataxx", "othello"] {
-        let folder = TempDir::new().unwrap();
-        let run = |arguments: &str| {
-            let arguments = arguments.split(' ').chain(["--threads", "2", "--game", game]);
-            output(program().current_dir(folder.path()).args(arguments))
-        };
-        println!("{game}: {}", run("evolve --seed 1 --time 60s").lines().next().unwrap());
-        for (players, games) in [("run greedy", 200), ("run baseline", 100)] {
-            let played = run(&format!("match {players} --nodes 1000 --games {games} --json"));
-            let result: Value = serde_json::from_str(&played).unwrap();
-            let (score, [low, _, high]) =
-                (result["score"].as_f64().unwrap(), broodmate_benches::elo(&result));
-            let [wins, draws, losses] = ["wins", "draws", "losses"].map(|name| &result[name]);
-            let figure = format!(
-                "  {players}: +{wins} ={draws} -{losses}, {:.1}%, Elo [{low:+.0}, {high:+.0}]",
-                100.0 * score
-            );
-            match (game, players) {
-                ("virus", "run greedy") => conclude(&figure, "90%", score >= 0.9),
-                _ => println!("{figure}"),
-            }
+const PARTS: [&str; 3] = ["speed", "bred", "shipped"];
+const GAMES: [&str; 3] = [Virus::NAME, Ataxx::NAME, Othello::NAME];
+const OPENINGS: usize = 500;
+/// The largest score of a balanced opening: an expected result of 58%.
+const BALANCE: i16 = 150;
+
+/// Positions after eight random plies that the shipped champion finds level, at 5,000 nodes.
+fn balanced_openings<G: Game>() -> String {
+    let judge = Individual::load(&champion(G::NAME), &Catalogue::default()).unwrap();
+    let (judge, mut random) = (judge.player::<G>().unwrap(), Random::new(Seed(1)));
+    let mut candidate = || {
+        let mut record = Record::new(G::start());
+        for _ in 0..8 {
+            record.play(*random.pick(&record.position().legal_moves())?);
         }
+        let request = Request::new(&record, Limits::nodes(5000));
+        let score = judge.choose(&request, Memory::new(&mut [0; 4096]), &mut NoMonitor).score?;
+        (score.to_bits().abs() <= BALANCE).then(|| format!("{}\n", record.position()))
+    };
+    let mut seen = BTreeSet::new();
+    let openings = std::iter::repeat_with(&mut candidate).flatten();
+    openings.filter(|opening| seen.insert(opening.clone())).take(OPENINGS).collect()
+}
+
+/// Plays ten minutes of breeding from blank, and then the shipped champion, against the release's.
+fn strength<G: Game>(targets: [f64; 2]) {
+    let (game, folder) = (G::NAME, root().join("target/stones").join(G::NAME));
+    let clock = argument("clock").unwrap_or_else(|| String::from("3+0.03"));
+    for (part, target) in PARTS[1..].iter().zip(targets) {
+        if !is_chosen(part, &PARTS) || !is_chosen(game, &GAMES) {
+            continue;
+        }
+        fs::create_dir_all(&folder).unwrap();
+        if !folder.join("openings.epd").exists() {
+            fs::write(folder.join("openings.epd"), balanced_openings::<G>()).unwrap();
+        }
+        if *part == "bred" && !folder.join("bred.txt").exists() {
+            let arguments = format!("evolve --game {game} --seed 22 --threads 2 --time 10m");
+            output(program().current_dir(&folder).args(arguments.split(' ')));
+            fs::copy(folder.join("run/champion.txt"), folder.join("bred.txt")).unwrap();
+        }
+        let genome = if *part == "bred" { "bred.txt".into() } else { champion(game) };
+        let players = [
+            format!("uai:'{}' engine '{genome}'", env::current_exe().unwrap().display()),
+            format!("uai:'{}' engine --game {game}", release().display()),
+        ];
+        let flags = format!(
+            "--game {game} --tc {clock} --games {} --openings openings.epd --threads 2 --out {part}-at-{clock}",
+            argument("games").unwrap_or(600)
+        );
+        let contest = Contest::play(&folder, [&players[0], &players[1]], &flags);
+        let figure = format!("{game}, {part}: {contest}");
+        conclude(&figure, &format!("{target:+}"), contest.elo()[1] >= target);
     }
 }
 
@@ -84,11 +123,11 @@ fn speed() {
 
 fn main() -> ExitCode {
     broodmate_benches::main(|| {
-        let chosen: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-        for (name, part) in [("strength", strength as fn()), ("speed", speed)] {
-            if chosen.is_empty() || chosen.iter().any(|word| word == name) {
-                part();
-            }
+        if is_chosen("speed", &PARTS) {
+            speed();
         }
+        strength::<Virus>([100.0, 200.0]);
+        strength::<Ataxx>([200.0, 400.0]);
+        strength::<Othello>([200.0, 350.0]);
     })
 }

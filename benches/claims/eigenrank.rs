@@ -17,7 +17,7 @@ const MOST_NOISE: f32 = 6.0;
 const SAMPLES: u32 = 20;
 
 fn write_players(lab: &Lab) -> Vec<String> {
-    let champion = Individual::load(&champion("virus"), &Catalogue::default()).unwrap();
+    let champion = Individual::load(&champion("virus-board"), &Catalogue::default()).unwrap();
     let (species, mut random) = (champion.species(), Random::new(Seed(lab.seed)));
     let steps: Vec<f32> = species.blueprint().loci().map(|parameter| parameter.step).collect();
     let write = |number: usize| {

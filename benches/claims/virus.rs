@@ -104,7 +104,7 @@ pub fn retest() -> String {
         "## Virus
 
 The paper fitted a line to the logarithm of the leaves at each depth, in one position. Each of our {POSITIONS} seeds has another, at ply 40 of a game by `baseline`, searched to
-four plies or, with alpha-beta, five. Each of our {LEAGUES} leagues has {PLAYERS} players, as the paper's did: the shipped champion with more and more noise in its
+four plies or, with alpha-beta, five. Each of our {LEAGUES} leagues has {PLAYERS} players, as the paper's did: `virus-board-champion` with more and more noise in its
 weights. Each two play twice, at 100 nodes a move.
 
 {table}"

@@ -5,6 +5,7 @@ mod middlegame;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
+use std::str::FromStr;
 use std::{env, fs};
 
 pub use contest::Contest;
@@ -34,6 +35,23 @@ pub fn program() -> Command {
     let mut command = Command::new(env::current_exe().expect("a process knows its own path"));
     command.env(AS_PROGRAM, "1");
     command
+}
+
+/// The path of the last release's program.
+pub fn release() -> PathBuf {
+    let path = env::var_os("BROODMATE_RELEASE");
+    path.expect("BROODMATE_RELEASE names the last release's program").into()
+}
+
+/// The value of the argument `name=value`.
+pub fn argument<T: FromStr>(name: &str) -> Option<T> {
+    env::args().find_map(|word| word.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+}
+
+/// Whether to run the `part`, one of `parts`: if an argument names it, or none names any.
+pub fn is_chosen(part: &str, parts: &[&str]) -> bool {
+    let is_named = |name: &&str| env::args().any(|word| word == *name);
+    is_named(&part) || !parts.iter().any(is_named)
 }
 
 /// Runs a command to its end, and returns its standard output.

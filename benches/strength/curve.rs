@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use broodmate_benches::{output, program, root};
+use broodmate_benches::{argument, output, program, root};
 use serde_json::Value;
 
 use crate::player::Player::{self, Bred, Shipped};
 use crate::player::Version::{self, Release, This};
 use crate::plot::{self, Curve, Point};
-use crate::{Arena, argument, conclude_elo};
+use crate::{Arena, conclude_elo};
 
 const SEED: u32 = 17;
 /// The minutes after which each version's run is stopped.

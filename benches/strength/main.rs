@@ -11,22 +11,16 @@ mod curve;
 mod player;
 mod plot;
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::str::FromStr;
-use std::{env, fs};
 
-use broodmate_benches::{Contest, champion, conclude, data, root};
+use broodmate_benches::{Contest, argument, champion, conclude, data, is_chosen, root};
 use player::{Player, Version};
 
 type Part = fn(&Arena);
 
 const SHIPPED: Player = Player::Shipped(Version::This);
-
-/// The value of the argument `name=value`.
-fn argument<T: FromStr>(name: &str) -> Option<T> {
-    env::args().find_map(|word| word.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
-}
 
 /// Where and how matches are played.
 struct Arena {
@@ -90,9 +84,8 @@ fn main() -> ExitCode {
             ("stockfish", against_stockfish),
             ("threads", second_thread),
         ];
-        let is_named = |name: &str| env::args().any(|word| word == name);
-        let runs_all = !parts.iter().any(|(name, _)| is_named(name));
-        for (_, part) in parts.into_iter().filter(|(name, _)| runs_all || is_named(name)) {
+        let names = parts.map(|(name, _)| name);
+        for (_, part) in parts.into_iter().filter(|(name, _)| is_chosen(name, &names)) {
             part(&arena);
         }
     })

@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-use broodmate_benches::{champion, engine, program};
+use broodmate_benches::{champion, engine, program, release};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Version {
@@ -30,9 +30,7 @@ impl Version {
     fn path(self) -> PathBuf {
         match self {
             Self::This => env::current_exe().unwrap(),
-            Self::Release => env::var_os("BROODMATE_RELEASE")
-                .expect("BROODMATE_RELEASE names the last release's program")
-                .into(),
+            Self::Release => release(),
         }
     }
 }

@@ -48,9 +48,9 @@ impl Entry {
 /// The player in `section`.
 pub fn load(section: &'static [u8]) -> Loaded {
     let stored = Stored::read(section)?;
-    let entry = REPERTOIRE.iter().find(|entry| entry.edition == stored.edition());
     defmt::info!("a {=str} player", stored.edition().species());
-    (entry.ok_or(Fault::Foreign)?.load)(&stored)
+    let mut attempts = REPERTOIRE.iter().map(|entry| (entry.load)(&stored));
+    attempts.find(|loaded| !matches!(loaded, Err(Fault::Foreign))).unwrap_or(Err(Fault::Foreign))
 }
 
 /// What tells `broodmate flash` the name and the species of this firmware.

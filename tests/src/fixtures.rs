@@ -69,8 +69,11 @@ fn each_released_run_opens_whole_and_breeds_on() {
         }
         let champion = single_quoted(&sandbox.read(&format!("runs/{name}/champion.txt")));
         let expected = sandbox.read(&format!("expected/{name}.next"));
-        // That run is of `lamarck`, which now trains differently.
-        assert!((champion == expected) == (name != "network"), "{name}");
+        // `lamarck` now trains differently, and the stone games search differently.
+        let may_differ = ["network", "es", "crowding", "eigenrank"].contains(&name);
+        assert!(may_differ || champion == expected, "{name}");
+        let total = |text: &str| text.lines().next()?.rsplit(' ').next().map(String::from);
+        assert_eq!(total(&champion), total(&expected), "{name}");
         assert!(export().starts_with(&games), "{name}");
         prints_what_it_did(&sandbox, &format!("{name}-member"));
     }

@@ -58,6 +58,24 @@ fn a_network_with_handcrafted_inputs_widens_alike_on_any_threads_and_across_resu
 }
 
 #[test]
+fn a_stone_game_trains_on_patterns_unless_a_board_or_its_origin_rules_them_out() {
+    let sandbox = Sandbox::new();
+    let has_patterns = |name: &str, flags: &str| {
+        sandbox.run(&format!("evolve --game ataxx {EAGER} --games 48 --out {name} {flags}"));
+        load(&sandbox, name).network().unwrap().shape().has_patterns()
+    };
+    assert!(has_patterns("usual", ""));
+    assert!(!has_patterns("pieces", "--set 'network inputs = pieces'"));
+    assert!(!has_patterns("heir", "--from pieces"));
+    assert!(has_patterns("convert", "--from pieces --set 'network inputs = patterns'"));
+    assert!(!has_patterns("board", "--from usual --board stm32f405"));
+
+    // The champion's tables are those of the game, so its network is trained on.
+    assert!(has_patterns("on", "--from ataxx-champion"));
+    assert!(load(&sandbox, "on").network().unwrap().games() > 10_000);
+}
+
+#[test]
 fn a_long_run_stores_few_of_its_networks() {
     let sandbox = Sandbox::new();
     let settings = "--set 'pairs per step = 1' --set 'network width = 32' --set 'network start = 2' \

@@ -202,6 +202,12 @@ pub trait Game: Copy + Send + Sync + 'static + fmt::Display + FromStr<Err: fmt::
         InputFeatures::new(self.side_to_move(), SquareSet::EMPTY, [SquareSet::EMPTY; 3])
     }
 
+    /// The same for a network of [patterns](Self::PATTERNS).
+    #[inline(always)]
+    fn pattern_features(&self) -> InputFeatures {
+        self.input_features()
+    }
+
     /// The squares that the side that is not to move attacks.
     #[inline(always)]
     fn threats(&self, _cpu: impl Cpu) -> SquareSet {

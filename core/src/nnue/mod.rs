@@ -33,7 +33,7 @@ pub use shape::Shape;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::game::InputFeatures;
+use crate::game::{Game, InputFeatures};
 use crate::primitives::cpu::ON_MCU;
 
 /// 32 weights: two AVX2 vectors, or one cache line.
@@ -92,6 +92,13 @@ impl<'a> Network<'a> {
     /// The games that its run had played when it was saved.
     pub fn games(&self) -> u32 {
         shape::games(&{ self.block[0].0 })
+    }
+
+    /// The inputs that it takes of `position`.
+    #[inline(always)]
+    pub fn features<G: Game>(&self, position: &G) -> InputFeatures {
+        let has_patterns = !G::PATTERNS.is_empty() && self.shape.has_patterns();
+        if has_patterns { position.pattern_features() } else { position.input_features() }
     }
 
     /// The output for the side to move, computed from scratch and without hand-crafted inputs.

@@ -185,7 +185,7 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
             #[inline(always)]
             || {
                 accumulator.with_inputs(
-                    &position.input_features(),
+                    &accumulator.network().features(position),
                     inputs,
                     #[inline(always)]
                     |accumulator| accumulator.output(),
@@ -200,7 +200,8 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
         let score = self.evaluator.evaluate(self.cpu, position, state, &mut self.memory.cache);
         match self.network.as_mut().filter(|_| nnue::ENABLED) {
             Some(accumulator) => Score::of_position(
-                score.above(Score::DRAW) + accumulator.score(&position.input_features()),
+                score.above(Score::DRAW)
+                    + accumulator.score(&accumulator.network().features(position)),
             ),
             None => score,
         }

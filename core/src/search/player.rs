@@ -126,9 +126,14 @@ pub struct Choice {
 impl Choice {
     /// Reports this choice as a one-move PV, with its score taken as centipawns.
     pub(crate) fn announce(self, monitor: &mut dyn Monitor) -> Self {
+        self.announce_as(self.score.map_or(0, |score| score.to_bits().into()), monitor)
+    }
+
+    /// The same, with these `centipawns`.
+    pub(super) fn announce_as(self, centipawns: i32, monitor: &mut dyn Monitor) -> Self {
         let Self { depth, nodes, .. } = self;
         if let Some((best, score)) = self.best.zip(self.score) {
-            let (centipawns, pv) = (score.to_bits().into(), &[best]);
+            let pv = &[best];
             monitor.report(&Iteration {
                 depth,
                 seldepth: depth,

@@ -87,6 +87,7 @@ impl AnySpecies {
         let shape = weights.network().shape();
         self.0.piece_types() == shape.piece_types()
             && (self.learning().handcrafted_inputs || !shape.has_handcrafted())
+            && !(shape.has_patterns() && self.patterns().0.is_empty())
     }
 
     /// The species' constants for gradient descent.
@@ -140,6 +141,8 @@ pub struct StaticEval<'a> {
     pub ply: usize,
     /// The piece-square inputs.
     pub inputs: InputFeatures,
+    /// The same for a network of patterns.
+    pub pattern_inputs: InputFeatures,
     /// The hand-crafted inputs.
     pub handcrafted: &'a HandcraftedInputs,
     /// The linear evaluation, for the side to move.
@@ -230,7 +233,7 @@ impl<S: Species> Erased for Typed<S> {
         readings.extend(network.map(|network| {
             let mut list = HandcraftedInputs::default();
             S::express(values).static_eval(&position, &mut list);
-            let output = network.score_with(&position.input_features(), &list);
+            let output = network.score_with(&network.features(&position), &list);
             let lead = output * position.side_to_move().sign();
             Reading::new(NETWORK_GENE, [lead, -lead].map(|score| score.max(0) as f32), lead as f32)
         }));
@@ -288,8 +291,10 @@ impl<S: Species> Erased for Typed<S> {
             if is_quiet(&position, moves[ply])
                 && let Some(linear) = evaluator.static_eval(&position, handcrafted)
             {
-                let (inputs, damping) = (position.input_features(), form.damping(&position));
-                visit(&StaticEval { ply, inputs, handcrafted, linear, damping });
+                let (inputs, pattern_inputs) =
+                    (position.input_features(), position.pattern_features());
+                let damping = form.damping(&position);
+                visit(&StaticEval { ply, inputs, pattern_inputs, handcrafted, linear, damping });
             }
         }
     }

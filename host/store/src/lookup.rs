@@ -75,7 +75,7 @@ fn game_of_player(name: &str, catalogue: &SpeciesCatalogue) -> Option<AnyGame> {
 }
 
 /// The player called `name`, which must be of a kind that can go onto a board. There,
-/// `champion` is that board's own.
+/// `champion` is that board's own, and a stone game's is its `GAME-board-champion`.
 pub fn find_genome_for(
     board: &Board,
     name: &str,
@@ -86,11 +86,19 @@ pub fn find_genome_for(
             .at(name)
             .help("name a run folder, a genome file or champion"));
     }
-    let name = if name == CHAMPION { BoardTools::named(board.name)?.champion } else { name };
+    let of_stones = name.strip_suffix(CHAMPION).map(|game| format!("{game}board-{CHAMPION}"));
+    let name = match &of_stones {
+        _ if name == CHAMPION => BoardTools::named(board.name)?.champion,
+        Some(own) if SHIPPED.iter().any(|(shipped, _)| shipped == own) => own,
+        _ => name,
+    };
     let individual = find_genome(name, catalogue)?;
     if let Some(network) = individual.network().filter(|network| !board.takes(network)) {
         let (board, width) = (board.name, network.shape().width());
-        let cause = format!("a network of width {width} is too much for {board}");
+        let cause = match network.shape().has_patterns() {
+            true => format!("a network of patterns is too much for {board}"),
+            false => format!("a network of width {width} is too much for {board}"),
+        };
         Error::new(format!("{cause}, so it plays by its linear genes alone")).at(name).warn();
     }
     Ok(individual)

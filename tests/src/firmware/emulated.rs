@@ -1,7 +1,7 @@
 //! The firmware playing: four boards in QEMU, and the Pico in rp2040js.
 
 use broodmate_core::game::chess::Chess;
-use broodmate_core::game::stones::Virus;
+use broodmate_core::game::stones::{Ataxx, Othello, Virus};
 use broodmate_core::game::{Game, Notation};
 
 use super::{
@@ -60,26 +60,37 @@ fn chip_and_twin_give_the_same_moves_scores_and_node_counts() {
     }
 }
 
-#[test]
-#[ignore = "needs QEMU, flip-link and the ARM targets"]
-fn the_microbit_plays_virus_as_its_twin_does_with_a_margin_of_stack() {
-    let (sandbox, mut script) = (Sandbox::new(), String::new());
-    sandbox.run("flash --game virus --board microbit --book none --out firmware.elf");
-    let positions: Vec<_> = crate::stones::random_game::<Virus>(1).step_by(6).take(30).collect();
+/// `ending` has so few moves that its search goes as deep as the board allows.
+fn the_microbit_plays_as_its_twin_does<G: Game>(ending: &str) {
+    let (sandbox, mut script, game) = (Sandbox::new(), String::new(), G::NAME);
+    sandbox.run(&format!("flash --game {game} --board microbit --book none --out firmware.elf"));
+    let positions = crate::stones::random_game::<G>(1).filter(|own| own.verdict().is_none());
+    let positions: Vec<_> = positions.step_by(4).take(30).collect();
     for position in &positions {
         script += &format!("position fen {position}\ngo nodes 1500\n");
     }
-    // With so few moves, this search goes as deep as the board allows.
-    script +=
-        "position fen 2oooooo/oooooooo/oooooooo/oooooooo/xxxxxxxx/xxxxxxxx/xxxxxxxx/xxxxx3 x\n";
-    script += "go depth 99\n";
-    let twin = sandbox.run_with("engine --game virus --board microbit", &script);
+    script += &format!("position fen {ending}\ngo depth 99\n");
+    let twin = sandbox.run_with(&format!("engine --game {game} --board microbit"), &script);
     script += "setoption name Report Stack\n";
-    let said = sandbox.run_with(&emulate("virus-champion", "microbit"), &script);
+    let said = sandbox.run_with(&emulate(&format!("{game}-champion"), "microbit"), &script);
     let (chip, stack) = said.trim_end().rsplit_once('\n').unwrap();
-    assert_alike(chip, &twin, positions.len() + 1, "virus on microbit");
+    assert_alike(chip, &twin, positions.len() + 1, &format!("{game} on microbit"));
     assert!(chip.contains("info depth 13 "), "{chip}");
     assert!(number_after("stack:", stack) + 1024 <= number_after("of", stack), "{stack}");
+}
+
+#[test]
+#[ignore = "needs QEMU, flip-link and the ARM targets"]
+fn the_microbit_plays_each_stone_game_as_its_twin_does_with_a_margin_of_stack() {
+    the_microbit_plays_as_its_twin_does::<Virus>(
+        "2oooooo/oooooooo/oooooooo/oooooooo/xxxxxxxx/xxxxxxxx/xxxxxxxx/xxxxx3 x",
+    );
+    the_microbit_plays_as_its_twin_does::<Ataxx>(
+        "2ooooo/ooooooo/ooooooo/xxxoooo/xxxxxxx/xxxxxxx/xxxxx2 x",
+    );
+    the_microbit_plays_as_its_twin_does::<Othello>(
+        "2xxxxx1/1oooxx1o/1oooxxox/1oxoxoxx/1oxxxoxx/2xoxoxx/1xxxooo1/1ooooo2 x",
+    );
 }
 
 #[test]

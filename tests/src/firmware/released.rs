@@ -2,18 +2,22 @@
 //!
 //! Each `.player` file is the player's section of `flash PLAYER --board stm32f405 --out x.bin`, up to
 //! the erased flash. Each `.txt` file is the output of that release's twin for [`SCRIPT`].
+//! `virus.player` is that of `virus-champion`, whose search has changed since.
 
 use std::fs;
 use std::time::Duration;
 
 use broodmate_core::embed::LoadedPlayer;
 use broodmate_core::embed::image::Stored;
+use broodmate_core::game::Record;
 use broodmate_core::game::chess::Chess;
-use broodmate_core::search::Memory;
+use broodmate_core::game::stones::Virus;
+use broodmate_core::search::{Limits, Memory, NoMonitor, Player, Request};
 use broodmate_core::species::agent::Agent;
 use broodmate_core::species::classic::{Classic, ClassicOct29};
 use broodmate_core::species::hybrid::Hybrid;
 use broodmate_core::species::phoenix::Phoenix;
+use broodmate_core::species::stones::VirusSpecies;
 use broodmate_core::uci::{Action, Console, Link, Session};
 
 use super::{SPECIES, assert_alike, board};
@@ -25,20 +29,26 @@ const SCRIPT: [&str; 3] = [
     "position fen 8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1\ngo nodes 2000\n",
 ];
 
-/// Calls `play` with the player in a section, as the firmware finds it.
-pub fn with_player<T>(section: &[u8], play: impl FnOnce(&LoadedPlayer<Chess>) -> T) -> T {
+/// Calls `read` with an aligned copy of a section.
+fn with_stored<T>(section: &[u8], read: impl FnOnce(Stored<'_>) -> T) -> T {
     let mut buffer = vec![0; section.len() + 8];
     let start = buffer.as_ptr().align_offset(8);
     buffer[start..][..section.len()].copy_from_slice(section);
-    let stored = Stored::read(&buffer[start..]).unwrap();
-    let player = match stored.edition().species() {
-        "hybrid" => stored.load::<Hybrid>(),
-        "classic" => stored.load::<Classic>(),
-        "classic-oct29" => stored.load::<ClassicOct29>(),
-        "agent" => stored.load::<Agent>(),
-        _ => stored.load::<Phoenix>(),
-    };
-    play(&player.unwrap())
+    read(Stored::read(&buffer[start..]).unwrap())
+}
+
+/// Calls `play` with the player in a section, as the firmware finds it.
+pub fn with_player<T>(section: &[u8], play: impl FnOnce(&LoadedPlayer<Chess>) -> T) -> T {
+    with_stored(section, |stored| {
+        let player = match stored.edition().species() {
+            "hybrid" => stored.load::<Hybrid>(),
+            "classic" => stored.load::<Classic>(),
+            "classic-oct29" => stored.load::<ClassicOct29>(),
+            "agent" => stored.load::<Agent>(),
+            _ => stored.load::<Phoenix>(),
+        };
+        play(&player.unwrap())
+    })
 }
 
 /// A serial link that delivers the whole script at once.
@@ -82,4 +92,18 @@ fn released_players_in_flash_open_and_play_as_they_did() {
         let expected = fs::read_to_string(format!("{FOLDER}/{name}.txt")).unwrap();
         assert_alike(&with_player(&section, transcript), &expected, SCRIPT.len(), name);
     }
+}
+
+#[test]
+fn a_released_virus_player_in_flash_opens_and_scores_as_it_did() {
+    let section = fs::read(format!("{FOLDER}/virus.player")).unwrap();
+    let position: Virus = "xx5o/xx4oo/2x5/8/8/8/8/o6x x 0 1".parse().unwrap();
+    let (record, mut words) = (Record::new(position), [0; Memory::MIN_WORDS]);
+    let request = Request::new(&record, Limits::depth(1));
+    let choice = with_stored(&section, |stored| {
+        let player = stored.load::<VirusSpecies>().unwrap();
+        player.choose(&request, Memory::new(&mut words), &mut NoMonitor)
+    });
+    // The release's score for `go depth 1`.
+    assert_eq!(choice.score.unwrap().to_bits(), 152);
 }

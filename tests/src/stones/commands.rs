@@ -57,7 +57,7 @@ fn a_league_and_its_pgn_agree_on_margins_and_give_a_book() {
     let sandbox = Sandbox::new();
     let league = "league random baseline greedy --game othello --nodes 1000 --games 8 --pgn a.pgn";
     let ranks = rows(&sandbox.json(league));
-    assert_eq!(ranks[2].0, "random");
+    assert_eq!(ranks[0].0, "greedy");
     // Players who tie may come in either order.
     let from_file = rows(&sandbox.json("rate a.pgn"));
     for (name, rank) in &ranks {

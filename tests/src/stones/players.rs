@@ -2,7 +2,7 @@
 
 use broodmate::{AnySpecies, Individual};
 use broodmate_core::cpu::CpuPath;
-use broodmate_core::game::stones::Virus;
+use broodmate_core::game::stones::{Ataxx, Virus};
 use broodmate_core::game::{Game, Record};
 use broodmate_core::search::{Choice, Limits, Memory, NoMonitor, Player, Request};
 use broodmate_core::species::Species;
@@ -70,5 +70,30 @@ fn the_baseline_is_three_plies_of_minimax_whatever_the_limit() {
         let best = minimax(&position, 3);
         assert_eq!(i32::from(choice.score.unwrap().to_bits()), best, "{position}");
         assert_eq!(-minimax(&position.play(choice.best.unwrap()), 2), best, "{position}");
+    }
+}
+
+#[test]
+fn patterns_see_a_blocked_square_as_a_stone_of_the_side_around_it() {
+    let features = |fen: &str| fen.parse::<Ataxx>().unwrap().pattern_features();
+    for turn in ["x", "o"] {
+        assert_eq!(
+            features(&format!("x-4o/xx3-o/7/7/7/7/o5x {turn}")),
+            features(&format!("xx4o/xx3oo/7/7/7/7/o5x {turn}"))
+        );
+    }
+}
+
+#[test]
+fn a_board_has_a_champion_that_was_bred_without_a_network() {
+    let sandbox = crate::support::Sandbox::new();
+    for game in ["virus", "ataxx", "othello"] {
+        let said = |player: &str| {
+            let arguments = format!("engine {game}-{player} --board microbit");
+            assert_eq!(sandbox.notes(&arguments), "");
+            let said = sandbox.run_with(&arguments, "go nodes 300\n");
+            said.rsplit("score ").next().unwrap().split(" nps").next().unwrap().to_owned()
+        };
+        assert_eq!(said("champion"), said("board-champion"));
     }
 }

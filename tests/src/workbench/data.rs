@@ -1,6 +1,8 @@
 //! Training data in and out, safetensors, and `prune`.
 
+use broodmate_core::SquareSet;
 use broodmate_core::game::Game;
+use broodmate_core::game::stones::Othello;
 use serde_json::Value;
 
 use super::genes;
@@ -52,24 +54,73 @@ fn a_run_learns_from_exported_positions_or_games() {
     sandbox.run("evolve --out saved --games 32");
 }
 
-/// Reads the file as its specification says, and computes the output as docs/network.md does.
+/// A player's network, exported and then read as the specification of safetensors says.
+struct Tensors {
+    header: Value,
+    data: Vec<u8>,
+}
+
+impl Tensors {
+    fn export(sandbox: &Sandbox, player: &str) -> Self {
+        sandbox.run(&format!("export {player} --safetensors net.safetensors"));
+        let bytes = std::fs::read(sandbox.path("net.safetensors")).unwrap();
+        let (header, data) =
+            bytes[8..].split_at(u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize);
+        Self { header: serde_json::from_slice(header).unwrap(), data: data.into() }
+    }
+
+    fn get(&self, name: &str) -> Vec<i32> {
+        let entry = &self.header[name];
+        let [start, end] = [0, 1].map(|end| entry["data_offsets"][end].as_u64().unwrap() as usize);
+        let number = |&pair| match entry["dtype"] == "U16" {
+            true => i32::from(u16::from_le_bytes(pair)),
+            false => i16::from_le_bytes(pair).into(),
+        };
+        self.data[start..end].as_chunks().0.iter().map(number).collect()
+    }
+}
+
+#[test]
+fn the_documented_layout_gives_the_score_of_a_network_of_patterns() {
+    let tensors = Tensors::export(&Sandbox::new(), "othello-champion");
+    let [bias, hidden, output, first, power, row] = [
+        "hidden.bias",
+        "hidden.weight",
+        "output.weight",
+        "patterns.first",
+        "patterns.power",
+        "patterns.row",
+    ]
+    .map(|name| tensors.get(name));
+    let player =
+        broodmate::Individual::load("othello-champion", &broodmate::Catalogue::default()).unwrap();
+    for position in crate::stones::random_game::<Othello>(1).step_by(3) {
+        let view = position.view(position.side_to_move());
+        let mut sums = bias.clone();
+        for place in 0..first.len() {
+            let powers = |squares: SquareSet| -> i32 {
+                squares.into_iter().map(|square| power[square.index() * first.len() + place]).sum()
+            };
+            let row = row[(first[place] + powers(view.own) + 2 * powers(view.enemy)) as usize];
+            sums.iter_mut().zip(&hidden[32 * row as usize..]).for_each(|(sum, own)| *sum += own);
+        }
+        let outputs = &output[32 * ((64 - view.empty.len()) / 8).min(7)..];
+        let terms =
+            sums.iter().zip(outputs).map(|(&sum, weight)| sum.clamp(0, 256).pow(2) * weight);
+        let score = player.network().unwrap().score(&position.input_features());
+        assert_eq!(terms.sum::<i32>() >> 14, score, "{position}");
+    }
+}
+
+/// Computes the output as docs/data.md does.
 #[test]
 fn the_documented_layout_gives_the_networks_score() {
     let sandbox = Sandbox::new();
     sandbox.run("export stm32f405-champion --safetensors net.safetensors");
-    sandbox.run("export stm32f405-champion --safetensors net.safetensors");
-    let bytes = std::fs::read(sandbox.path("net.safetensors")).unwrap();
-    let (header, data) =
-        bytes[8..].split_at(u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize);
-    let header: Value = serde_json::from_slice(header).unwrap();
-    let tensor = |name: &str| -> Vec<i32> {
-        let [start, end] =
-            [0, 1].map(|end| header[name]["data_offsets"][end].as_u64().unwrap() as usize);
-        data[start..end].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair).into()).collect()
-    };
-    assert_eq!(header["hidden.weight"]["shape"], serde_json::json!([768, 32]));
-    let (bias, hidden, output) =
-        (tensor("hidden.bias"), tensor("hidden.weight"), tensor("output.weight"));
+    let tensors = Tensors::export(&sandbox, "stm32f405-champion");
+    assert_eq!(tensors.header["hidden.weight"]["shape"], serde_json::json!([768, 32]));
+    let [bias, hidden, output] =
+        ["hidden.bias", "hidden.weight", "output.weight"].map(|name| tensors.get(name));
 
     // Each piece's side, type and square. White's king is on e1 and Black's on b8.
     let (fen, pieces) = (

@@ -125,7 +125,7 @@ impl<'a> Stored<'a> {
         self.checksum
     }
 
-    /// The player with its network and its book, if it is of this build's edition of `S`.
+    /// The player with its network and its book, if it is of `S` and has this build's layout.
     pub fn load<S: Species<Phenotype: Pod>>(&self) -> Result<LoadedPlayer<'a, S::Game>, Fault> {
         self.load_from::<S>(self.phenotype::<S>()?)
     }
@@ -146,7 +146,7 @@ impl<'a> Stored<'a> {
 
     /// The bytes of the phenotype alone.
     pub(super) fn phenotype<S: Species>(&self) -> Result<&'a [u8], Fault> {
-        if self.edition != const { Edition::of::<S>() } {
+        if !self.edition.is_loadable_as::<S>() {
             return Err(Fault::Foreign);
         }
         self.phenotype.get(..size_of::<S::Phenotype>()).ok_or(Fault::Damaged)

@@ -201,6 +201,25 @@ impl<R: Rules> Game for Stones<R> {
         .with_bucket(stones.len() * InputFeatures::BUCKETS / R::SIZE.pow(2))
     }
 
+    /// A blocked square counts as a stone of the side with more stones around it. Were it empty,
+    /// it would look like a hole. A tie goes by the square's colour.
+    #[inline(always)]
+    fn pattern_features(&self) -> InputFeatures {
+        let (View { own, enemy, empty, .. }, mut filled) = (self.mover, *self);
+        if R::BLOCKS {
+            for square in View::<R>::BOARD - own - enemy - empty {
+                let around = SquareSet::around(square);
+                let wins_tie = SquareSet::DARK.contains(square) == (self.turn == Side::First);
+                if (around & own).len() + usize::from(wins_tie) > (around & enemy).len() {
+                    filled.mover.own |= SquareSet::of(square);
+                } else {
+                    filled.mover.enemy |= SquareSet::of(square);
+                }
+            }
+        }
+        filled.input_features()
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         self.read_move(text)
     }

@@ -11,7 +11,7 @@ mod tests;
 use core::any::Any;
 
 use super::meter::Meter;
-use super::{Choice, Iteration, Memory, Request, Score, Ticks};
+use super::{Choice, Memory, Request, Score, Ticks};
 use crate::game::Game;
 use crate::game::stones::Othello;
 use crate::primitives::cpu::CpuPath;
@@ -94,18 +94,7 @@ impl<'a> Solver<'a> {
         let depth = discs.empty().count_ones() as u8;
         let score = Score::of_position(PROVEN_WIN * lower.signum() + 100 * lower);
         (choice.best, choice.score, choice.depth) = (proven.or(choice.best), Some(score), depth);
-        let (nodes, pv) = (meter.nodes, choice.best.as_slice());
-        let (seldepth, centipawns) = (depth, 100 * lower);
-        meter.monitor.report(&Iteration {
-            depth,
-            seldepth,
-            hashfull: 0,
-            rank: 0,
-            score,
-            centipawns,
-            nodes,
-            pv,
-        });
+        Choice { nodes: meter.nodes, ..*choice }.announce_as(100 * lower, meter.monitor);
     }
 
     /// A fail-soft bound on the margin: a lower one if it reaches `beta`, and else an upper one.

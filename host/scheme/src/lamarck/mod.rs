@@ -14,6 +14,7 @@ mod checkpoint;
 mod linear;
 mod nnue;
 mod nnue_schedule;
+mod nnue_shape;
 mod nnue_state;
 mod pretrainer;
 mod spsa;

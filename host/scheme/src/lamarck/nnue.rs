@@ -74,9 +74,10 @@ impl NnueTrainer {
         let random = &mut Random::new(Stream::NetworkWeights.seed(self.seed, step));
         let (shape, is_first) = (self.schedule.shape(step), self.trainer.is_none());
         if is_first && self.schedule.has_begun(step) {
+            let patterns = &self.schedule.architecture.patterns;
             let first = match &self.network {
-                Some(inherited) => FloatNetwork::from_quantised(inherited, &self.schedule.patterns),
-                None => FloatNetwork::new(shape, &self.schedule.patterns, random),
+                Some(inherited) => FloatNetwork::from_quantised(inherited, patterns),
+                None => FloatNetwork::new(shape, patterns, random),
             };
             self.trainer = Some(BatchTrainer::new(first));
         }
@@ -113,7 +114,7 @@ impl NnueTrainer {
 
     /// Takes a saved state. Returns the first step that it has not been trained at.
     pub fn load(&mut self, state: &[u8]) -> Result<Step> {
-        let (network, untrained) = nnue_state::read(state, &self.schedule)?;
+        let (network, untrained) = nnue_state::read(state, &self.schedule.architecture)?;
         self.trainer = Some(BatchTrainer::new(network));
         Ok(untrained)
     }

@@ -8,7 +8,7 @@ use broodmate_store::damaged;
 use broodmate_trainer::FloatNetwork;
 use serde::{Deserialize, Serialize};
 
-use super::nnue_schedule::Schedule;
+use super::nnue_shape::Architecture;
 use crate::{decode, encode};
 
 /// The first byte of a state. In version 0.1.0 that was the length of a list, and never zero.
@@ -47,32 +47,32 @@ pub(super) fn write(network: &FloatNetwork, next: Step) -> Result<Vec<u8>> {
 }
 
 /// The inverse of [`write()`].
-pub(super) fn read(bytes: &[u8], schedule: &Schedule) -> Result<(FloatNetwork, Step)> {
+pub(super) fn read(bytes: &[u8], architecture: &Architecture) -> Result<(FloatNetwork, Step)> {
     let state = match bytes.strip_prefix(&[MARK]) {
-        Some(rest) => read_current(rest, schedule),
-        None => migrate(decode(bytes)?, schedule),
+        Some(rest) => read_current(rest, architecture),
+        None => migrate(decode(bytes)?, architecture),
     };
     state.ok_or_else(|| damaged("its network's training state"))
 }
 
-fn read_current(bytes: &[u8], schedule: &Schedule) -> Option<(FloatNetwork, Step)> {
+fn read_current(bytes: &[u8], architecture: &Architecture) -> Option<(FloatNetwork, Step)> {
     let (header, vectors) = postcard::take_from_bytes::<Header>(bytes).ok()?;
-    let shape = schedule.shape_of(header.width)?.with_handcrafted(header.has_handcrafted);
+    let shape = architecture.shape_of(header.width)?.with_handcrafted(header.has_handcrafted);
     Some((
-        FloatNetwork::read_vectors(shape, &schedule.patterns, vectors, header.batches)?,
+        FloatNetwork::read_vectors(shape, &architecture.patterns, vectors, header.batches)?,
         Step(header.next),
     ))
 }
 
 fn migrate(
     Released { shards, network }: Released,
-    schedule: &Schedule,
+    architecture: &Architecture,
 ) -> Option<(FloatNetwork, Step)> {
     let ((steps, _), (vectors, batches)) = (shards.last()?, network?);
-    let shape = schedule.first_shape().with_handcrafted(false);
+    let shape = architecture.first_shape.with_handcrafted(false);
     // That version trained once `steps.end` was bred.
     Some((
-        FloatNetwork::from_vectors(shape, &schedule.patterns, vectors, batches)?,
+        FloatNetwork::from_vectors(shape, &architecture.patterns, vectors, batches)?,
         Step(steps.end.checked_add(1)?),
     ))
 }

@@ -13,6 +13,7 @@ use broodmate_trainer::ScoreScale;
 
 use super::linear::{LinearState, LinearTrainer};
 use super::nnue::NnueTrainer;
+use super::nnue_shape::Architecture;
 use super::{Stream, update_average};
 use crate::{Founders, Setup, Start, decode, encode};
 
@@ -63,7 +64,7 @@ impl Pretrainer {
             return Err(error.help("leave out --data, or choose the game's default species"));
         }
         let settings = &mut Settings::default();
-        for name in ["network width", "network growth"] {
+        for name in Architecture::SETTINGS {
             run_settings.peek(name).into_iter().for_each(|value| settings.set(name, value));
         }
         // In a game of one ply, λ is the weight of the result.

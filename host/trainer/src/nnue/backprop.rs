@@ -77,12 +77,14 @@ impl<'a> Pass<'a> {
     /// Adds the gradient of one example's cross-entropy.
     pub fn add_example(&mut self, example: &StaticEval<'_>, target: f32) {
         let Self { cpu, max_error, accumulator, backward } = self;
+        let has_patterns = backward.shape.has_patterns();
+        let inputs = if has_patterns { &example.pattern_inputs } else { &example.inputs };
         cpu.enable(
             #[inline(always)]
             || {
-                backward.change_inputs(&example.inputs);
+                backward.change_inputs(inputs);
                 accumulator.with_inputs(
-                    &example.inputs,
+                    inputs,
                     example.handcrafted,
                     #[inline(always)]
                     |accumulator| {
@@ -219,18 +221,24 @@ impl Backward<'_> {
 mod tests {
     use broodmate_core::game::Game;
     use broodmate_core::game::chess::Chess;
+    use broodmate_core::game::stones::Othello;
     use broodmate_core::search::Score;
     use broodmate_core::{Random, Seed};
 
     use super::*;
+    use crate::PatternTables;
 
     /// The gradient of the sum of the outputs, by central differences, is the oracle.
-    #[test]
-    fn the_gradient_matches_finite_differences() {
-        let shape = Shape::new(Chess::PIECE_TYPES, 64).unwrap().with_handcrafted(true);
+    fn matches_finite_differences<G: Game>() {
+        let tables = PatternTables::new(G::PATTERNS, G::SYMMETRIES, G::SIZE).unwrap();
+        let shape = Shape::new(G::PIECE_TYPES, 64).unwrap();
+        let shape = shape.with_handcrafted(true).with_patterns(tables.sizes());
         let mut random = Random::new(Seed(1));
-        let mut block: Vec<Lanes> = (0..shape.size())
-            .map(|_| std::array::from_fn(|_| random.below(13) as i16 - 6))
+        // Few sums may reach the kinks of the activation, and a pattern's row may count many times.
+        let most = if shape.has_patterns() { 3 } else { 6 };
+        let mut block: Vec<Lanes> = (0..shape.pattern_tables().start)
+            .map(|_| std::array::from_fn(|_| random.below(2 * most + 1) as i16 - most as i16))
+            .chain(tables.lanes())
             .collect();
         block[0] = shape.header(0);
         block[shape.biases()].fill([ONE / 2; 32]);
@@ -238,10 +246,10 @@ mod tests {
             .iter_mut()
             .for_each(|lanes| *lanes = lanes.map(|weight| 15 * weight));
 
-        let mut position = Chess::start();
+        let mut position = G::start();
         let mut next = |_| {
             let moves = position.legal_moves();
-            position = random.pick(&moves).map_or(Chess::start(), |&mv| position.play(mv));
+            position = random.pick(&moves).map_or(G::start(), |&mv| position.play(mv));
             let mut list = HandcraftedInputs::default();
             list.add(Side::BOTH[random.below(2)], 7, random.below(3) as i16);
             (position.input_features(), list)
@@ -254,7 +262,14 @@ mod tests {
         for (inputs, handcrafted) in &examples {
             let linear = Score::from_bits(30_000);
             pass.add_example(
-                &StaticEval { ply: 0, inputs: *inputs, handcrafted, linear, damping: 1.0 },
+                &StaticEval {
+                    ply: 0,
+                    inputs: *inputs,
+                    pattern_inputs: *inputs,
+                    handcrafted,
+                    linear,
+                    damping: 1.0,
+                },
                 0.0,
             );
         }
@@ -269,13 +284,14 @@ mod tests {
             examples.iter().map(output).sum()
         };
         const STEP: i16 = 16;
-        let own_king = 10 * 64 + 4;
+        // An empty edge, or the own king at home.
+        let input = if shape.has_patterns() { 0 } else { 10 * 64 + 4 };
         // The constant factors are those of `propagate`.
         for (index, factor) in [
             (shape.biases().start + 1, 64.0),
-            (shape.row(own_king).start, 64.0),
+            (shape.row(input).start, 64.0),
             (shape.handcrafted().start + 7, 64.0),
-            (shape.outputs(7).start + 2, 128.0),
+            (shape.outputs(7).start + shape.perspectives(), 128.0),
         ] {
             let (mut error, mut size) = (0.0, 0.0);
             for lane in 0..32 {
@@ -285,11 +301,17 @@ mod tests {
                     total(&block)
                 });
                 let slope = (up - down) as f32 / f32::from(2 * STEP);
-                let expected = ERROR_SCALE * factor * slope;
+                let expected = ERROR_SCALE * factor * slope * shape.perspectives() as f32 / 2.0;
                 error += (gradient[index].0[lane] as f32 - expected).abs();
                 size += expected.abs();
             }
             assert!(size > 0.0 && error < 0.05 * size, "{index}: {error} of {size}");
         }
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        matches_finite_differences::<Chess>();
+        matches_finite_differences::<Othello>();
     }
 }
