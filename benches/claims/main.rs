@@ -26,7 +26,7 @@ fn main() -> ExitCode {
         let mut page = String::from(
             "# The papers' claims
 
-`cargo bench --bench claims` writes this page, in about an hour and a half on two cores. It needs `BROODMATE_DATA`. Its runs are
+`cargo bench --bench claims` writes this page, in about half an hour on two cores. It needs `BROODMATE_DATA`. Its runs are
 [experiments](experiments.md), so to decide a finding, add seeds to its file and run the benchmark again.
 
 Each measurement is the mean over the seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that

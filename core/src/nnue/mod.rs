@@ -60,8 +60,8 @@ const IS_NARROW: bool = ON_MCU && cfg!(feature = "narrow-network");
 /// Whether this build has [hand-crafted inputs](HandcraftedInputs).
 pub(crate) const HANDCRAFTED_ENABLED: bool = ENABLED && !IS_NARROW;
 
-/// Whether this build has pattern inputs.
-const PATTERNS_ENABLED: bool = HANDCRAFTED_ENABLED;
+/// Whether this build has pattern inputs. On an MCU they would cost every search a KiB of stack.
+const PATTERNS_ENABLED: bool = !ON_MCU;
 
 /// A network, read in place from the caller's block. Any weights are valid.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl<'a> Network<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Self> {
         let block: &[UnalignedLanes] = bytemuck::try_cast_slice(bytes).ok()?;
         let shape = Shape::read(&{ block.first()?.0 })?;
-        let runs = ENABLED && (!IS_NARROW || shape.has_only_pieces());
+        let runs = ENABLED && (HANDCRAFTED_ENABLED || !shape.has_handcrafted());
         (runs && block.len() == shape.size()).then_some(Self { block, shape })
     }
 

@@ -164,7 +164,7 @@ impl Individual {
         positions.iter().filter_map(explain).map(total).collect()
     }
 
-    /// The player image for flash. It has any network that `board` takes.
+    /// The player image for flash. It has any network that `board` takes, but none of patterns.
     pub fn packed(&self, board: Option<&Board>) -> Result<PlayerImage> {
         let mut packed = self.species.0.pack(self.genome().values()).ok_or_else(|| {
             Error::new(format!("the species {:?} has no form for a board", self.species))
@@ -172,6 +172,7 @@ impl Individual {
         })?;
         if let Some(weights) = self
             .weights()
+            .filter(|weights| !weights.network().shape().has_patterns())
             .filter(|weights| board.is_none_or(|board| board.takes(&weights.network())))
         {
             packed.phenotype.extend(bytemuck::cast_slice(weights.block()));

@@ -96,4 +96,10 @@ fn a_board_has_a_champion_that_was_bred_without_a_network() {
         };
         assert_eq!(said("champion"), said("board-champion"));
     }
+    assert!(
+        sandbox
+            .notes("export othello-champion --book none --embed player.bin")
+            .contains("left out")
+    );
+    assert!(std::fs::metadata(sandbox.path("player.bin")).unwrap().len() < 2000);
 }

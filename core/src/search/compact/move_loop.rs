@@ -132,7 +132,8 @@ impl<E: Evaluator, C: Cpu> Search<'_, E, C> {
     }
 
     /// LMP: `move_count >= lmp_base + depth²`, or twice the square if all moves are quiet, and
-    /// halved when not improving. Futility: the static evaluation is `deficit` below alpha, more than a quiet move can gain.
+    /// halved when not improving. Futility: the static evaluation is `deficit` below alpha, more
+    /// than a quiet move can gain.
     #[inline(always)]
     fn should_skip_quiets(
         &self,

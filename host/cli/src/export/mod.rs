@@ -111,6 +111,10 @@ impl Arguments {
                 .at(&name)
                 .help("name a run folder, a genome file or champion")
         })?;
+        if board.is_none() && individual.network().is_some_and(|own| own.shape().has_patterns()) {
+            let cause = "no microcontroller runs a network of patterns, so it is left out";
+            Error::new(cause).at(&name).help("give --board, or breed with it").warn();
+        }
         let image = image(individual, board, &self.book.read()?, usize::MAX)?;
         let (bytes, species, moves) = (image.bytes(), image.edition.species(), image.book.len());
         output.write(|file| Ok(EmbedFormat::of(path).write(&bytes, file)?))?;
