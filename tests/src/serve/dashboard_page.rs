@@ -96,7 +96,7 @@ fn the_plots_are_those_of_the_run_that_is_in_the_folder() {
         assert_eq!(server.get("/run/plots"), Server::start(&sandbox, "'my run'").get("/run/plots"));
     }
     browser.sees("#population th:nth-child(4)", "Tempo");
-    browser.finds("Number($('#population td:nth-child(4)').textContent) > 0");
+    browser.finds("/[1-9]/.test($('#population td:nth-child(4)').textContent)");
 
     sandbox.run("report 'my run'");
     browser.open(&format!("file://{}", sandbox.path("report.html").display()));
