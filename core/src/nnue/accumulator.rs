@@ -10,6 +10,7 @@ use super::kernels::{sub_add, sum_rows};
 use super::patterns::Fillings;
 use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape, UnalignedLanes};
 use crate::game::InputFeatures;
+use crate::primitives::cpu::{Cpu, Portable};
 use crate::primitives::{Side, Square};
 
 const MAX_LANES: usize = if ENABLED { Shape::MAX_WIDTH / 32 } else { 0 };
@@ -69,27 +70,31 @@ impl<'a> Accumulator<'a> {
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn score(&mut self, features: &InputFeatures) -> i32 {
+        self.update(features);
+        self.output(Portable)
+    }
+
+    /// Updates the sums to `features`.
+    #[inline(always)]
+    pub fn update(&mut self, features: &InputFeatures) {
         if self.network.shape.has_patterns() {
             self.update_patterns(features);
         } else {
             self.update_pieces(features);
         }
-        self.output()
     }
 
-    /// Updates the sums to `features`. While `read` runs, they include the `handcrafted` inputs, if
-    /// the network takes any.
+    /// While `read` runs, the sums include the `handcrafted` inputs, if the network takes any. With
+    /// patterns, they stay in until the next [`update`](Self::update).
     #[inline(always)]
-    pub fn with_inputs<R>(
+    pub fn with_handcrafted<R>(
         &mut self,
-        features: &InputFeatures,
         handcrafted: &HandcraftedInputs,
         read: impl FnOnce(&Self) -> R,
     ) -> R {
         let Network { block, shape } = self.network;
         if shape.has_patterns() {
-            self.update_patterns(features);
-            let (mover, sets) = (features.mover(), block[shape.handcrafted()].as_chunks().0);
+            let (mover, sets) = (self.current.mover(), block[shape.handcrafted()].as_chunks().0);
             for (side, rows) in [mover, !mover].into_iter().zip(sets) {
                 let extra = UnalignedLanes(handcrafted.sum(side, rows));
                 sub_add(&mut self.sums[mover.index()], &ZERO_ROW, &[extra]);
@@ -100,7 +105,6 @@ impl<'a> Accumulator<'a> {
             Some(rows) => handcrafted.sums(rows),
             None => [[0; 32]; 2],
         };
-        self.update_pieces(features);
         for (sums, extra) in self.sums.iter_mut().zip(extra) {
             sub_add(sums, &ZERO_ROW, &[UnalignedLanes(extra)]);
         }
@@ -113,9 +117,9 @@ impl<'a> Accumulator<'a> {
 
     /// The network's output for the side to move.
     #[inline(always)]
-    pub fn output(&self) -> i32 {
+    pub fn output(&self, cpu: impl Cpu) -> i32 {
         let mover = self.current.mover();
-        self.network.output([self.sums(mover), self.sums(!mover)], self.current.bucket())
+        self.network.output(cpu, [self.sums(mover), self.sums(!mover)], self.current.bucket())
     }
 
     #[inline(always)]
@@ -170,7 +174,18 @@ mod tests {
     use crate::game::chess::Chess;
     use crate::game::stones::Virus;
     use crate::nnue::{HANDCRAFTED_UNITS, ONE};
+    use crate::primitives::cpu::{CpuPath, Task};
     use crate::primitives::{Random, Seed};
+
+    struct Output<'a>(&'a Accumulator<'a>);
+
+    impl Task for Output<'_> {
+        type Output = i32;
+
+        fn run<C: Cpu>(self, cpu: C) -> i32 {
+            self.0.output(cpu)
+        }
+    }
 
     /// The reference implementation, in 64 bits and from scratch.
     fn plain_score(
@@ -226,11 +241,12 @@ mod tests {
                     let side = Side::BOTH[random.below(2)];
                     list.add(side, random.below(256) as u8, random.below(3) as i16);
                 }
-                assert_eq!(
-                    accumulator.with_inputs(&features, &list, Accumulator::output),
-                    plain_score(network, &features, &list),
-                    "{position}"
-                );
+                accumulator.update(&features);
+                let expected = plain_score(network, &features, &list);
+                for path in CpuPath::available() {
+                    let score = accumulator.with_handcrafted(&list, |own| path.run(Output(own)));
+                    assert_eq!(score, expected, "{path}: {position}");
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The NNUE inner loops. Every implementation gives the same bits.
 
 use super::{Lanes, ONE, UnalignedLanes};
+use crate::primitives::cpu::{Cpu, ON_MCU};
 
 /// `sums += add - sub`. Wrapping makes the result independent of the order of updates.
 #[inline(always)]
@@ -29,7 +30,10 @@ pub fn sum_rows(
 
 /// `Σ weight * clamp(sum, 0, ONE)²`.
 #[inline(always)]
-pub fn screlu_dot(sums: &[Lanes], weights: &[UnalignedLanes]) -> i32 {
+pub fn screlu_dot(cpu: impl Cpu, sums: &[Lanes], weights: &[UnalignedLanes]) -> i32 {
+    if !ON_MCU && let Some(total) = cpu.screlu_dot(sums, bytemuck::cast_slice(weights), ONE) {
+        return total;
+    }
     let mut total = 0;
     for place in 0..sums.len().min(weights.len()) {
         total = lanes::screlu_dot(total, &sums[place], &weights[place]);

@@ -33,8 +33,8 @@ pub use shape::Shape;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::game::{Game, InputFeatures};
-use crate::primitives::cpu::ON_MCU;
+use crate::game::InputFeatures;
+use crate::primitives::cpu::{Cpu, ON_MCU, Portable};
 
 /// 32 weights: two AVX2 vectors, or one cache line.
 pub type Lanes = [i16; 32];
@@ -94,13 +94,6 @@ impl<'a> Network<'a> {
         shape::games(&{ self.block[0].0 })
     }
 
-    /// The inputs that it takes of `position`.
-    #[inline(always)]
-    pub fn features<G: Game>(&self, position: &G) -> InputFeatures {
-        let has_patterns = !G::PATTERNS.is_empty() && self.shape.has_patterns();
-        if has_patterns { position.pattern_features() } else { position.input_features() }
-    }
-
     /// The output for the side to move, computed from scratch and without hand-crafted inputs.
     pub fn score(&self, features: &InputFeatures) -> i32 {
         Accumulator::new(*self).score(features)
@@ -108,14 +101,16 @@ impl<'a> Network<'a> {
 
     /// The same, with them.
     pub fn score_with(&self, features: &InputFeatures, handcrafted: &HandcraftedInputs) -> i32 {
-        Accumulator::new(*self).with_inputs(features, handcrafted, Accumulator::output)
+        let mut accumulator = Accumulator::new(*self);
+        accumulator.update(features);
+        accumulator.with_handcrafted(handcrafted, |accumulator| accumulator.output(Portable))
     }
 
     /// The output layer, given the accumulators of the side to move and of the other side.
     #[inline(always)]
-    fn output(&self, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
+    fn output(&self, cpu: impl Cpu, sums: [&[Lanes]; 2], bucket: usize) -> i32 {
         let (ours, theirs) = self.block[self.shape.outputs(bucket)].split_at(self.shape.lanes());
-        screlu_dot(sums[0], ours).wrapping_add(screlu_dot(sums[1], theirs))
+        screlu_dot(cpu, sums[0], ours).wrapping_add(screlu_dot(cpu, sums[1], theirs))
             >> self.shape.output_shift()
     }
 

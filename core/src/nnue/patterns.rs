@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Lanes, PATTERNS_ENABLED, UnalignedLanes};
 use crate::game::InputFeatures;
-use crate::primitives::{Side, SquareSet};
+use crate::primitives::{Side, Square, SquareSet};
 
 /// One number for each place.
 type ByPlace = [u16; PatternSizes::MAX_PLACES];
@@ -31,6 +31,14 @@ pub struct PatternSizes {
 impl PatternSizes {
     /// The most places.
     pub const MAX_PLACES: usize = 96;
+
+    /// The numbers in the first two tables, after which come the rows of the fillings.
+    pub const DIGITS: usize = size_of::<Digits>() / size_of::<u16>();
+
+    /// The index of the number for `place`: its first filling or, with a `square`, that one's power.
+    pub fn index(place: usize, square: Option<Square>) -> usize {
+        square.map_or(0, |square| 1 + square.index()) * Self::MAX_PLACES + place
+    }
 
     /// The length of the tables, in [`Lanes`]. They are unsigned, and in this order:
     ///

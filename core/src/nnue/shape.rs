@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{IS_NARROW, Lanes, PATTERNS_ENABLED, PatternSizes};
-use crate::game::InputFeatures;
+use crate::game::{Game, InputFeatures};
 
 /// "NW". The version of the layout follows it: 1, plus 1 with hand-crafted inputs, plus 2 with
 /// patterns.
@@ -66,6 +66,13 @@ impl Shape {
     /// Whether it has piece-square inputs and no others.
     pub fn has_only_pieces(self) -> bool {
         !self.has_handcrafted && self.patterns.places == 0
+    }
+
+    /// The inputs that it takes of `position`.
+    #[inline(always)]
+    pub fn features<G: Game>(self, position: &G) -> InputFeatures {
+        let has_patterns = !G::PATTERNS.is_empty() && self.has_patterns();
+        if has_patterns { position.pattern_features() } else { position.input_features() }
     }
 
     /// The rows of hidden weights.

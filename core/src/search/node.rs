@@ -179,16 +179,20 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
         };
         let accumulator = self.network.as_mut().filter(takes_them)?;
         let (inputs, cache) = (&mut self.handcrafted, &mut self.memory.cache);
+        // The update comes first, so that its cache misses overlap the evaluation.
+        self.cpu.with_widest_vectors(
+            #[inline(always)]
+            || accumulator.update(&accumulator.network().shape().features(position)),
+        );
         inputs.clear();
         let score = self.evaluator.evaluate_with_inputs(self.cpu, position, state, cache, inputs);
         let output = self.cpu.with_widest_vectors(
             #[inline(always)]
             || {
-                accumulator.with_inputs(
-                    &accumulator.network().features(position),
+                accumulator.with_handcrafted(
                     inputs,
                     #[inline(always)]
-                    |accumulator| accumulator.output(),
+                    |accumulator| accumulator.output(self.cpu),
                 )
             },
         );
@@ -201,7 +205,7 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
         match self.network.as_mut().filter(|_| nnue::ENABLED) {
             Some(accumulator) => Score::of_position(
                 score.above(Score::DRAW)
-                    + accumulator.score(&accumulator.network().features(position)),
+                    + accumulator.score(&accumulator.network().shape().features(position)),
             ),
             None => score,
         }

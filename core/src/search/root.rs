@@ -109,7 +109,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
         for<'s> Search<'s, E, C, X>: Tree<E>,
     {
         let Self { evaluator, request, mut memory, monitor } = self;
-        let has_ample_memory = memory.is_ample();
+        let has_ample_memory = memory.is_ample() && request.board.is_none();
         let solver = Solver::new(request, &mut memory);
         let position = *request.record.position();
         let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);

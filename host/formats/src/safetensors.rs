@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use broodmate_base::{Error, Result};
+use broodmate_core::SquareSet;
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{HANDCRAFTED_UNITS, ONE, PatternSizes, Shape};
 use broodmate_model::{AnySpecies, Weights};
@@ -36,13 +37,12 @@ pub fn bytes(weights: &Weights, species: AnySpecies) -> Result<Vec<u8>> {
     let PatternSizes { places, fillings, .. } = shape.patterns();
     let (places, fillings) = (PatternSizes::MAX_PLACES.min(places.into()), usize::from(fillings));
     if shape.has_patterns() {
-        let (digits, rows) =
-            numbers(shape.pattern_tables()).split_at(65 * PatternSizes::MAX_PLACES);
-        let mut digits =
-            digits.chunks(PatternSizes::MAX_PLACES).flat_map(|own| &own[..places]).copied();
+        let (digits, rows) = numbers(shape.pattern_tables()).split_at(PatternSizes::DIGITS);
+        let table = |square| (0..places).map(move |at| digits[PatternSizes::index(at, square)]);
+        let powers = SquareSet::ALL.into_iter().map(Some).flat_map(table);
         parts.extend([
-            ("patterns.first", Dtype::U16, vec![places], digits.by_ref().take(places).collect()),
-            ("patterns.power", Dtype::U16, vec![64, places], digits.collect()),
+            ("patterns.first", Dtype::U16, vec![places], table(None).collect()),
+            ("patterns.power", Dtype::U16, vec![64, places], powers.collect()),
             ("patterns.row", Dtype::U16, vec![fillings], rows[..fillings].to_vec()),
         ]);
     }

@@ -59,16 +59,18 @@ impl AnySpecies {
     }
 
     /// Plays `moves` from `start`, or from the usual position, and visits the quiet positions at
-    /// the ascending `plies`. `evaluator` must be of this species, and have no network.
+    /// the ascending `plies`. `evaluator` must be of this species, and have no network. The
+    /// inputs are those of a network of `shape`.
     pub fn static_evals(
         self,
         evaluator: &Searcher,
+        shape: Shape,
         start: Option<&Position>,
         moves: &[Move],
         plies: &mut dyn Iterator<Item = usize>,
         visit: &mut dyn FnMut(&StaticEval<'_>),
     ) {
-        self.0.static_evals(evaluator, start, moves, plies, visit);
+        self.0.static_evals(evaluator, shape, start, moves, plies, visit);
     }
 
     /// The shape of an NNUE network of `width`, if the species has a gradient and its game has
@@ -139,10 +141,8 @@ impl PlayerImage {
 pub struct StaticEval<'a> {
     /// How many moves led to it.
     pub ply: usize,
-    /// The piece-square inputs.
+    /// The inputs of the network that is trained.
     pub inputs: InputFeatures,
-    /// The same for a network of patterns.
-    pub pattern_inputs: InputFeatures,
     /// The hand-crafted inputs.
     pub handcrafted: &'a HandcraftedInputs,
     /// The linear evaluation, for the side to move.
@@ -176,6 +176,7 @@ pub(super) trait Erased: Sync {
     fn static_evals(
         &self,
         evaluator: &Searcher,
+        shape: Shape,
         start: Option<&Position>,
         moves: &[Move],
         plies: &mut dyn Iterator<Item = usize>,
@@ -233,7 +234,7 @@ impl<S: Species> Erased for Typed<S> {
         readings.extend(network.map(|network| {
             let mut list = HandcraftedInputs::default();
             S::express(values).static_eval(&position, &mut list);
-            let output = network.score_with(&network.features(&position), &list);
+            let output = network.score_with(&network.shape().features(&position), &list);
             let lead = output * position.side_to_move().sign();
             Reading::new(NETWORK_GENE, [lead, -lead].map(|score| score.max(0) as f32), lead as f32)
         }));
@@ -275,6 +276,7 @@ impl<S: Species> Erased for Typed<S> {
     fn static_evals(
         &self,
         evaluator: &Searcher,
+        shape: Shape,
         start: Option<&Position>,
         moves: &[Move],
         plies: &mut dyn Iterator<Item = usize>,
@@ -291,10 +293,8 @@ impl<S: Species> Erased for Typed<S> {
             if is_quiet(&position, moves[ply])
                 && let Some(linear) = evaluator.static_eval(&position, handcrafted)
             {
-                let (inputs, pattern_inputs) =
-                    (position.input_features(), position.pattern_features());
-                let damping = form.damping(&position);
-                visit(&StaticEval { ply, inputs, pattern_inputs, handcrafted, linear, damping });
+                let (inputs, damping) = (shape.features(&position), form.damping(&position));
+                visit(&StaticEval { ply, inputs, handcrafted, linear, damping });
             }
         }
     }

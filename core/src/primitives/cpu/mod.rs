@@ -47,6 +47,18 @@ pub(crate) mod sealed {
             None
         }
 
+        /// `Σ weight * clamp(sum, 0, limit)²`, if there is SIMD code for it. `weight * limit` must
+        /// fit 16 bits.
+        #[inline(always)]
+        fn screlu_dot(
+            self,
+            _sums: &[[i16; 32]],
+            _weights: &[[u8; 64]],
+            _limit: i16,
+        ) -> Option<i32> {
+            None
+        }
+
         /// Runs `work` with vectors of 512 bits, if the processor has them at full speed. Mark it
         /// `#[inline(always)]`.
         #[inline(always)]

@@ -3,6 +3,8 @@
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use bytemuck::cast;
+
 use super::{Cpu, sealed};
 
 /// Exists only where the processor has POPCNT, LZCNT, BMI1, BMI2 and AVX2.
@@ -133,6 +135,28 @@ impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
             let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
             let one = _mm_max_epu32(two, _mm_shuffle_epi32::<0b01>(two));
             Some(_mm_cvtsi128_si32(one) as usize % LANES)
+        }
+    }
+
+    /// The compiler would use only half of each vector here.
+    #[inline(always)]
+    fn screlu_dot(self, sums: &[[i16; 32]], weights: &[[u8; 64]], limit: i16) -> Option<i32> {
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let (zero, limit) = (_mm256_setzero_si256(), _mm256_set1_epi16(limit));
+            let mut total = zero;
+            for place in 0..sums.len().min(weights.len()) {
+                let [sums, weights]: [[__m256i; 2]; 2] = [cast(sums[place]), cast(weights[place])];
+                for half in 0..2 {
+                    let units = _mm256_min_epi16(_mm256_max_epi16(sums[half], zero), limit);
+                    let products = _mm256_mullo_epi16(units, weights[half]);
+                    total = _mm256_add_epi32(total, _mm256_madd_epi16(products, units));
+                }
+            }
+            let four =
+                _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
+            Some(_mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<0b01>(two))))
         }
     }
 

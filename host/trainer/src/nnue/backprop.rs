@@ -11,7 +11,7 @@
 //!
 //! Loops here take lanes by value and by index, because that vectorises in every build profile.
 
-use broodmate_core::cpu::CpuPath;
+use broodmate_core::cpu::{CpuPath, Portable};
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{
     Accumulator, HANDCRAFTED_UNITS, HandcraftedInputs, Lanes, Network, ONE, Shape,
@@ -77,18 +77,17 @@ impl<'a> Pass<'a> {
     /// Adds the gradient of one example's cross-entropy.
     pub fn add_example(&mut self, example: &StaticEval<'_>, target: f32) {
         let Self { cpu, max_error, accumulator, backward } = self;
-        let has_patterns = backward.shape.has_patterns();
-        let inputs = if has_patterns { &example.pattern_inputs } else { &example.inputs };
         cpu.enable(
             #[inline(always)]
             || {
-                backward.change_inputs(inputs);
-                accumulator.with_inputs(
-                    inputs,
+                backward.change_inputs(&example.inputs);
+                accumulator.update(&example.inputs);
+                accumulator.with_handcrafted(
                     example.handcrafted,
                     #[inline(always)]
                     |accumulator| {
-                        let score = i32::from(example.linear.to_bits()) + accumulator.output();
+                        let score =
+                            i32::from(example.linear.to_bits()) + accumulator.output(Portable);
                         let expected = expected_score(example.damping * score as f32);
                         let error = example.damping * (expected - target) / *max_error;
                         let error = (ERROR_SCALE * error.clamp(-1.0, 1.0)).round_ties_even();
@@ -262,14 +261,7 @@ mod tests {
         for (inputs, handcrafted) in &examples {
             let linear = Score::from_bits(30_000);
             pass.add_example(
-                &StaticEval {
-                    ply: 0,
-                    inputs: *inputs,
-                    pattern_inputs: *inputs,
-                    handcrafted,
-                    linear,
-                    damping: 1.0,
-                },
+                &StaticEval { ply: 0, inputs: *inputs, handcrafted, linear, damping: 1.0 },
                 0.0,
             );
         }
@@ -277,11 +269,7 @@ mod tests {
 
         let total = |block: &[Lanes]| -> i32 {
             let network = Network::new(block).unwrap();
-            let mut accumulator = Accumulator::new(network);
-            let output = |(inputs, list): &(InputFeatures, HandcraftedInputs)| {
-                accumulator.with_inputs(inputs, list, Accumulator::output)
-            };
-            examples.iter().map(output).sum()
+            examples.iter().map(|(inputs, list)| network.score_with(inputs, list)).sum()
         };
         const STEP: i16 = 16;
         // An empty edge, or the own king at home.

@@ -54,11 +54,12 @@ impl BatchTrainer {
         threads: NonZeroUsize,
     ) {
         let (threads, block) = (threads.get().min(MAX_THREADS), bytemuck::cast_slice(&self.block));
+        let shape = self.network.shape;
         self.gradients.resize_with(threads, || vec![Gradient::zeroed(); block.len()]);
         parallel_map((0..).zip(&mut self.gradients), |(thread, gradient)| {
             let mut pass = Pass::new(block, gradient, rates.max_error);
             for draw in (thread..BATCH_GAMES).step_by(threads) {
-                buffer.draw(seed.branch(draw), evaluator, |example, target| {
+                buffer.draw(seed.branch(draw), evaluator, shape, |example, target| {
                     pass.add_example(example, target);
                 });
             }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU16;
 
 use broodmate_core::game::Move;
+use broodmate_core::nnue::Shape;
 use broodmate_core::{Random, Seed, Side};
 use broodmate_model::{AnySpecies, Outcome, Position, Searcher, StaticEval};
 
@@ -58,6 +59,7 @@ impl GameBuffer {
         &self,
         seed: Seed,
         evaluator: &Searcher,
+        shape: Shape,
         mut visit: impl FnMut(&StaticEval<'_>, f32),
     ) {
         let mut random = Random::new(seed);
@@ -65,7 +67,7 @@ impl GameBuffer {
             let step = self.steps.get(random.below(self.steps.len()));
             let Some(game) = step.and_then(|games| random.pick(games)) else { return };
             let first = if self.holds_positions { 0 } else { random.below(STRIDE) };
-            self.visit_game(game, first, evaluator, &mut visit);
+            self.visit_game(game, first, evaluator, shape, &mut visit);
         }
     }
 
@@ -74,6 +76,7 @@ impl GameBuffer {
         game: &PackedGame,
         first_ply: usize,
         evaluator: &Searcher,
+        shape: Shape,
         visit: &mut impl FnMut(&StaticEval<'_>, f32),
     ) {
         let plies = (first_ply..game.targets.len()).step_by(STRIDE);
@@ -84,6 +87,6 @@ impl GameBuffer {
             let is_first = position.inputs.mover() == Side::First;
             visit(position, if is_first { target } else { 1.0 - target });
         };
-        self.species.static_evals(evaluator, game.start.as_ref(), &game.moves, plies, visit);
+        self.species.static_evals(evaluator, shape, game.start.as_ref(), &game.moves, plies, visit);
     }
 }

@@ -116,11 +116,11 @@ impl PatternTables {
         if self.places.is_empty() {
             return Vec::new();
         }
-        let mut numbers = vec![0; (1 + 64) * MAX_PLACES];
+        let mut numbers = vec![0; PatternSizes::DIGITS];
         for (place, (first_filling, squares)) in self.places.iter().enumerate() {
-            numbers[place] = *first_filling;
+            numbers[PatternSizes::index(place, None)] = *first_filling;
             for (digit, square) in (0..).zip(squares) {
-                numbers[(1 + square.index()) * MAX_PLACES + place] = 3_u16.pow(digit);
+                numbers[PatternSizes::index(place, Some(*square))] = 3_u16.pow(digit);
             }
         }
         numbers.extend(&self.row_of_filling);
