@@ -3,8 +3,8 @@
 use crate::finding::{Estimate, Findings};
 use crate::lab::{Lab, Text};
 
-/// The seeds of a match of published profiles, which needs no breeding.
-const MATCH_SEEDS: u64 = 30;
+/// The seeds of the matches of the two published profiles, which need no breeding.
+const MATCH_SEEDS: [u64; 2] = [30, 90];
 const MATCH: &str = "--nodes 400 --games 400";
 
 /// The references of the paper's curves, by their names in `trial` and on the page.
@@ -75,11 +75,7 @@ pub fn retest() -> String {
     let (labs, size) = Lab::for_experiment("agent");
     let (runs, mut table) = (Vec::from_iter(labs.iter().map(Run::read)), Findings::new());
     let ours = |measure: fn(&Run) -> f64| Estimate::of(&runs, measure);
-    let unbred = Lab::for_seeds("profiles", 1..=MATCH_SEEDS);
-    let against_default = |player: &str| {
-        let labs = if player.starts_with("agent-") { &unbred } else { &labs };
-        Estimate::of(labs, |lab| lab.score([player, "default"], MATCH))
-    };
+    let [first, second] = MATCH_SEEDS.map(|seeds| Lab::for_seeds("profiles", 1..=seeds));
     const LAST: usize = TRIED.len() - 1;
     table.judge(
         ["The last archetype scores over 90% against generation 1", "That score"],
@@ -104,12 +100,18 @@ pub fn retest() -> String {
         ..10.0,
         ours(|run| run.curves[3][LAST]),
     );
-    for (claim, measure, player) in [
-        ("Breeding draws level with `default`", "Our archetype's score", "archetype.txt"),
-        ("FFA 1's archetype scores 49% against it", "The published profile's score", "agent-ffa1"),
-        ("FFA 2's scores 52%", "The same", "agent-ffa2"),
+    for (claim, measure, player, labs) in [
+        ("Breeding draws level with `default`", "Our archetype's score", "archetype.txt", &labs),
+        (
+            "FFA 1's archetype scores 49% against it",
+            "The published profile's score",
+            "agent-ffa1",
+            &first,
+        ),
+        ("FFA 2's scores 52%", "The same", "agent-ffa2", &second),
     ] {
-        table.judge([claim, measure], 45.0..55.0, against_default(player));
+        let score = Estimate::of(labs, |lab| lab.score([player, "default"], MATCH));
+        table.judge([claim, measure], 45.0..55.0, score);
     }
     table.judge(
         ["Piece values land within 19% of the customary", "Largest deviation of the four, %"],
@@ -149,12 +151,14 @@ pub fn retest() -> String {
 
 The paper bred 102 profiles for over 100 generations, at five plies or more, in 450,000 games. Our `ffa` has 40 for 61 generations,
 and our `rps` three times 16 for 36, with the paper's locks in proportion. Each member draws 6 opponents, at about 200 nodes a
-move, and a quarter survive. Mutation is the paper's, and the search keeps its table and pruning. A match is `{MATCH}`, and the published profiles play {MATCH_SEEDS}.
+move, and a quarter survive. Mutation is the paper's, and the search keeps its table and pruning. A match is `{MATCH}`, and the published profiles play {} and {}.
 {size}
 
 {table}
 These are the paper's curves, in percent, from 64 games for each seed.
 
-{curves}"
+{curves}",
+        MATCH_SEEDS[0],
+        MATCH_SEEDS[1]
     )
 }

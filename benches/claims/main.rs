@@ -26,12 +26,13 @@ fn main() -> ExitCode {
         let mut page = String::from(
             "# The papers' claims
 
-`cargo bench --bench claims` writes this page, in about half an hour on two cores. It needs `BROODMATE_DATA`. Its runs are
+`cargo bench --bench claims` writes this page, in about two hours on two cores. It needs `BROODMATE_DATA`. Its runs are
 [experiments](experiments.md), so to decide a finding, add seeds to its file and run the benchmark again.
 
 Each measurement is the mean over the seeds, and half its 95% interval by Student's t. A finding is *confirmed* if that
 interval lies within the criterion, and *not confirmed* if it lies outside. Otherwise it is
 *undecided*, and the table says how many seeds would decide it if the mean and the spread stayed as they are.
+Seeds were added where a finding was undecided, so a verdict that only just holds is less sure than 95%.
 Our games are thousands of times faster than the papers', so a finding that is not confirmed
 here may still hold at theirs. Some rows test what a finding implies, and not its words.
 "

@@ -10,6 +10,8 @@ use crate::lab::Lab;
 
 const GAMES: u32 = 6000;
 const MATCH: &str = "--nodes 1000 --games 300";
+/// The seeds of a match whose score is far from level.
+const FEW_SEEDS: usize = 5;
 
 /// Writes the printed tables as they are, and with the rows of each in the other order.
 fn write_tables(lab: &Lab) {
@@ -47,8 +49,8 @@ pub fn retest() -> String {
         write_tables(lab);
         fs::write(lab.folder.join("linear.txt"), linear_genes("chess")).unwrap();
     }
-    let score = |players: [&str; 2]| {
-        Estimate::of(&labs, |lab| {
+    let score = |players: [&str; 2], seeds: usize| {
+        Estimate::of(&labs[..seeds], |lab| {
             let is_bred = |player| ["elitist", "crowding"].contains(&player);
             let [first, second] =
                 players.map(|own| if is_bred(own) { lab.bred(own) } else { own.into() });
@@ -60,26 +62,34 @@ pub fn retest() -> String {
         "The evolved tables beat CuckooChess's evaluation, by 54.7%",
         "Not measured: it needs that evaluation inside the same search",
     );
-    for (claim, measure, players) in [
+    for (claim, measure, players, seeds) in [
         (
             "The printed tables are useful",
             "Their score against empty tables",
             ["printed.txt", "greedy"],
+            FEW_SEEDS,
         ),
-        ("The same, if their first row is rank 1", "The same", ["flipped.txt", "greedy"]),
+        (
+            "The same, if their first row is rank 1",
+            "The same",
+            ["flipped.txt", "greedy"],
+            labs.len(),
+        ),
         (
             "Elitism breeds useful tables",
             "Its champion's score against empty ones",
             ["elitist", "greedy"],
+            FEW_SEEDS,
         ),
-        ("Crowding breeds useful tables", "The same", ["crowding", "greedy"]),
+        ("Crowding breeds useful tables", "The same", ["crowding", "greedy"], FEW_SEEDS),
         (
             "Crowding breeds the stronger player",
             "Its champion's score against elitism's",
             ["crowding", "elitist"],
+            labs.len(),
         ),
     ] {
-        table.judge([claim, measure], 50.0.., score(players));
+        table.judge([claim, measure], 50.0.., score(players, seeds));
     }
     table.judge(
         [
@@ -95,13 +105,13 @@ pub fn retest() -> String {
             "The shipped champion's score against itself without [its network](network.md)",
         ],
         ..50.0,
-        score([&champion("chess"), "linear.txt"]),
+        score([&champion("chess"), "linear.txt"], FEW_SEEDS),
     );
     format!(
         "## Phoenix
 
 The thesis bred 20 players for up to 1,000 generations, and played its match at 3 s a move. Each of our runs has [the scheme's defaults](settings.md), and {GAMES} games at
-about 200 nodes a move. A match is `{MATCH}`.
+about 200 nodes a move. A match is `{MATCH}`. The two close ones are played for every seed, and the others for the first {FEW_SEEDS}.
 {size}
 
 {table}"

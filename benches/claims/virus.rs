@@ -10,7 +10,7 @@ use crate::finding::{Estimate, Findings};
 use crate::lab::Lab;
 
 const POSITIONS: u64 = 100;
-const LEAGUES: u64 = 5;
+const LEAGUES: u64 = 20;
 
 /// Alpha-beta on stone difference, which counts the leaves that it scores.
 struct AlphaBeta {
