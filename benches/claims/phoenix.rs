@@ -50,7 +50,7 @@ pub fn retest() -> String {
         fs::write(lab.folder.join("linear.txt"), linear_genes("chess")).unwrap();
     }
     let score = |players: [&str; 2], seeds: usize| {
-        Estimate::of(&labs[..seeds], |lab| {
+        Estimate::of(&labs[..seeds.min(labs.len())], |lab| {
             let is_bred = |player| ["elitist", "crowding"].contains(&player);
             let [first, second] =
                 players.map(|own| if is_bred(own) { lab.bred(own) } else { own.into() });

@@ -38,7 +38,7 @@ fn the_search_is_that_of_its_revision() {
         output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
     };
     assert_eq!(["pico-champion@pico", "stm32f405-champion@stm32f405"].map(nodes), [66791, 57468]);
-    assert_eq!(["default", "pico-champion"].map(nodes), [70453, 48968]);
+    assert_eq!(["default", "pico-champion"].map(nodes), [70453, 48488]);
 }
 
 fn pawn_genome(id: u32, value: &str) -> String {

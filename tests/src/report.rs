@@ -55,7 +55,7 @@ fn the_default_run_has_every_figure_and_the_counts_of_its_games() {
         &page,
         &["Strength over games", "Strength over CPU time", "Piece values", "Openings"],
     );
-    has_figures(&page, &["Lengths of all games", "Knight endgame", "Bishop Pair"]);
+    has_figures(&page, &["Lengths of games", "Knight endgame", "Bishop Pair"]);
     assert_eq!(legend(&page, "Reference players"), ["random"]);
     agrees_with(&page, &sandbox.run("export run --pgn"));
     for line in sandbox.read("run/champion.txt").lines() {
@@ -121,7 +121,7 @@ fn a_long_pool_file_gives_the_counts_of_its_store() {
     let settings = "--set 'gene pool file = pool.txt' --set 'gene pool population = 4' --set 'pool swap interval = 2'";
     sandbox.run(&format!("evolve {settings} --games 240"));
     let [text, store] = ["pool.txt", "pool.txt.run"].map(|run| report(&sandbox, run));
-    for title in ["Results", "How games end", "Promotions", "Openings", "Lengths of all games"] {
+    for title in ["Results", "How games end", "Promotions", "Openings", "Lengths of games"] {
         assert_eq!(legend(&text, title), legend(&store, title));
     }
 }

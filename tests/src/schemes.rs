@@ -1,8 +1,11 @@
 //! Every scheme with every species, the presets, and what runs offer besides a champion.
 
+use shakmaty::Position;
+use shakmaty::san::SanPlus;
+
 use std::collections::BTreeSet;
 
-use crate::support::Sandbox;
+use crate::support::{QUICK, Sandbox};
 
 /// Each scheme, with settings that make a step of 8 to 12 games.
 pub const SCHEMES: [(&str, &str); 8] = [
@@ -175,4 +178,34 @@ fn a_trial_scores_players_against_each_generation_and_is_kept_even_while_the_run
     let [(_, 0, first, 40), (_, 19.., last, 40)] = greedy[..] else { panic!("{greedy:?}") };
     assert!(first > 60 && last < 50 && kept().len() == 11, "{greedy:?}");
     assert!(table.contains(&format!("{:.1}%", first as f64 / 0.8)), "{table}");
+}
+
+#[test]
+fn a_decisive_game_is_restarted_512_games_later_on_any_threads_and_across_resumes() {
+    let sandbox = Sandbox::new();
+    // A run from the champion is old enough for restarts from its first game.
+    let settings = format!("{QUICK} --from champion --freeze network --set 'pairs per step = 64'");
+    sandbox.run(&format!("evolve {settings} --out whole --games 768 --threads 1"));
+    for games in [256, 640, 768] {
+        sandbox.run(&format!("evolve {settings} --out parts --games {games} --threads 3"));
+    }
+    assert!(sandbox.history("whole") == sandbox.history("parts"));
+
+    let pgn = sandbox.run("export whole --pgn");
+    let games = crate::pgn::games(&pgn);
+    let starts = Vec::from_iter(games.iter().map(|game| crate::pgn::tag(game, "FEN")));
+    assert!(starts[..512].iter().all(Option::is_none));
+    for (earlier, start) in games.iter().zip(&starts[512..]) {
+        let Some(start) = start else { continue };
+        assert_ne!(crate::pgn::tag(earlier, "Result"), Some("1/2-1/2"));
+        let mut position = shakmaty::Chess::default();
+        assert!(crate::pgn::replay(earlier).into_iter().any(|san| {
+            position
+                .play_unchecked(san.parse::<SanPlus>().unwrap().san.to_move(&position).unwrap());
+            start.starts_with(&position.board().to_string())
+        }));
+    }
+    let restarts = starts.iter().flatten().count();
+    assert!((128..256).contains(&restarts), "{restarts}");
+    assert!(sandbox.run("book whole --out book.bin").contains(&format!("; {restarts} skipped")));
 }

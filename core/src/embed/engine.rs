@@ -28,7 +28,7 @@ impl StackBudget {
     pub const MIN: Self = Self::bytes(8192 + if nnue::ENABLED { 16 * Shape::MAX_WIDTH } else { 0 });
 
     /// What the last ply, an evaluation and the checks of the clock take below the limit.
-    const LEAF_BYTES: usize = 3072;
+    const LEAF_BYTES: usize = if nnue::HANDCRAFTED_ENABLED { 4608 } else { 3072 };
 
     /// A budget in bytes.
     pub const fn bytes(bytes: usize) -> Self {

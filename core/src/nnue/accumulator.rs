@@ -6,9 +6,13 @@
 
 use bytemuck::Zeroable;
 
+use super::input_sums::InputSums;
 use super::kernels::{sub_add, sum_rows};
 use super::patterns::Fillings;
-use super::{ENABLED, HandcraftedInputs, Lanes, Network, Shape, UnalignedLanes};
+use super::states::StructureSums;
+use super::{
+    ENABLED, HANDCRAFTED_ENABLED, HandcraftedInputs, Lanes, Network, Shape, UnalignedLanes,
+};
 use crate::game::InputFeatures;
 use crate::primitives::cpu::{Cpu, Portable};
 use crate::primitives::{Side, Square};
@@ -23,6 +27,8 @@ static ZERO_ROW: [UnalignedLanes; MAX_LANES] = [UnalignedLanes([0; 32]); MAX_LAN
 pub struct Accumulator<'a> {
     sums: [[Lanes; MAX_LANES]; 2],
     fillings: Fillings,
+    /// Empty in a build without hand-crafted inputs.
+    structure: [StructureSums; HANDCRAFTED_ENABLED as usize],
     /// The inputs that `sums` reflects.
     current: InputFeatures,
     network: Network<'a>,
@@ -32,7 +38,8 @@ impl<'a> Accumulator<'a> {
     /// The accumulator of an empty board.
     pub fn new(network: Network<'a>) -> Self {
         let (sums, fillings) = ([[[0; 32]; MAX_LANES]; 2], Fillings::zeroed());
-        let mut accumulator = Self { sums, fillings, current: InputFeatures::empty(), network };
+        let (structure, current) = ([StructureSums::empty(); _], InputFeatures::empty());
+        let mut accumulator = Self { sums, fillings, structure, current, network };
         Side::BOTH.into_iter().for_each(|side| accumulator.refresh(side));
         accumulator
     }
@@ -84,27 +91,30 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// While `read` runs, the sums include the `handcrafted` inputs, if the network takes any. With
-    /// patterns, they stay in until the next [`update`](Self::update).
+    /// While `read` runs, the sums include the `handcrafted` inputs, if the network takes any.
     #[inline(always)]
     pub fn with_handcrafted<R>(
         &mut self,
         handcrafted: &HandcraftedInputs,
         read: impl FnOnce(&Self) -> R,
     ) -> R {
-        let Network { block, shape } = self.network;
-        if shape.has_patterns() {
-            let (mover, sets) = (self.current.mover(), block[shape.handcrafted()].as_chunks().0);
-            for (side, rows) in [mover, !mover].into_iter().zip(sets) {
-                let extra = UnalignedLanes(handcrafted.sum(side, rows));
-                sub_add(&mut self.sums[mover.index()], &ZERO_ROW, &[extra]);
-            }
-            return read(self);
+        let mut extra = [[0; 32]; 2];
+        if let Some(mut sums) = self.input_sums(Portable) {
+            handcrafted.replay(&mut sums);
+            extra = sums.finish();
         }
-        let extra = match block[shape.handcrafted()].as_array() {
-            Some(rows) => handcrafted.sums(rows),
-            None => [[0; 32]; 2],
-        };
+        self.with_extra(extra, read)
+    }
+
+    /// A sink for the hand-crafted inputs of the current position, if the network takes any.
+    #[inline(always)]
+    pub(crate) fn input_sums<C: Cpu>(&mut self, cpu: C) -> Option<InputSums<'_, C>> {
+        InputSums::new(cpu, self.network, &self.current, self.structure.first_mut()?)
+    }
+
+    /// While `read` runs, `extra` is added to the first lanes of each perspective.
+    #[inline(always)]
+    pub(crate) fn with_extra<R>(&mut self, extra: [Lanes; 2], read: impl FnOnce(&Self) -> R) -> R {
         for (sums, extra) in self.sums.iter_mut().zip(extra) {
             sub_add(sums, &ZERO_ROW, &[UnalignedLanes(extra)]);
         }
@@ -173,17 +183,20 @@ mod tests {
     use crate::game::Game;
     use crate::game::chess::Chess;
     use crate::game::stones::Virus;
-    use crate::nnue::{HANDCRAFTED_UNITS, ONE};
+    use crate::nnue::{HANDCRAFTED_UNITS, InputSink, ONE, Structure, Threats};
     use crate::primitives::cpu::{CpuPath, Task};
-    use crate::primitives::{Random, Seed};
+    use crate::primitives::{Random, Seed, SquareSet};
 
-    struct Output<'a>(&'a Accumulator<'a>);
+    struct Output<'a, 'n>(&'a mut Accumulator<'n>, &'a HandcraftedInputs);
 
-    impl Task for Output<'_> {
+    impl Task for Output<'_, '_> {
         type Output = i32;
 
         fn run<C: Cpu>(self, cpu: C) -> i32 {
-            self.0.output(cpu)
+            let Some(mut sums) = self.0.input_sums(cpu) else { return self.0.output(cpu) };
+            self.1.replay(&mut sums);
+            let extra = sums.finish();
+            self.0.with_extra(extra, |accumulator| accumulator.output(cpu))
         }
     }
 
@@ -192,12 +205,14 @@ mod tests {
         Network { block, shape }: Network<'_>,
         features: &InputFeatures,
         list: &HandcraftedInputs,
+        [attacked_by @ .., defended]: [SquareSet; 5],
+        structure: [SquareSet; 4],
     ) -> i32 {
         let weight = |place: core::ops::Range<usize>, unit: usize| {
             i64::from({ block[place][unit / 32].0 }[unit % 32])
         };
         let handcrafted = |side: Side, lane: usize| -> i64 {
-            let term = |&(input, count): &(u8, i16)| {
+            let term = |&(input, count): &(u16, i16)| {
                 weight(shape.handcrafted(), 32 * usize::from(input) + lane) * i64::from(count)
             };
             list.of(side).iter().map(term).sum()
@@ -209,6 +224,22 @@ mod tests {
                     features.occupied().into_iter().map(|at| features.input(at)[side.index()]);
                 let mut sum = weight(shape.biases(), unit)
                     + inputs.map(|input| weight(shape.row(input), unit)).sum::<i64>();
+                for at in features.occupied() {
+                    let class = attacked_by.iter().position(|pieces| pieces.contains(at));
+                    let state = class.map(|class| 2 * class + usize::from(defended.contains(at)));
+                    let input = state.map(|state| 8 * features.input(at)[side.index()] + state);
+                    if let Some(input) = input.filter(|&input| input < shape.threats().len())
+                        && unit < 32
+                    {
+                        sum += weight(shape.threats(), 32 * input + unit);
+                    }
+                    if shape.has_states() && unit < 32 {
+                        let bits = (0..4).filter(|&bit| structure[bit].contains(at));
+                        let state: usize = bits.map(|bit| 1 << bit).sum();
+                        let input = 16 * features.input(at)[side.index()] + state;
+                        sum += weight(shape.structure(), 32 * input + unit);
+                    }
+                }
                 if unit < HANDCRAFTED_UNITS {
                     sum += handcrafted(side, unit) + handcrafted(!side, HANDCRAFTED_UNITS + unit);
                 }
@@ -231,6 +262,7 @@ mod tests {
         assert!(Network::new(&block[..block.len() - 1]).is_none());
 
         let (mut accumulator, mut position) = (Accumulator::new(network), G::start());
+        let mut structure = [SquareSet::EMPTY; 4];
         for _ in 0..1000 {
             position =
                 random.pick(&position.legal_moves()).map_or(G::start(), |&mv| position.play(mv));
@@ -240,11 +272,17 @@ mod tests {
                 for _ in 0..8 * usize::from(has_handcrafted) {
                     let side = Side::BOTH[random.below(2)];
                     list.add(side, random.below(256) as u8, random.below(3) as i16);
+                    list.add_motif(side, random.below(Shape::MOTIF_INPUTS) as u16, random.coin());
                 }
+                let threats @ [attacked_by @ .., defended] =
+                    [(); 5].map(|()| SquareSet::from_bits(random.seed().0 & random.seed().0));
+                structure[random.below(4)] ^= defended & attacked_by[0];
+                list.set_threats(Threats::new(attacked_by, defended));
+                list.set_structure(Structure::new(structure));
                 accumulator.update(&features);
-                let expected = plain_score(network, &features, &list);
+                let expected = plain_score(network, &features, &list, threats, structure);
                 for path in CpuPath::available() {
-                    let score = accumulator.with_handcrafted(&list, |own| path.run(Output(own)));
+                    let score = path.run(Output(&mut accumulator, &list));
                     assert_eq!(score, expected, "{path}: {position}");
                 }
             }

@@ -1,13 +1,30 @@
 //! The NNUE inner loops. Every implementation gives the same bits.
 
 use super::{Lanes, ONE, UnalignedLanes};
-use crate::primitives::cpu::{Cpu, ON_MCU};
+use crate::primitives::cpu::Cpu;
 
 /// `sums += add - sub`. Wrapping makes the result independent of the order of updates.
 #[inline(always)]
 pub fn sub_add(sums: &mut [Lanes], sub: &[UnalignedLanes], add: &[UnalignedLanes]) {
     for place in 0..sums.len().min(sub.len()).min(add.len()) {
         lanes::sub_add(&mut sums[place], &sub[place], &add[place]);
+    }
+}
+
+/// `sum += times * row`.
+#[inline(always)]
+pub fn mul_add(cpu: impl Cpu, sum: &mut Lanes, row: &UnalignedLanes, times: i16) {
+    match cpu.mul_add(*sum, row.0, times) {
+        Some(next) => *sum = next,
+        None => portable_mul_add(sum, row, times),
+    }
+}
+
+/// Out of line, as an evaluation has a hundred calls.
+#[inline(never)]
+fn portable_mul_add(sum: &mut Lanes, &UnalignedLanes(row): &UnalignedLanes, times: i16) {
+    for lane in 0..sum.len() {
+        sum[lane] = sum[lane].wrapping_add(row[lane].wrapping_mul(times));
     }
 }
 
@@ -31,7 +48,7 @@ pub fn sum_rows(
 /// `Σ weight * clamp(sum, 0, ONE)²`.
 #[inline(always)]
 pub fn screlu_dot(cpu: impl Cpu, sums: &[Lanes], weights: &[UnalignedLanes]) -> i32 {
-    if !ON_MCU && let Some(total) = cpu.screlu_dot(sums, bytemuck::cast_slice(weights), ONE) {
+    if let Some(total) = cpu.screlu_dot(sums, bytemuck::cast_slice(weights), ONE) {
         return total;
     }
     let mut total = 0;

@@ -2,8 +2,8 @@
 //!
 //! The architecture is `(piece-square inputs → width) × 2 perspectives → 1`, with SCReLU (squared
 //! clipped ReLU) activation and output buckets, all in integers. The side to move's perspective
-//! comes first. A few hidden units may also take [hand-crafted inputs](HandcraftedInputs). A network
-//! of [patterns](crate::game::Pattern) has only the perspective of the side to move.
+//! comes first. It may also take [hand-crafted inputs](HandcraftedInputs), which include [`PieceStates`].
+//! A network of [patterns](crate::game::Pattern) has only the perspective of the side to move.
 //!
 //! ```
 //! use broodmate_core::game::Game;
@@ -21,15 +21,18 @@
 
 mod accumulator;
 mod handcrafted;
+mod input_sums;
 mod kernels;
 mod patterns;
 mod shape;
+mod states;
 
 pub use accumulator::Accumulator;
-pub use handcrafted::{HANDCRAFTED_UNITS, HandcraftedInputs};
+pub use handcrafted::{HANDCRAFTED_UNITS, HandcraftedInputs, InputSink};
 use kernels::screlu_dot;
 pub use patterns::PatternSizes;
 pub use shape::Shape;
+pub use states::{PieceStates, Structure, Threats};
 
 use bytemuck::{Pod, Zeroable};
 

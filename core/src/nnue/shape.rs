@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{IS_NARROW, Lanes, PATTERNS_ENABLED, PatternSizes};
+use super::{IS_NARROW, Lanes, PATTERNS_ENABLED, PatternSizes, Structure, Threats};
 use crate::game::{Game, InputFeatures};
 
 /// "NW". The version of the layout follows it: 1, plus 1 with hand-crafted inputs, plus 2 with
@@ -11,8 +11,8 @@ const MAGIC: i16 = 0x574E;
 const LANES: usize = size_of::<Lanes>() / size_of::<i16>();
 
 /// A network's dimensions. Its block is a header, the hidden biases, a row of weights for each
-/// [input](InputFeatures::input), the output weights of each bucket, the weights of any
-/// hand-crafted inputs, and the tables of any patterns. Offsets are in [`Lanes`].
+/// [input](InputFeatures::input), the output weights of each bucket, the weights of any threat,
+/// structure and other hand-crafted inputs, and the tables of any patterns. Offsets are in [`Lanes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     piece_types: usize,
@@ -25,8 +25,11 @@ impl Shape {
     /// The most hidden units in one perspective.
     pub const MAX_WIDTH: usize = if IS_NARROW { 32 } else { 512 };
 
-    /// The hand-crafted inputs of a network that has them.
-    pub const HANDCRAFTED_INPUTS: usize = 256;
+    /// The [hand-crafted inputs](super::HandcraftedInputs) that are counts.
+    pub const COUNT_INPUTS: usize = 256;
+
+    /// Those that follow them and are motifs. A network of patterns has none.
+    pub const MOTIF_INPUTS: usize = 3072;
 
     /// The shape for 1 to 7 piece types, if `width` is a multiple of 32 up to the maximum.
     pub fn new(piece_types: usize, width: usize) -> Option<Self> {
@@ -75,10 +78,17 @@ impl Shape {
         if has_patterns { position.pattern_features() } else { position.input_features() }
     }
 
-    /// The rows of hidden weights.
+    /// The rows of hidden weights, not counting hand-crafted inputs.
     #[inline(always)]
     pub fn inputs(self) -> usize {
         if self.has_patterns() { self.patterns.rows.into() } else { 128 * self.piece_types }
+    }
+
+    /// Whether it has threat, structure and motif inputs. They come with hand-crafted inputs, unless
+    /// it has patterns.
+    #[inline(always)]
+    pub fn has_states(self) -> bool {
+        self.has_handcrafted && !self.has_patterns()
     }
 
     /// The perspectives: that of the side to move and, without patterns, that of the other side.
@@ -138,13 +148,28 @@ impl Shape {
         self.rows(1 + self.inputs() + self.perspectives() * bucket, self.perspectives())
     }
 
-    /// The weights of the hand-crafted inputs: one [`Lanes`] for each or, with patterns, one for
-    /// each of the side to move and then one for each of the other side.
+    /// The weights of the [threat inputs](Threats): one [`Lanes`] for each.
+    #[inline(always)]
+    pub fn threats(self) -> Range<usize> {
+        let start = self.outputs(InputFeatures::BUCKETS).start;
+        let pieces = usize::from(self.has_states()) * 128 * (self.piece_types - 1);
+        start..start + Threats::STATES * pieces
+    }
+
+    /// The same for the [structure inputs](Structure).
+    #[inline(always)]
+    pub fn structure(self) -> Range<usize> {
+        let start = self.threats().end;
+        start..start + Structure::STATES * usize::from(self.has_states()) * 128 * self.piece_types
+    }
+
+    /// The weights of the other hand-crafted inputs: one [`Lanes`] for each or, with patterns, one
+    /// for each of the side to move and then one for each of the other side.
     #[inline(always)]
     pub fn handcrafted(self) -> Range<usize> {
-        let start = self.outputs(InputFeatures::BUCKETS).start;
-        let sets = usize::from(self.has_handcrafted) << usize::from(self.has_patterns());
-        start..start + Self::HANDCRAFTED_INPUTS * sets
+        let start = self.structure().end;
+        let rest = if self.has_patterns() { Self::COUNT_INPUTS } else { Self::MOTIF_INPUTS };
+        start..start + usize::from(self.has_handcrafted) * (Self::COUNT_INPUTS + rest)
     }
 
     /// The tables of its patterns. Everything before them is a weight, but for the header.

@@ -22,7 +22,7 @@ use super::{File, Rank, Side, Square, table};
 /// let rest = SquareSet::named("a1 b1 b2") - a_file;
 /// assert_eq!(rest.into_iter().map(|square| square.to_string()).collect::<Vec<_>>(), ["b1", "b2"]);
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, bytemuck::Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct SquareSet(u64);
 

@@ -54,7 +54,7 @@ pub(crate) use time::{TimeBudget, moves_left};
 pub use tuning::Tuning;
 
 use crate::game::{Game, Move};
-use crate::nnue::HandcraftedInputs;
+use crate::nnue::InputSink;
 use crate::primitives::cpu::Cpu;
 
 /// The maximum ply; a small [`Memory`] allows less.
@@ -113,7 +113,7 @@ pub trait Evaluator {
         position: &Self::Game,
         state: &Self::State,
         cache: &mut Cache<'_>,
-        _inputs: &mut HandcraftedInputs,
+        _inputs: &mut impl InputSink,
     ) -> Score {
         self.evaluate(cpu, position, state, cache)
     }

@@ -5,7 +5,7 @@ use super::memory::Tables;
 use super::meter::Meter;
 use super::{Evaluator, Score, SearchOptions, Ticks, Tuning, Window};
 use crate::game::{Game, MAX_MOVES, Move, PositionHash};
-use crate::nnue::{self, Accumulator, HandcraftedInputs};
+use crate::nnue::{self, Accumulator};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 
 /// One search in progress. `X` is what the desktop search adds to the compact one's state.
@@ -25,8 +25,6 @@ pub(super) struct Search<'a, E, C, X = ()> {
     pub meter: Meter<'a>,
     pub eval_cost: Ticks,
     pub network: Option<Accumulator<'a>>,
-    /// Scratch space for an evaluation.
-    pub handcrafted: HandcraftedInputs,
     /// The hashes of the game's positions before the root.
     pub past: &'a [PositionHash],
     pub desktop: X,
@@ -178,19 +176,20 @@ impl<E: Evaluator, C: Cpu, X> Search<'_, E, C, X> {
                 && accumulator.network().shape().has_handcrafted()
         };
         let accumulator = self.network.as_mut().filter(takes_them)?;
-        let (inputs, cache) = (&mut self.handcrafted, &mut self.memory.cache);
         // The update comes first, so that its cache misses overlap the evaluation.
         self.cpu.with_widest_vectors(
             #[inline(always)]
             || accumulator.update(&accumulator.network().shape().features(position)),
         );
-        inputs.clear();
-        let score = self.evaluator.evaluate_with_inputs(self.cpu, position, state, cache, inputs);
+        let (mut inputs, cache) = (accumulator.input_sums(self.cpu)?, &mut self.memory.cache);
+        let score =
+            self.evaluator.evaluate_with_inputs(self.cpu, position, state, cache, &mut inputs);
+        let extra = inputs.finish();
         let output = self.cpu.with_widest_vectors(
             #[inline(always)]
             || {
-                accumulator.with_handcrafted(
-                    inputs,
+                accumulator.with_extra(
+                    extra,
                     #[inline(always)]
                     |accumulator| accumulator.output(self.cpu),
                 )

@@ -86,11 +86,12 @@ impl<'a, G: Game> Request<'a, G> {
         let shape = self.network.map(|network| network.shape());
         let width = shape.map_or(0, |shape| shape.width() as u64);
         let handcrafted = shape.map_or(0, |shape| 40 * u64::from(shape.has_handcrafted()));
+        let states = shape.map_or(0, |shape| 100 * u64::from(shape.has_states()));
         let places = shape.map_or(0, |shape| u64::from(shape.patterns().places));
         match self.board {
             Some(board) => Ticks(board.eval_cost(usual).0 + width * board.nnue_unit_cost.0),
             None if places > 0 => Ticks(usual.0 + 20 + places * width / 48 + handcrafted),
-            None if width > 0 => Ticks(usual.0 + 40 + width / 2 + handcrafted),
+            None if width > 0 => Ticks(usual.0 + 40 + width / 2 + handcrafted + states),
             None => usual,
         }
     }

@@ -95,7 +95,7 @@ impl<E: Evaluator> Task for SearchTask<'_, '_, E> {
         }
         if E::HAS_DESKTOP_SEARCH && self.memory.is_ample() {
             let desktop = Desktop::new(&tuning, &mut self.memory);
-            self.search(cpu, desktop::with_time_reserve(tuning, &request.limits), desktop)
+            self.search(cpu, desktop::with_time_params(tuning, &request.limits), desktop)
         } else {
             self.search(cpu, tuning, ())
         }
@@ -110,7 +110,7 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
     {
         let Self { evaluator, request, mut memory, monitor } = self;
         let has_ample_memory = memory.is_ample() && request.board.is_none();
-        let solver = Solver::new(request, &mut memory);
+        let solver = if has_ample_memory { Solver::new(request, &mut memory) } else { None };
         let position = *request.record.position();
         let SearchOptions { min_depth, clock_share, .. } = evaluator.habits(&position);
         let parts = if min_depth > 1 { Some(WHOLE_CLOCK) } else { clock_share };
@@ -128,7 +128,6 @@ impl<E: Evaluator> SearchTask<'_, '_, E> {
             memory: memory.divide(position.ply()),
             meter: Meter::new(budget, request, monitor),
             eval_cost: request.eval_cost(E::TICKS),
-            handcrafted: nnue::HandcraftedInputs::default(),
             past: request.record.past(),
             desktop,
         };

@@ -94,6 +94,8 @@ pub struct Learning {
     /// Whether a large or a level score ends such a game. If not, only a long run of reversible
     /// moves does.
     pub adjudicates_by_score: bool,
+    /// The share of the decisive games that are played again from one of their last level positions.
+    pub restart_share: f32,
     /// The width of the network that a long run adds; 0 for none.
     pub network_width: usize,
     /// As [`max_error`](Self::max_error), for that network.
@@ -116,6 +118,7 @@ impl Learning {
         time_doubling: 3_000_000,
         adjudicated_share: 0.0,
         adjudicates_by_score: true,
+        restart_share: 0.0,
         network_width: 0,
         // A large error is mostly a tactic or a later blunder, which no evaluation could have seen.
         network_max_error: 0.06,

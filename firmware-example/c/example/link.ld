@@ -1,7 +1,7 @@
-/* QEMU's netduinoplus2. Its loader puts the data in RAM, so nothing need copy it there. */
+/* QEMU's mps2-an386. Its loader puts the data in RAM, so nothing need copy it there. */
 MEMORY
 {
-  FLASH : ORIGIN = 0x08000000, LENGTH = 1024K
+  FLASH : ORIGIN = 0x00000000, LENGTH = 4096K
   RAM : ORIGIN = 0x20000000, LENGTH = 128K
 }
 

@@ -16,16 +16,18 @@ pub fn bytes(weights: &Weights, species: AnySpecies) -> Result<Vec<u8>> {
     let shape = weights.network().shape();
     let (width, inputs, buckets) = (shape.width(), shape.inputs(), InputFeatures::BUCKETS);
     let numbers = |lanes: Range<usize>| weights.block()[lanes].as_flattened();
-    let (outputs, handcrafted) = (shape.outputs(0).start, shape.handcrafted());
+    let (outputs, threats) = (shape.outputs(0).start, shape.threats());
     let handcrafted_dimensions = match shape.has_patterns() {
-        true => vec![2, Shape::HANDCRAFTED_INPUTS, 2 * HANDCRAFTED_UNITS],
-        false => vec![Shape::HANDCRAFTED_INPUTS, 2, HANDCRAFTED_UNITS],
+        true => vec![2, Shape::COUNT_INPUTS, 2 * HANDCRAFTED_UNITS],
+        false => vec![shape.handcrafted().len(), 2, HANDCRAFTED_UNITS],
     };
     let signed = [
         ("hidden.bias", vec![width], shape.biases()),
         ("hidden.weight", vec![inputs, width], shape.row(0).start..outputs),
-        ("output.weight", vec![buckets, shape.perspectives(), width], outputs..handcrafted.start),
-        ("handcrafted.weight", handcrafted_dimensions, handcrafted),
+        ("output.weight", vec![buckets, shape.perspectives(), width], outputs..threats.start),
+        ("threat.weight", vec![threats.len(), 32], threats),
+        ("structure.weight", vec![shape.structure().len(), 32], shape.structure()),
+        ("handcrafted.weight", handcrafted_dimensions, shape.handcrafted()),
     ];
     let signed = signed.into_iter().filter(|(.., lanes)| !lanes.is_empty());
     let mut parts =

@@ -32,6 +32,8 @@ pub(crate) struct Bin {
     /// The number of its first game, from 0.
     first: u64,
     games: u64,
+    /// The games that the totals are of: all but restarts.
+    counted: u64,
     plies: u64,
     events: BTreeMap<Event, u64>,
 }
@@ -42,11 +44,12 @@ impl Bin {
     }
 
     pub(crate) fn per_hundred_games(&self, event: Event) -> f64 {
-        100.0 * self.events.get(&event).map_or(0.0, |&count| count as f64) / self.games as f64
+        100.0 * self.events.get(&event).map_or(0.0, |&count| count as f64)
+            / self.counted.max(1) as f64
     }
 
     pub(crate) fn mean_plies(&self) -> f64 {
-        self.plies as f64 / self.games as f64
+        self.plies as f64 / self.counted.max(1) as f64
     }
 
     /// The events that occurred, most frequent first.
@@ -60,7 +63,8 @@ impl Bin {
         let mut whole =
             Self { first: parts.first().map_or(0, |part| part.first), ..Self::default() };
         for part in parts {
-            (whole.games, whole.plies) = (whole.games + part.games, whole.plies + part.plies);
+            whole.games += part.games;
+            (whole.counted, whole.plies) = (whole.counted + part.counted, whole.plies + part.plies);
             for (&event, count) in &part.events {
                 *whole.events.entry(event).or_default() += count;
             }
@@ -69,7 +73,7 @@ impl Bin {
     }
 }
 
-/// Results, endings, openings and lengths of all the games of a run.
+/// Results, endings, openings and lengths of the games of a run, but for its restarts.
 pub struct GameStats {
     game: AnyGame,
     /// The number of random opening plies, by the first game that has it.
@@ -103,7 +107,13 @@ impl GameStats {
     }
 
     /// Counts a game from its stored moves, without replaying it.
-    pub fn add(&mut self, GameSummary { start, moves, winner, reason }: GameSummary<'_>) {
+    pub fn add(
+        &mut self,
+        GameSummary { start, is_restart, moves, winner, reason }: GameSummary<'_>,
+    ) {
+        if is_restart {
+            return self.current_bin().games += 1;
+        }
         let mut events = vec![
             winner.map_or(Event::Draw, |side| Event::Win(side.index())),
             Event::Ending(reason.name()),
@@ -129,7 +139,8 @@ impl GameStats {
         *self.lengths.entry(moves.len()).or_default() += 1;
 
         let bin = self.current_bin();
-        (bin.games, bin.plies) = (bin.games + 1, bin.plies + moves.len() as u64);
+        bin.games += 1;
+        (bin.counted, bin.plies) = (bin.counted + 1, bin.plies + moves.len() as u64);
         events.into_iter().for_each(|event| *bin.events.entry(event).or_default() += 1);
     }
 
@@ -168,15 +179,15 @@ impl GameStats {
     }
 
     fn current_bin(&mut self) -> &mut Bin {
-        let (first, counted) = (self.games(), self.games() - self.skipped);
-        if counted == MAX_BINS as u64 * self.width {
+        let (first, binned) = (self.games(), self.games() - self.skipped);
+        if binned == MAX_BINS as u64 * self.width {
             self.bins = self.bins.chunks(2).map(Bin::merge).collect();
             self.width *= 2;
         }
-        if counted.is_multiple_of(self.width) {
+        if binned.is_multiple_of(self.width) {
             self.bins.push(Bin { first, ..Bin::default() });
         }
-        &mut self.bins[(counted / self.width) as usize]
+        &mut self.bins[(binned / self.width) as usize]
     }
 
     /// Uses coordinates unless all games share a start, since SAN depends on the position.
@@ -202,7 +213,13 @@ mod tests {
         let mut stats = GameStats::new(AnyGame::chess(), 0);
         for game in 0..100_001 {
             let winner = (game < 25_000).then_some(Side::First);
-            stats.add(GameSummary { start: None, moves: &[], winner, reason: Reason::Time });
+            stats.add(GameSummary {
+                start: None,
+                is_restart: false,
+                moves: &[],
+                winner,
+                reason: Reason::Time,
+            });
         }
         let bins = stats.bins();
         assert!((MAX_BINS / 2..=MAX_BINS).contains(&bins.len()));
@@ -211,6 +228,18 @@ mod tests {
             [&bins[0], &bins[bins.len() - 1]].map(|bin| bin.per_hundred_games(Event::Draw)),
             [0.0, 100.0]
         );
+    }
+
+    #[test]
+    fn a_restart_takes_its_place_in_the_run_but_is_not_counted() {
+        let mut stats = GameStats::new(AnyGame::chess(), 0);
+        for game in 0..100 {
+            let (is_restart, reason) = (game % 4 > 0, Reason::Time);
+            let winner = is_restart.then_some(Side::First);
+            stats.add(GameSummary { start: None, is_restart, moves: &[], winner, reason });
+        }
+        assert_eq!((stats.games(), stats.lengths[&0]), (100, 25));
+        assert_eq!(stats.whole().per_hundred_games(Event::Draw), 100.0);
     }
 
     #[test]

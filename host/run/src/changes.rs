@@ -50,6 +50,7 @@ pub(crate) const ADJUSTABLE: &[&str] = &[
     "oscillating time",
     "pool swap interval",
     "position reuse",
+    "restart share",
     "roulette power",
     "scoring",
     "selection",

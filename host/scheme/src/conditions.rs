@@ -12,6 +12,11 @@ pub(crate) struct Conditions {
     opening_plies: usize,
 }
 
+/// Whether the run has a file of openings.
+pub(crate) fn has_openings(settings: &Settings) -> bool {
+    settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some()
+}
+
 impl Conditions {
     /// The default clock is worth about 200 nodes a move.
     pub fn read(settings: &mut Settings, timer: Timer, opening_plies: usize) -> Result<Self> {
@@ -28,8 +33,7 @@ impl Conditions {
         let time = settings.seconds("game time", 0.001 * factor, 0.00001)?;
         let increment = settings.seconds("time per move", 0.000_05 * factor, 0.0)?;
         // An openings file replaces random openings, unless both are asked for.
-        let has_file = settings.peek(OPENINGS).or(settings.stored(OPENINGS)).is_some();
-        let opening_plies = if has_file { 0 } else { opening_plies };
+        let opening_plies = if has_openings(settings) { 0 } else { opening_plies };
         Ok(Self {
             control: Control::clocked(TimeControl::new(time, increment), timer),
             opening_plies: settings.number("opening plies", opening_plies, 0..=40)?,

@@ -57,7 +57,7 @@ impl GameSource {
     }
 
     /// Passes `visit` the start, the moves up to any null move, and the winner of each record of
-    /// `game`. Returns the number of records skipped.
+    /// `game`. Returns the number of records skipped: bad ones, and a run's restarts.
     pub fn read(self, game: AnyGame, warn: &dyn Fn(String), visit: Visit<'_>) -> Result<u64> {
         if let Some(stored) = self.stored_game().filter(|&stored| stored != game) {
             let error = Error::new(format!("these games are of {stored}, not {game}"));
@@ -74,11 +74,17 @@ impl GameSource {
                 return Ok(games.skipped());
             }
             Self::Run(run) => {
+                let (has_openings, mut restarts) = (run.has_openings()?, 0);
                 for step in (0..run.progress()?.next_step.0).map(Step) {
                     for outcome in run.archive().outcomes(step)? {
-                        visit(&outcome.start_in(game), &outcome.moves, outcome.verdict.winner)?;
+                        if outcome.start.is_some() && !has_openings {
+                            restarts += 1;
+                        } else {
+                            visit(&outcome.start_in(game), &outcome.moves, outcome.verdict.winner)?;
+                        }
                     }
                 }
+                return Ok(restarts);
             }
             Self::League(league, _) => league.each_game(|stored| {
                 let outcome = &stored.outcome;

@@ -150,9 +150,10 @@ fn the_documented_layout_gives_the_networks_score() {
 fn a_pruned_run_is_smaller_and_goes_on_as_it_would_have() {
     let sandbox = Sandbox::new();
     let network = "--set 'network start = 64' --set 'network interval = 64' --set 'network buffer = 128' --set 'buffer steps = 2'";
-    for (name, flags) in [
-        ("lamarck", format!("{QUICK} {network}")),
-        ("pool", "--scheme pool --species agent".into()),
+    // `lamarck` keeps the games that it may still restart.
+    for (name, flags, kept) in [
+        ("lamarck", format!("{QUICK} {network}"), 512..513),
+        ("pool", "--scheme pool --species agent".into(), 10..300),
     ] {
         sandbox.run(&format!("evolve --out whole-{name} --games 768 {flags}"));
         sandbox.run(&format!("evolve --out {name} --games 576 {flags}"));
@@ -160,7 +161,7 @@ fn a_pruned_run_is_smaller_and_goes_on_as_it_would_have() {
         let pruned = sandbox.json(&format!("prune {name} --keep 10"));
         let number = |key: &str| pruned[key].as_u64().unwrap();
         assert!(
-            (10..300).contains(&number("kept")) && number("bytes") < number("bytes_before"),
+            kept.contains(&number("kept")) && number("bytes") < number("bytes_before"),
             "{pruned}"
         );
         assert_eq!(

@@ -88,7 +88,11 @@ fn games_are_adjudicated_as_asked() {
         ["wins", "draws"].map(|count| result[count].as_u64().unwrap())
     };
     assert_eq!(
-        play("champion 'player=greedy depth=1'", "--resign 'movecount=1 score=100'", "a.pgn"),
+        play(
+            "microbit-champion 'player=greedy depth=1'",
+            "--resign 'movecount=1 score=100'",
+            "a.pgn"
+        ),
         [6, 0]
     );
     assert_eq!(

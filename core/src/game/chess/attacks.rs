@@ -150,6 +150,14 @@ pub fn knight(square: Square) -> SquareSet {
     SquareSet::from_bits(ATTACKS[square.index()].knight)
 }
 
+/// The union of the attacks of `knights`.
+#[inline(always)]
+pub fn knights(knights: SquareSet) -> SquareSet {
+    let (near, far) =
+        (knights.beside().bits(), (knights.east().east() | knights.west().west()).bits());
+    SquareSet::from_bits(near << 16 | near >> 16 | far << 8 | far >> 8)
+}
+
 #[inline(always)]
 pub fn king(square: Square) -> SquareSet {
     SquareSet::from_bits(ATTACKS[square.index()].king)

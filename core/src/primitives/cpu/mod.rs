@@ -59,6 +59,12 @@ pub(crate) mod sealed {
             None
         }
 
+        /// `sum + times * row`, if there is SIMD code for it.
+        #[inline(always)]
+        fn mul_add(self, _sum: [i16; 32], _row: [i16; 32], _times: i16) -> Option<[i16; 32]> {
+            None
+        }
+
         /// Runs `work` with vectors of 512 bits, if the processor has them at full speed. Mark it
         /// `#[inline(always)]`.
         #[inline(always)]

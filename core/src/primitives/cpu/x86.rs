@@ -160,6 +160,18 @@ impl<const FAST_PEXT: bool> sealed::Instructions for Avx2<FAST_PEXT> {
         }
     }
 
+    /// The compiler would not keep the sum in registers.
+    #[inline(always)]
+    fn mul_add(self, sum: [i16; 32], row: [i16; 32], times: i16) -> Option<[i16; 32]> {
+        let [sum, row]: [[__m256i; 2]; 2] = [cast(sum), cast(row)];
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let times = _mm256_set1_epi16(times);
+            let low = _mm256_add_epi16(sum[0], _mm256_mullo_epi16(row[0], times));
+            Some(cast([low, _mm256_add_epi16(sum[1], _mm256_mullo_epi16(row[1], times))]))
+        }
+    }
+
     #[inline(always)]
     fn with_widest_vectors<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]

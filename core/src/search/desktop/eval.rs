@@ -2,7 +2,7 @@
 
 use super::DesktopSearch;
 use super::correction::CorrectionIndices;
-use crate::game::Game;
+use crate::game::{Game, MOVE_LIMIT};
 use crate::primitives::cpu::Cpu;
 use crate::search::node::Node;
 use crate::search::{Evaluator, Score};
@@ -23,7 +23,9 @@ impl<E: Evaluator, C: Cpu> DesktopSearch<'_, '_, E, C> {
         let errors = self.desktop.correction.get(self.correction_indices(node));
         let correction = (errors * self.desktop.params.correction_weight) >> 15;
         let raw = self.cached_eval(node).above(Score::DRAW);
-        let usual = Score::of_position(raw + correction);
+        // The score fades to a half as the fifty-move rule nears, which favours progress.
+        let plies = node.position.reversible_plies().min(MOVE_LIMIT) as i32;
+        let usual = Score::of_position(raw - raw * plies / (2 * MOVE_LIMIT as i32) + correction);
         self.set_static_eval(node, usual);
         let score = self.recognised_eval(node, usual).unwrap_or(usual);
         self.memory.stack[node.ply].static_eval = score.to_bits();

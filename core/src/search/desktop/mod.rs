@@ -21,7 +21,7 @@ use super::{Memory, Tuning};
 use correction::CorrectionHistory;
 use history::Histories;
 use params::Params;
-pub(super) use params::with_time_reserve;
+pub(super) use params::with_time_params;
 use root::RootStats;
 use stack::Stack;
 

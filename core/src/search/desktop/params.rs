@@ -1,4 +1,4 @@
-//! The desktop search's parameters, which were tuned together by SPSA at 0.3+0.003.
+//! The desktop search's parameters, which were tuned in self-play at fast clocks.
 
 use crate::search::{Limits, Tuning};
 
@@ -23,11 +23,11 @@ params! {
     aspiration_delta = 12 by aspiration_delta;
 
     /// Lazy evaluation: the margin above beta.
-    lazy_margin = 44 by lazy_margin;
+    lazy_margin = 100 by lazy_margin;
     /// What each ply of depth adds to that.
-    lazy_per_ply = 62 by rfp_margin;
+    lazy_per_ply = 105 by rfp_margin;
     /// Lazy evaluation in quiescence search: the margin below alpha.
-    lazy_low_margin = 175 by pawn;
+    lazy_low_margin = 255 by pawn;
 
     /// Reverse futility pruning (RFP): the base margin.
     rfp_margin = 20 by rfp_margin;
@@ -69,7 +69,7 @@ params! {
     /// What is added before the quiet moves are generated, in place of their histories.
     futility_unseen = 25 by pawn;
     /// The futility margin in quiescence search.
-    qsearch_futility_margin = 94 by qsearch_futility_margin;
+    qsearch_futility_margin = 70 by qsearch_futility_margin;
     /// SEE pruning: the loss allowed to a quiet move, times the square of its reduced depth.
     see_quiet_margin = 28 by see_quiet_margin;
     /// The loss allowed to a capture, for each ply of depth.
@@ -111,14 +111,21 @@ params! {
     effort_percent = 122 by effort_percent;
 }
 
-/// Raises `moves_ahead` by `reserve_percent`, since these games last longer. The more of the clock
-/// the increment restores, the less reserve is needed.
-pub(in crate::search) fn with_time_reserve(tuning: Tuning, limits: &Limits) -> Tuning {
+/// The time genes for this search. `moves_ahead` is raised by `reserve_percent`, since these games
+/// last longer. The more of the clock the increment restores, the less reserve is needed.
+pub(in crate::search) fn with_time_params(tuning: Tuning, limits: &Limits) -> Tuning {
     /// The reserve is halved when the time left is this many increments.
     const HALVED_AT_INCREMENTS: u128 = 600;
+    /// The share of the increment that a genome with default genes spends.
+    const INCREMENT_PERCENT: i32 = 95;
     let Some(clock) = limits.clock else { return tuning };
     let (remaining, increment) = (clock.remaining.as_nanos(), clock.increment.as_nanos());
     let reserve = tuning.reserve_percent as u128 * remaining
         / (remaining + HALVED_AT_INCREMENTS * increment).max(1);
-    Tuning { moves_ahead: tuning.moves_ahead * (100 + reserve as i32) / 100, ..tuning }
+    let share = INCREMENT_PERCENT * tuning.increment_percent / Tuning::DEFAULT.increment_percent;
+    Tuning {
+        moves_ahead: tuning.moves_ahead * (100 + reserve as i32) / 100,
+        increment_percent: share.min(100),
+        ..tuning
+    }
 }

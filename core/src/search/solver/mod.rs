@@ -39,12 +39,10 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// The solver, with half of `memory`, if this is a full-strength search of Othello that may use it.
+    /// The solver, with half of `memory`, if this is a full-strength search of Othello that may
+    /// use it. The memory must be a desktop's.
     #[inline(always)]
     pub fn new<G: Game>(request: &Request<'_, G>, memory: &mut Memory<'a>) -> Option<Self> {
-        if !memory.is_ample() || request.board.is_some() {
-            return None;
-        }
         let root: Othello = *(request.record.position() as &dyn Any).downcast_ref()?;
         let table = Table(memory.take(memory.len() * 4 / size_of::<[Entry; 2]>()));
         let empties = root.mover.empty.len();

@@ -1,7 +1,10 @@
 //! The `hybrid` species: a tapered linear evaluation, on the shared search.
 
+mod attack_map;
 mod basis;
 mod genes;
+mod motifs;
+mod network_inputs;
 mod pawns;
 mod phenotype;
 mod pieces;
@@ -81,6 +84,7 @@ impl Linear<Chess> for Hybrid {
             buffer_steps: 24,
             selection_rate: 0.0,
             adjudicated_share: 0.875,
+            restart_share: 0.9,
             network_width: 64,
             handcrafted_inputs: true,
             ..Learning::DEFAULT

@@ -5,6 +5,9 @@ use super::sink::FeatureSink;
 use crate::game::chess::{BLACK, Chess, Piece, WHITE, attacks};
 use crate::primitives::{File, Side, SquareSet};
 
+/// The ranks, from White's view, on which a passed pawn's path matters.
+pub const ADVANCED: SquareSet = SquareSet::from_bits(u64::MAX << 24);
+
 /// The pawn hash key: pawns and kings.
 #[inline(always)]
 pub fn key(position: &Chess) -> u64 {

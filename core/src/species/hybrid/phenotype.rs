@@ -5,10 +5,10 @@ use bytemuck::{Pod, Zeroable};
 use super::genes::SLOTS;
 use super::psqt::{self, OPENING_PHASE, Orientation, phase_of};
 use super::sink::{PackedScore, Sum, SumWithInputs};
-use super::{basis, pawns, pieces};
+use super::{basis, network_inputs, pawns, pieces};
 use crate::game::chess::{BLACK, Chess, WHITE};
 use crate::game::{Game, Move};
-use crate::nnue::HandcraftedInputs;
+use crate::nnue::InputSink;
 use crate::primitives::cpu::Cpu;
 use crate::search::{Cache, Evaluator, Score, Ticks, Tuning};
 
@@ -157,7 +157,7 @@ impl Evaluator for Phenotype {
         position: &Chess,
         state: &State,
         cache: &mut Cache<'_>,
-        inputs: &mut HandcraftedInputs,
+        inputs: &mut impl InputSink,
     ) -> Score {
         self.evaluate_by(
             cpu,
@@ -167,7 +167,8 @@ impl Evaluator for Phenotype {
             #[inline(always)]
             |sum| {
                 pieces::tempo(position, sum);
-                pieces::attack_features(cpu, position, &mut SumWithInputs(sum, inputs));
+                let maps = pieces::attack_features(cpu, position, &mut SumWithInputs(sum, inputs));
+                network_inputs::add(cpu, position, &maps, inputs);
             },
         )
     }

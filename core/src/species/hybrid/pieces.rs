@@ -1,34 +1,14 @@
 //! The features that depend on attacks: mobility, threats and king safety.
 
+use super::attack_map::AttackMap;
 use super::basis::centrality;
 use super::genes::{self as slots, MOBILITY};
-use super::pawns;
+use super::pawns::{self, ADVANCED};
 use super::sink::FeatureSink;
 use crate::game::Game;
 use crate::game::chess::{BLACK, Chess, Piece, WHITE, attacks};
 use crate::primitives::cpu::{Cpu, ON_MCU};
 use crate::primitives::{Side, SquareSet};
-
-/// The squares that one side attacks.
-struct AttackMap {
-    by_piece: [SquareSet; 6],
-    all: SquareSet,
-    twice: SquareSet,
-}
-
-impl AttackMap {
-    #[inline(always)]
-    fn by(&self, piece: Piece) -> SquareSet {
-        self.by_piece[piece.index()]
-    }
-
-    #[inline(always)]
-    fn include(&mut self, piece: Piece, squares: SquareSet) {
-        self.by_piece[piece.index()] |= squares;
-        self.twice |= self.all & squares;
-        self.all |= squares;
-    }
-}
 
 #[inline(always)]
 pub fn tally(cpu: impl Cpu, position: &Chess, sink: &mut impl FeatureSink) {
@@ -41,24 +21,24 @@ pub fn tempo(position: &Chess, sink: &mut impl FeatureSink) {
     sink.add(position.side_to_move(), slots::TEMPO, 1);
 }
 
-/// These are also the hand-crafted inputs of a network.
+/// These are also hand-crafted inputs of a network. Returns each side's attacks.
 #[inline(always)]
-pub fn attack_features(cpu: impl Cpu, position: &Chess, sink: &mut impl FeatureSink) {
-    let white = mobility(cpu, position, WHITE, sink);
-    let black = mobility(cpu, position, BLACK, sink);
-    attack_terms(cpu, position, WHITE, &white, &black, sink);
-    attack_terms(cpu, position, BLACK, &black, &white, sink);
+pub fn attack_features(
+    cpu: impl Cpu,
+    position: &Chess,
+    sink: &mut impl FeatureSink,
+) -> [AttackMap; 2] {
+    let maps = [mobility(cpu, position, WHITE, sink), mobility(cpu, position, BLACK, sink)];
+    attack_terms(cpu, position, WHITE, &maps[0], &maps[1], sink);
+    attack_terms(cpu, position, BLACK, &maps[1], &maps[0], sink);
+    maps
 }
 
 /// Adds mobility and attacks on the enemy king's ring, and returns the attack map.
 #[cfg_attr(not(feature = "small-code"), inline(always))]
 fn mobility(cpu: impl Cpu, position: &Chess, us: Side, sink: &mut impl FeatureSink) -> AttackMap {
     let (our_pawns, occupied) = (position.pieces(us, Piece::Pawn), position.occupied());
-    let mut attacked = AttackMap {
-        by_piece: [SquareSet::EMPTY; 6],
-        all: SquareSet::EMPTY,
-        twice: SquareSet::EMPTY,
-    };
+    let mut attacked = AttackMap::EMPTY;
     attacked.include(Piece::Pawn, attacks::pawns(us, our_pawns));
     attacked.include(Piece::King, attacks::king(position.king(us)));
 
@@ -173,7 +153,7 @@ fn threats(
 ) {
     let [pawns, knights, bishops, rooks, queens, _] = position.each_piece(!us);
     let (minors, majors) = (knights | bishops, rooks | queens);
-    let by_minor = ours.by(Piece::Knight) | ours.by(Piece::Bishop);
+    let by_minor = ours.by_minor();
     let pushes =
         position.pieces(us, Piece::Pawn).forward(us) - position.occupied() - theirs.by(Piece::Pawn);
     let hanging = ours.all - theirs.all;
@@ -197,10 +177,9 @@ fn king_attack(
     sink: &mut impl FeatureSink,
 ) {
     let king = position.king(!us);
-    let guarded_by_king_alone = theirs.by(Piece::King) - theirs.twice;
-    sink.add_each(us, slots::WEAK_SQUARES, guarded_by_king_alone & ours.all);
+    sink.add_each(us, slots::WEAK_SQUARES, theirs.by_king_alone() & ours.all);
 
-    let safe = (!theirs.all | guarded_by_king_alone & ours.twice) - position.by_side(us);
+    let safe = ours.safe_from(theirs) - position.by_side(us);
     let reached_by = |piece| safe & (ours.by(piece) | ours.by(Piece::Queen));
     let diagonal = attacks::bishop_hits(cpu, king, position.occupied(), reached_by(Piece::Bishop));
     let straight = attacks::rook_hits(cpu, king, position.occupied(), reached_by(Piece::Rook));
@@ -213,7 +192,6 @@ fn king_attack(
 
 #[cfg_attr(not(feature = "small-code"), inline(always))]
 fn passers(position: &Chess, us: Side, theirs: &AttackMap, sink: &mut impl FeatureSink) {
-    const ADVANCED: SquareSet = SquareSet::from_bits(u64::MAX << 24);
     if ON_MCU && !position.pieces(us, Piece::Pawn).intersects(ADVANCED.relative_to(us)) {
         return;
     }

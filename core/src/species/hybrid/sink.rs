@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::genes::{KNIGHT_MOVES, SLOTS};
-use crate::nnue::{HandcraftedInputs, Shape};
+use crate::nnue::{InputSink, Shape};
 use crate::primitives::cpu::ON_MCU;
 use crate::primitives::{Side, SquareSet};
 use crate::species::{Feature, Slot};
@@ -70,13 +70,13 @@ impl FeatureSink for Sum<'_> {
 }
 
 /// Adds up the score, and passes each feature on as a hand-crafted input of a network.
-pub struct SumWithInputs<'a, 'w>(pub &'a mut Sum<'w>, pub &'a mut HandcraftedInputs);
+pub struct SumWithInputs<'a, 'w, I>(pub &'a mut Sum<'w>, pub &'a mut I);
 
-impl FeatureSink for SumWithInputs<'_, '_> {
+impl<I: InputSink> FeatureSink for SumWithInputs<'_, '_, I> {
     #[inline(always)]
     fn add(&mut self, side: Side, slot: Slot, count: usize) {
         // The slots after the piece-square tables differ in their low bytes.
-        const { assert!(SLOTS - KNIGHT_MOVES.index() <= Shape::HANDCRAFTED_INPUTS) };
+        const { assert!(SLOTS - KNIGHT_MOVES.index() <= Shape::COUNT_INPUTS) };
         self.0.add(side, slot, count);
         self.1.add(side, slot.0 as u8, count as i16);
     }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{LinearForm, Measure, SEARCH_VALUES, StoneSpecies, Tally, plies_to_draw, weight};
 use crate::game::stones::{Rules, Stones, View};
 use crate::game::{Game, MOVE_LIMIT, Move};
-use crate::nnue::{HandcraftedInputs, Shape};
+use crate::nnue::{InputSink, Shape};
 use crate::primitives::Side;
 use crate::primitives::cpu::Cpu;
 use crate::search::{Cache, Evaluator, Score, SearchOptions, Ticks, Tuning};
@@ -101,10 +101,10 @@ impl Tally for Sum<'_> {
 
 /// A [`Sum`] that also gives a network its hand-crafted inputs: for each of the first sixteen
 /// features, the one of sixteen ranges that its count is in.
-struct SumWithInputs<'a> {
+struct SumWithInputs<'a, I> {
     sum: Sum<'a>,
     side: Side,
-    inputs: &'a mut HandcraftedInputs,
+    inputs: &'a mut I,
 }
 
 /// The least count of each range.
@@ -119,11 +119,11 @@ const RANGE_OF_COUNT: [u8; 64] = {
     table
 };
 
-impl Tally for SumWithInputs<'_> {
+impl<I: InputSink> Tally for SumWithInputs<'_, I> {
     #[inline(always)]
     fn count(&mut self, count: usize) {
         let first = self.sum.next * RANGES.len();
-        if first < Shape::HANDCRAFTED_INPUTS {
+        if first < Shape::COUNT_INPUTS {
             self.inputs.add(self.side, first as u8 + RANGE_OF_COUNT[count.min(63)], 1);
         }
         self.sum.count(count);
@@ -161,7 +161,7 @@ impl<S: StoneSpecies> Evaluator for Phenotype<S> {
         position: &Self::Game,
         _: &(),
         _: &mut Cache<'_>,
-        inputs: &mut HandcraftedInputs,
+        inputs: &mut impl InputSink,
     ) -> Score {
         let (view, side) = (position.mover, position.side_to_move());
         let [moving, waiting] = self.0.weights.each_ref().map(Sum::new);

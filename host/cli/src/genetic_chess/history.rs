@@ -108,6 +108,7 @@ fn read_games(path: &Path, run: &mut RunHistory, warn: &dyn Fn(String)) -> Resul
         let moves = replay.real_moves();
         run.game_stats.add(GameSummary {
             start: raw_game.tag("FEN"),
+            is_restart: false,
             moves: &moves,
             winner,
             reason,

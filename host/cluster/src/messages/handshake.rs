@@ -14,7 +14,7 @@ use super::{FORMAT, Id, malformed};
 
 const MAX_BYTES: usize = 1 << 16;
 /// Raise it with any change to the search with large tables, which an edition does not cover.
-const DESKTOP_SEARCH_REVISION: u32 = 2;
+const DESKTOP_SEARCH_REVISION: u32 = 3;
 
 /// A worker's name, which is safe to show anywhere.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

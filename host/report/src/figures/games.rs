@@ -94,7 +94,7 @@ fn lengths(run: &RunHistory) -> Markup {
     let label = format!("log-normal: median {:.0}, σ {deviation:.2}", mean.exp());
     plot.add(label, Style::Line, (1..=4 * COLUMNS).map(fitted));
     plot.figure(
-        "Lengths of all games",
+        "Lengths of games",
         "How many games had each length, under the log-normal curve that fits them best. \
 A spike is a rule that ends games at a fixed count.",
     )

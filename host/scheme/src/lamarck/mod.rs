@@ -17,6 +17,7 @@ mod nnue_schedule;
 mod nnue_shape;
 mod nnue_state;
 mod pretrainer;
+mod restarts;
 mod spsa;
 
 use std::collections::VecDeque;
@@ -35,6 +36,7 @@ use checkpoint::{Checkpoint, State};
 use linear::LinearTrainer;
 use nnue::NnueTrainer;
 pub use pretrainer::Pretrainer;
+use restarts::Restarts;
 pub(crate) use spsa::Spsa;
 
 /// The lag is one step for each this many that have been bred, so players are never much out of date.
@@ -59,6 +61,7 @@ enum Stream {
     Batches,
     NetworkWeights,
     NetworkBatches,
+    Restarts,
 }
 
 impl Stream {
@@ -83,6 +86,7 @@ pub(crate) struct Lamarck {
     time_doubling: u64,
     /// The share of the games that are adjudicated, after [`ADJUDICATION_START`].
     adjudicated: f32,
+    restarts: Restarts,
     state: State,
     /// The step to be bred.
     next: Step,
@@ -111,6 +115,7 @@ impl Lamarck {
             nnue: None,
             time_doubling: 0,
             adjudicated: 0.0,
+            restarts: Restarts::new(species.game(), max_lag(pairs)),
             state,
             next: Step(0),
             parents: VecDeque::new(),
@@ -133,6 +138,7 @@ impl Scheme for Lamarck {
             setup.settings.number("time doubling", learning.time_doubling, 0..=1 << 40)?;
         scheme.adjudicated =
             setup.settings.number("adjudicated share", learning.adjudicated_share, 0.0..=1.0)?;
+        scheme.restarts.read_share(&mut setup, learning.restart_share)?;
         let games_per_step = scheme.games_before(Step(1));
         scheme.nnue = NnueTrainer::new(&mut setup, &mut scheme.start, games_per_step)?;
         (linear.thins_games, linear.earlier_steps) =
@@ -164,9 +170,7 @@ impl Scheme for Lamarck {
             let seed = self.seed(step, Stream::Games).branch(pair as u64);
             let mut job = conditions.job(variants, seed);
             job.wants_scores = self.linear.is_some();
-            if self.games_before(self.aged(step)) >= ADJUDICATION_START
-                && Random::new(seed.branch(0)).chance(self.adjudicated)
-            {
+            if self.has_score_scale(step) && Random::new(seed.branch(0)).chance(self.adjudicated) {
                 job.adjudication = match self.species.learning().adjudicates_by_score {
                     true => Adjudication::BREEDING,
                     false => Adjudication::STALLED,
@@ -177,7 +181,13 @@ impl Scheme for Lamarck {
                 // Nothing compares the two games, and another opening teaches more.
                 reversed.seed = seed.branch(1);
             }
-            [job, reversed]
+            let second = 2 * pair + usize::from(self.spsa.rate == 0.0);
+            [(job, 2 * pair), (reversed, second)].map(|(job, index)| {
+                match self.restarts.start(step.0 - self.next.0, index) {
+                    Some(start) => Job { start: Some(start), opening_plies: 0, ..job },
+                    None => job,
+                }
+            })
         };
         (0..self.pairs).flat_map(pair).collect()
     }
@@ -193,6 +203,7 @@ impl Scheme for Lamarck {
             self.spsa.update(&mut self.state.values, seed, games, decay);
         }
         self.start.frozen.apply(&mut self.state.values);
+        self.push_restarts(step, outcomes);
 
         let aged = self.aged(step);
         update_average(&mut self.state.average, &self.state.values, aged);
@@ -219,7 +230,7 @@ impl Scheme for Lamarck {
     fn first_needed_step(&self, next: Step) -> Step {
         let linear = self.linear.as_ref().map(|linear| linear.first_needed_step(next));
         let nnue = self.nnue.as_ref().map(|nnue| nnue.first_needed_step(next));
-        linear.into_iter().chain(nnue).min().unwrap_or(next)
+        linear.into_iter().chain(nnue).fold(self.restarts.first_needed_step(next), Step::min)
     }
 
     fn champion(&self) -> Individual {
@@ -247,6 +258,9 @@ impl Scheme for Lamarck {
         self.parents =
             parents.into_iter().map(|id| archive.individual(id)).collect::<Result<_>>()?;
         (self.state, self.next) = (state, next);
+        for step in (self.restarts.first_needed_step(next).0..next.0).map(Step) {
+            self.push_restarts(step, &archive.outcomes(step)?);
+        }
         let network = self.parents.back().and_then(Individual::weights).cloned();
         if let Some(nnue) = &mut self.nnue {
             nnue.restore(network, next, archive)?;
@@ -255,6 +269,11 @@ impl Scheme for Lamarck {
             .as_mut()
             .map_or(Ok(()), |linear| linear.restore(linear_state, stored_size, next, archive))
     }
+}
+
+/// The lag that puts [`MAX_GAMES_IN_PLAY`] games in play, with `pairs` in a step.
+fn max_lag(pairs: usize) -> u64 {
+    (MAX_GAMES_IN_PLAY / (2 * pairs as u64)).saturating_sub(1).max(1)
 }
 
 /// The factor on the learning rate and the SPSA rate at `step`. See [`DECAY_STEPS`].
@@ -276,10 +295,19 @@ impl Lamarck {
         Step(step.0 + self.start.games / self.games_before(Step(1)))
     }
 
+    /// Whether the scores at `step` are good enough to adjudicate and restart games by.
+    fn has_score_scale(&self, step: Step) -> bool {
+        self.games_before(self.aged(step)) >= ADJUDICATION_START
+    }
+
+    fn push_restarts(&mut self, step: Step, outcomes: &[Outcome]) {
+        let games = if self.has_score_scale(step) { outcomes } else { &[] };
+        self.restarts.push(games, self.seed(step, Stream::Restarts));
+    }
+
     /// Makes parents until there is one for each step within the lag.
     fn create_parents(&mut self, archive: &Archive) -> Result<()> {
-        let most = (MAX_GAMES_IN_PLAY / self.games_before(Step(1))).saturating_sub(1);
-        let lag = (self.next.0 / STEPS_PER_LAG).min(most).max(1);
+        let lag = (self.next.0 / STEPS_PER_LAG).clamp(1, max_lag(self.pairs));
         (self.parents.len() as u64..=lag).try_for_each(|_| self.create_parent(archive))
     }
 

@@ -23,7 +23,7 @@ use broodmate_base::{Error, Result, Timestamp, damaged_store};
 use broodmate_core::genome::GenomeId;
 use broodmate_formats::{blobs, genomes};
 use broodmate_model::{AnySpecies, Individual, Outcome, ResolvedSetting, SpeciesCatalogue, Step};
-use broodmate_play::Job;
+use broodmate_play::{Job, OPENINGS};
 use rusqlite::{OptionalExtension, params};
 
 pub use archive::Archive;
@@ -206,6 +206,11 @@ impl RunStore {
     pub fn settings(&self) -> Result<Vec<(String, String)>> {
         // They are all pending or all committed, and either table has them in the order given.
         self.rows("SELECT name, value FROM settings", |row| row.try_into())
+    }
+
+    /// Whether the run has a file of openings. If not, a game with a start of its own is a restart.
+    pub(crate) fn has_openings(&self) -> Result<bool> {
+        Ok(self.settings()?.iter().any(|(name, _)| name == OPENINGS))
     }
 
     /// How far the run has come.

@@ -34,6 +34,8 @@ pub struct StepCost {
 pub struct GameSummary<'a> {
     /// A FEN, unless it is the usual start.
     pub start: Option<&'a str>,
+    /// Whether that is a position of an earlier game of the run.
+    pub is_restart: bool,
     /// The moves, which are not checked for legality.
     pub moves: &'a [Move],
     /// The winner, or `None` for a draw.
@@ -83,7 +85,7 @@ impl RunStore {
 
     /// Visits each game from number `first` on. Nothing checks that its moves are legal.
     pub fn scan_games(&self, first: u64, mut visit: impl FnMut(GameSummary<'_>)) -> Result<()> {
-        let end = self.progress()?.games;
+        let (end, has_openings) = (self.progress()?.games, self.has_openings()?);
         for first in (first..end).step_by(GAMES_PER_QUERY as usize) {
             let games = self.archive.game_rows(first..end.min(first + GAMES_PER_QUERY), |row| {
                 let number = row.get("game")?;
@@ -92,7 +94,8 @@ impl RunStore {
                 Ok((start, blobs::to_moves(&row.get::<_, Vec<u8>>("moves")?), verdict))
             })?;
             for (start, moves, Verdict { winner, reason, .. }) in games {
-                visit(GameSummary { start: start.as_deref(), moves: &moves, winner, reason });
+                let (start, is_restart) = (start.as_deref(), start.is_some() && !has_openings);
+                visit(GameSummary { start, is_restart, moves: &moves, winner, reason });
             }
         }
         Ok(())

@@ -7,14 +7,17 @@
 //! Both passes are incremental, as consecutive examples share most pieces. An input's gradient is
 //! the sum of the accumulator's gradient over the examples that have it. That is a difference of
 //! prefix sums, so a row is touched only when its input is added or removed. Patterns change too
-//! much for that, so each of their active rows is touched by every example.
+//! much for that, and so do hand-crafted inputs: each of their active rows is touched by every
+//! example.
 //!
 //! Loops here take lanes by value and by index, because that vectorises in every build profile.
+
+use std::ops::Range;
 
 use broodmate_core::cpu::{CpuPath, Portable};
 use broodmate_core::game::InputFeatures;
 use broodmate_core::nnue::{
-    Accumulator, HANDCRAFTED_UNITS, HandcraftedInputs, Lanes, Network, ONE, Shape,
+    Accumulator, HANDCRAFTED_UNITS, HandcraftedInputs, Lanes, Network, ONE, PieceStates, Shape,
 };
 use broodmate_core::{Side, SquareSet};
 use broodmate_model::StaticEval;
@@ -55,7 +58,9 @@ struct Backward<'a> {
     shape: Shape,
     /// The inputs of the current example.
     inputs: InputFeatures,
-    /// For each perspective, the gradient of its accumulator, summed over the examples so far.
+    /// For each perspective, the current example's gradient of its accumulator.
+    latest: [[Gradient; MAX_LANES]; 2],
+    /// The same, summed over the examples so far.
     prefix_sums: [[Gradient; MAX_LANES]; 2],
     gradient: &'a mut [Gradient],
 }
@@ -66,11 +71,12 @@ impl<'a> Pass<'a> {
     pub fn new(block: &'a [Lanes], gradient: &'a mut [Gradient], max_error: f32) -> Self {
         let network = Network::new(block).expect("the trainer builds a valid network");
         let (shape, inputs) = (network.shape(), InputFeatures::empty());
+        let (latest, prefix_sums) = Zeroable::zeroed();
         Self {
             cpu: CpuPath::best(),
             max_error,
             accumulator: Accumulator::new(network),
-            backward: Backward { block, shape, inputs, prefix_sums: Zeroable::zeroed(), gradient },
+            backward: Backward { block, shape, inputs, latest, prefix_sums, gradient },
         }
     }
 
@@ -144,73 +150,82 @@ impl Backward<'_> {
     #[inline(always)]
     fn propagate(&mut self, accumulator: &Accumulator<'_>, list: &HandcraftedInputs, error: i16) {
         let rounded = |product: i32| (product + i32::from(ONE) / 2) >> ONE.ilog2();
-        let before = [self.prefix_sums[0][0], self.prefix_sums[1][0]];
         for half in 0..self.shape.perspectives() {
             let side = if half == 0 { self.inputs.mover() } else { !self.inputs.mover() };
             let outputs =
                 self.shape.outputs(self.inputs.bucket()).start + half * self.shape.lanes();
             for index in 0..self.shape.lanes() {
                 let (sums, weights) = (accumulator.sums(side)[index], self.block[outputs + index]);
-                let (mut output_gradient, mut prefix_sum) =
-                    (self.gradient[outputs + index].0, self.prefix_sums[side.index()][index].0);
+                let (mut output_gradient, mut latest) =
+                    (self.gradient[outputs + index].0, Gradient::zeroed());
                 for lane in 0..32 {
                     let activation = sums[lane].clamp(0, ONE);
                     let scaled = i32::from(error.wrapping_mul(activation));
                     output_gradient[lane] =
                         output_gradient[lane].wrapping_add(rounded(scaled * i32::from(activation)));
                     let weight = if sums[lane] < ONE { weights[lane] } else { 0 };
-                    prefix_sum[lane] =
-                        prefix_sum[lane].wrapping_add(rounded(scaled * i32::from(weight)));
+                    latest.0[lane] = rounded(scaled * i32::from(weight));
                 }
-                (self.gradient[outputs + index].0, self.prefix_sums[side.index()][index].0) =
-                    (output_gradient, prefix_sum);
+                self.gradient[outputs + index].0 = output_gradient;
+                self.latest[side.index()][index] = latest;
+                let prefix_sum = &mut self.prefix_sums[side.index()][index];
+                *prefix_sum = prefix_sum.plus(latest, 1);
             }
         }
         if self.shape.has_patterns() {
-            return self.propagate_to_patterns(accumulator, list);
+            self.propagate_to_patterns(accumulator, list);
+        } else if self.shape.has_states() {
+            self.propagate_to_handcrafted(list);
         }
-        let first_lanes = [
-            self.prefix_sums[0][0].plus(before[0], -1),
-            self.prefix_sums[1][0].plus(before[1], -1),
-        ];
-        self.propagate_to_handcrafted(list, first_lanes);
     }
 
-    /// Moves this example's gradient from the prefix sum to the biases and the active rows.
     #[inline(always)]
     fn propagate_to_patterns(&mut self, accumulator: &Accumulator<'_>, list: &HandcraftedInputs) {
         let (shape, mover) = (self.shape, self.inputs.mover());
-        let sums = &mut self.prefix_sums[mover.index()];
-        let sets = self.gradient[shape.handcrafted()].chunks_mut(Shape::HANDCRAFTED_INPUTS);
+        let latest = &self.latest[mover.index()];
+        let sets = self.gradient[shape.handcrafted()].chunks_mut(Shape::COUNT_INPUTS);
         for (side, rows) in [mover, !mover].into_iter().zip(sets) {
             for &(input, count) in list.of(side) {
                 let row = &mut rows[usize::from(input)];
-                *row = row.plus(sums[0], count.into());
+                *row = row.plus(latest[0], count.into());
             }
         }
-        for (lane, sum) in sums[..shape.lanes()].iter_mut().enumerate() {
-            let sum = std::mem::replace(sum, Gradient::zeroed());
-            let bias = &mut self.gradient[shape.biases().start + lane];
-            *bias = bias.plus(sum, 1);
+        for (lane, &latest) in latest[..shape.lanes()].iter().enumerate() {
             for row in accumulator.pattern_rows() {
                 let row = &mut self.gradient[shape.row(row).start + lane];
-                *row = row.plus(sum, 1);
+                *row = row.plus(latest, 1);
             }
         }
     }
 
-    /// `first_lanes` is this example's gradient of the first lanes of each accumulator.
     #[inline(always)]
-    fn propagate_to_handcrafted(&mut self, list: &HandcraftedInputs, first_lanes: [Gradient; 2]) {
+    fn propagate_to_handcrafted(&mut self, list: &HandcraftedInputs) {
         let rows = &mut self.gradient[self.shape.handcrafted()];
-        let Some(rows) = rows.as_mut_array::<{ Shape::HANDCRAFTED_INPUTS }>() else { return };
         for side in Side::BOTH {
-            let mut both = first_lanes[side.index()];
+            let mut both = self.latest[side.index()][0];
             both.0[HANDCRAFTED_UNITS..]
-                .copy_from_slice(&first_lanes[(!side).index()].0[..HANDCRAFTED_UNITS]);
+                .copy_from_slice(&self.latest[(!side).index()][0].0[..HANDCRAFTED_UNITS]);
             for &(input, count) in list.of(side) {
                 let row = &mut rows[usize::from(input)];
                 *row = row.plus(both, count.into());
+            }
+        }
+        self.propagate_to_states(list.threats, self.shape.threats());
+        self.propagate_to_states(list.structure, self.shape.structure());
+    }
+
+    #[inline(always)]
+    fn propagate_to_states<const BITS: usize>(
+        &mut self,
+        states: PieceStates<BITS>,
+        rows: Range<usize>,
+    ) {
+        let rows = &mut self.gradient[rows];
+        for inputs in states.inputs(&self.inputs) {
+            for (input, latest) in inputs.into_iter().zip(&self.latest) {
+                if let Some(row) = rows.get_mut(input) {
+                    *row = row.plus(latest[0], 1);
+                }
             }
         }
     }
@@ -221,6 +236,7 @@ mod tests {
     use broodmate_core::game::Game;
     use broodmate_core::game::chess::Chess;
     use broodmate_core::game::stones::Othello;
+    use broodmate_core::nnue::{InputSink, Structure, Threats};
     use broodmate_core::search::Score;
     use broodmate_core::{Random, Seed};
 
@@ -241,7 +257,7 @@ mod tests {
             .collect();
         block[0] = shape.header(0);
         block[shape.biases()].fill([ONE / 2; 32]);
-        block[shape.outputs(0).start..shape.handcrafted().start]
+        block[shape.outputs(0).start..shape.threats().start]
             .iter_mut()
             .for_each(|lanes| *lanes = lanes.map(|weight| 15 * weight));
 
@@ -251,6 +267,9 @@ mod tests {
             position = random.pick(&moves).map_or(G::start(), |&mv| position.play(mv));
             let mut list = HandcraftedInputs::default();
             list.add(Side::BOTH[random.below(2)], 7, random.below(3) as i16);
+            let everywhere = [SquareSet::EMPTY, SquareSet::ALL, SquareSet::ALL, SquareSet::EMPTY];
+            list.set_threats(Threats::new(everywhere, SquareSet::ALL));
+            list.set_structure(Structure::new(everywhere));
             (position.input_features(), list)
         };
         let examples: Vec<_> = (0..300).map(&mut next).collect();
@@ -274,13 +293,17 @@ mod tests {
         const STEP: i16 = 16;
         // An empty edge, or the own king at home.
         let input = if shape.has_patterns() { 0 } else { 10 * 64 + 4 };
+        // An own pawn on h2, in the states that `everywhere` gives.
+        let threat = shape.threats().nth(Threats::STATES * 15 + 3);
+        let states = threat.into_iter().chain(shape.structure().nth(Structure::STATES * 15 + 6));
         // The constant factors are those of `propagate`.
-        for (index, factor) in [
+        let places = [
             (shape.biases().start + 1, 64.0),
             (shape.row(input).start, 64.0),
             (shape.handcrafted().start + 7, 64.0),
             (shape.outputs(7).start + shape.perspectives(), 128.0),
-        ] {
+        ];
+        for (index, factor) in places.into_iter().chain(states.map(|index| (index, 64.0))) {
             let (mut error, mut size) = (0.0, 0.0);
             for lane in 0..32 {
                 let [up, down] = [STEP, -STEP].map(|step| {

@@ -9,7 +9,7 @@ use broodmate_core::nnue::{Lanes, ONE, Shape};
 use broodmate_model::Weights;
 
 use super::PatternTables;
-use super::factoriser::factor_lanes;
+use super::factoriser::{factor_lanes, wide_factor_lanes};
 
 pub(crate) type FloatLanes = [f32; 32];
 
@@ -139,10 +139,10 @@ impl FloatNetwork {
             vector[new.outputs(0).start..].fill([0.0; 32]);
         }
         let rows = |shape: Shape, places: Range<usize>| places.step_by(shape.lanes());
-        let weight_rows = |shape: Shape| rows(shape, 1..shape.handcrafted().start);
+        let weight_rows = |shape: Shape| rows(shape, 1..shape.threats().start);
         let factor_rows = |shape: Shape| {
             let start = weight_lanes(shape);
-            rows(shape, start..start + factor_lanes(shape, &self.patterns))
+            rows(shape, start..start + wide_factor_lanes(shape, &self.patterns))
         };
         for (from, to) in weight_rows(old).zip(weight_rows(new)) {
             grown.weights[to..][..old.lanes()]
@@ -151,14 +151,15 @@ impl FloatNetwork {
                 .copy_from_slice(&self.average[from..][..old.lanes()]);
         }
         // New weights borrow the second moments of old ones, so that their first steps are usual.
-        let all_rows = |shape| weight_rows(shape).chain(factor_rows(shape));
-        for (from, to) in all_rows(old).zip(all_rows(new)) {
+        grown.mean_squares.fill(self.mean_squares[old.biases().start]);
+        let weights = weight_rows(old).zip(weight_rows(new));
+        for (from, to) in weights.chain(factor_rows(old).zip(factor_rows(new))) {
             for lane in 0..new.lanes() {
                 grown.mean_squares[to + lane] = self.mean_squares[from + lane % old.lanes()];
             }
         }
-        grown.mean_squares[new.handcrafted()].fill(self.mean_squares[old.biases().start]);
-        for (from, to) in old.handcrafted().zip(new.handcrafted()) {
+        let narrow = |shape: Shape| shape.threats().start..shape.handcrafted().end;
+        for (from, to) in narrow(old).zip(narrow(new)) {
             grown.weights[to] = self.weights[from];
             grown.average[to] = self.average[from];
             grown.mean_squares[to] = self.mean_squares[from];
@@ -188,7 +189,7 @@ mod tests {
     use broodmate_core::Seed;
     use broodmate_core::game::Game;
     use broodmate_core::game::chess::Chess;
-    use broodmate_core::nnue::{HandcraftedInputs, Network};
+    use broodmate_core::nnue::{HandcraftedInputs, InputSink, Network, Structure, Threats};
 
     use super::*;
 
@@ -213,6 +214,9 @@ mod tests {
                 position = position.play(mv);
                 let mut list = HandcraftedInputs::default();
                 list.add(position.side_to_move(), position.ply() as u8, 2);
+                let all = position.occupied();
+                list.set_threats(Threats::new([all; 4], all));
+                list.set_structure(Structure::new([all; 4]));
                 let [before, after] = blocks.each_ref().map(|block| {
                     Network::new(block).unwrap().score_with(&position.input_features(), &list)
                 });
